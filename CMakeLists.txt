@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(bruit VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BRUIT_CUDA "Use CUDA when nvcc is found" ON)
+option(BRUIT_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
+
+include(cmake/cuda.cmake)
+include(cmake/rows.cmake)
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(fmt REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel IOGeometry IOXML)
+find_library(UDUNITS_LIBRARY udunits2 REQUIRED)
+
+bruit_folder(core USES fmt::fmt OpenMP::OpenMP_CXX)
+bruit_folder(compute USES bruit_core)
+bruit_folder(geometry USES bruit_core)
+bruit_folder(lbm USES bruit_compute bruit_geometry)
+bruit_folder(io USES bruit_geometry HIDES VTK::CommonCore VTK::CommonDataModel VTK::IOGeometry VTK::IOXML)
+bruit_folder(blood USES bruit_lbm)
+bruit_folder(case USES bruit_blood bruit_io HIDES tomlplusplus::tomlplusplus ${UDUNITS_LIBRARY})
+
+if(BRUIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,23 @@
+# Turns CUDA on when nvcc is found. Kernels are compiled ahead of time and use the static runtime.
+if(BRUIT_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+
+if(BRUIT_CUDA AND CMAKE_CUDA_COMPILER)
+  set(BRUIT_HAS_CUDA ON)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    # Machine code for Hopper, and PTX that the driver compiles for any other card from Turing on.
+    set(CMAKE_CUDA_ARCHITECTURES 90-real 75-virtual)
+  endif()
+  enable_language(CUDA)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+  # CMake 3.25 does not know CUDA_STANDARD 20, and would otherwise ask for it because CXX does.
+  set(CMAKE_CUDA_STANDARD 17)
+  set(CMAKE_CUDA17_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA17_EXTENSION_COMPILE_OPTION -std=c++20)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>")
+else()
+  set(BRUIT_HAS_CUDA OFF)
+  message(STATUS "Building without CUDA: Bruit will run on the CPU only")
+endif()

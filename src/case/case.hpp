@@ -1,0 +1,78 @@
+// A case file once it has been read and checked. Every number is in SI, coordinates included.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "blood/conditions.hpp"
+#include "core/vec.hpp"
+#include "geometry/tube.hpp"
+#include "lbm/method.hpp"
+
+namespace bruit {
+
+// The unit of a geometry's coordinates, in which places are also reported.
+struct LengthUnit {
+  std::string name = "m";
+  double metres = 1;
+};
+
+struct Case {
+  struct Geometry {
+    LengthUnit unit;
+    std::vector<std::filesystem::path> surface;  // files or folders; empty when there are tubes
+    std::vector<geometry::Tube> tubes;
+  };
+
+  // One [inlets.NAME] or [outlets.NAME] table.
+  struct Boundary {
+    blood::Condition condition;
+    std::optional<Vec3> at;
+  };
+
+  // At most one of cycles, duration and steps is set. With none, the run stops by itself.
+  struct Time {
+    std::optional<int> cycles;
+    std::optional<double> duration;
+    std::optional<std::int64_t> steps;
+    std::optional<double> step;
+  };
+
+  struct Solver {
+    lbm::Lattice lattice = lbm::Lattice::d3q19;
+    std::optional<lbm::Collision> collision;
+    std::optional<lbm::Turbulence> turbulence;
+    lbm::Precision precision = lbm::Precision::f64;
+    lbm::Schedule schedule = lbm::Schedule::automatic;
+  };
+
+  struct Output {
+    bool fields = true;
+    std::optional<double> interval;  // without one, only the last fields are written
+  };
+
+  std::filesystem::path file;
+  Geometry geometry;
+  blood::Fluid fluid;
+  std::vector<Boundary> boundaries;  // inlets, then outlets, each in order of name
+  std::optional<blood::Condition> others;
+  std::optional<double> spacing;
+  Time time;
+  Solver solver;
+  Output output;
+
+  // Where each dotted key and table was given: "case.toml:12", or "--set grid.spacing".
+  std::map<std::string, std::string> origins;
+
+  // The start of a message about `key`: its origin, or the file if the key was not given.
+  std::string where(const std::string& key) const {
+    const auto found = origins.find(key);
+    return found == origins.end() ? file.string() : found->second;
+  }
+};
+
+}  // namespace bruit

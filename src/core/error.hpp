@@ -1,0 +1,20 @@
+// The errors that a user can act on. Any other exception is a fault in Bruit.
+#pragma once
+
+#include <stdexcept>
+
+namespace bruit {
+
+// Bad input or usage. The message names the file and line where there is one, the cause and the remedy.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Out of memory or disk, or no such device.
+class ResourceError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace bruit

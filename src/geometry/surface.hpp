@@ -1,0 +1,36 @@
+// Triangles, as a file holds them and as a closed vessel.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/vec.hpp"
+#include "geometry/opening.hpp"
+
+namespace bruit::geometry {
+
+using Triangle = std::array<std::uint32_t, 3>;
+
+struct Mesh {
+  std::vector<Vec3> points;
+  std::vector<Triangle> triangles;
+  std::vector<int> labels;  // one for each triangle
+};
+
+// What users' files hold: any winding, points perhaps repeated, ends open or capped.
+struct Surface {
+  Mesh mesh;                            // labels index face_names
+  std::vector<std::string> face_names;  // a single entry when the files label nothing
+};
+
+// Watertight, wound anticlockwise seen from outside, and labelled by patch.
+struct VesselSurface {
+  Mesh mesh;
+  std::vector<Opening> openings;
+  double volume = 0;
+  std::vector<std::string> warnings;  // what was repaired or dropped
+};
+
+}  // namespace bruit::geometry
