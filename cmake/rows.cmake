@@ -1,8 +1,15 @@
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(BRUIT_IS_X86 true)
+else()
+  set(BRUIT_IS_X86 false)
+endif()
+configure_file(cmake/built_with.hpp.in rows/generated/compute/built_with.hpp)
+
 # bruit_folder(NAME USES targets... [HIDES targets...]) makes the library bruit_NAME from src/NAME.
 #
 # Its include path holds a link to its own folder and those of the targets it uses, and never src/
 # itself, so an include that runs against the rows in docs/architecture.md does not compile.
-# X.cu is built when there is CUDA, and X.no_cuda.cpp in its place when there is none.
+# X.cu is built only when there is CUDA; X.avx2.cpp and X.avx512.cpp only on x86, for that instruction set.
 function(bruit_folder name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HIDES")
   set(folder ${PROJECT_SOURCE_DIR}/src/${name})
@@ -11,11 +18,19 @@ function(bruit_folder name)
   file(CREATE_LINK ${folder} ${view}/${name} SYMBOLIC)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
-  if(BRUIT_HAS_CUDA)
-    list(FILTER sources EXCLUDE REGEX "\\.no_cuda\\.cpp$")
-  else()
+  if(NOT BRUIT_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX "\\.cu$")
   endif()
+  if(NOT BRUIT_IS_X86)
+    list(FILTER sources EXCLUDE REGEX "\\.avx[0-9]+\\.cpp$")
+  endif()
+  foreach(source ${sources})
+    if(source MATCHES "\\.avx2\\.cpp$")
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "-march=x86-64-v3")
+    elseif(source MATCHES "\\.avx512\\.cpp$")
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "-march=x86-64-v4")
+    endif()
+  endforeach()
 
   if(sources)
     add_library(bruit_${name} STATIC ${sources})

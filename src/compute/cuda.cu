@@ -1,0 +1,76 @@
+#include "compute/cuda.hpp"
+
+#include <stdexcept>
+
+#include "core/error.hpp"
+
+namespace bruit::compute::cuda {
+namespace {
+
+void check(cudaError_t status) {
+  if (status == cudaSuccess) {
+    return;
+  }
+  cudaGetLastError();
+  if (status == cudaErrorMemoryAllocation) {
+    throw ResourceError("the GPU is out of memory; use a larger grid.spacing, or solver.precision = \"f32\"");
+  }
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
+    throw ResourceError("this GPU or its driver is too old for this build; use --device cpu");
+  }
+  throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
+}
+
+}  // namespace
+
+int count() {
+  int found = 0;
+  return cudaGetDeviceCount(&found) == cudaSuccess ? found : 0;
+}
+
+void use(int index) {
+  check(cudaSetDevice(index));
+}
+
+std::string name() {
+  int index = 0;
+  check(cudaGetDevice(&index));
+  cudaDeviceProp properties;
+  check(cudaGetDeviceProperties(&properties, index));
+  return properties.name;
+}
+
+std::size_t free_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total));
+  return free;
+}
+
+std::shared_ptr<void> new_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  return {stream, cudaStreamDestroy};
+}
+
+std::shared_ptr<void> allocate(std::size_t bytes, void* stream) {
+  void* address = nullptr;
+  check(cudaMalloc(&address, bytes));
+  std::shared_ptr<void> memory(address, cudaFree);
+  check(cudaMemsetAsync(address, 0, bytes, static_cast<cudaStream_t>(stream)));
+  return memory;
+}
+
+void copy(void* target, const void* source, std::size_t bytes, void* stream) {
+  check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, static_cast<cudaStream_t>(stream)));
+}
+
+void wait(void* stream) {
+  check(cudaStreamSynchronize(static_cast<cudaStream_t>(stream)));
+}
+
+void check_launch() {
+  check(cudaGetLastError());
+}
+
+}  // namespace bruit::compute::cuda

@@ -1,0 +1,22 @@
+// The calls that Device makes to the CUDA runtime. They exist only when built_with_cuda.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+namespace bruit::compute::cuda {
+
+int count();
+void use(int index);
+
+// These act on the GPU in use.
+std::string name();
+std::size_t free_bytes();
+std::shared_ptr<void> new_stream();
+std::shared_ptr<void> allocate(std::size_t bytes, void* stream);
+void copy(void* target, const void* source, std::size_t bytes, void* stream);
+void wait(void* stream);
+void check_launch();
+
+}  // namespace bruit::compute::cuda

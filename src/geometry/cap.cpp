@@ -1,0 +1,100 @@
+#include "geometry/cap.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+namespace bruit::geometry {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+double distance_to_loop(const std::vector<Vec3>& loop, const Vec3& point) {
+  double nearest = infinity;
+  Vec3 a = loop.back();
+  for (const Vec3& b : loop) {
+    const double squared = dot(b - a, b - a);
+    const double t = squared > 0 ? std::clamp(dot(point - a, b - a) / squared, 0.0, 1.0) : 0;
+    const Vec3 gap = point - a - (b - a) * t;
+    nearest = std::min(nearest, dot(gap, gap));
+    a = b;
+  }
+  return std::sqrt(nearest);
+}
+
+// Calls visit(s) for each place point + s * direction where the line meets the loop.
+template <class Visit>
+void for_each_meeting(const std::vector<Vec3>& loop, const Vec3& point, const Vec3& direction, Visit visit) {
+  Vec3 a = loop.back() - point;
+  for (const Vec3& corner : loop) {
+    const Vec3 b = corner - point;
+    const double side_a = cross(direction, a).z;
+    const double side_b = cross(direction, b).z;
+    if ((side_a > 0) != (side_b > 0)) {
+      visit(dot(a + (b - a) * (side_a / (side_a - side_b)), direction));
+    }
+    a = b;
+  }
+}
+
+bool encloses(const std::vector<Vec3>& loop, const Vec3& point) {
+  bool inside = false;
+  for_each_meeting(loop, point, {1, 0, 0}, [&](double s) { inside = inside != (s > 0); });
+  return inside;
+}
+
+}  // namespace
+
+Cap::Cap(const Opening& opening)
+    : centre_(opening.centre),
+      normal_(opening.normal),
+      across_(perpendicular(opening.normal)),
+      radius_(opening.radius()) {
+  for (const Vec3& point : opening.rim) {
+    rim_.push_back(flattened(point));
+    raggedness_ = std::max(raggedness_, std::abs(depth(point)));
+  }
+  clear_radius_ = encloses(rim_, {}) ? distance_to_loop(rim_, {}) : 0;
+}
+
+Vec3 Cap::flattened(const Vec3& point) const {
+  return {dot(point - centre_, across_), dot(point - centre_, cross(normal_, across_)), 0};
+}
+
+bool Cap::covers(const Vec3& point, double margin) const {
+  const Vec3 flat = flattened(point);
+  return norm(flat) < clear_radius_ || encloses(rim_, flat) || distance_to_loop(rim_, flat) < margin;
+}
+
+Bounds Cap::prism(double from, double to, double margin) const {
+  Bounds bounds;
+  for (const Vec3& flat : rim_) {
+    const Vec3 point = centre_ + across_ * flat.x + cross(normal_, across_) * flat.y;
+    bounds.add(point + normal_ * from);
+    bounds.add(point + normal_ * to);
+  }
+  return {bounds.low - Vec3{margin, margin, margin}, bounds.high + Vec3{margin, margin, margin}};
+}
+
+double Cap::laminar_speed(const Vec3& point) const {
+  constexpr int chords = 24;
+  const Vec3 flat = flattened(point);
+  if (!encloses(rim_, flat)) {
+    return 0;
+  }
+  double sum = 0;
+  for (int chord = 0; chord < chords; ++chord) {
+    const double angle = std::numbers::pi * (chord + 0.5) / chords;
+    double ahead = infinity;
+    double behind = infinity;
+    for_each_meeting(rim_, flat, {std::cos(angle), std::sin(angle), 0}, [&](double s) {
+      double& side = s > 0 ? ahead : behind;
+      side = std::min(side, std::abs(s));
+    });
+    sum += 1 / (ahead * behind);
+  }
+  return chords / (sum * radius_ * radius_);
+}
+
+}  // namespace bruit::geometry

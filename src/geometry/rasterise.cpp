@@ -1,0 +1,157 @@
+#include "geometry/rasterise.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace bruit::geometry {
+namespace {
+
+__extension__ using Wide = __int128;
+using Point = Vec<std::int64_t>;
+
+constexpr std::int64_t cell = 1 << 16;
+
+template <class T>
+int sign(T value) {
+  return (value > 0) - (value < 0);
+}
+
+// The sign of value + gradient . (e, e^2, e^3).
+int nudged_sign(Wide value, const Vec<Wide>& gradient) {
+  for (const Wide term : {value, gradient.x, gradient.y}) {
+    if (term != 0) {
+      return sign(term);
+    }
+  }
+  return sign(gradient.z);
+}
+
+Wide floor_divide(Wide a, Wide b) {
+  const Wide quotient = a / b;
+  return quotient * b > a ? quotient - 1 : quotient;
+}
+
+// One triangle seen along one link direction. Each line of nodes in that direction is named by the
+// node (u, v) where it meets the plane on which the `lead` coordinate is zero.
+class Projection {
+ public:
+  Projection(const std::array<Point, 3>& corners, const Int3& link)
+      : corners_(corners), link_(link.as<Wide>()), lead_(link.x != 0 ? 0 : link.y != 0 ? 1 : 2) {
+    normal_ = cross((corners[1] - corners[0]).as<Wide>(), (corners[2] - corners[0]).as<Wide>());
+    facing_ = dot(normal_, link_);
+    for (int k = 0; k < 3; ++k) {
+      const Point slid = corners[k] - link.as<std::int64_t>() * (corners[k][lead_] * link[lead_]);
+      u_[k] = static_cast<double>(slid[(lead_ + 1) % 3]) / cell;
+      v_[k] = static_cast<double>(slid[(lead_ + 2) % 3]) / cell;
+    }
+  }
+
+  template <class Visit>
+  void for_each_crossing(Visit visit) const {
+    if (facing_ == 0) {
+      return;
+    }
+    const auto [low, high] = std::minmax({v_[0], v_[1], v_[2]});
+    for (auto v = static_cast<std::int64_t>(std::ceil(low)); static_cast<double>(v) <= high; ++v) {
+      const auto [left, right] = extent(static_cast<double>(v));
+      for (auto u = static_cast<std::int64_t>(std::ceil(left)); static_cast<double>(u) <= right; ++u) {
+        Point line;
+        line[(lead_ + 1) % 3] = u;
+        line[(lead_ + 2) % 3] = v;
+        if (pierces(line * cell)) {
+          visit(crossing(line));
+        }
+      }
+    }
+  }
+
+ private:
+  // A little more than the triangle covers at this v.
+  std::pair<double, double> extent(double v) const {
+    double left = largest_grid_side * 4.0;
+    double right = -left;
+    for (int a = 0; a < 3; ++a) {
+      const int b = (a + 1) % 3;
+      if (v_[a] != v_[b] && (v_[a] - v) * (v_[b] - v) <= 0) {
+        const double u = std::lerp(u_[a], u_[b], (v - v_[a]) / (v_[b] - v_[a]));
+        left = std::min(left, u);
+        right = std::max(right, u);
+      }
+    }
+    return {left - 1e-3, right + 1e-3};
+  }
+
+  bool pierces(const Point& through) const {
+    for (int a = 0; a < 3; ++a) {
+      const Vec<Wide> inwards = cross(link_, (corners_[(a + 1) % 3] - corners_[a]).as<Wide>());
+      if (nudged_sign(dot(inwards, (through - corners_[a]).as<Wide>()), inwards) != sign(facing_)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  Crossing crossing(const Point& line) const {
+    // The plane is at distance / step links from the line's naming node.
+    const Wide side = sign(facing_);
+    const Wide distance = side * dot(normal_, (corners_[0] - line * cell).as<Wide>());
+    const Wide step = side * facing_ * cell;
+    Wide whole = floor_divide(distance, step);
+    if (nudged_sign(distance - whole * step, normal_ * -side) < 0) {
+      --whole;
+    }
+    Crossing found;
+    found.from = (line.as<Wide>() + link_ * whole).as<int>();
+    found.fraction = static_cast<float>(static_cast<double>(distance - whole * step) / static_cast<double>(step));
+    found.enters = facing_ < 0;
+    return found;
+  }
+
+  std::array<Point, 3> corners_;
+  Vec<Wide> link_;
+  int lead_;
+  Vec<Wide> normal_;
+  Wide facing_;
+  std::array<double, 3> u_{};
+  std::array<double, 3> v_{};
+};
+
+Point snapped(const Vec3& cells) {
+  return {std::llround(cells.x * cell), std::llround(cells.y * cell), std::llround(cells.z * cell)};
+}
+
+}  // namespace
+
+std::vector<Crossing> rasterise(const Mesh& mesh, const Grid& grid, std::span<const Int3> links, Planes planes) {
+  std::vector<Crossing> all;
+#pragma omp parallel
+  {
+    std::vector<Crossing> mine;
+#pragma omp for schedule(dynamic, 16) nowait
+    for (std::size_t k = 0; k < mesh.triangles.size(); ++k) {
+      std::array<Point, 3> corners;
+      for (int corner = 0; corner < 3; ++corner) {
+        corners[corner] = snapped(grid.to_grid(mesh.points[mesh.triangles[k][corner]]));
+      }
+      const auto [low, high] = std::minmax({corners[0].z, corners[1].z, corners[2].z});
+      if (high < (planes.first - 1) * cell || low > (planes.end + 1) * cell) {
+        continue;
+      }
+      for (std::size_t link = 0; link < links.size(); ++link) {
+        Projection(corners, links[link]).for_each_crossing([&](Crossing crossing) {
+          if (crossing.from.z >= planes.first && crossing.from.z < planes.end) {
+            crossing.link = static_cast<std::uint8_t>(link);
+            crossing.patch = static_cast<std::uint16_t>(mesh.labels[k]);
+            mine.push_back(crossing);
+          }
+        });
+      }
+    }
+#pragma omp critical
+    all.insert(all.end(), mine.begin(), mine.end());
+  }
+  return all;
+}
+
+}  // namespace bruit::geometry

@@ -1,0 +1,44 @@
+// A region of space, known by where its boundary crosses the links between a grid's nodes.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/vec.hpp"
+#include "geometry/grid.hpp"
+#include "geometry/opening.hpp"
+
+namespace bruit::geometry {
+
+struct Crossing {
+  Int3 from;
+  float fraction = 0;  // of the way along the link
+  std::uint16_t patch = 0;
+  std::uint8_t link = 0;  // index into the links asked for
+  bool enters = false;    // whether the link passes into the region here
+};
+
+// The grid's planes of constant z from `first` up to but not including `end`.
+struct Planes {
+  int first = 0;
+  int end = 0;
+};
+
+class Shape {
+ public:
+  virtual ~Shape() = default;
+
+  virtual Bounds bounds() const = 0;
+  virtual double volume() const = 0;
+  virtual const std::vector<Opening>& openings() const = 0;
+
+  // In any order, every crossing on one of `links` that starts from a node in `planes`.
+  virtual std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const = 0;
+
+  // The same shape with each opening drawn out along its normal by its length, which may be zero.
+  virtual std::unique_ptr<Shape> extended(std::span<const double> lengths) const = 0;
+};
+
+}  // namespace bruit::geometry

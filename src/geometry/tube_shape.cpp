@@ -1,0 +1,103 @@
+#include "geometry/tube_shape.hpp"
+
+#include <numbers>
+
+#include "geometry/trace_level_set.hpp"
+
+namespace bruit::geometry {
+namespace {
+
+using Piece = TubeField::Piece;
+
+Opening circular_opening(std::string name, const Ring& ring, const Vec3& normal) {
+  constexpr int corners = 128;
+  Opening opening{std::move(name), ring.centre, normal, std::numbers::pi * ring.radius * ring.radius, {}};
+  const Vec3 across = perpendicular(normal);
+  for (int corner = 0; corner < corners; ++corner) {
+    const double angle = 2 * std::numbers::pi * corner / corners;
+    opening.rim.push_back(ring.centre + (across * std::cos(angle) + cross(normal, across) * std::sin(angle)) * ring.radius);
+  }
+  return opening;
+}
+
+}  // namespace
+
+TubeShape::TubeShape(const std::vector<Tube>& tubes) {
+  std::vector<std::size_t> starts;
+  for (std::size_t tube = 0; tube < tubes.size(); ++tube) {
+    starts.push_back(pieces_.size());
+    const std::vector<Ring> rings = rings_along(tubes[tube]);
+    for (std::size_t k = 1; k < rings.size(); ++k) {
+      pieces_.push_back({rings[k - 1], rings[k], static_cast<int>(tube)});
+    }
+  }
+  starts.push_back(pieces_.size());
+
+  const std::vector<Piece> with_round_ends = pieces_;
+  for (std::size_t tube = 0; tube < tubes.size(); ++tube) {
+    std::vector<Piece> rest = with_round_ends;
+    std::erase_if(rest, [&](const Piece& piece) { return piece.tube == static_cast<int>(tube); });
+    const TubeField others(std::move(rest));
+    Piece& first = pieces_[starts[tube]];
+    Piece& last = pieces_[starts[tube + 1] - 1];
+    const bool starts_open = !others.inside(first.start.centre);
+    const bool ends_open = !others.inside(last.end.centre);
+    const auto open = [&](const char* suffix, const Ring& ring, const Ring& inner) {
+      const std::string name = tubes[tube].name + (starts_open && ends_open ? suffix : "");
+      openings_.push_back(circular_opening(name, ring, unit(ring.centre - inner.centre)));
+      return patch_of_opening(static_cast<int>(openings_.size()) - 1);
+    };
+    first.start_patch = starts_open ? open("_start", first.start, first.end) : wall_patch;
+    last.end_patch = ends_open ? open("_end", last.end, last.start) : wall_patch;
+  }
+}
+
+Bounds TubeShape::bounds() const {
+  Bounds bounds;
+  for (const Piece& piece : pieces_) {
+    const Vec3 axis = unit(piece.end.centre - piece.start.centre);
+    const Vec3 disc = {std::hypot(axis.y, axis.z), std::hypot(axis.z, axis.x), std::hypot(axis.x, axis.y)};
+    for (const auto& [ring, patch] : {std::pair(piece.start, piece.start_patch), {piece.end, piece.end_patch}}) {
+      const Vec3 reach = (patch == wall_patch ? Vec3{1, 1, 1} : disc) * ring.radius;
+      bounds.add(ring.centre - reach);
+      bounds.add(ring.centre + reach);
+    }
+  }
+  return bounds;
+}
+
+double TubeShape::volume() const {
+  double volume = 0;
+  for (const Piece& piece : pieces_) {
+    const double a = piece.start.radius;
+    const double b = piece.end.radius;
+    volume += std::numbers::pi / 3 * (a * a + a * b + b * b) * norm(piece.end.centre - piece.start.centre);
+  }
+  return volume;
+}
+
+std::vector<Crossing> TubeShape::crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const {
+  return trace_level_set(TubeField(pieces_), grid, links, planes);
+}
+
+std::unique_ptr<Shape> TubeShape::extended(std::span<const double> lengths) const {
+  std::unique_ptr<TubeShape> longer(new TubeShape());
+  longer->openings_ = openings_;
+  for (Piece piece : pieces_) {
+    const auto draw_out = [&](const Ring& ring, int& patch) {
+      if (patch != wall_patch && lengths[patch - 1] > 0) {
+        Opening& opening = longer->openings_[patch - 1];
+        const Ring far = {ring.centre + opening.normal * lengths[patch - 1], ring.radius};
+        opening = circular_opening(opening.name, far, opening.normal);
+        longer->pieces_.push_back({ring, far, piece.tube, wall_patch, patch});
+        patch = wall_patch;
+      }
+    };
+    draw_out(piece.start, piece.start_patch);
+    draw_out(piece.end, piece.end_patch);
+    longer->pieces_.push_back(piece);
+  }
+  return longer;
+}
+
+}  // namespace bruit::geometry

@@ -1,0 +1,28 @@
+// The region inside a set of tubes. An end that lies within another tube is a junction; any other is an
+// opening, named after its tube.
+#pragma once
+
+#include "geometry/shape.hpp"
+#include "geometry/tube_field.hpp"
+
+namespace bruit::geometry {
+
+class TubeShape : public Shape {
+ public:
+  explicit TubeShape(const std::vector<Tube>& tubes);
+
+  Bounds bounds() const override;
+  // Counts twice what two tubes share.
+  double volume() const override;
+  const std::vector<Opening>& openings() const override { return openings_; }
+  std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const override;
+  std::unique_ptr<Shape> extended(std::span<const double> lengths) const override;
+
+ private:
+  TubeShape() = default;
+
+  std::vector<TubeField::Piece> pieces_;
+  std::vector<Opening> openings_;
+};
+
+}  // namespace bruit::geometry

@@ -1,0 +1,165 @@
+#include "geometry/voxels.hpp"
+
+#include <limits>
+#include <tuple>
+
+#include "core/error.hpp"
+
+namespace bruit::geometry {
+namespace {
+
+// A node is fluid where more boundaries have been entered than left on the way to it along x.
+std::vector<Span> spans_between(std::vector<Crossing>& crossings) {
+  std::sort(crossings.begin(), crossings.end(), [](const Crossing& a, const Crossing& b) {
+    return std::tie(a.from.y, a.from.x) < std::tie(b.from.y, b.from.x);
+  });
+  std::vector<Span> spans;
+  int winding = 0;
+  bool inside = false;
+  for (std::size_t k = 0; k < crossings.size(); ++k) {
+    const Int3 next = crossings[k].from + Int3{1, 0, 0};
+    winding += crossings[k].enters ? 1 : -1;
+    if (k + 1 < crossings.size() && crossings[k + 1].from == crossings[k].from) {
+      continue;
+    }
+    if (winding > 0 && !inside) {
+      spans.push_back({next, 0, 0});
+    } else if (winding <= 0 && inside) {
+      spans.back().length = next.x - spans.back().start.x;
+    }
+    inside = winding > 0;
+  }
+  return spans;
+}
+
+void keep_nearest(std::vector<Cut>& cuts) {
+  std::sort(cuts.begin(), cuts.end(), [](const Cut& a, const Cut& b) {
+    return std::tie(a.node, a.link, a.fraction, a.patch) < std::tie(b.node, b.link, b.fraction, b.patch);
+  });
+  const auto same_link = [](const Cut& a, const Cut& b) { return a.node == b.node && a.link == b.link; };
+  cuts.erase(std::unique(cuts.begin(), cuts.end(), same_link), cuts.end());
+}
+
+}  // namespace
+
+Voxels::Voxels(const Shape& shape, const Grid& grid, std::vector<Int3> links, Planes planes)
+    : grid_(grid), links_(std::move(links)), owned_(planes) {
+  std::vector<Int3> forward;
+  for (std::size_t link = 1; link < links_.size(); link += 2) {
+    forward.push_back(links_[link]);
+  }
+  const std::vector<Crossing> crossings = shape.crossings(grid, forward, {planes.first - 1, planes.end + 1});
+  find_spans(crossings);
+  find_cuts(crossings);
+}
+
+void Voxels::find_spans(const std::vector<Crossing>& crossings) {
+  std::vector<std::vector<Crossing>> along_x(grid_.size.z);
+  for (const Crossing& crossing : crossings) {
+    if (crossing.link == 0 && crossing.from.z >= 0 && crossing.from.z < grid_.size.z) {
+      along_x[crossing.from.z].push_back(crossing);
+    }
+  }
+  std::vector<std::vector<Span>> found(grid_.size.z);
+#pragma omp parallel for schedule(dynamic)
+  for (int z = 0; z < grid_.size.z; ++z) {
+    found[z] = spans_between(along_x[z]);
+  }
+  for (const std::vector<Span>& in_plane : found) {
+    plane_starts_.push_back(spans_.size());
+    for (const Span& span : in_plane) {
+      // Offsets between nodes must fit 32 bits, with room for padding.
+      if (span.length > std::numeric_limits<NodeId>::max() - (1 << 20) - count_) {
+        throw ResourceError("more than 2 billion fluid nodes; use a larger grid.spacing");
+      }
+      spans_.push_back({span.start, span.length, count_});
+      count_ += span.length;
+    }
+  }
+  plane_starts_.push_back(spans_.size());
+}
+
+void Voxels::find_cuts(const std::vector<Crossing>& crossings) {
+  // Each crossing is seen from both ends of its link: entry 2k from the start of k, 2k + 1 from its end.
+  const auto end_of = [&](std::size_t entry) {
+    const Crossing& crossing = crossings[entry / 2];
+    return entry % 2 == 0 ? crossing.from : crossing.from + links_[2 * crossing.link + 1];
+  };
+  std::vector<std::vector<std::size_t>> entries(grid_.size.z);
+  for (std::size_t entry = 0; entry < 2 * crossings.size(); ++entry) {
+    if (const int z = end_of(entry).z; z >= owned_.first && z < owned_.end) {
+      entries[z].push_back(entry);
+    }
+  }
+  std::vector<std::vector<Cut>> found(grid_.size.z);
+#pragma omp parallel for schedule(dynamic)
+  for (int z = owned_.first; z < owned_.end; ++z) {
+    for (const std::size_t entry : entries[z]) {
+      const Crossing& crossing = crossings[entry / 2];
+      if (const NodeId node = find(end_of(entry)); node != no_node) {
+        const float fraction = entry % 2 == 0 ? crossing.fraction : 1 - crossing.fraction;
+        const auto link = static_cast<std::uint8_t>(2 * crossing.link + 1 + entry % 2);
+        found[z].push_back({node, fraction, crossing.patch, link});
+      }
+    }
+    keep_nearest(found[z]);
+  }
+  for (const std::vector<Cut>& in_plane : found) {
+    cuts_.insert(cuts_.end(), in_plane.begin(), in_plane.end());
+  }
+}
+
+std::span<const Span> Voxels::plane(int z) const {
+  if (z < 0 || z >= grid_.size.z) {
+    return {};
+  }
+  return {spans_.data() + plane_starts_[z], spans_.data() + plane_starts_[z + 1]};
+}
+
+NodeId Voxels::first_in_plane(int z) const {
+  return plane_starts_[z] < spans_.size() ? spans_[plane_starts_[z]].first : count_;
+}
+
+const Span* Voxels::span_at(Int3& place) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (grid_.periodic[axis]) {
+      place[axis] = (place[axis] + grid_.size[axis]) % grid_.size[axis];
+    }
+  }
+  const std::span<const Span> spans = plane(place.z);
+  const auto found = std::partition_point(spans.begin(), spans.end(), [&](const Span& span) {
+    return span.start.y != place.y ? span.start.y < place.y : span.start.x + span.length <= place.x;
+  });
+  const bool holds = found != spans.end() && found->start.y == place.y && found->start.x <= place.x;
+  return holds ? &*found : nullptr;
+}
+
+NodeId Voxels::find(Int3 place) const {
+  const Span* span = span_at(place);
+  return span == nullptr ? no_node : span->first + (place.x - span->start.x);
+}
+
+const Span& Voxels::span_of(NodeId node) const {
+  return *std::partition_point(spans_.begin(), spans_.end(),
+                               [&](const Span& span) { return span.first + span.length <= node; });
+}
+
+Int3 Voxels::place(NodeId node) const {
+  const Span& span = span_of(node);
+  return span.start + Int3{node - span.first, 0, 0};
+}
+
+std::span<const Cut> Voxels::cuts_from(NodeId node) const {
+  const auto first = std::partition_point(cuts_.begin(), cuts_.end(), [&](const Cut& cut) { return cut.node < node; });
+  return {first, std::find_if(first, cuts_.end(), [&](const Cut& cut) { return cut.node != node; })};
+}
+
+std::uint32_t Voxels::cut_links(NodeId node) const {
+  std::uint32_t bits = 0;
+  for (const Cut& cut : cuts_from(node)) {
+    bits |= 1U << cut.link;
+  }
+  return bits;
+}
+
+}  // namespace bruit::geometry

@@ -1,0 +1,95 @@
+// The fluid nodes of a grid, numbered in grid order, and the links on which they meet a boundary.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "geometry/grid.hpp"
+#include "geometry/shape.hpp"
+
+namespace bruit::geometry {
+
+// A node's number within one part of the domain.
+using NodeId = std::int32_t;
+inline constexpr NodeId no_node = -1;
+
+// Fluid nodes next to each other along x.
+struct Span {
+  Int3 start;
+  int length = 0;
+  NodeId first = 0;
+};
+
+// The first boundary that a node meets along a link.
+struct Cut {
+  NodeId node = 0;
+  float fraction = 0;
+  std::uint16_t patch = 0;
+  std::uint8_t link = 0;
+};
+
+class Voxels {
+ public:
+  // `links` start with the link to the node itself, then (1, 0, 0), and go on in opposite pairs.
+  // The part owns the nodes in `planes`, and also numbers a ghost plane on each side.
+  Voxels(const Shape& shape, const Grid& grid, std::vector<Int3> links, Planes planes);
+  Voxels(const Shape& shape, const Grid& grid, std::vector<Int3> links)
+      : Voxels(shape, grid, std::move(links), {0, grid.size.z}) {}
+
+  const Grid& grid() const { return grid_; }
+  const std::vector<Int3>& links() const { return links_; }
+  const std::vector<Span>& spans() const { return spans_; }
+
+  NodeId count() const { return count_; }
+  NodeId first_owned() const { return first_in_plane(owned_.first); }
+  NodeId end_owned() const { return first_in_plane(owned_.end); }
+  NodeId first_in_plane(int z) const;
+
+  // Periodic sides wrap around.
+  const Span* span_at(Int3& place) const;
+  NodeId find(Int3 place) const;
+  const Span& span_of(NodeId node) const;
+  Int3 place(NodeId node) const;
+  Vec3 position(NodeId node) const { return grid_.position(place(node)); }
+
+  // Of owned nodes, in order of node and link. Two fluid nodes with a thin wall between both have a cut.
+  const std::vector<Cut>& cuts() const { return cuts_; }
+  std::span<const Cut> cuts_from(NodeId node) const;
+  // Bit i is set if link i is cut.
+  std::uint32_t cut_links(NodeId node) const;
+
+  // Calls visit(node, place) for the owned nodes within `bounds`, which are in space.
+  template <class Visit>
+  void for_each_within(const Bounds& bounds, Visit visit) const {
+    const Vec3 low = grid_.to_grid(bounds.low);
+    const Vec3 high = grid_.to_grid(bounds.high);
+    for (int z = std::max(owned_.first, static_cast<int>(low.z)); z < owned_.end && z <= high.z; ++z) {
+      for (const Span& span : plane(z)) {
+        if (span.start.y < low.y || span.start.y > high.y) {
+          continue;
+        }
+        const int end = span.start.x + span.length;
+        for (int x = std::max(span.start.x, static_cast<int>(low.x)); x < end && x <= high.x; ++x) {
+          visit(span.first + (x - span.start.x), Int3{x, span.start.y, z});
+        }
+      }
+    }
+  }
+
+ private:
+  std::span<const Span> plane(int z) const;
+  void find_spans(const std::vector<Crossing>& crossings);
+  void find_cuts(const std::vector<Crossing>& crossings);
+
+  Grid grid_;
+  std::vector<Int3> links_;
+  Planes owned_;
+  std::vector<Span> spans_;
+  std::vector<std::size_t> plane_starts_;  // into spans_, for each z and one more
+  std::vector<Cut> cuts_;
+  NodeId count_ = 0;
+};
+
+}  // namespace bruit::geometry
