@@ -1,11 +1,13 @@
 // A case file once it has been read and checked. Every number is in SI, coordinates included.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "blood/conditions.hpp"
@@ -20,6 +22,9 @@ struct LengthUnit {
   std::string name = "m";
   double metres = 1;
 };
+
+// In the order of blood::Profile.
+inline constexpr std::array<std::string_view, 3> profile_names = {"plug", "parabolic", "womersley"};
 
 struct Case {
   struct Geometry {
@@ -64,6 +69,9 @@ struct Case {
   Time time;
   Solver solver;
   Output output;
+
+  // What is allowed but may be a mistake. Each line starts with its origin.
+  std::vector<std::string> warnings;
 
   // Where each dotted key and table was given: "case.toml:12", or "--set grid.spacing".
   std::map<std::string, std::string> origins;

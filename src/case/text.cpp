@@ -1,0 +1,100 @@
+#include "case/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <fstream>
+
+#include "core/error.hpp"
+
+namespace bruit {
+
+std::string read_text(const std::filesystem::path& file, int max_megabytes, const std::string& origin) {
+  std::error_code failure;
+  std::ifstream in(file, std::ios::binary);
+  if (!in || std::filesystem::is_directory(file, failure)) {
+    throw InputError(fmt::format("{}: cannot read {}; check that it exists, is a file and may be read",
+                                 origin, toml_string(file.string())));
+  }
+  std::string text;
+  std::string block(1 << 16, '\0');
+  while (in.read(block.data(), block.size()).gcount() > 0) {
+    text.append(block, 0, in.gcount());
+    if (text.size() > max_megabytes * std::size_t{1'000'000}) {
+      throw InputError(
+          fmt::format("{}: {} is larger than the limit of {} MB; check that it is the right file", origin,
+                      toml_string(file.string()), max_megabytes));
+    }
+  }
+  if (text.find('\0') != std::string::npos) {
+    throw InputError(
+        fmt::format("{}:1: this is not UTF-8 text; save it as plain text in UTF-8", file.string()));
+  }
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  const auto first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) {
+    return {};
+  }
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) {
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return result;
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  std::string result;
+  std::size_t start = 0;
+  for (auto found = text.find(from); found != std::string::npos; found = text.find(from, start)) {
+    result.append(text, start, found - start).append(to);
+    start = found + from.size();
+  }
+  return text.replace(0, start, result);
+}
+
+std::optional<double> take_number(std::string_view& text) {
+  const bool plus = text.starts_with('+') && !text.starts_with("+-");
+  double number = 0;
+  const auto [end, failure] =
+      std::from_chars(text.data() + (plus ? 1 : 0), text.data() + text.size(), number);
+  if (failure != std::errc() || !std::isfinite(number)) {
+    return std::nullopt;
+  }
+  text.remove_prefix(end - text.data());
+  return number;
+}
+
+std::string toml_string(std::string_view text) {
+  std::string result = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') {
+      result += {'\\', letter};
+    } else if (std::iscntrl(static_cast<unsigned char>(letter)) != 0) {
+      result += fmt::format("\\u{:04X}", static_cast<int>(letter));
+    } else {
+      result += letter;
+    }
+  }
+  return result + '"';
+}
+
+std::string toml_key(std::string_view name) {
+  const bool bare = std::all_of(name.begin(), name.end(), [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+  });
+  return bare && !name.empty() ? std::string(name) : toml_string(name);
+}
+
+}  // namespace bruit

@@ -1,0 +1,27 @@
+// Text on its way into and out of case files and waveform tables.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace bruit {
+
+// A UTF-8 file without its byte-order mark. `origin` starts the message if the file cannot be opened.
+std::string read_text(const std::filesystem::path& file, int max_megabytes, const std::string& origin);
+
+std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
+std::string replaced(std::string text, std::string_view from, std::string_view to);
+
+// Removes the finite decimal number with which `text` starts, if there is one, and returns it.
+std::optional<double> take_number(std::string_view& text);
+
+// A TOML string, with its quotes. Messages use it too, since it keeps a user's text on one line.
+std::string toml_string(std::string_view text);
+
+// One part of a TOML key, quoted only where it must be.
+std::string toml_key(std::string_view name);
+
+}  // namespace bruit
