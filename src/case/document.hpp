@@ -1,0 +1,28 @@
+// A TOML file with its --set overrides applied, as a tree in which each entry knows where it was given.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace bruit {
+
+struct Entry {
+  enum class Kind { table, list, text, integer, real, other };
+
+  Kind kind = Kind::table;
+  std::string name;         // its key in the table that holds it
+  std::string origin;       // "case.toml:12" or "--set grid.spacing"
+  bool overridden = false;  // --set gave this entry, or one inside it
+
+  std::vector<Entry> children;  // a list's items, or a table's entries in order of name
+  std::string text;             // a string, or how to speak of any other kind
+  std::int64_t integer = 0;
+  double number = 0;  // of an integer too
+};
+
+// Each override is KEY=VALUE, where a VALUE that is not TOML is a string.
+Entry read_document(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+
+}  // namespace bruit

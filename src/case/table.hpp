@@ -1,0 +1,116 @@
+// Typed access to a document. Every refusal starts with the origin and names the key.
+//
+//   const Table grid = root.table("grid", {"spacing"});
+//   if (const auto spacing = grid.find("spacing")) {
+//     result.spacing = spacing->quantity(dimension::length, Range::positive);
+//   }
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "case/document.hpp"
+#include "case/units.hpp"
+#include "core/vec.hpp"
+
+namespace bruit {
+
+using Words = std::vector<std::string_view>;
+
+enum class Range { any, not_negative, positive };
+
+// What all the values of one document share. It must outlive them, as must the entries.
+struct Reading {
+  std::filesystem::path folder;                // to which paths are relative
+  std::map<std::string, std::string> origins;  // of each dotted key that was read
+  std::vector<std::string> warnings;
+};
+
+class Table;
+
+class Value {
+ public:
+  Value(const Entry& entry, std::string key, Reading& reading);
+
+  const std::string& name() const { return entry_->name; }
+  const std::string& key() const { return key_; }  // dotted, from the root
+  const std::string& origin() const { return entry_->origin; }
+  bool is(Entry::Kind kind) const { return entry_->kind == kind; }
+
+  std::string text() const;
+  std::filesystem::path path() const;  // absolute, and known to exist
+  double number(Range range = Range::any) const;
+  std::int64_t count(std::int64_t most) const;  // from 1
+  double quantity(const Dimension& dimension, Range range = Range::any) const;
+  double unit(const Dimension& dimension) const;  // its size in SI
+  Vec3 point(const LengthUnit& unit) const;
+
+  // The position among `words`, in any letter case.
+  int choice(const Words& words) const;
+
+  // For an enumeration that has names(Choice).
+  template <class Choice>
+  Choice choice() const {
+    const auto words = names(Choice{});
+    return static_cast<Choice>(choice(Words(words.begin(), words.end())));
+  }
+
+  std::vector<Value> list() const;
+  std::vector<Value> one_or_list() const;
+
+  // Refuses any key but `keys` at once, so that a typo is reported before the gap that it leaves.
+  Table table(const Words& keys) const;
+
+  // The tables [KEY.NAME], whose names are the user's, in order of name.
+  std::vector<Value> named_tables() const;
+
+  // `problem` follows the origin and the key, and holds the cause and the remedy.
+  [[noreturn]] void refuse(const std::string& problem) const;
+  void warn(const std::string& problem) const;
+
+ private:
+  friend class Table;
+
+  Value child(const Entry& entry) const;
+  std::string message(const std::string& problem) const;
+  [[noreturn]] void expected(const std::string& form) const;
+  double within(double value, Range range) const;
+
+  const Entry* entry_;
+  std::string key_;
+  Reading* reading_;
+};
+
+class Table : public Value {
+ public:
+  using Value::table;
+
+  std::optional<Value> find(std::string_view key) const;
+
+  // `example` is a value to suggest when the key is missing.
+  Value get(std::string_view key, std::string_view example) const;
+
+  // An empty table if it is missing.
+  Table table(std::string_view key, const Words& keys) const;
+
+  // Whichever of several exclusive keys is given. One from --set replaces those in the file.
+  std::optional<Value> one_of(const Words& keys) const;
+
+ private:
+  friend class Value;
+
+  Table(const Value& value, Words keys);
+  const Entry* entry_of(std::string_view key) const;
+
+  Words keys_;
+};
+
+// The candidate that the fewest edits turn `word` into.
+std::string_view nearest(std::string_view word, const Words& candidates);
+
+}  // namespace bruit
