@@ -1,0 +1,20 @@
+// Matches a case's inlets and outlets to the openings that its geometry turned out to have.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "blood/conditions.hpp"
+#include "case/case.hpp"
+#include "geometry/opening.hpp"
+
+namespace bruit {
+
+// One condition for each opening, in the openings' order, with names that differ. Openings are in metres.
+std::vector<blood::Condition> assign_conditions(const Case& setup,
+                                                const std::vector<geometry::Opening>& openings);
+
+// The opening's centre as a case file gives it, "[x, y, z]", rounded to about a hundredth of its radius.
+std::string centre_text(const geometry::Opening& opening, const LengthUnit& unit);
+
+}  // namespace bruit

@@ -1,0 +1,17 @@
+// The commented case file that `bruit init` prints.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "case/case.hpp"
+#include "geometry/opening.hpp"
+
+namespace bruit {
+
+// `surface_path` is written as given, so it must be absolute or relative to where the case will be saved.
+// Openings are in metres. Throws InputError if there are fewer than two.
+std::string starter_case(const std::string& surface_path, const LengthUnit& unit,
+                         const std::vector<geometry::Opening>& openings);
+
+}  // namespace bruit
