@@ -29,8 +29,7 @@ TEST_F(FlowFile, ReadsTheSameHoweverItWasSaved) {
            "0\t1,5\r0,25\t80\r0,8\t1,5\r",
            "  0.0   1.5\n  2.5e-1  +80  # peak\n\n  .8   1.5\n",
            "\"t\",\"Q\"\n\"0\",\"1,5\"\n\"0,25\",\"80\"\n\"0,8\",\"1,5\"\n",
-           "MS patient's US scan,,\nOutput 5 L/min\n,,\ntime (s), flow (ml/s)\n0, 1.5,\n0.25, 80,\n0.8, "
-           "1.5,\n",
+           "MS patient's US scan,,\nOutput 5 L/min\n,,\nt, Q (ml/s)\n0, 1.5,\n0.25, 80,\n0.8, 1.5,\n",
            "# Repetition time (ms): 40\n0 1.5\n0.25 80\n0.8 1.5\n",
            "Time [ms],Flow\n0,1.5\n250,80\n800,1.5\n",
            "# time_ms flow_ml_s\n0 1.5\n250 80\n800 1.5\n",
