@@ -1,6 +1,5 @@
 #include "geometry/voxels.hpp"
 
-#include <limits>
 #include <tuple>
 
 #include "core/error.hpp"
@@ -68,9 +67,8 @@ void Voxels::find_spans(const std::vector<Crossing>& crossings) {
   for (const std::vector<Span>& in_plane : found) {
     plane_starts_.push_back(spans_.size());
     for (const Span& span : in_plane) {
-      // Offsets between nodes must fit 32 bits, with room for padding.
-      if (span.length > std::numeric_limits<NodeId>::max() - (1 << 20) - count_) {
-        throw ResourceError("more than 2 billion fluid nodes; use a larger grid.spacing");
+      if (span.length > most_nodes - count_) {
+        throw ResourceError("more than a billion fluid nodes; use a larger grid.spacing");
       }
       spans_.push_back({span.start, span.length, count_});
       count_ += span.length;

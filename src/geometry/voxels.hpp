@@ -14,6 +14,8 @@ namespace bruit::geometry {
 // A node's number within one part of the domain.
 using NodeId = std::int32_t;
 inline constexpr NodeId no_node = -1;
+// Twice this, with padding, still fits a NodeId.
+inline constexpr NodeId most_nodes = 1'000'000'000;
 
 // Fluid nodes next to each other along x.
 struct Span {

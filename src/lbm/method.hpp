@@ -34,6 +34,10 @@ constexpr std::string_view name(Choice choice) {
   return names(choice)[static_cast<int>(choice)];
 }
 
+constexpr int bytes_of(Precision precision) {
+  return precision == Precision::f32 ? 4 : 8;
+}
+
 struct Method {
   Lattice lattice = Lattice::d3q19;
   Collision collision = Collision::bgk;

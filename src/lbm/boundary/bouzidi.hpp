@@ -1,0 +1,42 @@
+// Interpolated bounce-back (Bouzidi, Firdaouss and Lallemand 2001) in a form that needs no neighbour.
+//
+// With the wall a fraction q along link i, and * marking values after the collision:
+//
+//   q < 1/2:  f_o = f*_i + (1 - 2q) (f_i - f*_i)        f_i has just arrived from the node behind
+//   q > 1/2:  f_o = f*_i + (1 - 1/(2q)) (f*_o - f*_i)
+//
+// So one signed `mix` for each pair of links says it all: positive for the first rule, applied on
+// arrival, and negative for the second, applied on leaving. With walls on both sides it is zero.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "lbm/stencil.hpp"
+
+namespace bruit::lbm {
+
+inline constexpr double mix_resolution = 1.0 / 32768;
+
+inline std::int16_t bouzidi_mix(double fraction) {
+  const double mix = fraction < 0.5 ? 1 - 2 * fraction : 0.5 / fraction - 1;
+  return static_cast<std::int16_t>(std::min(std::round(mix / mix_resolution), 32767.0));
+}
+
+// `mix` is in steps of mix_resolution. `forward_is_cut` says which of the pair meets the wall.
+template <class T, class Mask>
+BRUIT_INLINE void bouzidi_on_arrival(T& forward, T& backward, const T& mix, Mask forward_is_cut) {
+  const T change = larger(mix, T(0)) * T(mix_resolution) * (forward - backward);
+  backward = select(forward_is_cut, backward + change, backward);
+  forward = select(forward_is_cut, forward, forward - change);
+}
+
+template <class T, class Mask>
+BRUIT_INLINE void bouzidi_on_leaving(T& forward, T& backward, const T& mix, Mask forward_is_cut) {
+  const T change = larger(-mix, T(0)) * T(mix_resolution) * (backward - forward);
+  forward = select(forward_is_cut, forward + change, forward);
+  backward = select(forward_is_cut, backward, backward - change);
+}
+
+}  // namespace bruit::lbm

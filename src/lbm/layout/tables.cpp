@@ -1,0 +1,197 @@
+#include "lbm/layout/tables.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "lbm/boundary/bouzidi.hpp"
+
+namespace bruit::lbm {
+namespace {
+
+using geometry::Span;
+using geometry::Voxels;
+
+// An odd number of groups, so that the arrays of different populations fall on different cache sets.
+std::int32_t padded(NodeId count) {
+  return ((count + group_size - 1) / group_size | 1) * group_size;
+}
+
+void mark_records(LayoutTables& tables, const Voxels& voxels, std::span<const OpeningNodes> openings, int granule) {
+  const auto mark = [&](NodeId node) {
+    const int lane = node % group_size / granule * granule;
+    tables.groups[node / group_size].recorded |= (~0U >> (32 - granule)) << lane;
+  };
+  for (const geometry::Cut& cut : voxels.cuts()) {
+    mark(cut.node);
+  }
+  for (const OpeningNodes& opening : openings) {
+    for (const ZoneNode& zone : opening.zone) {
+      mark(zone.node);
+    }
+  }
+  std::uint32_t records = 0;
+  for (Group& group : tables.groups) {
+    group.first_record = records;
+    records += compute::count_bits(group.recorded);
+  }
+  tables.flags.resize(records);
+  tables.mixes.resize(records * (voxels.links().size() / 2));
+  tables.roles.resize(records);
+}
+
+std::uint32_t record_of(const LayoutTables& tables, NodeId node) {
+  return tables.groups[node / group_size].record(node % group_size);
+}
+
+std::int16_t& mix_of(LayoutTables& tables, std::uint32_t record, int link) {
+  return tables.mixes[(link - 1) / 2 * tables.flags.size() + record];
+}
+
+void record_walls(LayoutTables& tables, const Voxels& voxels) {
+  for (const geometry::Cut& cut : voxels.cuts()) {
+    const std::uint32_t record = record_of(tables, cut.node);
+    const bool walled_in = (tables.flags[record] >> opposite(cut.link) & 1) != 0;
+    mix_of(tables, record, cut.link) = walled_in ? std::int16_t{0} : bouzidi_mix(cut.fraction);
+    tables.flags[record] |= 1U << cut.link;
+  }
+}
+
+void record_opening(LayoutTables& tables, const OpeningNodes& opening, int q) {
+  const auto index = static_cast<std::uint16_t>(tables.push_slots.size());
+  const auto role_of = [&](NodeId node) -> Role& {
+    const std::uint32_t record = record_of(tables, node);
+    tables.flags[record] |= role_flag;
+    tables.roles[record].opening = index;
+    return tables.roles[record];
+  };
+  for (const ZoneNode& zone : opening.zone) {
+    Role& role = role_of(zone.node);
+    role.sponge = static_cast<std::uint8_t>(std::lround(zone.sponge * Role::sponge_steps));
+    role.accelerated = zone.accelerated;
+  }
+  std::vector<std::int32_t>& slots = tables.push_slots.emplace_back();
+  for (const OpenLink& open : opening.links) {
+    Role& role = role_of(open.node);
+    if (role.push_row < 0) {
+      role.push_row = static_cast<std::int32_t>(tables.pushes.size() / q);
+      tables.pushes.resize(tables.pushes.size() + q);
+    }
+    slots.push_back(role.push_row * q + open.link);
+    tables.pushes[slots.back()] = open.push;
+    mix_of(tables, record_of(tables, open.node), open.link) = 0;
+  }
+}
+
+// Walks through nodes in order and extends the current segment for as long as every open link agrees.
+class SegmentBuilder {
+ public:
+  SegmentBuilder(const Voxels& voxels, LayoutTables& tables)
+      : voxels_(voxels), tables_(tables), q_(static_cast<int>(voxels.links().size())) {}
+
+  // The groups' first_segment is left counting from the first of those returned.
+  std::vector<std::int32_t> build(NodeId first, NodeId end) {
+    start_segment();
+    const Span* span = &voxels_.span_of(first);
+    for (NodeId node = first; node < end; ++node) {
+      if (node == span->first + span->length) {
+        ++span;
+      }
+      Group& group = tables_.groups[node / group_size];
+      const int lane = node % group_size;
+      const std::uint32_t cut = group.has_record(lane) ? tables_.flags[group.record(lane)] : 0;
+      const bool started = add(node, span->start + Int3{node - span->first, 0, 0}, cut);
+      if (lane == 0 || node == first) {
+        group.first_segment = static_cast<std::uint32_t>(segments_.size() / segment_length(q_) - 1);
+      } else if (started) {
+        group.segment_starts |= 1U << lane;
+      }
+    }
+    return std::move(segments_);
+  }
+
+ private:
+  void start_segment() {
+    segments_.resize(segments_.size() + segment_length(q_));
+    known_ = 0;
+  }
+
+  NodeId neighbour(Int3 place, int link) {
+    const Span*& span = last_spans_[link];
+    if (span == nullptr || span->start.z != place.z || span->start.y != place.y || place.x < span->start.x ||
+        place.x >= span->start.x + span->length) {
+      span = voxels_.span_at(place);
+    }
+    if (span == nullptr) {
+      throw std::logic_error("a link leaves the fluid without crossing its boundary");
+    }
+    return span->first + (place.x - span->start.x);
+  }
+
+  bool add(NodeId node, const Int3& place, std::uint32_t cut) {
+    std::array<std::int32_t, most_links> offsets{};
+    bool differs = false;
+    for (int link = 1; link < q_; ++link) {
+      if ((cut >> link & 1) == 0) {
+        offsets[link] = neighbour(place + voxels_.links()[link], link) - node + (link % 2 == 1 ? 0 : tables_.stride);
+        differs = differs || ((known_ >> link & 1) != 0 && current(link) != offsets[link]);
+      }
+    }
+    if (differs) {
+      start_segment();
+    }
+    for (int link = 1; link < q_; ++link) {
+      if (((cut | known_) >> link & 1) == 0) {
+        current(link) = offsets[link];
+      }
+    }
+    known_ |= ~cut;
+    return differs;
+  }
+
+  std::int32_t& current(int link) { return segments_[segments_.size() - segment_length(q_) + link - 1]; }
+
+  const Voxels& voxels_;
+  LayoutTables& tables_;
+  int q_;
+  std::vector<std::int32_t> segments_;
+  std::uint32_t known_ = 0;
+  std::array<const Span*, most_links> last_spans_{};
+};
+
+void find_segments(LayoutTables& tables, const Voxels& voxels) {
+  constexpr NodeId chunk = 1024 * group_size;
+  const NodeId first_chunk = voxels.first_owned() / chunk;
+  const NodeId end_chunk = (voxels.end_owned() + chunk - 1) / chunk;
+  const auto range = [&](NodeId k) {
+    return std::pair(std::max(k * chunk, voxels.first_owned()), std::min((k + 1) * chunk, voxels.end_owned()));
+  };
+  std::vector<std::vector<std::int32_t>> found(end_chunk);
+#pragma omp parallel for schedule(dynamic)
+  for (NodeId k = first_chunk; k < end_chunk; ++k) {
+    found[k] = SegmentBuilder(voxels, tables).build(range(k).first, range(k).second);
+  }
+  const int length = segment_length(static_cast<int>(voxels.links().size()));
+  for (NodeId k = first_chunk; k < end_chunk; ++k) {
+    for (NodeId group = range(k).first / group_size; group * group_size < range(k).second; ++group) {
+      tables.groups[group].first_segment += static_cast<std::uint32_t>(tables.segments.size() / length);
+    }
+    tables.segments.insert(tables.segments.end(), found[k].begin(), found[k].end());
+  }
+}
+
+}  // namespace
+
+LayoutTables build_layout(const Voxels& voxels, std::span<const OpeningNodes> openings, int granule) {
+  LayoutTables tables;
+  tables.stride = padded(voxels.count());
+  tables.groups.resize(tables.stride / group_size);
+  mark_records(tables, voxels, openings, granule);
+  record_walls(tables, voxels);
+  for (const OpeningNodes& opening : openings) {
+    record_opening(tables, opening, static_cast<int>(voxels.links().size()));
+  }
+  find_segments(tables, voxels);
+  return tables;
+}
+
+}  // namespace bruit::lbm

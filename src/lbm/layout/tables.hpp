@@ -1,0 +1,25 @@
+// Builds the tables of a LayoutView on the host.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "lbm/layout/view.hpp"
+
+namespace bruit::lbm {
+
+struct LayoutTables {
+  std::int32_t stride = 0;
+  std::vector<Group> groups;
+  std::vector<std::int32_t> segments;
+  std::vector<std::uint32_t> flags;
+  std::vector<std::int16_t> mixes;
+  std::vector<Role> roles;
+  std::vector<float> pushes;
+  std::vector<std::vector<std::int32_t>> push_slots;  // into pushes, for each opening and link
+};
+
+// Records come for whole aligned runs of `granule` nodes or not at all, so a CPU pack loads them as they lie.
+LayoutTables build_layout(const geometry::Voxels& voxels, std::span<const OpeningNodes> openings, int granule);
+
+}  // namespace bruit::lbm

@@ -1,0 +1,79 @@
+// The lattice Boltzmann solver on one part of a domain. It works in lattice units, along the grid's axes.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "compute/buffer.hpp"
+#include "lbm/layout/layout.hpp"
+#include "lbm/readings.hpp"
+
+namespace bruit::lbm {
+
+// Steps between two calls of a hook.
+inline constexpr int hook_interval = 4;
+
+// Queues work on the solver's device, after the openings' readings have been queued.
+using Hook = std::function<void()>;
+
+struct Survey {
+  double mean_density = 0;  // less 1
+  double rms_speed = 0;
+  double peak_speed = 0;
+  NodeId fastest = 0;
+};
+
+class Solver {
+ public:
+  // The fluid starts at rest. Throws ResourceError if the device is too small.
+  Solver(const compute::Device& device, const geometry::Voxels& voxels, std::span<const OpeningNodes> openings,
+         const Method& method, const Physics& physics);
+
+  const compute::Device& device() const { return device_; }
+  const Layout& layout() const { return layout_; }
+  Ports ports() const { return {drives_.data(), readings_.data(), layout_.pushes()}; }
+  std::int64_t steps() const { return steps_; }
+  NodeId nodes() const { return layout_.view().end - layout_.view().first; }
+  std::size_t device_bytes() const { return populations_.bytes() + layout_.bytes() + probes_.bytes(); }
+
+  // Queues the steps, and the hook after each one that brings steps() to a multiple of hook_interval.
+  void advance(std::int64_t count, const Hook& hook = {});
+
+  // Density added each step to every node that has no cut link.
+  void set_source(double source);
+  NodeId source_nodes() const { return source_nodes_; }
+  // Puts the nodes from `first` on in equilibrium with these flows. Only after an even number of steps.
+  void set_flow(NodeId first, std::span<const NodeFlow> flows);
+
+  // These wait for the queued work.
+  std::optional<NodeId> first_runaway() const;
+  Survey survey();
+  std::vector<compute::Tally> read_openings();
+  std::vector<NodeFlow> flow(NodeId first, NodeId count) const;
+
+ private:
+  State state() const;
+  Reader reader() const { return {state(), steps_ % 2 == 1}; }
+  void queue_readings();
+
+  compute::Device device_;
+  Method method_;
+  Physics physics_;
+  Layout layout_;
+  compute::Buffer<std::byte> populations_;
+  compute::Buffer<Drive> drives_;
+  compute::Buffer<Controls> controls_;
+  compute::Buffer<ProbeNode> probes_;
+  compute::Buffer<int> probe_openings_;
+  compute::Buffer<compute::Tally> readings_;
+  compute::Buffer<compute::Tally> survey_totals_;
+  NodeId source_nodes_;
+  std::int64_t steps_ = 0;
+};
+
+// About what a solver of this many nodes takes on its device.
+double estimated_bytes(const Method& method, double nodes);
+
+}  // namespace bruit::lbm

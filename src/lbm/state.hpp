@@ -1,0 +1,62 @@
+// Everything that a step needs, as values and pointers that are cheap to hand to a kernel.
+#pragma once
+
+#include "lbm/layout/view.hpp"
+#include "lbm/method.hpp"
+
+namespace bruit::lbm {
+
+// In lattice units.
+struct Physics {
+  double viscosity = 1.0 / 6;
+  double sponge_viscosity = 0;
+};
+
+// What changes from one launch to the next lives in device memory.
+struct Controls {
+  double source = 0;             // density added each step to every node that has no cut link
+  std::uint32_t first_runaway = 0;  // 1 + the first node whose speed passed runaway_speed or was not a number
+};
+
+inline constexpr double runaway_speed = 0.4;
+
+struct State {
+  Method method;
+  Physics physics;
+  LayoutView layout;
+  void* populations = nullptr;
+  const Drive* drives = nullptr;
+  Controls* controls = nullptr;
+};
+
+// A State in the number type of one kernel.
+template <class Real>
+struct StepView {
+  explicit StepView(const State& state)
+      : layout(state.layout),
+        rest(static_cast<Real*>(state.populations)),
+        drives(state.drives),
+        controls(state.controls),
+        tau(static_cast<Real>(0.5 + 3 * state.physics.viscosity)),
+        rate(static_cast<Real>(1 / (0.5 + 3 * state.physics.viscosity))),
+        sponge_tau(static_cast<Real>(3 * state.physics.sponge_viscosity / Role::sponge_steps)),
+        turbulence(state.method.turbulence) {
+    for (int pair = 0; pair < link_count(state.method.lattice) / 2; ++pair) {
+      pairs[pair] = rest + layout.pair_start(2 * pair + 1);
+    }
+  }
+
+  BRUIT_INLINE Real* pair_of(int link) const { return pairs[(link - 1) / 2]; }
+
+  LayoutView layout;
+  Real* rest;
+  Real* pairs[most_links / 2] = {};
+  const Drive* drives;
+  Controls* controls;
+  Real tau;
+  Real rate;
+  Real sponge_tau;  // for each step of Role::sponge
+  Turbulence turbulence;
+};
+
+}  // namespace bruit::lbm
