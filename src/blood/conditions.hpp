@@ -1,6 +1,7 @@
 // The fluid, and what holds at each opening of a vessel. Everything is in SI.
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <variant>
 
@@ -29,6 +30,9 @@ struct Windkessel {
   double compliance = 0;
   double distal = 0;
   double distal_pressure = 0;
+
+  // What is left of p_c - distal_pressure after this long with no flow.
+  double decay_over(double time) const { return distal * compliance > 0 ? std::exp(-time / (distal * compliance)) : 0; }
 };
 
 // A fixed fraction of the total inflow at each instant.

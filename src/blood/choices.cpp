@@ -1,0 +1,49 @@
+#include "blood/choices.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "lbm/stencil.hpp"
+
+namespace bruit::blood {
+
+int narrowest_branch(const Vessel& vessel) {
+  const geometry::CentreLines& lines = vessel.lines();
+  int narrowest = -1;
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    const bool is_root = lines.root_of(k) == lines.ends[k];
+    if (!is_root && (narrowest < 0 || lines.narrowest_before(k).width < lines.narrowest_before(narrowest).width)) {
+      narrowest = k;
+    }
+  }
+  return narrowest;
+}
+
+double choose_spacing(const Vessel& vessel) {
+  const double width = vessel.lines().narrowest_before(narrowest_branch(vessel)).width;
+  const auto for_nodes = [&](double nodes) { return std::cbrt(vessel.shape().volume() / nodes); };
+  const double wanted = std::clamp(width / 12, std::min(for_nodes(4e6), width / 5), for_nodes(5e4));
+  // Two digits, so that round-off in the geometry does not change it.
+  const double digit = std::pow(10, std::floor(std::log10(wanted)) - 1);
+  return std::round(wanted / digit) * digit;
+}
+
+double sound_speed(double spacing, double step) {
+  return lbm::sound_speed * spacing / step;
+}
+
+double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing) {
+  constexpr double mach = 0.17;
+  double sound = forecast.peak_speed / mach;
+  if (vessel.period() > 0) {
+    // In unsteady flow the lattice's compliance matters too: keep its density within 1%, and let sound
+    // cross the vessel many times while the inflow rises.
+    sound = std::max(sound, std::sqrt(forecast.peak_drop / vessel.fluid().density / 0.01));
+    sound = std::max(sound, 12 * forecast.acoustic_length / forecast.rise_time);
+  }
+  // Above a lattice viscosity of 0.1, the walls' true position starts to depend on it.
+  const double viscous_limit = 0.1 * spacing * spacing / vessel.fluid().kinematic_viscosity();
+  return sound > 0 ? std::min(viscous_limit, lbm::sound_speed * spacing / sound) : viscous_limit;
+}
+
+}  // namespace bruit::blood

@@ -1,0 +1,18 @@
+// The grid, time step and method that suit a vessel, for users who do not name their own.
+#pragma once
+
+#include "blood/forecast.hpp"
+#include "lbm/method.hpp"
+
+namespace bruit::blood {
+
+// The opening with the narrowest section on the way to it.
+int narrowest_branch(const Vessel& vessel);
+
+double choose_spacing(const Vessel& vessel);
+double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing);
+
+// The speed of the lattice's artificial sound.
+double sound_speed(double spacing, double step);
+
+}  // namespace bruit::blood

@@ -1,0 +1,175 @@
+#include "blood/circuit.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "blood/choices.hpp"
+#include "blood/periodic.hpp"
+
+namespace bruit::blood {
+namespace {
+
+Junction make_junction(const std::vector<Terminal>& terminals, double transit_steps) {
+  Junction junction;
+  double impedance = 0;
+  for (const Terminal& terminal : terminals) {
+    junction.total_admittance += terminal.admittance;
+    impedance += terminal.admittance * terminal.admittance * lbm::sound_speed / terminal.area;
+  }
+  junction.sound_admittance = junction.total_admittance * junction.total_admittance / impedance;
+  junction.smoothing = -std::expm1(-lbm::hook_interval / transit_steps);
+  return junction;
+}
+
+}  // namespace
+
+Circuit::Circuit(const Vessel& vessel, const Forecast& forecast, const VesselGrid& grid, const Scales& scales,
+                 lbm::Solver& solver)
+    : vessel_(vessel),
+      scales_(scales),
+      solver_(solver),
+      terminals_(solver.device(), vessel.opening_count()),
+      junction_(solver.device(), 1),
+      cues_(solver.device(), Couple::ring * (first_flow_cue + vessel.opening_count())),
+      records_(solver.device(), Couple::ring * (first_opening_record + 2 * vessel.opening_count())) {
+  const double transit = forecast.acoustic_length / sound_speed(scales.spacing, scales.step);
+  start_time_ = vessel.period() > 0 ? std::min(8 * transit, vessel.period() / 4) : 8 * transit;
+
+  double compliance = 0;
+  double shared = 0;
+  for (int k = vessel.opening_count() - 1; k >= 0; --k) {
+    if (const Windkessel* outlet = vessel.windkessel(k)) {
+      base_pressure_ = outlet->distal_pressure;
+      compliance += outlet->compliance;
+    }
+    shared += vessel.share(k) == nullptr ? 0 : vessel.share(k)->fraction;
+  }
+  std::vector<Terminal> terminals;
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    terminals.push_back(make_terminal(k, forecast, grid.voxels.grid()));
+    last_capacitors_.push_back(terminals[k].capacitor);
+    if (terminals[k].decay > 0) {
+      // The volume that the gentle start holds back is in the capacitors already.
+      const double held_back = (1 - shared) * vessel.total_inflow(0) * start_time_ / 2;
+      terminals[k].capacitor += held_back / compliance / scales.pressure();
+    }
+    terminals[k].start_pressure = terminals[k].capacitor + terminals[k].distal_pressure;
+    if (terminals[k].kind == Terminal::shaped_inlet) {
+      womersley_inlets_.emplace_back(vessel, k, grid.cap_links[k], scales, solver);
+    }
+  }
+  terminals_.write(terminals);
+  junction_.write(std::vector{make_junction(terminals, transit / scales.step)});
+}
+
+Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const geometry::Grid& grid) const {
+  Terminal terminal;
+  terminal.area = vessel_.opening(opening).area / (scales_.spacing * scales_.spacing);
+  if (const Inflow* in = vessel_.inflow(opening)) {
+    terminal.kind = in->profile == Profile::womersley && !in->flow.steady() ? Terminal::shaped_inlet : Terminal::inlet;
+    return terminal;
+  }
+  terminal.kind = Terminal::share;
+  terminal.direction = grid.along_grid(vessel_.opening(opening).normal) / (terminal.area * lbm::hook_interval);
+  if (const Windkessel* outlet = vessel_.windkessel(opening)) {
+    terminal.kind = Terminal::windkessel;
+    terminal.impedance = lbm::sound_speed / terminal.area / (Couple::proportional_gain + Couple::integral_gain);
+    terminal.proximal = outlet->proximal / scales_.resistance();
+    terminal.decay = outlet->decay_over(lbm::hook_interval * scales_.step);
+    terminal.charging = (1 - terminal.decay) * outlet->distal / scales_.resistance();
+    terminal.admittance = 1 / (terminal.impedance + terminal.proximal + terminal.charging);
+    terminal.distal_pressure = (outlet->distal_pressure - base_pressure_) / scales_.pressure();
+    terminal.capacitor = forecast.capacitor_pressures[opening] / scales_.pressure();
+  }
+  return terminal;
+}
+
+// From 1 to 0 over the start, with no jump in slope or curvature to set off sound.
+double Circuit::fade(double time) const {
+  const double x = std::min(time / start_time_, 1.0);
+  return 1 - x * x * x * (10 + x * (6 * x - 15));
+}
+
+double Circuit::inflow(int opening, double time) const {
+  const Inflow* in = vessel_.inflow(opening);
+  return in == nullptr ? 0 : in->flow.at(time) - in->flow.at(0) * fade(time);
+}
+
+void Circuit::prepare(double surplus) {
+  const int count = vessel_.opening_count();
+  std::vector<double> cues(cues_.size());
+  for (std::int64_t update = queued_; update < queued_ + Couple::ring; ++update) {
+    const double time = static_cast<double>(update + 1) * lbm::hook_interval * scales_.step;
+    double* cue = &cues[update % Couple::ring * (first_flow_cue + count)];
+    cue[fade_cue] = fade(time);
+    cue[surplus_cue] = surplus;
+    double total = 0;
+    for (int k = 0; k < count; ++k) {
+      cue[first_flow_cue + k] = -inflow(k, time) / scales_.flow();
+      total -= cue[first_flow_cue + k];
+    }
+    for (int k = 0; k < count; ++k) {
+      if (const Share* share = vessel_.share(k)) {
+        cue[first_flow_cue + k] = share->fraction * total;
+      }
+    }
+  }
+  cues_.write(cues);
+}
+
+Couple Circuit::couple() const {
+  return {solver_.ports(), terminals_.data(), vessel_.opening_count(), junction_.data(), cues_.data(), records_.data()};
+}
+
+void Circuit::queue_update() {
+  compute::for_each(solver_.device(), 1, couple());
+  for (const WomersleyInlet& inlet : womersley_inlets_) {
+    inlet.queue(solver_.device(), couple());
+  }
+  ++queued_;
+}
+
+std::vector<Sample> Circuit::collect() {
+  const int count = vessel_.opening_count();
+  const std::vector<double> records = records_.read();
+  std::vector<Sample> samples;
+  for (; collected_ < queued_; ++collected_) {
+    const double* record = &records[collected_ % Couple::ring * (first_opening_record + 2 * count)];
+    gauge_ = base_pressure_ + record[gauge_record] * scales_.pressure();
+    Sample& sample = samples.emplace_back();
+    sample.time = static_cast<double>(collected_ * lbm::hook_interval) * scales_.step;
+    for (int k = 0; k < count; ++k) {
+      sample.pressures.push_back(gauge_ + record[first_opening_record + 2 * k] * scales_.pressure());
+      sample.flows.push_back(record[first_opening_record + 2 * k + 1] * scales_.flow());
+    }
+  }
+  return samples;
+}
+
+Sample Circuit::sample() {
+  const std::vector<compute::Tally> readings = solver_.read_openings();
+  Sample sample;
+  sample.time = static_cast<double>(solver_.steps()) * scales_.step;
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    const double outflow = readings[k].sum(lbm::flow_reading) * vessel_.opening(k).area * scales_.velocity();
+    sample.pressures.push_back(gauge_ + readings[k].sum(lbm::density_reading) / 3 * scales_.pressure());
+    sample.flows.push_back(vessel_.inflow(k) == nullptr ? outflow : inflow(k, sample.time));
+  }
+  return sample;
+}
+
+void Circuit::skip_charging() {
+  std::vector<Terminal> terminals = terminals_.read();
+  std::vector<double> drift;
+  for (std::size_t k = 0; k < terminals.size(); ++k) {
+    drift.push_back(terminals[k].capacitor - last_capacitors_[k]);
+  }
+  const std::vector<double> jump = jump_to_periodic(vessel_, drift);
+  for (std::size_t k = 0; k < terminals.size(); ++k) {
+    terminals[k].capacitor += jump[k];
+    last_capacitors_[k] = terminals[k].capacitor;
+  }
+  terminals_.write(terminals);
+}
+
+}  // namespace bruit::blood

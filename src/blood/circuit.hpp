@@ -1,0 +1,65 @@
+// The host's side of Couple: it sets the terminals up, feeds them the inflow and collects their records.
+#pragma once
+
+#include <vector>
+
+#include "blood/forecast.hpp"
+#include "blood/vessel_grid.hpp"
+#include "blood/womersley_inlet.hpp"
+
+namespace bruit::blood {
+
+// The openings at one instant, in SI. Flows are positive in their usual direction.
+struct Sample {
+  double time = 0;
+  std::vector<double> pressures;
+  std::vector<double> flows;
+};
+
+class Circuit {
+ public:
+  Circuit(const Vessel& vessel, const Forecast& forecast, const VesselGrid& grid, const Scales& scales,
+          lbm::Solver& solver);
+
+  // Sends the cues for the next Couple::ring updates. `surplus` is a flow to drain on top of the inflow.
+  void prepare(double surplus);
+  // The solver's hook.
+  void queue_update();
+  // The samples of the updates since the last call, of which there are at most Couple::ring.
+  std::vector<Sample> collect();
+  // Reads the openings now, which may be between two updates.
+  Sample sample();
+
+  // Moves the capacitors towards their periodic state. Call it after each whole period.
+  void skip_charging();
+
+  // What to add to the lattice's pressure, in SI.
+  double gauge() const { return gauge_; }
+  // In lattice units.
+  double net_inflow() const { return junction_.read()[0].net_inflow; }
+  // The flow starts from rest, and has caught up with the inflow after this long.
+  double start_time() const { return start_time_; }
+
+ private:
+  Terminal make_terminal(int opening, const Forecast& forecast, const geometry::Grid& grid) const;
+  double fade(double time) const;
+  double inflow(int opening, double time) const;
+  Couple couple() const;
+
+  const Vessel& vessel_;
+  Scales scales_;
+  lbm::Solver& solver_;
+  double start_time_;
+  double base_pressure_ = 0;  // taken out before anything else, so that an offset costs no digits
+  double gauge_ = 0;
+  std::vector<double> last_capacitors_;
+  std::int64_t queued_ = 0;
+  std::int64_t collected_ = 0;
+  compute::Buffer<Terminal> terminals_;
+  compute::Buffer<Junction> junction_;
+  compute::Buffer<double> cues_;
+  compute::Buffer<double> records_;
+  std::vector<WomersleyInlet> womersley_inlets_;
+};
+
+}  // namespace bruit::blood

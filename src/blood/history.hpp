@@ -1,0 +1,22 @@
+// What a vessel's run has recorded so far, in SI.
+#pragma once
+
+#include <vector>
+
+#include "blood/series.hpp"
+
+namespace bruit::blood {
+
+struct History {
+  // For each opening, on its true cap, all at the same times. Flows are positive in their usual direction.
+  std::vector<Series> pressures;
+  std::vector<Series> flows;
+
+  Series peak_speed;
+  Series rms_speed;
+  Series leaked;  // the volume lost through the walls since the start
+
+  double end() const { return pressures[0].times.back(); }
+};
+
+}  // namespace bruit::blood

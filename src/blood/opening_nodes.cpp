@@ -1,0 +1,138 @@
+#include "blood/opening_nodes.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <map>
+
+#include "lbm/stencil.hpp"
+
+namespace bruit::blood {
+namespace {
+
+using geometry::NodeId;
+
+// Links that together carry `total`, shared out by area and by speed(laminar speed).
+template <class Speed>
+std::vector<lbm::OpenLink> share_out(const std::vector<CapLink>& links, double total, Speed speed) {
+  double sum = 0;
+  for (const CapLink& link : links) {
+    sum += link.area * speed(link.laminar_speed);
+  }
+  std::vector<lbm::OpenLink> shared;
+  for (std::size_t k = 0; k < links.size() && sum > 0; ++k) {
+    const double push = total * links[k].area * speed(links[k].laminar_speed) / sum;
+    shared.push_back({links[k].node, links[k].link, static_cast<float>(push)});
+  }
+  return shared;
+}
+
+double smooth_step(double x) {
+  x = std::clamp(x, 0.0, 1.0);
+  return x * x * (3 - 2 * x);
+}
+
+}  // namespace
+
+OpeningFinder::OpeningFinder(const geometry::Voxels& voxels, lbm::Lattice lattice,
+                             const geometry::Opening& opening, int index)
+    : voxels_(voxels), cap_(opening), spacing_(voxels.grid().spacing), area_(opening.area / (spacing_ * spacing_)) {
+  const std::vector<double> weights = lbm::weights_of(lattice);
+  const Vec3 normal = voxels.grid().along_grid(opening.normal);
+  for (const geometry::Cut& cut : voxels.cuts()) {
+    if (cut.patch == geometry::patch_of_opening(index) && is_well_joined(cut.node)) {
+      links_.push_back({cut.node, cut.link, 6 * weights[cut.link] * dot(voxels.links()[cut.link].as<double>(), normal)});
+    }
+  }
+#pragma omp parallel for
+  for (CapLink& link : links_) {
+    const Vec3 halfway = voxels.place(link.node).as<double>() + voxels.links()[link.link].as<double>() / 2;
+    link.laminar_speed = cap_.laminar_speed(voxels.grid().to_space(halfway));
+  }
+}
+
+// A node in a crevice of the rim may be sealed off, and would swell if it were fed.
+bool OpeningFinder::is_well_joined(NodeId node) const {
+  return std::ssize(voxels_.links()) - 1 - std::popcount(voxels_.cut_links(node)) >= 3;
+}
+
+// The mean over the cap, from a straight line fitted to the density against depth. Depths are in cells.
+std::vector<lbm::ProbeNode> OpeningFinder::pressure_probes(double from, double to) const {
+  std::vector<lbm::ProbeNode> probes;
+  std::vector<double> depths;
+  double moments[3] = {};
+  voxels_.for_each_within(cap_.prism(from * spacing_, to * spacing_, spacing_), [&](NodeId node, const Int3& place) {
+    const Vec3 point = voxels_.grid().position(place);
+    const double depth = cap_.depth(point) / spacing_;
+    const double weight = 1 - depth / (depth < 0 ? from : to);
+    if (weight > 0 && cap_.covers(point) && is_well_joined(node)) {
+      probes.push_back({.node = node, .density_weight = weight});
+      depths.push_back(depth);
+      for (int power = 0; power < 3; ++power) {
+        moments[power] += weight * std::pow(depth, power);
+      }
+    }
+  });
+  const double determinant = moments[0] * moments[2] - moments[1] * moments[1];
+  const bool has_slope = determinant > 0.05 * moments[0] * moments[0];
+  for (std::size_t k = 0; k < probes.size(); ++k) {
+    probes[k].density_weight *= has_slope ? (moments[2] - moments[1] * depths[k]) / determinant : 1 / moments[0];
+  }
+  return probes;
+}
+
+// What crosses the links between the extension and the rest is exactly the flow through the true cap.
+void OpeningFinder::add_flow_probes(lbm::OpeningNodes& nodes) const {
+  std::map<NodeId, lbm::ProbeNode> probes;
+  for (const lbm::ProbeNode& probe : nodes.probes) {
+    probes[probe.node] = probe;
+  }
+  const auto count = [&](NodeId node, int link, double sign) {
+    probes[node].node = node;
+    probes[node].arrivals |= 1U << link;
+    probes[node].flow_weight = sign / area_;
+  };
+  for (const lbm::ZoneNode& zone : nodes.zone) {
+    const Int3 place = voxels_.place(zone.node);
+    if (cap_.depth(voxels_.grid().position(place)) > 2 * spacing_ + cap_.raggedness()) {
+      continue;
+    }
+    const std::uint32_t cut = voxels_.cut_links(zone.node);
+    for (int link = 1; link < std::ssize(voxels_.links()); ++link) {
+      const NodeId other = (cut >> link & 1) == 0 ? voxels_.find(place + voxels_.links()[link]) : geometry::no_node;
+      if (other != geometry::no_node && !std::ranges::binary_search(nodes.zone, other, {}, &lbm::ZoneNode::node)) {
+        count(zone.node, lbm::opposite(link), 1);
+        count(other, link, -1);
+      }
+    }
+  }
+  nodes.probes.clear();
+  for (const auto& [node, probe] : probes) {
+    nodes.probes.push_back(probe);
+  }
+}
+
+lbm::OpeningNodes OpeningFinder::inlet(Profile profile) const {
+  return {share_out(links_, 1, [&](double laminar) { return profile == Profile::plug ? 1 : laminar; }),
+          {},
+          pressure_probes(-3.5, 1)};
+}
+
+lbm::OpeningNodes OpeningFinder::outlet(double extension) const {
+  lbm::OpeningNodes nodes;
+  // Between the plug that fast flow brings and the parabola that the sponge makes of it.
+  nodes.links = share_out(links_, -1, [](double laminar) { return 1 - std::pow(1 - std::min(laminar, 1.0), 2); });
+  const double margin = (0.1 + 1e-3 * std::sqrt(area_)) * spacing_;
+  const double end = extension + cap_.raggedness() + margin;
+  voxels_.for_each_within(cap_.prism(0, end, spacing_), [&](NodeId node, const Int3& place) {
+    const Vec3 point = voxels_.grid().position(place);
+    if (const double depth = cap_.depth(point); depth > 0 && depth < end && cap_.covers(point, margin)) {
+      nodes.zone.push_back({node, static_cast<float>(smooth_step((depth / extension - 0.15) / 0.6)), depth > spacing_});
+    }
+  });
+  nodes.probes = pressure_probes(-1.5, 1.5);
+  add_flow_probes(nodes);
+  return nodes;
+}
+
+}  // namespace bruit::blood

@@ -1,0 +1,47 @@
+// Finds the links, sponge nodes and probes of a vessel's openings on its grid.
+#pragma once
+
+#include <vector>
+
+#include "blood/conditions.hpp"
+#include "geometry/cap.hpp"
+#include "lbm/method.hpp"
+#include "lbm/openings.hpp"
+
+namespace bruit::blood {
+
+// A link through a cap.
+struct CapLink {
+  geometry::NodeId node = 0;
+  int link = 0;
+  double area = 0;           // its part of the cap, in cells
+  double laminar_speed = 0;  // Cap::laminar_speed halfway along it
+};
+
+class OpeningFinder {
+ public:
+  OpeningFinder(const geometry::Voxels& voxels, lbm::Lattice lattice, const geometry::Opening& opening, int index);
+
+  // Those of the inlet itself, or of the far end of an outlet's extension.
+  const std::vector<CapLink>& links() const { return links_; }
+
+  // Each carries a flow of one unit, into the vessel for an inlet and out of it for an outlet.
+  lbm::OpeningNodes inlet(Profile profile) const;
+  lbm::OpeningNodes outlet(double extension) const;
+
+  // An outlet's flow reading is per unit of this area, in cells.
+  double area() const { return area_; }
+
+ private:
+  bool is_well_joined(geometry::NodeId node) const;
+  std::vector<lbm::ProbeNode> pressure_probes(double from, double to) const;
+  void add_flow_probes(lbm::OpeningNodes& nodes) const;
+
+  const geometry::Voxels& voxels_;
+  geometry::Cap cap_;
+  double spacing_;
+  double area_;
+  std::vector<CapLink> links_;
+};
+
+}  // namespace bruit::blood

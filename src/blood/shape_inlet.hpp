@@ -1,0 +1,45 @@
+// Gives each link of a Womersley inlet its flow for the steps until the next update.
+#pragma once
+
+#include "blood/couple.hpp"
+#include "blood/womersley.hpp"
+
+namespace bruit::blood {
+
+struct ShapedLink {
+  std::int32_t slot = 0;  // in Ports::pushes
+  float parabolic = 0;    // its part of a parabolic flow
+  float area = 0;         // its part of the cap
+  float radius = 0;       // in steps of the table
+};
+
+struct ShapeInlet {
+  const ShapedLink* links;
+  const float* table;  // of WomersleyTable, in lattice units
+  const float* excess;  // for each phase, the flow that the table's values would add over all links
+  const Terminal* terminal;
+  const Junction* junction;
+  const double* cues;
+  int cue_length;
+  double phases_per_update;
+  float* pushes;
+
+  BRUIT_INLINE void operator()(std::int64_t i) const {
+    const ShapedLink link = links[i];
+    const std::int64_t update = junction->updates - 1;
+    const double phase = (static_cast<double>(update) + 0.5) * phases_per_update;
+    const auto whole = static_cast<std::int64_t>(phase);
+    const int inner = static_cast<int>(link.radius);
+    const auto at = [&](std::int64_t row) {
+      row %= WomersleyTable::phases;
+      const float* values = table + row * WomersleyTable::radii + inner;
+      const double speed = values[0] + (double{values[1]} - values[0]) * (double{link.radius} - inner);
+      return link.area * speed - double{link.parabolic} * excess[row];
+    };
+    const double departure = at(whole) + (at(whole + 1) - at(whole)) * (phase - static_cast<double>(whole));
+    const double fade = cues[update % Couple::ring * cue_length + fade_cue];
+    pushes[link.slot] = static_cast<float>((1 - fade) * departure - link.parabolic * terminal->applied_flow);
+  }
+};
+
+}  // namespace bruit::blood

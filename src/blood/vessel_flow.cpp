@@ -1,0 +1,149 @@
+#include "blood/vessel_flow.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "blood/choices.hpp"
+
+namespace bruit::blood {
+namespace {
+
+lbm::Physics physics_of(const Vessel& vessel, const Forecast& forecast, const Scales& scales) {
+  // The sponge holds the cell Reynolds number near 3, and so is the same fluid whatever the time step.
+  return {vessel.fluid().kinematic_viscosity() / scales.viscosity(), 0.3 * forecast.peak_speed / scales.velocity()};
+}
+
+}  // namespace
+
+VesselFlow::VesselFlow(const Vessel& vessel, const Forecast& forecast, const VesselGrid& grid,
+                       const lbm::Method& method, double step, const compute::Device& device)
+    : vessel_(vessel),
+      grid_(grid),
+      expected_peak_speed_(forecast.peak_speed),
+      scales_{grid.voxels.grid().spacing, step, vessel.fluid().density},
+      solver_(device, grid.voxels, grid.openings, method, physics_of(vessel, forecast, scales_)),
+      circuit_(vessel, forecast, grid, scales_, solver_),
+      transit_steps_(forecast.acoustic_length / scales_.spacing / lbm::sound_speed) {
+  const double sample_steps = vessel.period() > 0 ? vessel.period() / step / 2000 : transit_steps_ / 10;
+  updates_per_sample_ = std::max<std::int64_t>(1, static_cast<std::int64_t>(sample_steps / lbm::hook_interval));
+  history_.pressures.resize(vessel.opening_count());
+  history_.flows.resize(vessel.opening_count());
+  history_.peak_speed.add(0, 0);
+  history_.rms_speed.add(0, 0);
+  history_.leaked.add(0, 0);
+  circuit_.prepare(0);
+  circuit_.queue_update();
+  record(circuit_.collect()[0]);
+}
+
+// The last step before the hook that follows the end of that period, so that its samples show no jump.
+std::int64_t VesselFlow::end_of_period(std::int64_t periods) const {
+  if (vessel_.period() == 0) {
+    return std::numeric_limits<std::int64_t>::max();
+  }
+  const double updates = static_cast<double>(periods) * vessel_.period() / scales_.step / lbm::hook_interval;
+  return std::max(std::llround(updates), static_cast<long long>(periods)) * lbm::hook_interval;
+}
+
+void VesselFlow::advance(std::int64_t steps) {
+  for (const std::int64_t end = solver_.steps() + steps; solver_.steps() < end && !failure_;) {
+    const std::int64_t now = solver_.steps();
+    if (now == end_of_period(periods_ + 1)) {
+      circuit_.skip_charging();
+      ++periods_;
+    }
+    const std::int64_t next_survey = (now / survey_interval + 1) * survey_interval;
+    circuit_.prepare(surplus_);
+    solver_.advance(std::min({end, next_survey, end_of_period(periods_ + 1)}) - now, [&] { circuit_.queue_update(); });
+    const std::vector<Sample> samples = circuit_.collect();
+    if (const std::optional<geometry::NodeId> runaway = solver_.first_runaway()) {
+      return fail(true, *runaway, 0);
+    }
+    for (const Sample& sample : samples) {
+      if (++updates_ % updates_per_sample_ == 0) {
+        record(sample);
+      }
+    }
+    if (solver_.steps() == next_survey) {
+      keep_mass(watch());
+    }
+  }
+}
+
+void VesselFlow::finish() {
+  if (failure_) {
+    return;
+  }
+  if (time() > history_.end()) {
+    record(circuit_.sample());
+  }
+  if (time() > history_.peak_speed.times.back()) {
+    watch();
+  }
+}
+
+void VesselFlow::record(const Sample& sample) {
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    history_.pressures[k].add(sample.time, sample.pressures[k]);
+    history_.flows[k].add(sample.time, sample.flows[k]);
+  }
+}
+
+lbm::Survey VesselFlow::watch() {
+  const lbm::Survey survey = solver_.survey();
+  const double speed = survey.peak_speed * scales_.velocity();
+  if (!(survey.peak_speed < lbm::runaway_speed)) {
+    fail(true, survey.fastest, speed);
+    return survey;
+  }
+  history_.peak_speed.add(time(), speed);
+  history_.rms_speed.add(time(), survey.rms_speed * scales_.velocity());
+  if (speed > 2.5 * expected_peak_speed_ + 1e-6 * scales_.velocity() && opening_near(grid_.voxels.position(survey.fastest))) {
+    fail(false, survey.fastest, speed);
+  }
+  return survey;
+}
+
+// Interpolated walls lose a little fluid. Repairing that where it happens spoils the wall shear, so it
+// is put back evenly over the whole volume. Separate lumens must not share their losses; there, the
+// outlets give that much less.
+void VesselFlow::keep_mass(const lbm::Survey& survey) {
+  returned_ += returning_ * survey_interval;
+  const double stored = survey.mean_density * solver_.nodes();
+  const double missing = circuit_.net_inflow() - stored;
+  history_.leaked.add(time(), (missing + returned_) * scales_.volume());
+  if (!vessel_.is_one_lumen()) {
+    surplus_ = stored / (4 * std::max<double>(survey_interval, transit_steps_));
+  } else if (solver_.source_nodes() > 0) {
+    returning_ = missing / survey_interval;
+    solver_.set_source(returning_ / solver_.source_nodes());
+  }
+}
+
+std::optional<int> VesselFlow::opening_near(const Vec3& point) const {
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    const geometry::Cap cap(vessel_.opening(k));
+    const double reach = vessel_.opening(k).radius() / 2 + 2 * scales_.spacing;
+    const double depth = cap.depth(point);
+    if (depth > -reach && depth < grid_.extensions[k] + reach && cap.covers(point, reach)) {
+      return k;
+    }
+  }
+  return std::nullopt;
+}
+
+void VesselFlow::fail(bool diverged, geometry::NodeId node, double speed) {
+  const Vec3 place = grid_.voxels.position(node);
+  std::string what = diverged ? "the flow diverged"
+                              : fmt::format("a spurious jet of {:.3g} m/s, where at most {:.3g} m/s was expected, formed",
+                                            speed, expected_peak_speed_);
+  if (const std::optional<int> opening = opening_near(place)) {
+    what += fmt::format(" near \"{}\"", vessel_.name(*opening));
+  }
+  failure_ = {diverged, what, place, time()};
+}
+
+}  // namespace bruit::blood

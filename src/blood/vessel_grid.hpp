@@ -1,0 +1,25 @@
+// A vessel on a grid, with each outlet drawn out into a short straight extension.
+#pragma once
+
+#include <vector>
+
+#include "blood/opening_nodes.hpp"
+#include "blood/vessel.hpp"
+
+namespace bruit::blood {
+
+struct VesselGrid {
+  geometry::Voxels voxels;
+  std::vector<double> extensions;  // each opening's length, zero for inlets
+  std::vector<lbm::OpeningNodes> openings;
+  std::vector<std::vector<CapLink>> cap_links;
+
+  // The extensions' nodes are no part of the vessel, and appear in no result.
+  std::vector<bool> in_extension() const;
+  geometry::NodeId extension_nodes() const;
+};
+
+// Throws InputError if the grid is too coarse for a branch, or an outlet has no room for its extension.
+VesselGrid make_grid(const Vessel& vessel, double spacing, lbm::Lattice lattice);
+
+}  // namespace bruit::blood
