@@ -1,0 +1,83 @@
+// Simple surfaces for tests, wound anticlockwise seen from outside, with one face and shared points.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <string>
+
+#include "core/vec.hpp"
+#include "geometry/surface.hpp"
+
+namespace bruit::test {
+
+// The points come ring by ring from `from`, and lie on the circle. The wall's 2 * around * along triangles
+// come first, in the same order. Each cap is a fan about its centre.
+inline geometry::Surface pipe_surface(Vec3 from, Vec3 to, double radius, int around, int along, bool capped) {
+  const Vec3 u = perpendicular(to - from);
+  const Vec3 v = cross(unit(to - from), u);
+  const auto at = [&](int ring, int i) { return static_cast<std::uint32_t>(ring * around + i % around); };
+  geometry::Mesh mesh;
+  for (int ring = 0; ring <= along; ++ring) {
+    for (int i = 0; i < around; ++i) {
+      const double angle = 2 * std::numbers::pi * i / around;
+      const Vec3 centre = from + (to - from) * ring / along;
+      mesh.points.push_back(centre + (u * std::cos(angle) + v * std::sin(angle)) * radius);
+      if (ring < along) {
+        mesh.triangles.push_back({at(ring, i), at(ring, i + 1), at(ring + 1, i + 1)});
+        mesh.triangles.push_back({at(ring, i), at(ring + 1, i + 1), at(ring + 1, i)});
+      }
+    }
+  }
+  if (capped) {
+    const auto centre = static_cast<std::uint32_t>(mesh.points.size());
+    mesh.points.push_back(from);
+    mesh.points.push_back(to);
+    for (int i = 0; i < around; ++i) {
+      mesh.triangles.push_back({centre, at(0, i + 1), at(0, i)});
+      mesh.triangles.push_back({centre + 1, at(along, i), at(along, i + 1)});
+    }
+  }
+  mesh.labels.assign(mesh.triangles.size(), 0);
+  return {mesh, {"pipe"}};
+}
+
+// Two triangles for each side, in the order x-, x+, y-, y+, z-, z+.
+inline geometry::Surface box_surface(Vec3 low, Vec3 high) {
+  constexpr std::array<std::array<std::uint32_t, 4>, 6> sides{
+      {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
+  geometry::Mesh mesh;
+  for (const double z : {low.z, high.z}) {
+    for (const double y : {low.y, high.y}) {
+      mesh.points.push_back({low.x, y, z});
+      mesh.points.push_back({high.x, y, z});
+    }
+  }
+  for (const auto& side : sides) {
+    mesh.triangles.push_back({side[0], side[1], side[2]});
+    mesh.triangles.push_back({side[0], side[2], side[3]});
+  }
+  mesh.labels.assign(mesh.triangles.size(), 0);
+  return {mesh, {"box"}};
+}
+
+// The bytes of the file.
+inline std::string binary_stl(const geometry::Mesh& mesh) {
+  std::string bytes(80, ' ');
+  const auto append = [&](auto word) { bytes.append(std::bit_cast<std::array<char, 4>>(word).data(), 4); };
+  append(static_cast<std::uint32_t>(mesh.triangles.size()));
+  for (const geometry::Triangle& triangle : mesh.triangles) {
+    bytes.append(12, '\0');
+    for (const std::uint32_t point : triangle) {
+      for (int axis = 0; axis < 3; ++axis) {
+        append(static_cast<float>(mesh.points[point][axis]));
+      }
+    }
+    bytes.append(2, '\0');
+  }
+  return bytes;
+}
+
+}  // namespace bruit::test
