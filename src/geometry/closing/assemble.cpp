@@ -1,0 +1,117 @@
+#include "geometry/closing/assemble.hpp"
+
+#include <set>
+#include <utility>
+
+#include "core/error.hpp"
+#include "geometry/closing/caps.hpp"
+#include "geometry/closing/naming.hpp"
+#include "geometry/closing/places.hpp"
+
+namespace bruit::geometry::closing {
+namespace {
+
+Opening opening_of(const Cap& cap, const Mesh& mesh, const std::vector<std::string>& face_names) {
+  Opening opening{
+      cap.face == no_face ? "" : face_names[cap.face], cap.rim.centre, cap.rim.normal, cap.rim.area, {}};
+  // Areas as seen along the normal, so that the teeth of a ragged rim do not pull at the centre.
+  for (const std::uint32_t t : cap.triangles) {
+    const double share = dot(area_vector(mesh, mesh.triangles[t]), opening.normal) / opening.area;
+    opening.centre += (centroid(mesh, mesh.triangles[t]) - cap.rim.centre) * share;
+  }
+  for (const std::uint32_t point : cap.rim.loop) {
+    opening.rim.push_back(mesh.points[point]);
+  }
+  return opening;
+}
+
+// Two lengths of wall whose points do not match would otherwise pass as two vessels.
+void refuse_seams(const std::vector<Opening>& openings) {
+  for (std::size_t i = 0; i < openings.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const Opening& a = openings[i];
+      const Opening& b = openings[j];
+      if (dot(a.normal, b.normal) < -0.9 && dot(b.centre - a.centre, a.normal) > -0.01 * a.radius() &&
+          norm(a.centre - b.centre) < 0.2 * a.radius()) {
+        throw InputError(
+            fmt::format("Two parts of the surface meet end to end at {} without sharing their points. "
+                        "Join them into one surface.",
+                        place(a.centre)));
+      }
+    }
+  }
+}
+
+void warn_of_unused_names(const std::vector<Shell>& shells, const std::vector<std::string>& face_names,
+                          std::vector<std::string>& warnings) {
+  std::set<int> faces;
+  for (const Shell& shell : shells) {
+    faces.insert(shell.mesh.labels.begin(), shell.mesh.labels.end());
+  }
+  faces.erase(no_face);
+  if (faces.size() < 2) {
+    return;
+  }
+  for (const Shell& shell : shells) {
+    for (const Cap& cap : shell.caps) {
+      faces.erase(cap.face);
+    }
+  }
+  for (const int face : faces) {
+    if (hint_of(face_names[face]) == Hint::cap) {
+      warnings.push_back(fmt::format(
+          "Face '{}' is named like an opening but is not a nearly flat patch with one rim, so it is wall.",
+          face_names[face]));
+    }
+  }
+}
+
+}  // namespace
+
+VesselSurface assemble(const std::vector<Shell>& shells, const std::vector<std::string>& face_names) {
+  VesselSurface vessel;
+  Mesh& mesh = vessel.mesh;
+  std::vector<Opening> openings;
+  std::vector<Vec3> repairs;
+  for (const Shell& shell : shells) {
+    const auto first_point = static_cast<std::uint32_t>(mesh.points.size());
+    const std::size_t first_triangle = mesh.triangles.size();
+    mesh.points.insert(mesh.points.end(), shell.mesh.points.begin(), shell.mesh.points.end());
+    for (const Triangle& t : shell.mesh.triangles) {
+      mesh.triangles.push_back({first_point + t[0], first_point + t[1], first_point + t[2]});
+    }
+    mesh.labels.resize(mesh.triangles.size(), wall_patch);
+    for (const Cap& cap : shell.caps) {
+      for (const std::uint32_t t : cap.triangles) {
+        mesh.labels[first_triangle + t] = patch_of_opening(static_cast<int>(openings.size()));
+      }
+      openings.push_back(opening_of(cap, shell.mesh, face_names));
+      if (cap.rim.roughness > 0.2) {
+        vessel.warnings.push_back(fmt::format(
+            "The opening at {} is far from flat. Cut the vessel cleanly there.", place(cap.rim.centre)));
+      }
+    }
+    vessel.volume += shell.volume;
+    vessel.warnings.insert(vessel.warnings.end(), shell.warnings.begin(), shell.warnings.end());
+    repairs.insert(repairs.end(), shell.repairs.begin(), shell.repairs.end());
+  }
+  if (!repairs.empty()) {
+    vessel.warnings.push_back(fmt::format("Repaired {}.", counted_places("hole", repairs)));
+  }
+  refuse_seams(openings);
+  warn_of_unused_names(shells, face_names, vessel.warnings);
+
+  std::vector<int> final_patch(openings.size() + 1, wall_patch);
+  for (const std::size_t i : order_openings(openings)) {
+    final_patch[patch_of_opening(static_cast<int>(i))] =
+        patch_of_opening(static_cast<int>(vessel.openings.size()));
+    vessel.openings.push_back(std::move(openings[i]));
+  }
+  for (int& label : mesh.labels) {
+    label = final_patch[label];
+  }
+  name_openings(vessel.openings);
+  return vessel;
+}
+
+}  // namespace bruit::geometry::closing

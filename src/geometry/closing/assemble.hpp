@@ -1,0 +1,14 @@
+// From finished shells to one mesh, labelled by patch, with its list of openings.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "geometry/closing/shell.hpp"
+#include "geometry/surface.hpp"
+
+namespace bruit::geometry::closing {
+
+VesselSurface assemble(const std::vector<Shell>& shells, const std::vector<std::string>& face_names);
+
+}  // namespace bruit::geometry::closing

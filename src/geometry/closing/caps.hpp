@@ -1,0 +1,19 @@
+// Which patches of a closed shell are openings.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "geometry/closing/shell.hpp"
+
+namespace bruit::geometry::closing {
+
+// What a face's name suggests.
+enum class Hint { none, wall, cap };
+
+Hint hint_of(std::string face_name);
+
+// Sets shell.caps. The shell is closed and wound outwards.
+void find_caps(Shell& shell, const std::vector<std::string>& face_names);
+
+}  // namespace bruit::geometry::closing

@@ -1,0 +1,15 @@
+// Gaps in a sheet: open ends, which are capped, and holes, which are repaired.
+#pragma once
+
+#include <optional>
+
+#include "core/vec.hpp"
+#include "geometry/closing/shell.hpp"
+
+namespace bruit::geometry::closing {
+
+// Fills the gaps, labelling the caps `no_face`, and notes the repairs. Returns the place of a gap that is
+// neither an end nor a small hole, in which case the shell is still open.
+std::optional<Vec3> fill_gaps(Shell& shell);
+
+}  // namespace bruit::geometry::closing

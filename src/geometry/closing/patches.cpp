@@ -1,0 +1,178 @@
+#include "geometry/closing/patches.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace bruit::geometry::closing {
+namespace {
+
+constexpr double cos_sharp = 0.8;  // 37 degrees between neighbours
+constexpr double cos_flat = 0.88;  // 28 degrees from a patch's mean normal
+
+}  // namespace
+
+Patches::Patches(const Mesh& mesh) : mesh_(mesh), twins_(find_twins(mesh)), marks_(mesh.triangles.size(), 0) {
+  normals_.reserve(mesh.triangles.size());
+  for (const Triangle& triangle : mesh.triangles) {
+    normals_.push_back(facet_normal(mesh, triangle));
+  }
+}
+
+std::vector<Cap> Patches::labelled() {
+  std::vector<Cap> caps;
+  std::vector<bool> seen(mesh_.triangles.size(), false);
+  for (std::uint32_t seed = 0; seed < seen.size(); ++seed) {
+    if (seen[seed]) {
+      continue;
+    }
+    seen[seed] = true;
+    std::vector<std::uint32_t> piece{seed};
+    flood(twins_, piece, [&](HalfEdge, HalfEdge to) {
+      if (seen[to / 3] || mesh_.labels[to / 3] != mesh_.labels[seed]) {
+        return false;
+      }
+      seen[to / 3] = true;
+      return true;
+    });
+    if (std::optional<Cap> cap = outline(std::move(piece), false)) {
+      cap->face = mesh_.labels[seed];
+      caps.push_back(std::move(*cap));
+    }
+  }
+  return caps;
+}
+
+std::vector<Cap> Patches::flat(std::vector<bool> taken) {
+  // Large triangles go first, as their normals are the most trustworthy.
+  std::vector<std::pair<double, std::uint32_t>> seeds;
+  for (std::uint32_t t = 0; t < taken.size(); ++t) {
+    if (has_sharp_edge(t)) {
+      seeds.emplace_back(-norm(area_vector(mesh_, mesh_.triangles[t])), t);
+    }
+  }
+  std::sort(seeds.begin(), seeds.end());
+  std::vector<Cap> caps;
+  for (const auto& [order, seed] : seeds) {
+    if (taken[seed]) {
+      continue;
+    }
+    if (std::optional<Cap> cap = outline(grow_flat(seed, taken), true)) {
+      for (const std::uint32_t t : cap->triangles) {
+        taken[t] = true;
+      }
+      caps.push_back(std::move(*cap));
+    }
+  }
+  return caps;
+}
+
+bool Patches::has_sharp_edge(std::uint32_t triangle) const {
+  for (HalfEdge edge = 3 * triangle; edge < 3 * triangle + 3; ++edge) {
+    if (is_paired(twins_[edge])) {
+      const Vec3& other = normals_[twins_[edge] / 3];
+      const Vec3 along = mesh_.points[head(mesh_, edge)] - mesh_.points[tail(mesh_, edge)];
+      if (dot(normals_[triangle], other) < cos_sharp && dot(cross(normals_[triangle], other), along) > 0) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// Comparing with the mean normal, and not the neighbour's, stops the patch leaking over a blunt bit of rim.
+std::vector<std::uint32_t> Patches::grow_flat(std::uint32_t seed, std::vector<bool>& taken) const {
+  std::vector<std::uint32_t> patch{seed};
+  taken[seed] = true;
+  Vec3 projected = area_vector(mesh_, mesh_.triangles[seed]);
+  const auto enter = [&](HalfEdge, HalfEdge to) {
+    const std::uint32_t t = to / 3;
+    if (taken[t]) {
+      return false;
+    }
+    const Vec3 normal = unit(projected);
+    if (normals_[t] == Vec3{}) {
+      // A sliver has no normal, and belongs if it lies in the plane.
+      const Vec3 apex = mesh_.points[mesh_.triangles[t][(to + 2) % 3]] - middle(mesh_, to);
+      taken[t] = std::abs(dot(apex, normal)) < 1e-3 * std::sqrt(norm(projected));
+    } else {
+      taken[t] = dot(normals_[t], normal) > cos_flat;
+    }
+    if (taken[t]) {
+      projected += area_vector(mesh_, mesh_.triangles[t]);
+    }
+    return static_cast<bool>(taken[t]);
+  };
+  flood(twins_, patch, enter);
+  // The mean has settled by now, so triangles that the first few turned away get another chance.
+  flood(twins_, patch, enter);
+  return patch;
+}
+
+std::vector<std::vector<HalfEdge>> Patches::borders(const std::vector<std::uint32_t>& triangles) {
+  ++mark_;
+  for (const std::uint32_t t : triangles) {
+    marks_[t] = mark_;
+  }
+  std::vector<HalfEdge> edges;
+  for (const std::uint32_t t : triangles) {
+    for (HalfEdge edge = 3 * t; edge < 3 * t + 3; ++edge) {
+      if (!is_paired(twins_[edge]) || marks_[twins_[edge] / 3] != mark_) {
+        edges.push_back(edge);
+      }
+    }
+  }
+  return chain_loops(mesh_, edges);
+}
+
+// The triangles that a border of the marked patch cuts off, if they are few and their area is under
+// `largest`.
+std::vector<std::uint32_t> Patches::blemish_within(const std::vector<HalfEdge>& border, double largest) {
+  if (!is_paired(twins_[border[0]])) {
+    return {};
+  }
+  std::vector<std::uint32_t> inner{twins_[border[0]] / 3};
+  double area = norm(area_vector(mesh_, mesh_.triangles[inner[0]]));
+  bool small = area < largest && marks_[inner[0]] != mark_;
+  flood(twins_, inner, [&](HalfEdge, HalfEdge to) {
+    if (!small || marks_[to / 3] == mark_ || std::find(inner.begin(), inner.end(), to / 3) != inner.end()) {
+      return false;
+    }
+    area += norm(area_vector(mesh_, mesh_.triangles[to / 3]));
+    small = area < largest && inner.size() < 32 && mesh_.labels[to / 3] == mesh_.labels[inner[0]];
+    return true;
+  });
+  return small ? inner : std::vector<std::uint32_t>{};
+}
+
+std::optional<Cap> Patches::outline(std::vector<std::uint32_t> triangles, bool absorb_blemishes) {
+  Cap cap;
+  for (const std::uint32_t t : triangles) {
+    cap.extent.add(mesh_, mesh_.triangles[t]);
+  }
+  std::vector<std::vector<HalfEdge>> loops = borders(triangles);
+  if (loops.size() > 1 && absorb_blemishes) {
+    for (const auto& loop : loops) {
+      for (const std::uint32_t t : blemish_within(loop, 0.05 * cap.extent.area)) {
+        marks_[t] = mark_;
+        triangles.push_back(t);
+        cap.extent.add(mesh_, mesh_.triangles[t]);
+      }
+    }
+    loops = borders(triangles);
+  }
+  if (loops.size() != 1) {
+    return std::nullopt;
+  }
+  std::vector<std::uint32_t> loop;
+  std::vector<Vec3> beside;
+  for (const HalfEdge edge : loops[0]) {
+    loop.push_back(tail(mesh_, edge));
+    beside.push_back(is_paired(twins_[edge]) ? normals_[twins_[edge] / 3] : Vec3{});
+  }
+  cap.rim = measure_rim(mesh_.points, std::move(loop), std::move(beside));
+  cap.triangles = std::move(triangles);
+  return cap;
+}
+
+}  // namespace bruit::geometry::closing

@@ -1,0 +1,42 @@
+// The parts of a closed shell that might be caps.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/vec.hpp"
+#include "geometry/closing/edges.hpp"
+#include "geometry/closing/shell.hpp"
+
+namespace bruit::geometry::closing {
+
+// Only patches with a single rim are offered, which rules out the ring at a sudden expansion.
+class Patches {
+ public:
+  // The mesh is closed, wound outwards, and outlives this object.
+  explicit Patches(const Mesh& mesh);
+
+  // The connected pieces of each face, `no_face` included.
+  std::vector<Cap> labelled();
+
+  // Nearly flat patches that reach a sharp convex edge and have no triangle in `taken`.
+  std::vector<Cap> flat(std::vector<bool> taken);
+
+  const std::vector<HalfEdge>& twins() const { return twins_; }
+
+ private:
+  bool has_sharp_edge(std::uint32_t triangle) const;
+  std::vector<std::uint32_t> grow_flat(std::uint32_t seed, std::vector<bool>& taken) const;
+  std::vector<std::vector<HalfEdge>> borders(const std::vector<std::uint32_t>& triangles);
+  std::vector<std::uint32_t> blemish_within(const std::vector<HalfEdge>& border, double largest);
+  std::optional<Cap> outline(std::vector<std::uint32_t> triangles, bool absorb_blemishes);
+
+  const Mesh& mesh_;
+  std::vector<HalfEdge> twins_;
+  std::vector<Vec3> normals_;
+  std::vector<std::uint32_t> marks_;  // equal to mark_ on the patch in hand
+  std::uint32_t mark_ = 0;
+};
+
+}  // namespace bruit::geometry::closing
