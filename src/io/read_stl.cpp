@@ -1,0 +1,184 @@
+// STL, binary and ASCII. VTK's reader is not used because it returns part of a truncated file without a word.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cctype>
+#include <charconv>
+#include <cstring>
+
+#include "io/surface_file.hpp"
+
+namespace bruit::io {
+namespace {
+
+namespace fs = std::filesystem;
+using geometry::Surface;
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::size_t header_bytes = 84;
+constexpr std::size_t facet_bytes = 50;
+
+// Of the last three points.
+void add_triangle(geometry::Mesh& mesh, int label) {
+  const auto end = static_cast<std::uint32_t>(mesh.points.size());
+  mesh.triangles.push_back({end - 3, end - 2, end - 1});
+  mesh.labels.push_back(label);
+}
+
+Surface read_binary(const fs::path& file, std::string_view bytes) {
+  if (bytes.size() < header_bytes) {
+    refuse_surface(file, "the file is truncated within its header, or is not STL. Export or copy it again.");
+  }
+  std::uint32_t count = 0;
+  std::memcpy(&count, bytes.data() + header_bytes - sizeof count, sizeof count);
+  const std::size_t room = (bytes.size() - header_bytes) / facet_bytes;
+  if (count != room) {
+    refuse_surface(file,
+                   fmt::format("the header announces {} triangles but the file has room for {}, so it is "
+                               "{}, or is neither binary nor plain ASCII STL. Export or copy it again.",
+                               count, room, count > room ? "truncated" : "damaged"));
+  }
+  check_triangle_count(file, count);
+
+  Surface surface{{}, {""}};
+  surface.mesh.points.reserve(3 * room);
+  for (std::size_t t = 0; t < room; ++t) {
+    std::array<float, 12> numbers{};
+    std::memcpy(numbers.data(), bytes.data() + header_bytes + t * facet_bytes, sizeof numbers);
+    for (int i = 3; i < 12; i += 3) {
+      surface.mesh.points.push_back({numbers[i], numbers[i + 1], numbers[i + 2]});
+    }
+    add_triangle(surface.mesh, 0);
+  }
+  return surface;
+}
+
+bool is_keyword(std::string_view word, std::string_view keyword) {
+  return std::equal(word.begin(), word.end(), keyword.begin(), keyword.end(),
+                    [](unsigned char a, unsigned char b) { return std::tolower(a) == b; });
+}
+
+class Words {
+ public:
+  Words(const fs::path& file, std::string_view text) : file_(file), text_(text) {}
+
+  // Empty at the end of the file.
+  std::string_view next() {
+    while (position_ < text_.size() && is_blank(text_[position_])) {
+      ++position_;
+    }
+    const std::size_t start = position_;
+    while (position_ < text_.size() && !is_blank(text_[position_])) {
+      ++position_;
+    }
+    return text_.substr(start, position_ - start);
+  }
+
+  // The rest of the line, without blanks or quotes around it.
+  std::string name() {
+    const std::size_t end = std::min(text_.find_first_of("\r\n", position_), text_.size());
+    std::string_view line = text_.substr(position_, end - position_);
+    position_ = end;
+    line.remove_prefix(std::min(line.find_first_not_of(" \t\""), line.size()));
+    return std::string(line.substr(0, line.find_last_not_of(" \t\"") + 1));
+  }
+
+  void expect(std::string_view keyword) {
+    if (const std::string_view word = next(); !is_keyword(word, keyword)) {
+      refuse(fmt::format("'{}'", keyword), word);
+    }
+  }
+
+  double number() {
+    const std::string_view word = next();
+    const char* end = word.data() + word.size();
+    double value = 0;
+    const auto parsed = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, value);
+    if (parsed.ec != std::errc{} || parsed.ptr != end) {
+      refuse("a number such as -1.25e-3", word);
+    }
+    return value;
+  }
+
+  [[noreturn]] void refuse(std::string_view expected, std::string_view found) const {
+    const auto line = std::count(text_.begin(), text_.begin() + position_, '\n') + 1;
+    if (position_ == text_.size()) {
+      refuse_surface(file_, fmt::format("the file is truncated: it ends on line {}, where {} should follow. "
+                                        "Export or copy it again.",
+                                        line, expected));
+    }
+    refuse_surface(file_,
+                   fmt::format("line {} has {:?} where STL has {}. Correct it, or export the surface again.",
+                               line, found.substr(0, 40), expected));
+  }
+
+ private:
+  static bool is_blank(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
+
+  const fs::path& file_;
+  std::string_view text_;
+  std::size_t position_ = 0;
+};
+
+void read_facet(Words& words, geometry::Mesh& mesh) {
+  // The normal is not needed, and exporters spell a degenerate triangle's in many ways.
+  words.expect("normal");
+  for (int axis = 0; axis < 3; ++axis) {
+    words.next();
+  }
+  words.expect("outer");
+  words.expect("loop");
+  for (int corner = 0; corner < 3; ++corner) {
+    words.expect("vertex");
+    mesh.points.push_back({words.number(), words.number(), words.number()});
+  }
+  words.expect("endloop");
+  words.expect("endfacet");
+}
+
+Surface read_ascii(const fs::path& file, std::string_view text) {
+  Surface surface;
+  Words words(file, text);
+  int solids = 0;
+  for (std::string_view word = words.next(); !word.empty(); word = words.next()) {
+    // Files are often joined end to end, each with its byte order mark.
+    if (word.starts_with("\xEF\xBB\xBF")) {
+      word.remove_prefix(3);
+    }
+    if (!is_keyword(word, "solid")) {
+      words.refuse("'solid'", word);
+    }
+    ++solids;
+    const std::string name = words.name();
+    int label = -1;
+    for (word = words.next(); is_keyword(word, "facet"); word = words.next()) {
+      if (label < 0) {
+        label = face_label(surface, name.empty() ? fmt::format("face_{}", solids) : name);
+      }
+      check_triangle_count(file, surface.mesh.triangles.size() + 1);
+      read_facet(words, surface.mesh);
+      add_triangle(surface.mesh, label);
+    }
+    if (!is_keyword(word, "endsolid")) {
+      words.refuse("'facet' or 'endsolid'", word);
+    }
+    words.name();
+  }
+  return surface;
+}
+
+}  // namespace
+
+Surface read_stl(const fs::path& file) {
+  const std::string bytes = surface_bytes(file);
+  // Binary files too may start with "solid". The top byte of any count within the limit is under 3, which
+  // is no character of text.
+  const std::string_view start = std::string_view(bytes).substr(0, header_bytes);
+  const bool binary = std::any_of(start.begin(), start.end(), [](unsigned char byte) { return byte < '\t'; });
+  return binary ? read_binary(file, bytes) : read_ascii(file, bytes);
+}
+
+}  // namespace bruit::io
