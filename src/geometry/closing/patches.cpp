@@ -7,7 +7,7 @@
 namespace bruit::geometry::closing {
 namespace {
 
-constexpr double cos_sharp = 0.8;  // 37 degrees between neighbours
+constexpr double cos_sharp = 0.9;  // 26 degrees between neighbours
 constexpr double cos_flat = 0.88;  // 28 degrees from a patch's mean normal
 
 }  // namespace
@@ -145,6 +145,29 @@ std::vector<std::uint32_t> Patches::blemish_within(const std::vector<HalfEdge>& 
   return small ? inner : std::vector<std::uint32_t>{};
 }
 
+// Walks over the wall, away from the rim's centre, for a quarter of its radius.
+Vec3 Patches::normal_beyond(HalfEdge edge, const Rim& rim) const {
+  const Vec3 start = middle(mesh_, edge);
+  const Vec3 across = cross(rim.normal, start - rim.centre);
+  const auto side = [&](std::uint32_t point) { return dot(mesh_.points[point] - start, across); };
+  const double reach = 0.25 * std::sqrt(rim.area / std::numbers::pi);
+  Vec3 normal;
+  for (int step = 0; step < 100 && is_paired(twins_[edge]); ++step) {
+    const HalfEdge entry = twins_[edge];
+    normal = normals_[entry / 3];
+    const HalfEdge next = entry - entry % 3 + (entry + 1) % 3;
+    const bool parted = (side(tail(mesh_, next)) > 0) != (side(head(mesh_, next)) > 0);
+    edge = parted ? next : entry - entry % 3 + (entry + 2) % 3;
+    const double a = side(tail(mesh_, edge));
+    const double b = side(head(mesh_, edge));
+    const Vec3& from = mesh_.points[tail(mesh_, edge)];
+    if (a == b || norm(from - start + (mesh_.points[head(mesh_, edge)] - from) * (a / (a - b))) > reach) {
+      break;
+    }
+  }
+  return normal;
+}
+
 std::optional<Cap> Patches::outline(std::vector<std::uint32_t> triangles, bool absorb_blemishes) {
   Cap cap;
   for (const std::uint32_t t : triangles) {
@@ -171,6 +194,17 @@ std::optional<Cap> Patches::outline(std::vector<std::uint32_t> triangles, bool a
     beside.push_back(is_paired(twins_[edge]) ? normals_[twins_[edge] / 3] : Vec3{});
   }
   cap.rim = measure_rim(mesh_.points, std::move(loop), std::move(beside));
+
+  // Smoothing rounds a cap's edge off, so the wall beside a disc is judged a little further on.
+  const Rim& rim = cap.rim;
+  if (rim.lean > 0.3 && rim.loop.size() >= 12 && rim.roundness() > 0.6 && rim.roughness < 0.05 &&
+      rim.concave < 0.05 && cap.extent.flatness() > 0.98) {
+    std::vector<Vec3> further;
+    for (const HalfEdge edge : loops[0]) {
+      further.push_back(normal_beyond(edge, rim));
+    }
+    cap.rim = measure_rim(mesh_.points, rim.loop, std::move(further));
+  }
   cap.triangles = std::move(triangles);
   return cap;
 }

@@ -30,6 +30,7 @@ class Patches {
   std::vector<std::uint32_t> grow_flat(std::uint32_t seed, std::vector<bool>& taken) const;
   std::vector<std::vector<HalfEdge>> borders(const std::vector<std::uint32_t>& triangles);
   std::vector<std::uint32_t> blemish_within(const std::vector<HalfEdge>& border, double largest);
+  Vec3 normal_beyond(HalfEdge edge, const Rim& rim) const;
   std::optional<Cap> outline(std::vector<std::uint32_t> triangles, bool absorb_blemishes);
 
   const Mesh& mesh_;
