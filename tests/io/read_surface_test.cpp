@@ -1,0 +1,246 @@
+#include "io/read_surface.hpp"
+
+#include <fmt/format.h>
+
+#include "geometry/close_vessel.hpp"
+#include "support/files.hpp"
+#include "support/meshes.hpp"
+#include "support/vessel_checks.hpp"
+
+namespace bruit::io {
+namespace {
+
+using geometry::close_vessel;
+using geometry::Mesh;
+using geometry::Surface;
+using geometry::VesselSurface;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Mesh duct() {
+  return test::box_surface({0, 0, 0}, {1, 2, 5}).mesh;
+}
+
+// Of the duct's triangles, the last four are its ends.
+std::string solid(const std::string& name, int first, int last) {
+  const Mesh mesh = duct();
+  std::string text = fmt::format("solid {}\r\n", name);
+  for (int t = first; t < last; ++t) {
+    text += " facet normal nan 0 0\r\n  outer loop\r\n";
+    for (const std::uint32_t i : mesh.triangles[t]) {
+      text += fmt::format("\tVERTEX {:+e} {} {}\r\n", mesh.points[i].x, mesh.points[i].y, mesh.points[i].z);
+    }
+    text += "  endloop\r\n endfacet\r\n";
+  }
+  return text + "endsolid";
+}
+
+// The same duct: a line, two quadrilateral ends, and the wall as one strip.
+std::string vtp(const std::string& array, const std::string& ends = "0 2 3 1 4 5 7 6", long points = 8) {
+  const auto cells = [](const char* kind, const std::string& corners, const char* offsets) {
+    return fmt::format(R"(<{0}><DataArray type="Int32" Name="connectivity" format="ascii">{1}</DataArray>
+      <DataArray type="Int32" Name="offsets" format="ascii">{2}</DataArray></{0}>)",
+                       kind, corners, offsets);
+  };
+  return fmt::format(R"(<VTKFile type="PolyData" version="0.1"><PolyData>
+    <Piece NumberOfPoints="{}" NumberOfLines="1" NumberOfPolys="2" NumberOfStrips="1">
+    <CellData><DataArray type="Int32" Name="{}" format="ascii">9 2 3 1</DataArray></CellData>
+    <Points><DataArray type="Float32" NumberOfComponents="3" format="ascii">
+    0 0 0 1 0 0 0 2 0 1 2 0 0 0 5 1 0 5 0 2 5 1 2 5</DataArray></Points>
+    {}{}{}</Piece></PolyData></VTKFile>)",
+                     points, array, cells("Lines", "0 7", "2"), cells("Strips", "4 0 5 1 7 3 6 2 4 0", "10"),
+                     cells("Polys", ends, "4 8"));
+}
+
+void expect_duct(const Surface& surface, const std::string& near, const std::string& far) {
+  const VesselSurface vessel = close_vessel(surface);
+  EXPECT_NEAR(vessel.volume, 10, 1e-12);
+  EXPECT_THAT(vessel.warnings, testing::IsEmpty());
+  ASSERT_EQ(vessel.openings.size(), 2);
+  EXPECT_EQ(vessel.openings[0].name, near);
+  EXPECT_EQ(vessel.openings[1].name, far);
+  EXPECT_NEAR(vessel.openings[1].centre.z, 5, 1e-12);
+}
+
+class ReadSurface : public testing::Test {
+ protected:
+  Surface read(const std::string& name, const std::string& bytes) {
+    // Overwriting a file waits for the disk.
+    std::filesystem::remove(scratch.path() / name);
+    return read_surface({scratch.write(name, bytes)});
+  }
+
+  std::string refusal(const std::string& name, const std::string& bytes) {
+    return test::refusal([&] { read(name, bytes); });
+  }
+
+  test::Scratch scratch;
+};
+
+TEST_F(ReadSurface, ReadsBinaryStlWhateverItsHeader) {
+  const Surface surface = read("Duct.STL", test::binary_stl(duct()).replace(0, 11, "solid duct\n"));
+  EXPECT_THAT(surface.face_names, ElementsAre("Duct"));
+  expect_duct(surface, "opening_1", "opening_2");
+}
+
+TEST_F(ReadSurface, TakesSolidsAsFaces) {
+  const std::string text =
+      "\xEF\xBB\xBF" + solid("wall", 0, 8) + "\n" + solid("\"left end\"", 8, 10) + " x\n";
+  expect_duct(read("duct.stl", text + solid("", 10, 12)), "left end", "face_3");
+}
+
+TEST_F(ReadSurface, ReadsPolygonsStripsAndFaceIds) {
+  expect_duct(read("plain.vtp", vtp("Other")), "opening_1", "opening_2");
+  expect_duct(read("vmtk.VTP", vtp("CellEntityIds")), "face_2", "face_3");
+  scratch.write("model.mdl", R"(<?xml version="1.0"?><format version="1.0"/><model><timestep><faces>
+    <face id="1" name="wall"/><face id="3" name="cap_far"/></faces></timestep></model>)");
+  expect_duct(read("model.vtp", vtp("ModelFaceID")), "face_2", "cap_far");
+}
+
+TEST_F(ReadSurface, ReadsFoldersInWhichFacesAreRepeated) {
+  const auto wall = scratch.write("walls_combined.stl", solid("", 0, 8));
+  const auto near = scratch.write("mesh-surfaces/near.stl", solid("", 8, 10));
+  scratch.write("mesh-surfaces/far.stl", solid("", 10, 12));
+  scratch.write("mesh-surfaces/wall_duct.stl", solid("", 0, 8));
+  scratch.write("exterior.stl", test::binary_stl(duct()));
+  scratch.write("flow.csv", "0,1\n");
+  scratch.write("._exterior.stl", "not a surface");
+  expect_duct(read_surface({scratch.path()}), "near", "far");
+  expect_duct(read_surface({wall, near}), "near", "opening_1");
+}
+
+TEST_F(ReadSurface, RefusesEveryTruncation) {
+  testing::internal::CaptureStderr();
+  for (const auto& [name, bytes] : {std::pair{"b.stl", test::binary_stl(duct()).replace(0, 6, "solid ")},
+                                    {"a.stl", solid("duct", 0, 12)},
+                                    {"v.vtp", vtp("ModelFaceID")}}) {
+    for (std::size_t size = 1; size < bytes.size(); ++size) {
+      EXPECT_THAT(refusal(name, bytes.substr(0, size)), AllOf(HasSubstr(name), HasSubstr("truncated")))
+          << size;
+    }
+  }
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+TEST_F(ReadSurface, NamesTheFileAndTheCause) {
+  Mesh infinite = duct();
+  infinite.points[3].y = std::numeric_limits<double>::infinity();
+  std::string comma = solid("duct", 0, 12);
+  comma[comma.find('.')] = ',';
+  testing::internal::CaptureStderr();
+  EXPECT_THAT(test::refusal([&] { read_surface({scratch.path()}); }), HasSubstr("holds no .stl or .vtp"));
+  EXPECT_THAT(test::refusal([&] { read_surface({scratch.path() / "x.stl"}); }),
+              HasSubstr("x.stl: there is no"));
+  EXPECT_THAT(refusal("a.stl", ""), HasSubstr("a.stl: the file is empty"));
+  EXPECT_THAT(refusal("a.stl", solid("none", 0, 0)), HasSubstr("no triangles"));
+  EXPECT_THAT(refusal("a.stl", comma), HasSubstr("line 4 has \"+0,000000e+00\""));
+  EXPECT_THAT(refusal("a.stl", test::binary_stl(infinite)), HasSubstr("not finite"));
+  EXPECT_THAT(refusal("a.stl", test::binary_stl(duct()) + std::string(50, ' ')), HasSubstr("room for 13"));
+  EXPECT_THAT(refusal("a.stl", vtp("Other")), HasSubstr("where STL has 'solid'"));
+  EXPECT_THAT(refusal("a.step", "ISO-10303-21;"), HasSubstr("Export it as .stl or .vtp"));
+  EXPECT_THAT(refusal("a.vtp", R"(<VTKFile type="ImageData"><ImageData/></VTKFile>)"),
+              HasSubstr("not VTK PolyData"));
+  EXPECT_THAT(refusal("a.vtp", vtp("Other", "0 2 3 1 4 5 7 8")), HasSubstr("damaged"));
+  EXPECT_THAT(refusal("a.vtp", vtp("Other", "0 2 3 1 4")), HasSubstr("damaged"));
+  EXPECT_THAT(refusal("a.vtp", vtp("Other", "0 2 3 1 4 5 7 6", 9'000'000'000)), HasSubstr("limit"));
+  scratch.write("a.mdl", "<model><faces>");
+  EXPECT_THAT(refusal("a.vtp", vtp("ModelFaceID")), HasSubstr("a.mdl: the list of faces"));
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+struct RealVessel {
+  const char* path;
+  double volume;
+  std::vector<std::pair<std::string, double>> openings;  // name and area
+};
+
+std::vector<RealVessel> real_vessels() {
+  return {{"coa_bpm120",
+           10712,
+           {{"inlet", 99.6}, {"outlet4", 39.55}, {"outlet1", 28.8}, {"outlet3", 18.26}, {"outlet2", 10.88}}},
+          {"aorta_vmr0154/aorta.stl",
+           65.10,
+           {{"opening_1", 5.977},
+            {"opening_2", 2.670},
+            {"opening_3", 0.513},
+            {"opening_4", 0.395},
+            {"opening_5", 0.269},
+            {"opening_6", 0.223}}},
+          {"aortoiliac_svdemo/demo.vtp",
+           135.3,
+           {{"cap_aorta", 4.621}, {"cap_right_iliac", 0.972}, {"cap_aorta_2", 0.787}}},
+          {"aortoiliac_vmtk_open/aorta-surface-open-ends.stl",
+           12452,
+           {{"opening_1", 185.6}, {"opening_2", 61.1}, {"opening_3", 60.0}}},
+          {"vein_graft_sv", 14.52, {{"outflow", 2.428}, {"inflow", 0.961}}}};
+}
+
+void expect_matches(const VesselSurface& vessel, const RealVessel& real, double scale) {
+  EXPECT_NEAR(vessel.volume / std::pow(scale, 3), real.volume, 5e-4 * real.volume);
+  ASSERT_EQ(vessel.openings.size(), real.openings.size());
+  for (std::size_t k = 0; k < real.openings.size(); ++k) {
+    EXPECT_EQ(vessel.openings[k].name, real.openings[k].first);
+    EXPECT_NEAR(vessel.openings[k].area / (scale * scale) / real.openings[k].second, 1, 2e-3);
+  }
+}
+
+using RealVessels = test::WithData;
+
+TEST_F(RealVessels, KeepTheirOpeningsWhenShuffledFlippedAndScaled) {
+  for (const RealVessel& real : real_vessels()) {
+    SCOPED_TRACE(real.path);
+    Surface surface = read_surface({data / "vessels" / real.path});
+    const VesselSurface vessel = close_vessel(surface);
+    test::expect_sound(vessel);
+    expect_matches(vessel, real, 1);
+    EXPECT_THAT(vessel.warnings, testing::IsEmpty());
+    for (Vec3& point : surface.mesh.points) {
+      point = point * 1e-3 + Vec3{5, -7, 2};
+    }
+    expect_matches(close_vessel(test::scrambled(surface, 0.3)), real, 1e-3);
+  }
+}
+
+TEST_F(RealVessels, KeepTheirOpeningsWithoutLabels) {
+  for (const RealVessel& real : real_vessels()) {
+    SCOPED_TRACE(real.path);
+    Surface surface = read_surface({data / "vessels" / real.path});
+    const VesselSurface labelled = close_vessel(surface);
+    surface.mesh.labels.assign(surface.mesh.labels.size(), 0);
+    surface.face_names = {"all"};
+    const VesselSurface vessel = close_vessel(surface);
+    test::expect_sound(vessel);
+    ASSERT_EQ(vessel.openings.size(), labelled.openings.size());
+    for (std::size_t k = 0; k < vessel.openings.size(); ++k) {
+      EXPECT_LT(norm(vessel.openings[k].centre - labelled.openings[k].centre),
+                0.1 * vessel.openings[k].radius());
+    }
+  }
+}
+
+TEST_F(RealVessels, KeepTheirOpeningsWithHolesInTheWall) {
+  std::mt19937 random(11);
+  for (const RealVessel& real : real_vessels()) {
+    SCOPED_TRACE(real.path);
+    const Surface surface = read_surface({data / "vessels" / real.path});
+    const Mesh& mesh = surface.mesh;
+    for (int trial = 0; trial < 4; ++trial) {
+      // The five triangles nearest to a point, which make one hole or several that touch.
+      const Vec3 spot = mesh.points[random() % mesh.points.size()];
+      std::vector<std::size_t> lost(mesh.triangles.size());
+      std::iota(lost.begin(), lost.end(), 0);
+      std::partial_sort(lost.begin(), lost.begin() + 5, lost.end(), [&](std::size_t a, std::size_t b) {
+        return norm(mesh.points[mesh.triangles[a][0]] - spot) <
+               norm(mesh.points[mesh.triangles[b][0]] - spot);
+      });
+      lost.resize(5);
+      const VesselSurface vessel = close_vessel(test::without(surface, lost));
+      EXPECT_EQ(vessel.openings.size(), real.openings.size());
+      EXPECT_NEAR(vessel.volume, real.volume, 1e-3 * real.volume);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace bruit::io
