@@ -25,6 +25,16 @@ bool has_open_end(const Shell& shell) {
   return std::find(shell.mesh.labels.begin(), shell.mesh.labels.end(), no_face) != shell.mesh.labels.end();
 }
 
+void turn_inside_out(Shell& shell) {
+  for (Triangle& triangle : shell.mesh.triangles) {
+    std::swap(triangle[1], triangle[2]);
+  }
+  for (Cap& cap : shell.caps) {
+    std::reverse(cap.rim.loop.begin(), cap.rim.loop.end());
+    cap.rim.normal = -cap.rim.normal;
+  }
+}
+
 // Returns the sheets that enclose a volume, closed and wound outwards. Scraps go to `strays`.
 std::vector<Shell> close_sheets(std::vector<Mesh> sheets, std::vector<Shell>& strays) {
   std::vector<Shell> shells(sheets.size());
@@ -50,7 +60,7 @@ std::vector<Shell> close_sheets(std::vector<Mesh> sheets, std::vector<Shell>& st
     }
     const double volume = closing::signed_volume(shell.mesh);
     if (volume < 0) {
-      closing::reverse_winding(shell.mesh);
+      turn_inside_out(shell);
     }
     shell.volume = std::abs(volume);
     (shell.volume > 1e-7 * area * std::sqrt(area) ? closed : strays).push_back(std::move(shell));
@@ -90,7 +100,7 @@ std::vector<Shell> choose_shells(std::vector<Shell> shells, const std::vector<st
           closing::place(shell.extent.centre)));
     }
     if (obstacle && !has_open_end(shell)) {
-      closing::reverse_winding(shell.mesh);
+      turn_inside_out(shell);
       shell.volume = -shell.volume;
       kept.push_back(std::move(shell));
     } else if (lumen[s] || (hosts[s].empty() && !any_openings && shell.caps.empty())) {

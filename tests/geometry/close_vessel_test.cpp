@@ -167,6 +167,30 @@ TEST(CloseVessel, CapsACrescentWithoutFolds) {
   }
 }
 
+TEST(CloseVessel, KeepsACapWholeWhereItsChordIsAnEdgeOfTheWall) {
+  Surface surface = pipe(10, 40, 2, false);
+  for (Vec3& point : surface.mesh.points) {
+    point.y = 0.4 * point.y + 1.5 * point.x * point.x;
+  }
+  // Flat teeth on one rim, which the cap cuts off along their bases.
+  for (const std::uint32_t i : {9, 29}) {
+    const Vec3 a = surface.mesh.points[i];
+    const Vec3 b = surface.mesh.points[(i + 1) % 40];
+    surface.mesh.triangles.push_back(
+        {(i + 1) % 40, i, static_cast<std::uint32_t>(surface.mesh.points.size())});
+    surface.mesh.labels.push_back(0);
+    surface.mesh.points.push_back((a + b) / 2 + cross(b - a, {0, 0, 0.05}) - Vec3{0, 0, 0.002});
+  }
+  EXPECT_EQ(closed(surface).openings.size(), 2);
+}
+
+TEST(CloseVessel, LeavesAStrayLabelInTheWall) {
+  Surface surface = pipe(10, 32, 40, true);
+  label(surface, "outlet", [](Vec3 p) { return p.z > 10 - 1e-9; });
+  surface.mesh.labels[500] = 1;
+  EXPECT_THAT(names(closed(surface)), ElementsAre("opening_1", "outlet"));
+}
+
 TEST(CloseVessel, UsesLabelsAsHintsOnly) {
   Surface surface = pipe(10, 16, 10, true);
   label(surface, "inlet_extension", [](Vec3 p) { return p.z < 3; });

@@ -26,9 +26,10 @@ bool looks_like_a_cap(const Cap& cap, double surface_area) {
          ends_a_tube(cap.rim, surface_area);
 }
 
-// A name excuses a dome, a blunt rim or a jet flush with a plane wall, but not a piece of tube.
-bool can_be_a_cap(const Cap& cap) {
-  return cap.extent.flatness() > (cap.rim.lean < 0.8 ? 0.7 : 0.999) && cap.rim.area > 0;
+// A name excuses a dome, a blunt rim or a jet flush with a plane wall, but not a piece of tube,
+// nor a few triangles that got the label by mistake.
+bool can_be_a_cap(const Cap& cap, double face_area) {
+  return cap.extent.flatness() > (cap.rim.lean < 0.8 ? 0.7 : 0.999) && cap.rim.area > 0.1 * face_area;
 }
 
 // Every side of a duct is flat with a sharp rim, but two openings never share an edge. Of two that do, the
@@ -131,20 +132,22 @@ void find_caps(Shell& shell, const std::vector<std::string>& face_names) {
     candidates.push_back({std::move(cap), evidence});
   };
 
+  std::map<int, double> face_areas;
+  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+    face_areas[mesh.labels[t]] += norm(area_vector(mesh, mesh.triangles[t]));
+  }
+
+  for (Cap& cap : std::exchange(shell.caps, {})) {
+    offer(cap, Evidence::open_end);
+  }
   for (Cap& cap : patches.labelled()) {
-    if (cap.face == no_face) {
-      offer(cap, Evidence::open_end);
-    } else if (hint_of(face_names[cap.face]) == Hint::cap && can_be_a_cap(cap)) {
+    if (hint_of(face_names[cap.face]) == Hint::cap && can_be_a_cap(cap, face_areas[cap.face])) {
       offer(cap, Evidence::name);
     } else if (looks_like_a_cap(cap, shell.extent.area)) {
       offer(cap, hint_of(face_names[cap.face]) == Hint::wall ? Evidence::shape : Evidence::label);
     }
   }
 
-  std::map<int, double> face_areas;
-  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-    face_areas[mesh.labels[t]] += norm(area_vector(mesh, mesh.triangles[t]));
-  }
   for (Cap& cap : patches.flat(taken)) {
     if (looks_like_a_cap(cap, shell.extent.area)) {
       cap.face = face_mostly_in(cap, mesh, face_areas);

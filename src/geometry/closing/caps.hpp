@@ -13,7 +13,7 @@ enum class Hint { none, wall, cap };
 
 Hint hint_of(std::string face_name);
 
-// Sets shell.caps. The shell is closed and wound outwards.
+// Adds to the caps of the open ends. The shell is closed and wound outwards.
 void find_caps(Shell& shell, const std::vector<std::string>& face_names);
 
 }  // namespace bruit::geometry::closing

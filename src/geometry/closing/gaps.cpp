@@ -88,7 +88,7 @@ void repair(Mesh& mesh, const Gap& gap) {
 }
 
 // A fan evens out a ragged rim, but it folds over where the centre cannot see the whole rim.
-void cap(Mesh& mesh, const Rim& rim) {
+Cap cap_end(Mesh& mesh, const Rim& rim) {
   const auto centre = static_cast<std::uint32_t>(mesh.points.size());
   mesh.points.push_back(rim.centre);
   std::vector<Triangle> triangles;
@@ -102,8 +102,14 @@ void cap(Mesh& mesh, const Rim& rim) {
     mesh.points.pop_back();
     triangles = span_loop(mesh.points, rim.loop);
   }
-  mesh.triangles.insert(mesh.triangles.end(), triangles.begin(), triangles.end());
-  mesh.labels.resize(mesh.triangles.size(), no_face);
+  Cap cap{{}, rim, {}, no_face};
+  for (const Triangle& triangle : triangles) {
+    cap.triangles.push_back(mesh.triangles.size());
+    cap.extent.add(mesh, triangle);
+    mesh.triangles.push_back(triangle);
+    mesh.labels.push_back(no_face);
+  }
+  return cap;
 }
 
 }  // namespace
@@ -117,7 +123,7 @@ std::optional<Vec3> fill_gaps(Shell& shell) {
   std::optional<Vec3> unfilled;
   for (const Gap& gap : gaps) {
     if (ends_a_tube(gap.rim, shell.extent.area)) {
-      cap(shell.mesh, gap.rim);
+      shell.caps.push_back(cap_end(shell.mesh, gap.rim));
     } else if (is_small_hole(gap.rim, shell.extent.area)) {
       repair(shell.mesh, gap);
       shell.repairs.push_back(gap.rim.centre);

@@ -8,7 +8,7 @@
 
 namespace bruit::geometry::closing {
 
-// Fills the gaps, labelling the caps `no_face`, and notes the repairs. Returns the place of a gap that is
+// Fills the gaps, and lists the shell's new caps and repairs. Returns the place of a gap that is
 // neither an end nor a small hole, in which case the shell is still open.
 std::optional<Vec3> fill_gaps(Shell& shell);
 

@@ -23,7 +23,7 @@ std::vector<Cap> Patches::labelled() {
   std::vector<Cap> caps;
   std::vector<bool> seen(mesh_.triangles.size(), false);
   for (std::uint32_t seed = 0; seed < seen.size(); ++seed) {
-    if (seen[seed]) {
+    if (seen[seed] || mesh_.labels[seed] == no_face) {
       continue;
     }
     seen[seed] = true;
@@ -122,7 +122,10 @@ std::vector<std::vector<HalfEdge>> Patches::borders(const std::vector<std::uint3
       }
     }
   }
-  return chain_loops(mesh_, edges);
+  std::vector<std::vector<HalfEdge>> loops = chain_loops(mesh_, edges);
+  // There and back along a crowded edge within the patch.
+  std::erase_if(loops, [](const auto& loop) { return loop.size() == 2; });
+  return loops;
 }
 
 // The triangles that a border of the marked patch cuts off, if they are few and their area is under
@@ -133,7 +136,7 @@ std::vector<std::uint32_t> Patches::blemish_within(const std::vector<HalfEdge>& 
   }
   std::vector<std::uint32_t> inner{twins_[border[0]] / 3};
   double area = norm(area_vector(mesh_, mesh_.triangles[inner[0]]));
-  bool small = area < largest && marks_[inner[0]] != mark_;
+  bool small = area < largest && marks_[inner[0]] != mark_ && mesh_.labels[inner[0]] != no_face;
   flood(twins_, inner, [&](HalfEdge, HalfEdge to) {
     if (!small || marks_[to / 3] == mark_ || std::find(inner.begin(), inner.end(), to / 3) != inner.end()) {
       return false;

@@ -17,7 +17,7 @@ class Patches {
   // The mesh is closed, wound outwards, and outlives this object.
   explicit Patches(const Mesh& mesh);
 
-  // The connected pieces of each face, `no_face` included.
+  // The connected pieces of each face.
   std::vector<Cap> labelled();
 
   // Nearly flat patches that reach a sharp convex edge and have no triangle in `taken`.

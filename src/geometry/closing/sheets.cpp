@@ -134,10 +134,4 @@ std::vector<Mesh> split_into_sheets(Mesh mesh, std::vector<Vec3>& dropped) {
   return result;
 }
 
-void reverse_winding(Mesh& mesh) {
-  for (Triangle& triangle : mesh.triangles) {
-    std::swap(triangle[1], triangle[2]);
-  }
-}
-
 }  // namespace bruit::geometry::closing

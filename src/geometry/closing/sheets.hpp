@@ -12,6 +12,4 @@ namespace bruit::geometry::closing {
 // from an edge are dropped and their places added to `dropped`. Branching and one-sided surfaces are refused.
 std::vector<Mesh> split_into_sheets(Mesh mesh, std::vector<Vec3>& dropped);
 
-void reverse_winding(Mesh& mesh);
-
 }  // namespace bruit::geometry::closing
