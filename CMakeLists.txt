@@ -30,6 +30,13 @@ bruit_folder(lbm USES bruit_compute bruit_geometry)
 bruit_folder(io USES bruit_geometry HIDES VTK::CommonCore VTK::CommonDataModel VTK::IOGeometry VTK::IOXML VTK::IOXMLParser)
 bruit_folder(blood USES bruit_lbm)
 bruit_folder(case USES bruit_blood bruit_io HIDES tomlplusplus::tomlplusplus ${UDUNITS_LIBRARY})
+bruit_folder(study USES bruit_case HIDES nlohmann_json::nlohmann_json)
+include(cmake/examples.cmake)
+
+add_executable(bruit src/cli/main.cpp)
+target_link_libraries(bruit PRIVATE bruit_study CLI11::CLI11)
+target_compile_definitions(bruit PRIVATE BRUIT_VERSION="${PROJECT_VERSION}")
+target_compile_options(bruit PRIVATE -O0)  # it only parses arguments, and CLI11 is slow to optimise
 
 if(BRUIT_TESTS)
   enable_testing()

@@ -32,6 +32,11 @@ double sound_speed(double spacing, double step) {
   return lbm::sound_speed * spacing / step;
 }
 
+double start_time(const Vessel& vessel, const Forecast& forecast, double sound) {
+  const double quiet = 8 * forecast.acoustic_length / sound;
+  return vessel.period() > 0 ? std::min(quiet, vessel.period() / 4) : quiet;
+}
+
 double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing) {
   constexpr double mach = 0.17;
   double sound = forecast.peak_speed / mach;

@@ -15,4 +15,7 @@ double choose_step(const Vessel& vessel, const Forecast& forecast, double spacin
 // The speed of the lattice's artificial sound.
 double sound_speed(double spacing, double step);
 
+// The flow starts from rest, and has caught up with the inflow after this long.
+double start_time(const Vessel& vessel, const Forecast& forecast, double sound);
+
 }  // namespace bruit::blood

@@ -32,8 +32,8 @@ Circuit::Circuit(const Vessel& vessel, const Forecast& forecast, const VesselGri
       junction_(solver.device(), 1),
       cues_(solver.device(), Couple::ring * (first_flow_cue + vessel.opening_count())),
       records_(solver.device(), Couple::ring * (first_opening_record + 2 * vessel.opening_count())) {
-  const double transit = forecast.acoustic_length / sound_speed(scales.spacing, scales.step);
-  start_time_ = vessel.period() > 0 ? std::min(8 * transit, vessel.period() / 4) : 8 * transit;
+  const double sound = sound_speed(scales.spacing, scales.step);
+  start_time_ = blood::start_time(vessel, forecast, sound);
 
   double compliance = 0;
   double shared = 0;
@@ -59,7 +59,7 @@ Circuit::Circuit(const Vessel& vessel, const Forecast& forecast, const VesselGri
     }
   }
   terminals_.write(terminals);
-  junction_.write(std::vector{make_junction(terminals, transit / scales.step)});
+  junction_.write(std::vector{make_junction(terminals, forecast.acoustic_length / sound / scales.step)});
 }
 
 Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const geometry::Grid& grid) const {

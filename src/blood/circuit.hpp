@@ -37,7 +37,6 @@ class Circuit {
   double gauge() const { return gauge_; }
   // In lattice units.
   double net_inflow() const { return junction_.read()[0].net_inflow; }
-  // The flow starts from rest, and has caught up with the inflow after this long.
   double start_time() const { return start_time_; }
 
  private:

@@ -15,7 +15,6 @@ namespace bruit {
 namespace {
 
 // Room for the largest waveform table, written inline.
-constexpr int max_megabytes = 64;
 
 // `source` is a file's name, to which lines are added, or an override's whole origin.
 Entry convert(const toml::node& node, const std::string& source, bool overridden) {
@@ -122,8 +121,7 @@ std::string_view remedy_for(std::string_view cause) {
 
 }  // namespace
 
-Entry read_document(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
-  const std::string text = read_text(file, max_megabytes, file.string());
+Entry parse_document(std::string_view text, const std::filesystem::path& file, const std::vector<std::string>& overrides) {
   Entry root;
   try {
     root = convert(toml::parse(text), file.string(), false);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace bruit {
@@ -23,6 +24,7 @@ struct Entry {
 };
 
 // Each override is KEY=VALUE, where a VALUE that is not TOML is a string.
-Entry read_document(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+Entry parse_document(std::string_view text, const std::filesystem::path& file,
+ const std::vector<std::string>& overrides);
 
 }  // namespace bruit

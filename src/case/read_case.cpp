@@ -170,7 +170,12 @@ Case::Output read_output(const Table& root) {
 }  // namespace
 
 Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
-  const Entry document = read_document(file, overrides);
+  constexpr int max_megabytes = 64;
+  return parse_case(read_text(file, max_megabytes, file.string()), file, overrides);
+}
+
+Case parse_case(std::string_view text, const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  const Entry document = parse_document(text, file, overrides);
   Reading reading{std::filesystem::absolute(file).parent_path(), {}, {}};
   const Table root =
       Value(document, "", reading)

@@ -3,11 +3,9 @@
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkDataArray.h>
-#include <vtkLogger.h>
 #include <vtkNew.h>
 #include <vtkPolyData.h>
 #include <vtkSmartPointer.h>
-#include <vtkStringOutputWindow.h>
 #include <vtkXMLDataElement.h>
 #include <vtkXMLDataParser.h>
 #include <vtkXMLPolyDataReader.h>
@@ -17,6 +15,7 @@
 #include <map>
 
 #include "geometry/span_loop.hpp"
+#include "io/complaints.hpp"
 #include "io/surface_file.hpp"
 
 namespace bruit::io {
@@ -24,24 +23,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using geometry::Surface;
-
-// VTK reports errors only by printing them. While this lives, they are collected instead.
-class Complaints {
- public:
-  Complaints() {
-    vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
-    vtkOutputWindow::SetInstance(window_);
-  }
-  Complaints(const Complaints&) = delete;
-  Complaints& operator=(const Complaints&) = delete;
-  ~Complaints() { vtkOutputWindow::SetInstance(previous_); }
-
-  bool any() const { return window_->GetOutput().find("ERROR") != std::string::npos; }
-
- private:
-  vtkSmartPointer<vtkOutputWindow> previous_ = vtkOutputWindow::GetInstance();
-  vtkNew<vtkStringOutputWindow> window_;
-};
 
 [[noreturn]] void refuse_damaged(const fs::path& file) {
   refuse_surface(file,

@@ -1,0 +1,10 @@
+# Builds the text of examples/*.toml into the program, for `bruit bench` and `bruit validate`.
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${examples})
+set(entries "")
+foreach(example ${examples})
+  cmake_path(GET example STEM stem)
+  file(READ ${example} text)
+  string(APPEND entries "{\"${stem}\", R\"toml(${text})toml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/rows/generated/study/examples.inc CONTENT "@entries@" @ONLY)

@@ -1,0 +1,130 @@
+// The command line: arguments in, exit status out.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "case/read_case.hpp"
+#include "core/error.hpp"
+#include "study/bench.hpp"
+#include "study/choose_device.hpp"
+#include "study/inspect.hpp"
+#include "study/run.hpp"
+
+namespace {
+
+namespace fs = std::filesystem;
+namespace study = bruit::study;
+
+enum Exit { done = 0, other = 1, bad_input = 2, failed = 3, no_resource = 4, not_converged = 6 };
+
+struct Arguments {
+  std::string file;
+  std::vector<std::string> surfaces;
+  std::string unit;
+  std::string out;
+  std::string device = "auto";
+  int threads = 0;
+  std::vector<std::string> overrides;
+  bool dry_run = false;
+  bool json = false;
+  study::BenchOptions bench;
+};
+
+void add_device_options(CLI::App& command, Arguments& arguments) {
+  command.add_option("--device", arguments.device, "auto (default), cpu, gpu, or a GPU's number");
+  command.add_option("--threads", arguments.threads, "CPU threads (default: all)")->check(CLI::Range(1, 1024));
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  CLI::App& run = *app.add_subcommand("run", "Solve a case");
+  run.add_option("case", arguments.file, "The case file")->required();
+  run.add_option("--out", arguments.out, "Folder for the results (default: the case's name plus .out)");
+  add_device_options(run, arguments);
+  run.add_option("--set", arguments.overrides, "Override a key, as in 'grid.spacing=0.3 mm'")->allow_extra_args(false);
+  run.add_flag("--dry-run", arguments.dry_run, "Check the case and say what a run would take");
+
+  CLI::App& inspect = *app.add_subcommand("inspect", "Show the openings and health of a surface");
+  inspect.add_option("surface", arguments.surfaces, "STL or VTP files, or a folder of them")->required();
+  inspect.add_option("--unit", arguments.unit, "The unit of its coordinates, such as mm")->required();
+  inspect.add_flag("--json", arguments.json, "Print JSON");
+
+  CLI::App& init = *app.add_subcommand("init", "Print a case file to start from");
+  init.add_option("surface", arguments.file, "An STL or VTP file, or a folder of them")->required();
+  init.add_option("--unit", arguments.unit, "The unit of its coordinates, such as mm")->required();
+
+  CLI::App& bench = *app.add_subcommand("bench", "Measure the solver's speed");
+  bench.add_option("name", arguments.bench.names, "Benchmarks to run (default: all)");
+  add_device_options(bench, arguments);
+  bench.add_option("--nodes", arguments.bench.nodes, "About how many fluid nodes")->check(CLI::Range(1e4, 1e9));
+  bench.add_flag("--json", arguments.bench.json, "Print JSON");
+}
+
+Exit run(const Arguments& arguments) {
+  const bruit::Case setup = bruit::read_case(arguments.file, arguments.overrides);
+  const bruit::compute::Device device = study::choose_device(arguments.device, arguments.threads);
+  if (arguments.dry_run) {
+    fmt::print("{}", study::dry_run(setup, device, stderr));
+    return done;
+  }
+  const fs::path folder = arguments.out.empty() ? fs::path(arguments.file).stem() += ".out" : fs::path(arguments.out);
+  const study::Summary summary = study::run(setup, device, folder, stderr);
+  fmt::print("{}Results are in {}\n", study::summary_text(summary), folder.string());
+  return summary.status == study::Status::not_converged ? not_converged : summary.believable() ? done : failed;
+}
+
+Exit carry_out(const std::string& command, const Arguments& arguments) {
+  if (command == "run") {
+    return run(arguments);
+  }
+  if (command == "inspect") {
+    fmt::print("{}", study::inspect({arguments.surfaces.begin(), arguments.surfaces.end()}, arguments.unit, arguments.json));
+  } else if (command == "init") {
+    const study::Starter starter = study::init(arguments.file, arguments.unit);
+    for (const std::string& warning : starter.warnings) {
+      fmt::print(stderr, "warning: {}\n", warning);
+    }
+    fmt::print("{}", starter.text);
+  } else {
+    fmt::print("{}", study::bench(arguments.bench, study::choose_device(arguments.device, arguments.threads), stderr));
+  }
+  return done;
+}
+
+Exit parse_and_carry_out(int argc, char** argv) {
+  CLI::App app("Bruit: pressure drop and flow split in blood vessels, by the lattice Boltzmann method", "bruit");
+  app.set_version_flag("--version", "bruit " BRUIT_VERSION);
+  app.require_subcommand(1);
+  Arguments arguments;
+  add_commands(app, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? done : bad_input;
+  }
+  return carry_out(app.get_subcommands()[0]->get_name(), arguments);
+}
+
+Exit report(const char* message, Exit status) {
+  std::fprintf(stderr, "error: %s\n", message);
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return parse_and_carry_out(argc, argv);
+  } catch (const bruit::InputError& error) {
+    return report(error.what(), bad_input);
+  } catch (const bruit::ResourceError& error) {
+    return report(error.what(), no_resource);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory; use a larger grid.spacing", no_resource);
+  } catch (const std::exception& error) {
+    return report(error.what(), other);
+  }
+}

@@ -1,0 +1,53 @@
+#include "io/write_text.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <iterator>
+
+#include "core/error.hpp"
+
+namespace bruit::io {
+namespace {
+
+std::string csv_cell(const std::string& name) {
+  std::string text = fmt::format("{}{}", name.find_first_of("=+-@\t\r") == 0 ? "'" : "", name);
+  if (text.find_first_of(",;\"\n\r\t") == std::string::npos) {
+    return text;
+  }
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    quoted.append(letter == '"' ? 2 : 1, letter);
+  }
+  return quoted + '"';
+}
+
+}  // namespace
+
+void write_text(const std::filesystem::path& file, std::string_view text) {
+  std::ofstream out(file, std::ios::binary);
+  out << text;
+  out.close();
+  if (!out) {
+    throw ResourceError(fmt::format("{}: cannot be written: {}", file.string(), std::strerror(errno)));
+  }
+}
+
+std::string csv_text(const std::vector<Column>& columns) {
+  std::string text;
+  for (const Column& column : columns) {
+    text += csv_cell(column.name) + ',';
+  }
+  text.back() = '\n';
+  for (std::size_t row = 0; row < columns[0].values.size(); ++row) {
+    for (const Column& column : columns) {
+      fmt::format_to(std::back_inserter(text), "{},", column.values[row] + 0.0);
+    }
+    text.back() = '\n';
+  }
+  return text;
+}
+
+}  // namespace bruit::io

@@ -1,0 +1,23 @@
+// Small text files.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bruit::io {
+
+// Throws ResourceError if the file cannot be written whole.
+void write_text(const std::filesystem::path& file, std::string_view text);
+
+struct Column {
+  std::string name;
+  std::vector<double> values;
+};
+
+// Columns of equal length, with every digit. A name that a spreadsheet would run as a formula gets an
+// apostrophe before it.
+std::string csv_text(const std::vector<Column>& columns);
+
+}  // namespace bruit::io

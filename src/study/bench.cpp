@@ -1,0 +1,109 @@
+#include "study/bench.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "compute/bandwidth.hpp"
+#include "compute/stopwatch.hpp"
+#include "core/error.hpp"
+#include "lbm/stencil.hpp"
+#include "study/examples.hpp"
+#include "study/json.hpp"
+#include "study/load_shape.hpp"
+#include "study/simulation.hpp"
+
+namespace bruit::study {
+namespace {
+
+struct Row {
+  std::string name;
+  lbm::Method method;
+  double nodes = 0;
+  double bytes_per_node = 0;
+  std::vector<double> mflups;  // rising
+
+  double median() const { return mflups[mflups.size() / 2]; }
+  double spread() const { return (mflups.back() - mflups.front()) / median(); }
+  // Of the bandwidth, counting one read and one write of each population.
+  double share(double bandwidth) const {
+    return median() * 1e6 * 2 * lbm::link_count(method.lattice) * lbm::bytes_of(method.precision) / bandwidth;
+  }
+};
+
+Row measure(const std::string& name, const Case& setup, const compute::Device& device) {
+  const std::unique_ptr<Simulation> simulation = plan_simulation(setup, static_cast<double>(device.free_bytes()));
+  simulation->start(device);
+  Row row = {name, simulation->plan().method, static_cast<double>(simulation->voxels().count()), 0, {}};
+  // On a GPU each timing holds one survey of the lattice, as every 256 steps of a run do.
+  const int steps = device.is_gpu() ? 256 : 52;
+  simulation->advance(device.is_gpu() ? steps : 4);
+  for (int repeat = 0; repeat < 5; ++repeat) {
+    const compute::Stopwatch watch;
+    simulation->advance(steps);
+    row.mflups.push_back(row.nodes * steps / watch.seconds() / 1e6);
+  }
+  if (simulation->failed()) {
+    throw std::runtime_error(fmt::format("the flow of benchmark {} failed", name));
+  }
+  std::sort(row.mflups.begin(), row.mflups.end());
+  row.bytes_per_node = static_cast<double>(simulation->finish().device_bytes) / row.nodes;
+  return row;
+}
+
+std::string as_json(const std::vector<Row>& rows, const compute::Device& device, double bandwidth) {
+  Json results = Json::array();
+  for (const Row& row : rows) {
+    results.push_back({{"name", row.name},
+                       {"lattice", name(row.method.lattice)},
+                       {"collision", name(row.method.collision)},
+                       {"turbulence", name(row.method.turbulence)},
+                       {"precision", name(row.method.precision)},
+                       {"nodes", std::llround(row.nodes)},
+                       {"mflups", row.median()},
+                       {"spread", row.spread()},
+                       {"bytes_per_node", row.bytes_per_node},
+                       {"bandwidth_share", row.share(bandwidth)}});
+  }
+  return json_text({{"device", device.name()}, {"bandwidth_bytes_s", bandwidth}, {"results", results}});
+}
+
+std::string as_text(const std::vector<Row>& rows, const compute::Device& device, double bandwidth) {
+  std::string text = fmt::format("{}; memory moves {:.4g} GB/s\n\n{:<8}  {:<38}  {:>9}  {:>7}  {:>6}  {:>10}  {:>9}\n",
+                                 device.name(), bandwidth / 1e9, "name", "method", "nodes", "MFLUPS", "spread",
+                                 "bytes/node", "bandwidth");
+  for (const Row& row : rows) {
+    text += fmt::format("{:<8}  {:<38}  {:>9.0f}  {:>7.0f}  {:>5.1f}%  {:>10.1f}  {:>8.0f}%\n", row.name,
+                        method_text(row.method), row.nodes, row.median(), 100 * row.spread(), row.bytes_per_node,
+                        100 * row.share(bandwidth));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string bench(const BenchOptions& options, const compute::Device& device, std::FILE* log) {
+  for (const std::string& name : options.names) {
+    if (name != "vessel") {
+      throw InputError(fmt::format("there is no benchmark \"{}\"; the one there is, is vessel", name));
+    }
+  }
+  const double bandwidth = compute::measure_bandwidth(device);
+  const double nodes = options.nodes > 0 ? options.nodes : device.is_gpu() ? 12e6 : 3e6;
+  Case setup = example_case("coarctation", {"output.fields=none"});
+  setup.spacing = std::cbrt(load_shape(setup.geometry).shape->volume() / nodes);
+  std::vector<Row> rows;
+  for (const bool turbulent : {false, true}) {
+    for (const lbm::Precision precision : {lbm::Precision::f64, lbm::Precision::f32}) {
+      setup.solver.precision = precision;
+      setup.solver.collision = turbulent ? lbm::Collision::regularised : lbm::Collision::bgk;
+      setup.solver.turbulence = turbulent ? lbm::Turbulence::smagorinsky : lbm::Turbulence::none;
+      rows.push_back(measure("vessel", setup, device));
+      fmt::print(log, "measured vessel, {}\n", method_text(rows.back().method));
+    }
+  }
+  return options.json ? as_json(rows, device, bandwidth) : as_text(rows, device, bandwidth);
+}
+
+}  // namespace bruit::study

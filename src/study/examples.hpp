@@ -1,0 +1,13 @@
+// The cases in examples/, which are built into the program.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "case/case.hpp"
+
+namespace bruit::study {
+
+Case example_case(const std::string& name, const std::vector<std::string>& overrides = {});
+
+}  // namespace bruit::study

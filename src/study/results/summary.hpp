@@ -1,0 +1,72 @@
+// What a run found, in SI. docs/results.md describes each entry.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "blood/series.hpp"
+#include "lbm/failure.hpp"
+#include "lbm/method.hpp"
+
+namespace bruit::study {
+
+enum class Status { converged, finished, not_converged, diverged, implausible };
+
+struct Summary {
+  struct Opening {
+    std::string name;
+    bool is_inlet = false;
+    blood::Statistics flow;
+    blood::Statistics pressure;
+  };
+  struct Drop {
+    std::string name;
+    double mean = 0;
+    double peak = 0;
+    double peak_to_peak = 0;
+  };
+
+  Status status = Status::finished;
+  std::vector<std::string> warnings;
+  std::optional<lbm::Failure> failure;
+
+  lbm::Method method;
+  std::int64_t fluid_nodes = 0;
+  std::int64_t extension_nodes = 0;
+  double spacing = 0;
+  double step = 0;
+  std::int64_t steps = 0;
+  double period = 0;
+  blood::Window window;
+
+  std::optional<double> mass_imbalance;
+  std::optional<double> wall_leak;
+  double peak_mach = 0;
+  double cells_across_narrowest = 0;
+  std::optional<double> last_change;
+
+  std::vector<Opening> openings;
+  std::string main_inlet;
+  std::vector<Drop> drops;
+
+  std::string device;
+  double setup_seconds = 0;
+  double solve_seconds = 0;
+  std::size_t device_bytes = 0;
+
+  bool believable() const { return status != Status::diverged && status != Status::implausible; }
+  double mflups() const {
+    return static_cast<double>(fluid_nodes + extension_nodes) * static_cast<double>(steps) / solve_seconds / 1e6;
+  }
+};
+
+std::string summary_json(const Summary& summary);
+// For the terminal, in the units that people speak in.
+std::string summary_text(const Summary& summary);
+
+// Such as "D3Q19, regularised, smagorinsky, f64".
+std::string method_text(const lbm::Method& method);
+
+}  // namespace bruit::study

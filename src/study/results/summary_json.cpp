@@ -1,0 +1,56 @@
+#include <array>
+
+#include "study/json.hpp"
+#include "study/results/summary.hpp"
+
+namespace bruit::study {
+namespace {
+
+Json statistics(const blood::Statistics& values) {
+  return {{"mean", values.mean}, {"min", values.min}, {"max", values.max}};
+}
+
+}  // namespace
+
+std::string summary_json(const Summary& summary) {
+  constexpr std::array statuses = {"converged", "finished", "not_converged", "diverged", "implausible"};
+  Json json = {{"format", 1}, {"status", statuses[static_cast<int>(summary.status)]}, {"warnings", summary.warnings}};
+  if (summary.failure) {
+    json["failure"] = {{"what", summary.failure->what},
+                       {"place_m", json_of(summary.failure->place)},
+                       {"time_s", summary.failure->time}};
+  }
+  json["grid"] = {{"fluid_nodes", summary.fluid_nodes},
+                  {"extension_nodes", summary.extension_nodes},
+                  {"spacing_m", summary.spacing},
+                  {"time_step_s", summary.step},
+                  {"steps", summary.steps}};
+  json["solver"] = {{"lattice", name(summary.method.lattice)},
+                    {"collision", name(summary.method.collision)},
+                    {"turbulence", name(summary.method.turbulence)},
+                    {"precision", name(summary.method.precision)}};
+  json["window"] = {{"from_s", summary.window.from}, {"to_s", summary.window.to}};
+  json["mass_imbalance"] = json_of(summary.mass_imbalance);
+  json["checks"] = {{"peak_mach", summary.peak_mach},
+                    {"cells_across_narrowest", summary.cells_across_narrowest},
+                    {"last_change", json_of(summary.last_change)},
+                    {"wall_leak", json_of(summary.wall_leak)}};
+  json["openings"] = Json::object();
+  for (const Summary::Opening& opening : summary.openings) {
+    json["openings"][opening.name] = {{"flow_m3_s", statistics(opening.flow)},
+                                      {"pressure_pa", statistics(opening.pressure)}};
+  }
+  json["pressure_drops"] = Json::object();
+  for (const Summary::Drop& drop : summary.drops) {
+    json["pressure_drops"][drop.name] = {
+        {"mean_pa", drop.mean}, {"peak_pa", drop.peak}, {"peak_to_peak_pa", drop.peak_to_peak}};
+  }
+  json["performance"] = {{"device", summary.device},
+                         {"setup_s", summary.setup_seconds},
+                         {"solve_s", summary.solve_seconds},
+                         {"mflups", summary.mflups()},
+                         {"device_bytes", summary.device_bytes}};
+  return json_text(json);
+}
+
+}  // namespace bruit::study

@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "study/results/summary.hpp"
+
+namespace bruit::study {
+namespace {
+
+constexpr double mmhg = 133.322387415;
+
+// Four digits, in plain notation for all the sizes that vessels have.
+std::string number(double value) {
+  return fmt::format("{:.4g}", value + 0.0);
+}
+
+std::string percent(const std::optional<double>& fraction) {
+  return fraction ? fmt::format("{:.2f}%", 100 * *fraction) : "not known";
+}
+
+std::size_t name_width(const Summary& summary) {
+  std::size_t width = 8;
+  for (const Summary::Opening& opening : summary.openings) {
+    width = std::max(width, opening.name.size());
+  }
+  return width;
+}
+
+std::string headline(const Summary& summary) {
+  const double time = static_cast<double>(summary.steps) * summary.step;
+  const std::string length =
+      summary.period > 0 ? fmt::format("{:.4g} cycles", time / summary.period) : fmt::format("{:.4g} s of flow", time);
+  switch (summary.status) {
+    case Status::converged:
+      return fmt::format("{} after {}.", summary.period > 0 ? "Periodic" : "Steady", length);
+    case Status::finished:
+      return fmt::format("Finished after {}.", length);
+    case Status::not_converged:
+      return fmt::format("NOT CONVERGED after {}.", length);
+    default:
+      return fmt::format("FAILED after {}. There are no results to believe.", length);
+  }
+}
+
+std::string openings_table(const Summary& summary) {
+  double inflow = 0;
+  double swing = 0;
+  for (const Summary::Opening& opening : summary.openings) {
+    inflow += opening.is_inlet ? opening.flow.mean : 0;
+    swing = std::max(swing, opening.flow.max);
+  }
+  const bool varies = summary.window.to > summary.window.from;
+  std::string text = fmt::format("\n{:{}}  {:>11}  {:>7}  {:>15}{}\n", "opening", name_width(summary), "flow, mL/s",
+                                 "share", "pressure, mmHg", varies ? "    max / min" : "");
+  for (const Summary::Opening& opening : summary.openings) {
+    const std::string share = inflow > 0.01 * swing ? fmt::format("{:.1f}%", 100 * opening.flow.mean / inflow) : "";
+    text += fmt::format("{:{}}  {:>11}  {:>7}  {:>15}", opening.name, name_width(summary),
+                        number(opening.flow.mean * 1e6), opening.is_inlet ? "in" : share,
+                        number(opening.pressure.mean / mmhg));
+    text += varies ? fmt::format("  {:>5} / {}\n", number(opening.pressure.max / mmhg), number(opening.pressure.min / mmhg))
+                   : "\n";
+  }
+  return text;
+}
+
+std::string drops_table(const Summary& summary) {
+  const bool varies = summary.window.to > summary.window.from;
+  std::string text = fmt::format("\nPressure drop from {}, mmHg\n", summary.main_inlet);
+  if (varies) {
+    text += fmt::format("{:{}}  {:>11}  {:>9}  {:>13}\n", "to", name_width(summary), "mean", "peak", "peak to peak");
+  }
+  for (const Summary::Drop& drop : summary.drops) {
+    text += fmt::format("{:{}}  {:>11}", drop.name, name_width(summary), number(drop.mean / mmhg));
+    text += varies ? fmt::format("  {:>9}  {:>13}\n", number(drop.peak / mmhg), number(drop.peak_to_peak / mmhg))
+                   : fmt::format("  ({} Pa)\n", number(drop.mean));
+  }
+  return text;
+}
+
+std::string verdict(const Summary& summary) {
+  const std::size_t count = summary.warnings.size();
+  std::string text = count == 0 ? "\nVerdict: all checks passed\n"
+                                : fmt::format("\nVerdict: use with care, see the {}\n", count == 1 ? "warning" : "warnings");
+  const auto row = [&](std::string_view what, const std::string& value) { text += fmt::format("  {:<30}{}\n", what, value); };
+  if (summary.mass_imbalance) {
+    row("mass imbalance", percent(summary.mass_imbalance));
+  }
+  if (summary.wall_leak) {
+    row("leak through the walls", percent(summary.wall_leak));
+  }
+  row("peak Mach number", fmt::format("{:.3f}", summary.peak_mach));
+  row("cells across the narrowest", fmt::format("{:.1f}", summary.cells_across_narrowest));
+  row(summary.period > 0 ? "change between cycles" : "change at the end", percent(summary.last_change));
+  return text;
+}
+
+}  // namespace
+
+std::string method_text(const lbm::Method& method) {
+  const bool laminar = method.turbulence == lbm::Turbulence::none;
+  return fmt::format("{}, {}, {}, {}", name(method.lattice), name(method.collision),
+                     laminar ? "no eddy model" : name(method.turbulence), name(method.precision));
+}
+
+std::string summary_text(const Summary& summary) {
+  std::string text = headline(summary) + '\n';
+  if (!summary.believable()) {
+    return text;
+  }
+  if (!summary.openings.empty()) {
+    text += openings_table(summary) + drops_table(summary);
+  }
+  return text + verdict(summary) +
+         fmt::format("\n{} nodes, {} steps in {:.3g} s ({:.0f} MFLUPS) on {}\n", summary.fluid_nodes, summary.steps,
+                     summary.solve_seconds, summary.mflups(), summary.device);
+}
+
+}  // namespace bruit::study

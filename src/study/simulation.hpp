@@ -1,0 +1,63 @@
+// A case of any kind, planned and ready to be stepped. run() drives it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "blood/convergence.hpp"
+#include "case/case.hpp"
+#include "compute/device.hpp"
+#include "geometry/voxels.hpp"
+#include "io/field_series.hpp"
+#include "io/write_text.hpp"
+#include "study/results/summary.hpp"
+#include "study/timing.hpp"
+
+namespace bruit::study {
+
+struct Plan {
+  Case resolved;  // with every automatic choice filled in
+  lbm::Method method;
+  Timing timing;
+  double period = 0;     // of the flow; 0 when it is driven steadily
+  double developed = 0;  // when a steady flow can first have forgotten its start
+  double expected_mach = 0;
+  double cells_across_narrowest = 0;
+  std::vector<std::string> warnings;
+};
+
+struct CsvFile {
+  std::string name;
+  std::vector<io::Column> columns;
+};
+
+class Simulation {
+ public:
+  virtual ~Simulation() = default;
+
+  virtual const Plan& plan() const = 0;
+  virtual const geometry::Voxels& voxels() const = 0;
+  // For each node, whether it is left out of results.
+  virtual std::vector<bool> hidden() const = 0;
+
+  // Takes the device's memory. Everything below needs this first.
+  virtual void start(const compute::Device& device) = 0;
+  // Returns when the steps are done, or early if the flow fails.
+  virtual void advance(std::int64_t steps) = 0;
+  virtual std::int64_t steps() const = 0;
+  virtual bool failed() const = 0;
+  virtual blood::Convergence convergence() const = 0;
+  virtual std::vector<io::Field> fields() = 0;
+
+  // Ends the run. The summary's status is `finished` unless the flow failed.
+  virtual Summary finish() = 0;
+  virtual std::vector<CsvFile> tables() = 0;
+};
+
+// Does every check of the input, and builds the grid. Throws ResourceError at once if the grid would not
+// fit in `device_bytes` or in the host's memory.
+std::unique_ptr<Simulation> plan_simulation(const Case& setup, double device_bytes);
+
+}  // namespace bruit::study

@@ -1,0 +1,92 @@
+#include "study/solve.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "compute/stopwatch.hpp"
+#include "study/results/verdict.hpp"
+
+namespace bruit::study {
+namespace {
+
+constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
+constexpr std::int64_t batch = 256;
+constexpr int most_cycles = 20;
+constexpr int most_developments = 30;
+
+std::int64_t steps_in(const Plan& plan, double time) {
+  return std::llround(time / plan.timing.step);
+}
+
+std::int64_t whole_batches(std::int64_t steps) {
+  return (steps / batch + 1) * batch;
+}
+
+// The next step after `now` at which to ask whether the run may stop.
+std::int64_t next_judgement(const Plan& plan, std::int64_t now) {
+  if (plan.timing.steps) {
+    return *plan.timing.steps;
+  }
+  if (plan.period > 0) {
+    return (now / steps_in(plan, plan.period) + 1) * steps_in(plan, plan.period);
+  }
+  return whole_batches(std::max(steps_in(plan, plan.developed), now + now / 16));
+}
+
+std::int64_t step_limit(const Plan& plan) {
+  return plan.timing.steps.value_or(plan.period > 0 ? most_cycles * steps_in(plan, plan.period)
+                                                    : most_developments * steps_in(plan, plan.developed));
+}
+
+}  // namespace
+
+std::int64_t expected_steps(const Plan& plan) {
+  return plan.timing.steps.value_or(plan.period > 0 ? 3 * steps_in(plan, plan.period) : 2 * steps_in(plan, plan.developed));
+}
+
+Summary solve(Simulation& simulation, const Observer& observer) {
+  const Plan& plan = simulation.plan();
+  const Case::Output& output = plan.resolved.output;
+  const bool writes = output.fields && observer.frame;
+  const auto frame_step = [&](int frame) { return writes && output.interval ? steps_in(plan, frame * *output.interval) : never; };
+  int frames = 0;
+  std::int64_t framed = -1;
+  std::int64_t judgement = next_judgement(plan, 0);
+  bool converged = false;
+  double seconds = 0;
+  while (!simulation.failed()) {
+    const std::int64_t now = simulation.steps();
+    for (; frame_step(frames) <= now; ++frames) {
+      if (std::exchange(framed, now) != now) {
+        observer.frame(static_cast<double>(now) * plan.timing.step);
+      }
+    }
+    if (now == judgement) {
+      converged = simulation.convergence().converged;
+      if (converged || now >= step_limit(plan)) {
+        break;
+      }
+      judgement = next_judgement(plan, now);
+    }
+    if (observer.progress) {
+      observer.progress(now, std::max(judgement, expected_steps(plan)));
+    }
+    const compute::Stopwatch watch;
+    simulation.advance(std::min({whole_batches(now), judgement, frame_step(frames)}) - now);
+    seconds += watch.seconds();
+  }
+
+  Summary summary = simulation.finish();
+  summary.steps = simulation.steps();
+  summary.solve_seconds = seconds;
+  summary.fluid_nodes = simulation.voxels().count() - summary.extension_nodes;
+  give_verdict(summary, plan, simulation.convergence());
+  if (writes && framed != summary.steps) {
+    observer.frame(static_cast<double>(summary.steps) * plan.timing.step);
+  }
+  return summary;
+}
+
+}  // namespace bruit::study
