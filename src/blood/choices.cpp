@@ -12,7 +12,8 @@ int narrowest_branch(const Vessel& vessel) {
   int narrowest = -1;
   for (int k = 0; k < vessel.opening_count(); ++k) {
     const bool is_root = lines.root_of(k) == lines.ends[k];
-    if (!is_root && (narrowest < 0 || lines.narrowest_before(k).width < lines.narrowest_before(narrowest).width)) {
+    if (!is_root &&
+        (narrowest < 0 || lines.narrowest_before(k).width < lines.narrowest_before(narrowest).width)) {
       narrowest = k;
     }
   }

@@ -66,14 +66,17 @@ Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const geo
   Terminal terminal;
   terminal.area = vessel_.opening(opening).area / (scales_.spacing * scales_.spacing);
   if (const Inflow* in = vessel_.inflow(opening)) {
-    terminal.kind = in->profile == Profile::womersley && !in->flow.steady() ? Terminal::shaped_inlet : Terminal::inlet;
+    terminal.kind =
+        in->profile == Profile::womersley && !in->flow.steady() ? Terminal::shaped_inlet : Terminal::inlet;
     return terminal;
   }
   terminal.kind = Terminal::share;
-  terminal.direction = grid.along_grid(vessel_.opening(opening).normal) / (terminal.area * lbm::hook_interval);
+  terminal.direction =
+      grid.along_grid(vessel_.opening(opening).normal) / (terminal.area * lbm::hook_interval);
   if (const Windkessel* outlet = vessel_.windkessel(opening)) {
     terminal.kind = Terminal::windkessel;
-    terminal.impedance = lbm::sound_speed / terminal.area / (Couple::proportional_gain + Couple::integral_gain);
+    terminal.impedance =
+        lbm::sound_speed / terminal.area / (Couple::proportional_gain + Couple::integral_gain);
     terminal.proximal = outlet->proximal / scales_.resistance();
     terminal.decay = outlet->decay_over(lbm::hook_interval * scales_.step);
     terminal.charging = (1 - terminal.decay) * outlet->distal / scales_.resistance();
@@ -118,7 +121,8 @@ void Circuit::prepare(double surplus) {
 }
 
 Couple Circuit::couple() const {
-  return {solver_.ports(), terminals_.data(), vessel_.opening_count(), junction_.data(), cues_.data(), records_.data()};
+  return {solver_.ports(),  terminals_.data(), vessel_.opening_count(),
+          junction_.data(), cues_.data(),      records_.data()};
 }
 
 void Circuit::queue_update() {

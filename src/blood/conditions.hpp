@@ -32,7 +32,9 @@ struct Windkessel {
   double distal_pressure = 0;
 
   // What is left of p_c - distal_pressure after this long with no flow.
-  double decay_over(double time) const { return distal * compliance > 0 ? std::exp(-time / (distal * compliance)) : 0; }
+  double decay_over(double time) const {
+    return distal * compliance > 0 ? std::exp(-time / (distal * compliance)) : 0;
+  }
 };
 
 // A fixed fraction of the total inflow at each instant.

@@ -99,7 +99,8 @@ Convergence judge_steady(const Vessel& vessel, const History& history, double de
   const Comparison comparison(vessel, history, latest);
   Convergence result = {{end, end}, comparison.change(before, latest)};
   // A decay spreads less over the later stretch than it moves between the two.
-  result.fluctuates = end > developed && comparison.spread(latest) > std::max(3 * *result.change, 3 * steady_tolerance);
+  result.fluctuates =
+      end > developed && comparison.spread(latest) > std::max(3 * *result.change, 3 * steady_tolerance);
   if (result.fluctuates) {
     result.window = {end / 2, end};
     result.converged = *result.change < unsteady_tolerance && end > 3 * developed;

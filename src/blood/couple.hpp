@@ -22,8 +22,8 @@ struct Terminal {
 
   Kind kind = inlet;
   double area = 0;
-  Vec3 direction;        // of the acceleration, for a unit change of flow between two updates
-  double impedance = 0;  // the change of pressure that steering expects from a unit change of flow
+  Vec3 direction;         // of the acceleration, for a unit change of flow between two updates
+  double impedance = 0;   // the change of pressure that steering expects from a unit change of flow
   double admittance = 0;  // 1 / (impedance + proximal + charging)
   double proximal = 0;
   double decay = 0;     // of the capacitor's pressure over one update
@@ -31,9 +31,9 @@ struct Terminal {
   double distal_pressure = 0;
   double start_pressure = 0;  // by which the outlet starts above the lattice; faded in
 
-  double flow = 0;  // out of the vessel
+  double flow = 0;          // out of the vessel
   double applied_flow = 0;  // its mean until the next update
-  double steady_flow = 0;  // the integral part of the steering
+  double steady_flow = 0;   // the integral part of the steering
   double capacitor = 0;
 };
 
@@ -94,7 +94,8 @@ struct Couple {
       slow += common.smoothing * (swing - slow);
       swing -= slow;
     }
-    const double gauge = (common.sound_admittance * swing + cue[surplus_cue] - flow_at_zero_gauge) * per_admittance;
+    const double gauge =
+        (common.sound_admittance * swing + cue[surplus_cue] - flow_at_zero_gauge) * per_admittance;
 
     for (int k = 0; k < count; ++k) {
       Terminal terminal = terminals[k];
@@ -105,7 +106,8 @@ struct Couple {
                                                                    : terminal.applied_flow;
       ports.drives[k] = {drive, terminal.direction * (flow - terminal.flow)};
       ports.readings[k] = {};
-      terminal.steady_flow += (flow - terminal.steady_flow) * (integral_gain / (proportional_gain + integral_gain));
+      terminal.steady_flow +=
+          (flow - terminal.steady_flow) * (integral_gain / (proportional_gain + integral_gain));
       terminal.capacitor = terminal.decay * terminal.capacitor + terminal.charging * flow;
       terminal.flow = flow;
       terminals[k] = terminal;
@@ -116,12 +118,13 @@ struct Couple {
   }
 
   // The outflow at the next update, if the cap's pressure is `pressure`. Implicit in the Windkessel.
-  BRUIT_INLINE static double wanted_flow(const Terminal& terminal, double pressure, const double* cue, int k) {
+  BRUIT_INLINE static double wanted_flow(const Terminal& terminal, double pressure, const double* cue,
+                                         int k) {
     if (terminal.kind != Terminal::windkessel) {
       return cue[first_flow_cue + k];
     }
-    const double behind =
-        terminal.decay * terminal.capacitor + terminal.distal_pressure - cue[fade_cue] * terminal.start_pressure;
+    const double behind = terminal.decay * terminal.capacitor + terminal.distal_pressure -
+                          cue[fade_cue] * terminal.start_pressure;
     return terminal.admittance * (terminal.impedance * terminal.steady_flow + pressure - behind);
   }
 };

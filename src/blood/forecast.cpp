@@ -14,7 +14,9 @@ constexpr int steps_per_period = 500;
 
 void observe(Forecast& forecast, const Vessel& vessel, const LumpedModel& model) {
   const geometry::CentreLines& lines = vessel.lines();
-  const auto mean_speed = [&](int station) { return std::abs(model.flow(station)) / lines.stations[station].area; };
+  const auto mean_speed = [&](int station) {
+    return std::abs(model.flow(station)) / lines.stations[station].area;
+  };
   for (int k = 0; k < std::ssize(lines.stations); ++k) {
     const double reynolds = mean_speed(k) * lines.stations[k].width / vessel.fluid().kinematic_viscosity();
     // A slow flow is parabolic, and a fast one blunt with a contracted jet.

@@ -16,7 +16,8 @@ LumpedModel::LumpedModel(const Vessel& vessel)
       capacitors_(vessel.opening_count()) {
   for (std::size_t k = 0; k < elements_.size(); ++k) {
     const Station& station = vessel.lines().stations[k];
-    elements_[k].resistance = 32 * vessel.fluid().viscosity * station.length / (station.area * station.width * station.width);
+    elements_[k].resistance =
+        32 * vessel.fluid().viscosity * station.length / (station.area * station.width * station.width);
     elements_[k].inertance = vessel.fluid().density * station.length / station.area;
   }
   place_losses();
@@ -77,13 +78,17 @@ void LumpedModel::advance(double time, double step) {
   }
   // Each element is linearised about its last flow as: p_up - p_down = impedance * q - head.
   const auto impedance = [&](int k) {
-    return elements_[k].resistance + elements_[k].inertance / step + 2 * elements_[k].loss * std::abs(flows_[k]);
+    return elements_[k].resistance + elements_[k].inertance / step +
+           2 * elements_[k].loss * std::abs(flows_[k]);
   };
-  const auto head = [&](int k) { return (elements_[k].inertance / step + elements_[k].loss * std::abs(flows_[k])) * flows_[k]; };
+  const auto head = [&](int k) {
+    return (elements_[k].inertance / step + elements_[k].loss * std::abs(flows_[k])) * flows_[k];
+  };
   for (int k = static_cast<int>(stations.size()) - 1; k >= 0; --k) {
     if (const int parent = stations[k].parent; parent >= 0) {
       const double damping = 1 + loads[k].conductance * impedance(k);
-      loads[k] = {loads[k].conductance / damping, (loads[k].source - loads[k].conductance * head(k)) / damping};
+      loads[k] = {loads[k].conductance / damping,
+                  (loads[k].source - loads[k].conductance * head(k)) / damping};
       loads[parent].conductance += loads[k].conductance;
       loads[parent].source += loads[k].source;
     }
@@ -104,7 +109,8 @@ void LumpedModel::advance(double time, double step) {
     }
     if (const Windkessel* outlet = vessel_.windkessel(opening)) {
       const double outflow = stations[end].parent < 0 ? -flows_[end] : flows_[end];
-      capacitors_[opening] = std::lerp(outlet->distal * outflow, capacitors_[opening], outlet->decay_over(step));
+      capacitors_[opening] =
+          std::lerp(outlet->distal * outflow, capacitors_[opening], outlet->decay_over(step));
     }
   }
 }

@@ -36,12 +36,16 @@ double smooth_step(double x) {
 
 OpeningFinder::OpeningFinder(const geometry::Voxels& voxels, lbm::Lattice lattice,
                              const geometry::Opening& opening, int index)
-    : voxels_(voxels), cap_(opening), spacing_(voxels.grid().spacing), area_(opening.area / (spacing_ * spacing_)) {
+    : voxels_(voxels),
+      cap_(opening),
+      spacing_(voxels.grid().spacing),
+      area_(opening.area / (spacing_ * spacing_)) {
   const std::vector<double> weights = lbm::weights_of(lattice);
   const Vec3 normal = voxels.grid().along_grid(opening.normal);
   for (const geometry::Cut& cut : voxels.cuts()) {
     if (cut.patch == geometry::patch_of_opening(index) && is_well_joined(cut.node)) {
-      links_.push_back({cut.node, cut.link, 6 * weights[cut.link] * dot(voxels.links()[cut.link].as<double>(), normal)});
+      links_.push_back(
+          {cut.node, cut.link, 6 * weights[cut.link] * dot(voxels.links()[cut.link].as<double>(), normal)});
     }
   }
 #pragma omp parallel for
@@ -61,22 +65,24 @@ std::vector<lbm::ProbeNode> OpeningFinder::pressure_probes(double from, double t
   std::vector<lbm::ProbeNode> probes;
   std::vector<double> depths;
   double moments[3] = {};
-  voxels_.for_each_within(cap_.prism(from * spacing_, to * spacing_, spacing_), [&](NodeId node, const Int3& place) {
-    const Vec3 point = voxels_.grid().position(place);
-    const double depth = cap_.depth(point) / spacing_;
-    const double weight = 1 - depth / (depth < 0 ? from : to);
-    if (weight > 0 && cap_.covers(point) && is_well_joined(node)) {
-      probes.push_back({.node = node, .density_weight = weight});
-      depths.push_back(depth);
-      for (int power = 0; power < 3; ++power) {
-        moments[power] += weight * std::pow(depth, power);
-      }
-    }
-  });
+  voxels_.for_each_within(cap_.prism(from * spacing_, to * spacing_, spacing_),
+                          [&](NodeId node, const Int3& place) {
+                            const Vec3 point = voxels_.grid().position(place);
+                            const double depth = cap_.depth(point) / spacing_;
+                            const double weight = 1 - depth / (depth < 0 ? from : to);
+                            if (weight > 0 && cap_.covers(point) && is_well_joined(node)) {
+                              probes.push_back({.node = node, .density_weight = weight});
+                              depths.push_back(depth);
+                              for (int power = 0; power < 3; ++power) {
+                                moments[power] += weight * std::pow(depth, power);
+                              }
+                            }
+                          });
   const double determinant = moments[0] * moments[2] - moments[1] * moments[1];
   const bool has_slope = determinant > 0.05 * moments[0] * moments[0];
   for (std::size_t k = 0; k < probes.size(); ++k) {
-    probes[k].density_weight *= has_slope ? (moments[2] - moments[1] * depths[k]) / determinant : 1 / moments[0];
+    probes[k].density_weight *=
+        has_slope ? (moments[2] - moments[1] * depths[k]) / determinant : 1 / moments[0];
   }
   return probes;
 }
@@ -99,8 +105,10 @@ void OpeningFinder::add_flow_probes(lbm::OpeningNodes& nodes) const {
     }
     const std::uint32_t cut = voxels_.cut_links(zone.node);
     for (int link = 1; link < std::ssize(voxels_.links()); ++link) {
-      const NodeId other = (cut >> link & 1) == 0 ? voxels_.find(place + voxels_.links()[link]) : geometry::no_node;
-      if (other != geometry::no_node && !std::ranges::binary_search(nodes.zone, other, {}, &lbm::ZoneNode::node)) {
+      const NodeId other =
+          (cut >> link & 1) == 0 ? voxels_.find(place + voxels_.links()[link]) : geometry::no_node;
+      if (other != geometry::no_node &&
+          !std::ranges::binary_search(nodes.zone, other, {}, &lbm::ZoneNode::node)) {
         count(zone.node, lbm::opposite(link), 1);
         count(other, link, -1);
       }
@@ -121,13 +129,15 @@ lbm::OpeningNodes OpeningFinder::inlet(Profile profile) const {
 lbm::OpeningNodes OpeningFinder::outlet(double extension) const {
   lbm::OpeningNodes nodes;
   // Between the plug that fast flow brings and the parabola that the sponge makes of it.
-  nodes.links = share_out(links_, -1, [](double laminar) { return 1 - std::pow(1 - std::min(laminar, 1.0), 2); });
+  nodes.links =
+      share_out(links_, -1, [](double laminar) { return 1 - std::pow(1 - std::min(laminar, 1.0), 2); });
   const double margin = (0.1 + 1e-3 * std::sqrt(area_)) * spacing_;
   const double end = extension + cap_.raggedness() + margin;
   voxels_.for_each_within(cap_.prism(0, end, spacing_), [&](NodeId node, const Int3& place) {
     const Vec3 point = voxels_.grid().position(place);
     if (const double depth = cap_.depth(point); depth > 0 && depth < end && cap_.covers(point, margin)) {
-      nodes.zone.push_back({node, static_cast<float>(smooth_step((depth / extension - 0.15) / 0.6)), depth > spacing_});
+      nodes.zone.push_back(
+          {node, static_cast<float>(smooth_step((depth / extension - 0.15) / 0.6)), depth > spacing_});
     }
   });
   nodes.probes = pressure_probes(-1.5, 1.5);

@@ -20,7 +20,8 @@ struct CapLink {
 
 class OpeningFinder {
  public:
-  OpeningFinder(const geometry::Voxels& voxels, lbm::Lattice lattice, const geometry::Opening& opening, int index);
+  OpeningFinder(const geometry::Voxels& voxels, lbm::Lattice lattice, const geometry::Opening& opening,
+                int index);
 
   // Those of the inlet itself, or of the far end of an outlet's extension.
   const std::vector<CapLink>& links() const { return links_; }

@@ -6,7 +6,8 @@ namespace bruit::blood {
 namespace {
 
 // Solves (identity + fraction * z) y = x, or z y = x with `identity` zero.
-std::vector<double> solve_star(const Vessel& vessel, const std::vector<double>& x, double identity, double fraction) {
+std::vector<double> solve_star(const Vessel& vessel, const std::vector<double>& x, double identity,
+                               double fraction) {
   // Each capacitor is at own[k] + follows[k] * (the pressure in the vessel).
   std::vector<double> own(x.size());
   std::vector<double> follows(x.size());
@@ -18,7 +19,8 @@ std::vector<double> solve_star(const Vessel& vessel, const std::vector<double>& 
       continue;
     }
     // Leaving out most of the vessel's resistance can only make the jump too small, which is safe.
-    const double joining = 1 / (outlet->proximal + 50 * vessel.fluid().viscosity / std::pow(vessel.opening(k).area, 1.5));
+    const double joining =
+        1 / (outlet->proximal + 50 * vessel.fluid().viscosity / std::pow(vessel.opening(k).area, 1.5));
     if (outlet->distal * outlet->compliance > 0) {
       const double storing = outlet->compliance / (fraction * vessel.period());
       const double total = identity * storing + 1 / outlet->distal + joining;

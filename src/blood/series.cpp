@@ -10,7 +10,8 @@ double Series::at(double time) const {
   if (next == 0 || next == std::ssize(times)) {
     return next == 0 ? values.front() : values.back();
   }
-  return std::lerp(values[next - 1], values[next], (time - times[next - 1]) / (times[next] - times[next - 1]));
+  return std::lerp(values[next - 1], values[next],
+                   (time - times[next - 1]) / (times[next] - times[next - 1]));
 }
 
 Statistics Series::over(const Window& window) const {

@@ -15,7 +15,7 @@ struct ShapedLink {
 
 struct ShapeInlet {
   const ShapedLink* links;
-  const float* table;  // of WomersleyTable, in lattice units
+  const float* table;   // of WomersleyTable, in lattice units
   const float* excess;  // for each phase, the flow that the table's values would add over all links
   const Terminal* terminal;
   const Junction* junction;

@@ -10,7 +10,8 @@
 
 namespace bruit::blood {
 
-Vessel::Vessel(std::shared_ptr<const geometry::Shape> shape, const Fluid& fluid, std::vector<Condition> conditions)
+Vessel::Vessel(std::shared_ptr<const geometry::Shape> shape, const Fluid& fluid,
+               std::vector<Condition> conditions)
     : shape_(std::move(shape)), fluid_(fluid), conditions_(std::move(conditions)) {
   std::vector<int> order(conditions_.size());
   std::iota(order.begin(), order.end(), 0);
@@ -59,14 +60,16 @@ void Vessel::check_ways_out() const {
       }
     }
     if (alone) {
-      throw InputError(fmt::format("opening \"{}\" is not joined to any other; the vessel is blocked or in "
-                                   "pieces, so mend the geometry or remove that piece",
-                                   name(k)));
+      throw InputError(
+          fmt::format("opening \"{}\" is not joined to any other; the vessel is blocked or in "
+                      "pieces, so mend the geometry or remove that piece",
+                      name(k)));
     }
     if (!drains) {
-      throw InputError(fmt::format("opening \"{}\" is in a separate lumen where no outlet has a pressure, "
-                                   "resistance or rcr; give one to an outlet there",
-                                   name(k)));
+      throw InputError(
+          fmt::format("opening \"{}\" is in a separate lumen where no outlet has a pressure, "
+                      "resistance or rcr; give one to an outlet there",
+                      name(k)));
     }
   }
 }

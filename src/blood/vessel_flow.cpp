@@ -13,7 +13,8 @@ namespace {
 
 lbm::Physics physics_of(const Vessel& vessel, const Forecast& forecast, const Scales& scales) {
   // The sponge holds the cell Reynolds number near 3, and so is the same fluid whatever the time step.
-  return {vessel.fluid().kinematic_viscosity() / scales.viscosity(), 0.3 * forecast.peak_speed / scales.velocity()};
+  return {vessel.fluid().kinematic_viscosity() / scales.viscosity(),
+          0.3 * forecast.peak_speed / scales.velocity()};
 }
 
 }  // namespace
@@ -28,7 +29,8 @@ VesselFlow::VesselFlow(const Vessel& vessel, const Forecast& forecast, const Ves
       circuit_(vessel, forecast, grid, scales_, solver_),
       transit_steps_(forecast.acoustic_length / scales_.spacing / lbm::sound_speed) {
   const double sample_steps = vessel.period() > 0 ? vessel.period() / step / 2000 : transit_steps_ / 10;
-  updates_per_sample_ = std::max<std::int64_t>(1, static_cast<std::int64_t>(sample_steps / lbm::hook_interval));
+  updates_per_sample_ =
+      std::max<std::int64_t>(1, static_cast<std::int64_t>(sample_steps / lbm::hook_interval));
   history_.pressures.resize(vessel.opening_count());
   history_.flows.resize(vessel.opening_count());
   history_.peak_speed.add(0, 0);
@@ -57,7 +59,8 @@ void VesselFlow::advance(std::int64_t steps) {
     }
     const std::int64_t next_survey = (now / survey_interval + 1) * survey_interval;
     circuit_.prepare(surplus_);
-    solver_.advance(std::min({end, next_survey, end_of_period(periods_ + 1)}) - now, [&] { circuit_.queue_update(); });
+    solver_.advance(std::min({end, next_survey, end_of_period(periods_ + 1)}) - now,
+                    [&] { circuit_.queue_update(); });
     const std::vector<Sample> samples = circuit_.collect();
     if (const std::optional<geometry::NodeId> runaway = solver_.first_runaway()) {
       return fail(true, *runaway, 0);
@@ -101,7 +104,8 @@ lbm::Survey VesselFlow::watch() {
   }
   history_.peak_speed.add(time(), speed);
   history_.rms_speed.add(time(), survey.rms_speed * scales_.velocity());
-  if (speed > 2.5 * expected_peak_speed_ + 1e-6 * scales_.velocity() && opening_near(grid_.voxels.position(survey.fastest))) {
+  if (speed > 2.5 * expected_peak_speed_ + 1e-6 * scales_.velocity() &&
+      opening_near(grid_.voxels.position(survey.fastest))) {
     fail(false, survey.fastest, speed);
   }
   return survey;
@@ -137,9 +141,10 @@ std::optional<int> VesselFlow::opening_near(const Vec3& point) const {
 
 void VesselFlow::fail(bool diverged, geometry::NodeId node, double speed) {
   const Vec3 place = grid_.voxels.position(node);
-  std::string what = diverged ? "the flow diverged"
-                              : fmt::format("a spurious jet of {:.3g} m/s, where at most {:.3g} m/s was expected, formed",
-                                            speed, expected_peak_speed_);
+  std::string what =
+      diverged ? "the flow diverged"
+               : fmt::format("a spurious jet of {:.3g} m/s, where at most {:.3g} m/s was expected, formed",
+                             speed, expected_peak_speed_);
   if (const std::optional<int> opening = opening_near(place)) {
     what += fmt::format(" near \"{}\"", vessel_.name(*opening));
   }

@@ -16,8 +16,8 @@ class VesselFlow {
   static constexpr int survey_interval = Couple::ring * lbm::hook_interval;
 
   // The vessel and the grid must outlive the flow.
-  VesselFlow(const Vessel& vessel, const Forecast& forecast, const VesselGrid& grid, const lbm::Method& method,
-             double step, const compute::Device& device);
+  VesselFlow(const Vessel& vessel, const Forecast& forecast, const VesselGrid& grid,
+             const lbm::Method& method, double step, const compute::Device& device);
 
   // Stops early if the flow fails.
   void advance(std::int64_t steps);

@@ -14,23 +14,26 @@ namespace {
 
 [[noreturn]] void refuse_as_too_coarse(const Vessel& vessel, int opening, double spacing) {
   const double width = vessel.lines().narrowest_before(opening).width;
-  throw InputError(fmt::format("the way to \"{}\" is only {:.1f} cells across, too few to carry a flow; use a "
-                               "grid.spacing of {:.2g} mm or less",
-                               vessel.name(opening), width / spacing, width / 5 * 1e3));
+  throw InputError(
+      fmt::format("the way to \"{}\" is only {:.1f} cells across, too few to carry a flow; use a "
+                  "grid.spacing of {:.2g} mm or less",
+                  vessel.name(opening), width / spacing, width / 5 * 1e3));
 }
 
 std::vector<double> extension_lengths(const Vessel& vessel, double spacing) {
   std::vector<double> wanted;
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    const double length = std::max(2 * vessel.opening(k).radius(), 8 * spacing + geometry::Cap(vessel.opening(k)).raggedness());
+    const double length =
+        std::max(2 * vessel.opening(k).radius(), 8 * spacing + geometry::Cap(vessel.opening(k)).raggedness());
     wanted.push_back(vessel.inflow(k) == nullptr ? length : 0);
   }
   std::vector<double> lengths = geometry::clear_lengths(vessel.shape(), wanted, spacing);
   for (int k = 0; k < vessel.opening_count(); ++k) {
     if (lengths[k] < wanted[k] / 2 && lengths[k] < 4 * spacing) {
-      throw InputError(fmt::format("outlet \"{}\" opens straight onto another part of the vessel; cut it further "
-                                   "back, or use a smaller grid.spacing",
-                                   vessel.name(k)));
+      throw InputError(
+          fmt::format("outlet \"{}\" opens straight onto another part of the vessel; cut it further "
+                      "back, or use a smaller grid.spacing",
+                      vessel.name(k)));
     }
   }
   return lengths;
@@ -57,7 +60,8 @@ geometry::NodeId VesselGrid::extension_nodes() const {
 }
 
 VesselGrid make_grid(const Vessel& vessel, double spacing, lbm::Lattice lattice) {
-  if (const int branch = narrowest_branch(vessel); vessel.lines().narrowest_before(branch).width < 1.5 * spacing) {
+  if (const int branch = narrowest_branch(vessel);
+      vessel.lines().narrowest_before(branch).width < 1.5 * spacing) {
     refuse_as_too_coarse(vessel, branch, spacing);
   }
   const std::vector<double> lengths = extension_lengths(vessel, spacing);

@@ -13,7 +13,8 @@ class Waveform {
   explicit Waveform(double steady = 0) : samples_{{0}, {steady}} {}
 
   // Times rise from 0 to the period, and the last value equals the first.
-  Waveform(std::vector<double> times, std::vector<double> values) : samples_{std::move(times), std::move(values)} {}
+  Waveform(std::vector<double> times, std::vector<double> values)
+      : samples_{std::move(times), std::move(values)} {}
 
   bool steady() const { return times().size() == 1; }
   double period() const { return times().back(); }  // 0 when steady

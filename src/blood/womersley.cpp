@@ -21,7 +21,8 @@ std::vector<Complex> harmonic_profile(double alpha_squared) {
   for (int k = 0; k < intervals; ++k) {
     const double inner = k == 0 ? 0 : k - 0.5;
     const double outer = k + 0.5;
-    const Complex pivot = Complex(inner + outer, alpha_squared * ring(k)) - (k == 0 ? 0 : inner * slope[k - 1]);
+    const Complex pivot =
+        Complex(inner + outer, alpha_squared * ring(k)) - (k == 0 ? 0 : inner * slope[k - 1]);
     slope[k] = outer / pivot;
     speed[k] = (ring(k) + (k == 0 ? 0 : inner * speed[k - 1])) / pivot;
   }
@@ -42,7 +43,9 @@ WomersleyTable womersley_table(const Waveform& flow, double alpha) {
   constexpr int phases = WomersleyTable::phases;
   constexpr int radii = WomersleyTable::radii;
   constexpr int harmonics = 64;
-  const auto turn = [](int harmonic, int phase) { return std::polar(1.0, 2 * std::numbers::pi * harmonic * phase / phases); };
+  const auto turn = [](int harmonic, int phase) {
+    return std::polar(1.0, 2 * std::numbers::pi * harmonic * phase / phases);
+  };
   WomersleyTable table = {std::vector<float>(phases * radii)};
   for (int harmonic = 1; harmonic <= harmonics; ++harmonic) {
     Complex amplitude = 0;
@@ -54,7 +57,8 @@ WomersleyTable womersley_table(const Waveform& flow, double alpha) {
       const Complex now = amplitude * turn(harmonic, phase);
       for (int k = 0; k < radii; ++k) {
         const double parabola = 2 * (1 - std::pow(k / (radii - 1.0), 2));
-        table.values[phase * radii + k] += static_cast<float>((now * (profile[k * refinement] - parabola)).real());
+        table.values[phase * radii + k] +=
+            static_cast<float>((now * (profile[k * refinement] - parabola)).real());
       }
     }
   }

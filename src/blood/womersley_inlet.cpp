@@ -22,7 +22,8 @@ std::vector<ShapedLink> shaped(const std::vector<CapLink>& links, const std::vec
   for (std::size_t k = 0; k < links.size(); ++k) {
     const double radius = std::sqrt(1 - links[k].laminar_speed / central_speed) * (radii - 1);
     result.push_back({slots[k], static_cast<float>(links[k].area * links[k].laminar_speed / laminar_flow),
-                      static_cast<float>(links[k].area / area), static_cast<float>(std::min(radius, radii - 1.001))});
+                      static_cast<float>(links[k].area / area),
+                      static_cast<float>(std::min(radius, radii - 1.001))});
   }
   return result;
 }
@@ -39,7 +40,8 @@ WomersleyInlet::WomersleyInlet(const Vessel& vessel, int opening, const std::vec
   const geometry::Opening& cap = vessel.opening(opening);
   const Waveform& flow = vessel.inflow(opening)->flow;
   const double frequency = 2 * std::numbers::pi / flow.period();
-  WomersleyTable table = womersley_table(flow, cap.radius() * std::sqrt(frequency / vessel.fluid().kinematic_viscosity()));
+  WomersleyTable table =
+      womersley_table(flow, cap.radius() * std::sqrt(frequency / vessel.fluid().kinematic_viscosity()));
   for (float& value : table.values) {
     value = static_cast<float>(value / scales.flow());
   }
@@ -55,7 +57,8 @@ WomersleyInlet::WomersleyInlet(const Vessel& vessel, int opening, const std::vec
   }
   std::vector<float> excess;
   for (int phase = 0; phase < phases; ++phase) {
-    excess.push_back(static_cast<float>(std::inner_product(area_at.begin(), area_at.end(), &table.values[phase * radii], 0.0)));
+    excess.push_back(static_cast<float>(
+        std::inner_product(area_at.begin(), area_at.end(), &table.values[phase * radii], 0.0)));
   }
   links_.write(shaped_links);
   table_.write(table.values);
@@ -63,9 +66,15 @@ WomersleyInlet::WomersleyInlet(const Vessel& vessel, int opening, const std::vec
 }
 
 void WomersleyInlet::queue(const compute::Device& device, const Couple& couple) const {
-  const ShapeInlet task = {links_.data(),   table_.data(), excess_.data(),
-                           couple.terminals + opening_, couple.junction, couple.cues,
-                           first_flow_cue + couple.count, phases_per_update_, couple.ports.pushes};
+  const ShapeInlet task = {links_.data(),
+                           table_.data(),
+                           excess_.data(),
+                           couple.terminals + opening_,
+                           couple.junction,
+                           couple.cues,
+                           first_flow_cue + couple.count,
+                           phases_per_update_,
+                           couple.ports.pushes};
   compute::for_each(device, static_cast<std::int64_t>(links_.size()), task);
 }
 

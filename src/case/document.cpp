@@ -121,7 +121,8 @@ std::string_view remedy_for(std::string_view cause) {
 
 }  // namespace
 
-Entry parse_document(std::string_view text, const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+Entry parse_document(std::string_view text, const std::filesystem::path& file,
+                     const std::vector<std::string>& overrides) {
   Entry root;
   try {
     root = convert(toml::parse(text), file.string(), false);

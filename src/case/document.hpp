@@ -25,6 +25,6 @@ struct Entry {
 
 // Each override is KEY=VALUE, where a VALUE that is not TOML is a string.
 Entry parse_document(std::string_view text, const std::filesystem::path& file,
- const std::vector<std::string>& overrides);
+                     const std::vector<std::string>& overrides);
 
 }  // namespace bruit

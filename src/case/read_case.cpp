@@ -174,7 +174,8 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   return parse_case(read_text(file, max_megabytes, file.string()), file, overrides);
 }
 
-Case parse_case(std::string_view text, const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+Case parse_case(std::string_view text, const std::filesystem::path& file,
+                const std::vector<std::string>& overrides) {
   const Entry document = parse_document(text, file, overrides);
   Reading reading{std::filesystem::absolute(file).parent_path(), {}, {}};
   const Table root =

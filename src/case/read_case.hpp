@@ -14,6 +14,7 @@ namespace bruit {
 Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides);
 
 // The same for a case that is already in memory, as if `file` held it.
-Case parse_case(std::string_view text, const std::filesystem::path& file, const std::vector<std::string>& overrides);
+Case parse_case(std::string_view text, const std::filesystem::path& file,
+                const std::vector<std::string>& overrides);
 
 }  // namespace bruit

@@ -36,7 +36,8 @@ struct Arguments {
 
 void add_device_options(CLI::App& command, Arguments& arguments) {
   command.add_option("--device", arguments.device, "auto (default), cpu, gpu, or a GPU's number");
-  command.add_option("--threads", arguments.threads, "CPU threads (default: all)")->check(CLI::Range(1, 1024));
+  command.add_option("--threads", arguments.threads, "CPU threads (default: all)")
+      ->check(CLI::Range(1, 1024));
 }
 
 void add_commands(CLI::App& app, Arguments& arguments) {
@@ -44,7 +45,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   run.add_option("case", arguments.file, "The case file")->required();
   run.add_option("--out", arguments.out, "Folder for the results (default: the case's name plus .out)");
   add_device_options(run, arguments);
-  run.add_option("--set", arguments.overrides, "Override a key, as in 'grid.spacing=0.3 mm'")->allow_extra_args(false);
+  run.add_option("--set", arguments.overrides, "Override a key, as in 'grid.spacing=0.3 mm'")
+      ->allow_extra_args(false);
   run.add_flag("--dry-run", arguments.dry_run, "Check the case and say what a run would take");
 
   CLI::App& inspect = *app.add_subcommand("inspect", "Show the openings and health of a surface");
@@ -59,7 +61,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& bench = *app.add_subcommand("bench", "Measure the solver's speed");
   bench.add_option("name", arguments.bench.names, "Benchmarks to run (default: all)");
   add_device_options(bench, arguments);
-  bench.add_option("--nodes", arguments.bench.nodes, "About how many fluid nodes")->check(CLI::Range(1e4, 1e9));
+  bench.add_option("--nodes", arguments.bench.nodes, "About how many fluid nodes")
+      ->check(CLI::Range(1e4, 1e9));
   bench.add_flag("--json", arguments.bench.json, "Print JSON");
 }
 
@@ -70,10 +73,13 @@ Exit run(const Arguments& arguments) {
     fmt::print("{}", study::dry_run(setup, device, stderr));
     return done;
   }
-  const fs::path folder = arguments.out.empty() ? fs::path(arguments.file).stem() += ".out" : fs::path(arguments.out);
+  const fs::path folder =
+      arguments.out.empty() ? fs::path(arguments.file).stem() += ".out" : fs::path(arguments.out);
   const study::Summary summary = study::run(setup, device, folder, stderr);
   fmt::print("{}Results are in {}\n", study::summary_text(summary), folder.string());
-  return summary.status == study::Status::not_converged ? not_converged : summary.believable() ? done : failed;
+  return summary.status == study::Status::not_converged ? not_converged
+         : summary.believable()                         ? done
+                                                        : failed;
 }
 
 Exit carry_out(const std::string& command, const Arguments& arguments) {
@@ -81,7 +87,8 @@ Exit carry_out(const std::string& command, const Arguments& arguments) {
     return run(arguments);
   }
   if (command == "inspect") {
-    fmt::print("{}", study::inspect({arguments.surfaces.begin(), arguments.surfaces.end()}, arguments.unit, arguments.json));
+    fmt::print("{}", study::inspect({arguments.surfaces.begin(), arguments.surfaces.end()}, arguments.unit,
+                                    arguments.json));
   } else if (command == "init") {
     const study::Starter starter = study::init(arguments.file, arguments.unit);
     for (const std::string& warning : starter.warnings) {
@@ -89,13 +96,15 @@ Exit carry_out(const std::string& command, const Arguments& arguments) {
     }
     fmt::print("{}", starter.text);
   } else {
-    fmt::print("{}", study::bench(arguments.bench, study::choose_device(arguments.device, arguments.threads), stderr));
+    fmt::print("{}", study::bench(arguments.bench, study::choose_device(arguments.device, arguments.threads),
+                                  stderr));
   }
   return done;
 }
 
 Exit parse_and_carry_out(int argc, char** argv) {
-  CLI::App app("Bruit: pressure drop and flow split in blood vessels, by the lattice Boltzmann method", "bruit");
+  CLI::App app("Bruit: pressure drop and flow split in blood vessels, by the lattice Boltzmann method",
+               "bruit");
   app.set_version_flag("--version", "bruit " BRUIT_VERSION);
   app.require_subcommand(1);
   Arguments arguments;

@@ -31,7 +31,9 @@ struct Avx512<double> : RegisterMasks<double, __mmask8> {
     return _mm256_test_epi32_mask(_mm256_loadu_epi32(words), _mm256_set1_epi32(static_cast<int>(bits)));
   }
   BRUIT_INLINE static Mask less(Lanes a, Lanes b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
-  BRUIT_INLINE static Lanes select(Mask mask, Lanes yes, Lanes no) { return _mm512_mask_mov_pd(no, mask, yes); }
+  BRUIT_INLINE static Lanes select(Mask mask, Lanes yes, Lanes no) {
+    return _mm512_mask_mov_pd(no, mask, yes);
+  }
   BRUIT_INLINE static Lanes load(Mask mask, const double* address, Lanes other) {
     return _mm512_mask_loadu_pd(other, mask, address);
   }
@@ -50,7 +52,9 @@ struct Avx512<float> : RegisterMasks<float, __mmask16> {
     return _mm512_test_epi32_mask(_mm512_loadu_si512(words), _mm512_set1_epi32(static_cast<int>(bits)));
   }
   BRUIT_INLINE static Mask less(Lanes a, Lanes b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
-  BRUIT_INLINE static Lanes select(Mask mask, Lanes yes, Lanes no) { return _mm512_mask_mov_ps(no, mask, yes); }
+  BRUIT_INLINE static Lanes select(Mask mask, Lanes yes, Lanes no) {
+    return _mm512_mask_mov_ps(no, mask, yes);
+  }
   BRUIT_INLINE static Lanes load(Mask mask, const float* address, Lanes other) {
     return _mm512_mask_loadu_ps(other, mask, address);
   }

@@ -19,7 +19,9 @@ class Buffer {
   // All bytes start as zero.
   Buffer(const Device& device, std::size_t size)
       : device_(device), size_(size), memory_(device.allocate(size * sizeof(T))) {}
-  Buffer(const Device& device, const std::vector<T>& values) : Buffer(device, values.size()) { write(values); }
+  Buffer(const Device& device, const std::vector<T>& values) : Buffer(device, values.size()) {
+    write(values);
+  }
   Buffer(Buffer&&) noexcept = default;
   Buffer& operator=(Buffer&&) noexcept = default;
 

@@ -11,8 +11,12 @@ namespace bruit::compute {
 class FlushDenormals {
  public:
 #ifdef __x86_64__
-  FlushDenormals() { _mm_setcsr(saved_ | flush_results | flush_operands); }
-  ~FlushDenormals() { _mm_setcsr(saved_); }
+  FlushDenormals() {
+    _mm_setcsr(saved_ | flush_results | flush_operands);
+  }
+  ~FlushDenormals() {
+    _mm_setcsr(saved_);
+  }
   FlushDenormals(const FlushDenormals&) = delete;
   FlushDenormals& operator=(const FlushDenormals&) = delete;
 

@@ -60,7 +60,9 @@ struct Pack {
   BRUIT_INLINE void operator*=(const Pack& b) { lanes *= b.lanes; }
   BRUIT_INLINE Mask operator<(const Pack& b) const { return Set::less(lanes, b.lanes); }
 
-  BRUIT_INLINE friend Pack select(Mask mask, Pack yes, Pack no) { return Set::select(mask, yes.lanes, no.lanes); }
+  BRUIT_INLINE friend Pack select(Mask mask, Pack yes, Pack no) {
+    return Set::select(mask, yes.lanes, no.lanes);
+  }
   BRUIT_INLINE friend Pack larger(Pack a, Pack b) { return Lanes(a.lanes > b.lanes ? a.lanes : b.lanes); }
   BRUIT_INLINE friend Pack root(Pack a) { return Set::root(a.lanes); }
 };

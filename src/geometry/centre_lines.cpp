@@ -62,7 +62,8 @@ class Tracer {
     const Vec3 direction = unit(at(k + span) - at(k - span));
     const double counted = lumen_.section_area(path[k], direction, 3 * clearance + lumen_.spacing());
     const double area = std::max(counted, std::numbers::pi * clearance * clearance);
-    const double width = std::min(2 * std::sqrt(area / std::numbers::pi), 2 * clearance + 1.5 * lumen_.spacing());
+    const double width =
+        std::min(2 * std::sqrt(area / std::numbers::pi), 2 * clearance + 1.5 * lumen_.spacing());
     return {(at(k - 1) + at(k) + at(k + 1)) / 3, area, width};
   }
 
@@ -79,7 +80,8 @@ class Tracer {
     double nearest = 0.35;
     for (int k = root_; k < static_cast<int>(lines_.stations.size()); ++k) {
       const Station& station = lines_.stations[k];
-      const bool is_leaf = k != root_ && std::find(lines_.ends.begin(), lines_.ends.end(), k) != lines_.ends.end();
+      const bool is_leaf =
+          k != root_ && std::find(lines_.ends.begin(), lines_.ends.end(), k) != lines_.ends.end();
       if (const double gap = norm(point - station.position) / station.width; gap < nearest && !is_leaf) {
         nearest = gap;
         best = k;
@@ -151,9 +153,10 @@ CentreLines trace_centre_lines(const Shape& shape, std::span<const int> order) {
     double narrowest = cells_across * spacing;
     for (const int opening : order) {
       if (lines.ends[opening] < 0 && spacing == finest) {
-        throw InputError(fmt::format("opening \"{}\" is too small beside the rest of the vessel; remove it from "
-                                     "the geometry",
-                                     shape.openings()[opening].name));
+        throw InputError(
+            fmt::format("opening \"{}\" is too small beside the rest of the vessel; remove it from "
+                        "the geometry",
+                        shape.openings()[opening].name));
       }
       if (lines.ends[opening] < 0) {
         narrowest = 0;
@@ -162,7 +165,8 @@ CentreLines trace_centre_lines(const Shape& shape, std::span<const int> order) {
       ++openings_at_root[lines.root_of(opening)];
       narrowest = std::min(narrowest, lines.narrowest_before(opening).width);
     }
-    const bool has_stranded = std::find(openings_at_root.begin(), openings_at_root.end(), 1) != openings_at_root.end();
+    const bool has_stranded =
+        std::find(openings_at_root.begin(), openings_at_root.end(), 1) != openings_at_root.end();
     if (spacing == finest || (!has_stranded && narrowest > 0.75 * cells_across * spacing)) {
       return lines;
     }

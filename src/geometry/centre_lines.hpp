@@ -12,8 +12,8 @@ namespace bruit::geometry {
 struct Station {
   Vec3 position;
   double area = 0;
-  double width = 0;  // the diameter, or less where the section is flattened
-  int parent = -1;   // an earlier station; none at a root
+  double width = 0;   // the diameter, or less where the section is flattened
+  int parent = -1;    // an earlier station; none at a root
   double length = 0;  // from the parent
 };
 

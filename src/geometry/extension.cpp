@@ -40,7 +40,8 @@ bool runs_into(const Opening& opening, double length, const Cap& other, double o
 }  // namespace
 
 std::vector<double> clear_lengths(const Shape& shape, std::span<const double> wanted, double spacing) {
-  const Voxels voxels(shape, grid_around(shape.bounds(), shape.bounds(), spacing), {{}, {1, 0, 0}, {-1, 0, 0}});
+  const Voxels voxels(shape, grid_around(shape.bounds(), shape.bounds(), spacing),
+                      {{}, {1, 0, 0}, {-1, 0, 0}});
   const std::vector<Opening>& openings = shape.openings();
   const std::vector<Cap> caps(openings.begin(), openings.end());
   std::vector<double> lengths(wanted.begin(), wanted.end());

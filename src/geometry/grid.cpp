@@ -22,9 +22,10 @@ Grid grid_around(const Bounds& bounds, const Bounds& centred, double spacing) {
     grid.origin[axis] = first - std::ceil((first - bounds.low[axis]) / spacing + 1) * spacing;
     const double nodes = std::ceil((bounds.high[axis] - grid.origin[axis]) / spacing) + 2;
     if (!(nodes <= largest_grid_side)) {
-      throw InputError(fmt::format("the grid would be {:.3g} cells long, and the limit is {}; use a larger "
-                                   "grid.spacing",
-                                   nodes, largest_grid_side));
+      throw InputError(
+          fmt::format("the grid would be {:.3g} cells long, and the limit is {}; use a larger "
+                      "grid.spacing",
+                      nodes, largest_grid_side));
     }
     size[axis] = static_cast<int>(nodes);
     if (cells[axis] > cells[longest] * (1 + slack)) {

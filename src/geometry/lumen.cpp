@@ -14,7 +14,15 @@ constexpr float infinity = std::numeric_limits<float>::infinity();
 
 std::vector<Int3> faces_and_edges() {
   std::vector<Int3> links = {{}};
-  for (const Int3 link : {Int3{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 0}, {1, -1, 0}, {1, 0, 1}, {1, 0, -1}, {0, 1, 1}, {0, 1, -1}}) {
+  for (const Int3 link : {Int3{1, 0, 0},
+                          {0, 1, 0},
+                          {0, 0, 1},
+                          {1, 1, 0},
+                          {1, -1, 0},
+                          {1, 0, 1},
+                          {1, 0, -1},
+                          {0, 1, 1},
+                          {0, 1, -1}}) {
     links.push_back(link);
     links.push_back(-link);
   }
@@ -63,7 +71,8 @@ void Lumen::measure_clearances() {
   };
   for (const Cut& cut : voxels_.cuts()) {
     if (cut.patch == wall_patch) {
-      offer(cut.node, places_[cut.node].as<double>() + voxels_.links()[cut.link].as<double>() * double{cut.fraction});
+      offer(cut.node,
+            places_[cut.node].as<double>() + voxels_.links()[cut.link].as<double>() * double{cut.fraction});
     }
   }
   while (!queue.empty()) {
@@ -78,7 +87,8 @@ void Lumen::measure_clearances() {
 NodeId Lumen::middle_of(int opening) const {
   NodeId best = no_node;
   for (const Cut& cut : voxels_.cuts()) {
-    if (cut.patch == patch_of_opening(opening) && (best == no_node || clearance(cut.node) > clearance(best))) {
+    if (cut.patch == patch_of_opening(opening) &&
+        (best == no_node || clearance(cut.node) > clearance(best))) {
       best = cut.node;
     }
   }
@@ -101,7 +111,8 @@ std::vector<NodeId> Lumen::ways_to(NodeId root) const {
     }
     for_each_neighbour(node, [&](NodeId other) {
       const double room = clearance(other) / spacing() + 0.1;
-      const double cost = costs[node] + norm((places_[other] - places_[node]).as<double>()) / (room * room * room);
+      const double cost =
+          costs[node] + norm((places_[other] - places_[node]).as<double>()) / (room * room * room);
       if (cost < costs[other]) {
         costs[other] = cost;
         next[other] = node;

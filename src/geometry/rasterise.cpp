@@ -37,7 +37,11 @@ Wide floor_divide(Wide a, Wide b) {
 class Projection {
  public:
   Projection(const std::array<Point, 3>& corners, const Int3& link)
-      : corners_(corners), link_(link.as<Wide>()), lead_(link.x != 0 ? 0 : link.y != 0 ? 1 : 2) {
+      : corners_(corners),
+        link_(link.as<Wide>()),
+        lead_(link.x != 0   ? 0
+              : link.y != 0 ? 1
+                            : 2) {
     normal_ = cross((corners[1] - corners[0]).as<Wide>(), (corners[2] - corners[0]).as<Wide>());
     facing_ = dot(normal_, link_);
     for (int k = 0; k < 3; ++k) {
@@ -103,7 +107,8 @@ class Projection {
     }
     Crossing found;
     found.from = (line.as<Wide>() + link_ * whole).as<int>();
-    found.fraction = static_cast<float>(static_cast<double>(distance - whole * step) / static_cast<double>(step));
+    found.fraction =
+        static_cast<float>(static_cast<double>(distance - whole * step) / static_cast<double>(step));
     found.enters = facing_ < 0;
     return found;
   }
@@ -123,7 +128,8 @@ Point snapped(const Vec3& cells) {
 
 }  // namespace
 
-std::vector<Crossing> rasterise(const Mesh& mesh, const Grid& grid, std::span<const Int3> links, Planes planes) {
+std::vector<Crossing> rasterise(const Mesh& mesh, const Grid& grid, std::span<const Int3> links,
+                                Planes planes) {
   std::vector<Crossing> all;
 #pragma omp parallel
   {

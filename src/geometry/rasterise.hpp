@@ -11,6 +11,7 @@
 
 namespace bruit::geometry {
 
-std::vector<Crossing> rasterise(const Mesh& mesh, const Grid& grid, std::span<const Int3> links, Planes planes);
+std::vector<Crossing> rasterise(const Mesh& mesh, const Grid& grid, std::span<const Int3> links,
+                                Planes planes);
 
 }  // namespace bruit::geometry

@@ -35,7 +35,8 @@ class Shape {
   virtual const std::vector<Opening>& openings() const = 0;
 
   // In any order, every crossing on one of `links` that starts from a node in `planes`.
-  virtual std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const = 0;
+  virtual std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links,
+                                          Planes planes) const = 0;
 
   // The same shape with each opening drawn out along its normal by its length, which may be zero.
   virtual std::unique_ptr<Shape> extended(std::span<const double> lengths) const = 0;

@@ -62,7 +62,8 @@ Bounds SurfaceShape::bounds() const {
   return bounds;
 }
 
-std::vector<Crossing> SurfaceShape::crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const {
+std::vector<Crossing> SurfaceShape::crossings(const Grid& grid, std::span<const Int3> links,
+                                              Planes planes) const {
   return rasterise(surface_.mesh, grid, links, planes);
 }
 

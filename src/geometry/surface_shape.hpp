@@ -14,7 +14,8 @@ class SurfaceShape : public Shape {
   Bounds bounds() const override;
   double volume() const override { return surface_.volume; }
   const std::vector<Opening>& openings() const override { return surface_.openings; }
-  std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const override;
+  std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links,
+                                  Planes planes) const override;
   std::unique_ptr<Shape> extended(std::span<const double> lengths) const override;
 
  private:

@@ -26,7 +26,8 @@ class LevelSetTracer {
   void split(const Int3& low, const Int3& size, const Field& field, int side, Visit& visit) const {
     const Vec3 half = (size - Int3{1, 1, 1}).as<double>() / 2;
     const double longest_link = 1.75;
-    Field local = field.near(grid_.to_space(low.as<double>() + half), (norm(half) + longest_link) * grid_.spacing);
+    Field local =
+        field.near(grid_.to_space(low.as<double>() + half), (norm(half) + longest_link) * grid_.spacing);
     if (local.empty()) {
       return;
     }
@@ -47,7 +48,9 @@ class LevelSetTracer {
     constexpr int looks = 4;
     const bool node_inside = field.inside(grid_.position(node));
     for (std::size_t link = 0; link < links_.size(); ++link) {
-      const auto at = [&](double t) { return grid_.to_space(node.as<double>() + links_[link].as<double>() * t); };
+      const auto at = [&](double t) {
+        return grid_.to_space(node.as<double>() + links_[link].as<double>() * t);
+      };
       bool inside = node_inside;
       for (int look = 1; look <= looks; ++look) {
         double after = static_cast<double>(look) / looks;
@@ -61,7 +64,8 @@ class LevelSetTracer {
         }
         const auto patch = static_cast<std::uint16_t>(field.patch(at(inside ? after : before)));
         inside = !inside;
-        found.push_back({node, static_cast<float>((before + after) / 2), patch, static_cast<std::uint8_t>(link), inside});
+        found.push_back(
+            {node, static_cast<float>((before + after) / 2), patch, static_cast<std::uint8_t>(link), inside});
       }
     }
   }
@@ -78,8 +82,8 @@ std::vector<Crossing> trace_level_set(const Field& field, const Grid& grid, std:
   const LevelSetTracer<Field> tracer(grid, links);
   std::vector<Box> boxes;
   auto collect = [&](Box box) { boxes.push_back(std::move(box)); };
-  tracer.split({-1, -1, planes.first}, {grid.size.x + 2, grid.size.y + 2, planes.end - planes.first}, field, 16,
-               collect);
+  tracer.split({-1, -1, planes.first}, {grid.size.x + 2, grid.size.y + 2, planes.end - planes.first}, field,
+               16, collect);
   std::vector<Crossing> all;
 #pragma omp parallel
   {

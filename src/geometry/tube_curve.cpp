@@ -52,7 +52,8 @@ std::vector<Ring> rings_along(const Tube& tube) {
     const std::size_t b = a + 1;
     const double length = norm(tube.points[b] - tube.points[a]);
     const double wanted = std::ceil(4 * length / std::min(tube.radii[a], tube.radii[b]));
-    const int pieces = tube.smooth && tube.points.size() > 2 ? static_cast<int>(std::clamp(wanted, 4.0, 64.0)) : 1;
+    const int pieces =
+        tube.smooth && tube.points.size() > 2 ? static_cast<int>(std::clamp(wanted, 4.0, 64.0)) : 1;
     for (int piece = 0; piece < pieces; ++piece) {
       const double t = static_cast<double>(piece) / pieces;
       rings.push_back({hermite(tube.points[a], directions[a], tube.points[b], directions[b], length, t),

@@ -29,7 +29,10 @@ double radius_at(const Piece& piece, double fraction) {
 Bearing bearing(const Piece& piece, const Vec3& point) {
   const double t = fraction_along(piece, point);
   const Vec3 foot = piece.start.centre + (piece.end.centre - piece.start.centre) * std::clamp(t, 0.0, 1.0);
-  return {norm(point - foot), radius_at(piece, t), t < 0 ? piece.start_patch : t >= 1 ? piece.end_patch : wall_patch};
+  return {norm(point - foot), radius_at(piece, t),
+          t < 0    ? piece.start_patch
+          : t >= 1 ? piece.end_patch
+                   : wall_patch};
 }
 
 }  // namespace

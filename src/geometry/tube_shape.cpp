@@ -15,7 +15,8 @@ Opening circular_opening(std::string name, const Ring& ring, const Vec3& normal)
   const Vec3 across = perpendicular(normal);
   for (int corner = 0; corner < corners; ++corner) {
     const double angle = 2 * std::numbers::pi * corner / corners;
-    opening.rim.push_back(ring.centre + (across * std::cos(angle) + cross(normal, across) * std::sin(angle)) * ring.radius);
+    opening.rim.push_back(ring.centre +
+                          (across * std::cos(angle) + cross(normal, across) * std::sin(angle)) * ring.radius);
   }
   return opening;
 }
@@ -57,7 +58,8 @@ Bounds TubeShape::bounds() const {
   for (const Piece& piece : pieces_) {
     const Vec3 axis = unit(piece.end.centre - piece.start.centre);
     const Vec3 disc = {std::hypot(axis.y, axis.z), std::hypot(axis.z, axis.x), std::hypot(axis.x, axis.y)};
-    for (const auto& [ring, patch] : {std::pair(piece.start, piece.start_patch), {piece.end, piece.end_patch}}) {
+    for (const auto& [ring, patch] :
+         {std::pair(piece.start, piece.start_patch), {piece.end, piece.end_patch}}) {
       const Vec3 reach = (patch == wall_patch ? Vec3{1, 1, 1} : disc) * ring.radius;
       bounds.add(ring.centre - reach);
       bounds.add(ring.centre + reach);
@@ -76,7 +78,8 @@ double TubeShape::volume() const {
   return volume;
 }
 
-std::vector<Crossing> TubeShape::crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const {
+std::vector<Crossing> TubeShape::crossings(const Grid& grid, std::span<const Int3> links,
+                                           Planes planes) const {
   return trace_level_set(TubeField(pieces_), grid, links, planes);
 }
 

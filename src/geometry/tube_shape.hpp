@@ -15,7 +15,8 @@ class TubeShape : public Shape {
   // Counts twice what two tubes share.
   double volume() const override;
   const std::vector<Opening>& openings() const override { return openings_; }
-  std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const override;
+  std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links,
+                                  Planes planes) const override;
   std::unique_ptr<Shape> extended(std::span<const double> lengths) const override;
 
  private:

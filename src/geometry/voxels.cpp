@@ -148,7 +148,8 @@ Int3 Voxels::place(NodeId node) const {
 }
 
 std::span<const Cut> Voxels::cuts_from(NodeId node) const {
-  const auto first = std::partition_point(cuts_.begin(), cuts_.end(), [&](const Cut& cut) { return cut.node < node; });
+  const auto first =
+      std::partition_point(cuts_.begin(), cuts_.end(), [&](const Cut& cut) { return cut.node < node; });
   return {first, std::find_if(first, cuts_.end(), [&](const Cut& cut) { return cut.node != node; })};
 }
 

@@ -10,8 +10,8 @@
 #include <vtkUnstructuredGrid.h>
 #include <vtkXMLUnstructuredGridWriter.h>
 
-#include <array>
 #include <fnmatch.h>
+#include <array>
 
 #include "core/error.hpp"
 #include "io/complaints.hpp"
@@ -29,7 +29,8 @@ struct FieldSeries::Mesh {
 
 namespace {
 
-void join_into_cells(vtkUnstructuredGrid& mesh, const geometry::Voxels& voxels, const std::vector<NodeId>& points) {
+void join_into_cells(vtkUnstructuredGrid& mesh, const geometry::Voxels& voxels,
+                     const std::vector<NodeId>& points) {
   const geometry::Grid& grid = voxels.grid();
   const int corners = grid.size.z == 1 ? 4 : 8;
   // A thin wall may pass between nodes that are all fluid.
@@ -49,7 +50,8 @@ void join_into_cells(vtkUnstructuredGrid& mesh, const geometry::Voxels& voxels, 
       std::array<vtkIdType, 8> cell{};
       bool whole = !walled[span.first + x];
       for (int corner = 0; corner < corners && whole; ++corner) {
-        const Int3 place = span.start + Int3{x, 0, 0} + grid.along_grid(Int3{corner & 1, corner >> 1 & 1, corner >> 2});
+        const Int3 place =
+            span.start + Int3{x, 0, 0} + grid.along_grid(Int3{corner & 1, corner >> 1 & 1, corner >> 2});
         const bool on_grid = place.x < grid.size.x && place.y < grid.size.y && place.z < grid.size.z;
         const NodeId node = on_grid ? voxels.find(place) : geometry::no_node;
         cell[corner] = node == geometry::no_node ? -1 : points[node];
@@ -96,7 +98,8 @@ FieldSeries::FieldSeries(fs::path folder, const geometry::Voxels& voxels, const 
     for (int x = 0; x < span.length; ++x) {
       if (!hidden[span.first + x]) {
         const Vec3 position = voxels.grid().position(span.start + Int3{x, 0, 0}) / metres;
-        points[span.first + x] = static_cast<NodeId>(positions->InsertNextPoint(position.x, position.y, position.z));
+        points[span.first + x] =
+            static_cast<NodeId>(positions->InsertNextPoint(position.x, position.y, position.z));
         mesh_->nodes.push_back(span.first + x);
       }
     }
@@ -125,11 +128,13 @@ void FieldSeries::write(double time, const std::vector<Field>& fields) {
   writer->SetCompressorTypeToZLib();
   writer->SetCompressionLevel(1);
   if (writer->Write() == 0 || writer->GetErrorCode() != 0 || complaints.any()) {
-    throw ResourceError(fmt::format("{}: cannot be written; check that the disk has room", (folder_ / name).string()));
+    throw ResourceError(
+        fmt::format("{}: cannot be written; check that the disk has room", (folder_ / name).string()));
   }
   listing_ += fmt::format("    <DataSet timestep=\"{:.12g}\" file=\"{}\"/>\n", time, name);
-  write_text(folder_ / "fields.pvd", "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n" +
-                                         listing_ + "  </Collection>\n</VTKFile>\n");
+  write_text(folder_ / "fields.pvd",
+             "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n" +
+                 listing_ + "  </Collection>\n</VTKFile>\n");
 }
 
 void FieldSeries::remove_from(const fs::path& folder) {

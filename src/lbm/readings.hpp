@@ -60,7 +60,8 @@ class Reader {
 
  private:
   BRUIT_INLINE double at(std::int64_t index) const {
-    return single_ ? static_cast<const float*>(populations_)[index] : static_cast<const double*>(populations_)[index];
+    return single_ ? static_cast<const float*>(populations_)[index]
+                   : static_cast<const double*>(populations_)[index];
   }
 
   LayoutView layout_;
@@ -81,7 +82,8 @@ struct ReadProbes {
     const ProbeNode probe = probes[i];
     double arrived = 0;
     compute::Tally tally;
-    tally.set(density_reading, probe.density_weight * reader.flow(probe.node, probe.arrivals, arrived).density);
+    tally.set(density_reading,
+              probe.density_weight * reader.flow(probe.node, probe.arrivals, arrived).density);
     tally.set(flow_reading, probe.flow_weight * arrived);
     return tally;
   }
@@ -114,7 +116,9 @@ struct CopyFlow {
   NodeId first;
   NodeFlow* flows;
 
-  BRUIT_INLINE void operator()(std::int64_t i) const { flows[i] = reader.flow(static_cast<NodeId>(first + i)); }
+  BRUIT_INLINE void operator()(std::int64_t i) const {
+    flows[i] = reader.flow(static_cast<NodeId>(first + i));
+  }
 };
 
 }  // namespace bruit::lbm

@@ -52,8 +52,10 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
     : device_(device),
       method_(method),
       physics_(physics),
-      layout_(device, voxels, build_layout(voxels, openings, device.is_gpu() ? 1 : pack_width(method, device.simd()))),
-      populations_(device, std::size_t{1} * layout_.view().stride * link_count(method.lattice) * bytes_of(method.precision)),
+      layout_(device, voxels,
+              build_layout(voxels, openings, device.is_gpu() ? 1 : pack_width(method, device.simd()))),
+      populations_(device, std::size_t{1} * layout_.view().stride * link_count(method.lattice) *
+                               bytes_of(method.precision)),
       drives_(device, openings.size()),
       controls_(device, 1),
       probes_(device, padded_probes(openings)),
@@ -111,7 +113,8 @@ std::optional<NodeId> Solver::first_runaway() const {
 
 Survey Solver::survey() {
   survey_totals_.write(std::vector<Tally>(SurveyNodes::totals));
-  compute::tally(device_, nodes(), SurveyNodes{reader(), layout_.view().first, 1.0 / nodes()}, survey_totals_.data());
+  compute::tally(device_, nodes(), SurveyNodes{reader(), layout_.view().first, 1.0 / nodes()},
+                 survey_totals_.data());
   Tally all;
   for (const Tally& total : survey_totals_.read()) {
     all.add(total);

@@ -28,8 +28,8 @@ struct Survey {
 class Solver {
  public:
   // The fluid starts at rest. Throws ResourceError if the device is too small.
-  Solver(const compute::Device& device, const geometry::Voxels& voxels, std::span<const OpeningNodes> openings,
-         const Method& method, const Physics& physics);
+  Solver(const compute::Device& device, const geometry::Voxels& voxels,
+         std::span<const OpeningNodes> openings, const Method& method, const Physics& physics);
 
   const compute::Device& device() const { return device_; }
   const Layout& layout() const { return layout_; }

@@ -14,7 +14,7 @@ struct Physics {
 
 // What changes from one launch to the next lives in device memory.
 struct Controls {
-  double source = 0;             // density added each step to every node that has no cut link
+  double source = 0;                // density added each step to every node that has no cut link
   std::uint32_t first_runaway = 0;  // 1 + the first node whose speed passed runaway_speed or was not a number
 };
 

@@ -33,7 +33,8 @@ struct Row {
 };
 
 Row measure(const std::string& name, const Case& setup, const compute::Device& device) {
-  const std::unique_ptr<Simulation> simulation = plan_simulation(setup, static_cast<double>(device.free_bytes()));
+  const std::unique_ptr<Simulation> simulation =
+      plan_simulation(setup, static_cast<double>(device.free_bytes()));
   simulation->start(device);
   Row row = {name, simulation->plan().method, static_cast<double>(simulation->voxels().count()), 0, {}};
   // On a GPU each timing holds one survey of the lattice, as every 256 steps of a run do.
@@ -70,13 +71,13 @@ std::string as_json(const std::vector<Row>& rows, const compute::Device& device,
 }
 
 std::string as_text(const std::vector<Row>& rows, const compute::Device& device, double bandwidth) {
-  std::string text = fmt::format("{}; memory moves {:.4g} GB/s\n\n{:<8}  {:<38}  {:>9}  {:>7}  {:>6}  {:>10}  {:>9}\n",
-                                 device.name(), bandwidth / 1e9, "name", "method", "nodes", "MFLUPS", "spread",
-                                 "bytes/node", "bandwidth");
+  std::string text = fmt::format(
+      "{}; memory moves {:.4g} GB/s\n\n{:<8}  {:<38}  {:>9}  {:>7}  {:>6}  {:>10}  {:>9}\n", device.name(),
+      bandwidth / 1e9, "name", "method", "nodes", "MFLUPS", "spread", "bytes/node", "bandwidth");
   for (const Row& row : rows) {
     text += fmt::format("{:<8}  {:<38}  {:>9.0f}  {:>7.0f}  {:>5.1f}%  {:>10.1f}  {:>8.0f}%\n", row.name,
-                        method_text(row.method), row.nodes, row.median(), 100 * row.spread(), row.bytes_per_node,
-                        100 * row.share(bandwidth));
+                        method_text(row.method), row.nodes, row.median(), 100 * row.spread(),
+                        row.bytes_per_node, 100 * row.share(bandwidth));
   }
   return text;
 }

@@ -20,7 +20,8 @@ compute::Device choose_device(const std::string& choice, int threads) {
   const char* end = choice.data() + choice.size();
   const std::from_chars_result read = std::from_chars(choice.data(), end, index);
   if (choice != "auto" && choice != "gpu" && (read.ec != std::errc() || read.ptr != end || index < 0)) {
-    throw InputError(fmt::format("--device {}: this must be auto, cpu, gpu or the number of one GPU", choice));
+    throw InputError(
+        fmt::format("--device {}: this must be auto, cpu, gpu or the number of one GPU", choice));
   }
   return compute::Device::gpu(index);
 }

@@ -7,7 +7,8 @@
 
 namespace bruit::study {
 
-// `choice` is "auto", "cpu", "gpu" or a GPU's number. `threads` also bounds the set-up; 0 leaves it to OpenMP.
+// `choice` is "auto", "cpu", "gpu" or a GPU's number. `threads` also bounds the set-up; 0 leaves it to
+// OpenMP.
 compute::Device choose_device(const std::string& choice, int threads);
 
 }  // namespace bruit::study

@@ -17,7 +17,8 @@ LoadedShape load_and_check(const Case::Geometry& geometry) {
     loaded.warnings.push_back(*doubt);
   }
   if (loaded.shape->openings().size() < 2) {
-    loaded.warnings.emplace_back("a flow needs two openings or more; cut the vessel's ends flat, or leave them open");
+    loaded.warnings.emplace_back(
+        "a flow needs two openings or more; cut the vessel's ends flat, or leave them open");
   }
   return loaded;
 }
@@ -30,19 +31,20 @@ std::string as_json(const LoadedShape& loaded) {
                         {"normal", json_of(opening.normal)},
                         {"area_m2", opening.area}});
   }
-  return json_text({{"volume_m3", loaded.shape->volume()}, {"openings", openings}, {"warnings", loaded.warnings}});
+  return json_text(
+      {{"volume_m3", loaded.shape->volume()}, {"openings", openings}, {"warnings", loaded.warnings}});
 }
 
 std::string as_text(const LoadedShape& loaded, const LengthUnit& unit) {
   const Vec3 size = loaded.shape->bounds().size() * 1e3;
-  std::string text = fmt::format("Size    {:.4g} x {:.4g} x {:.4g} mm\nVolume  {:.4g} mL\n\n", size.x, size.y, size.z,
-                                 loaded.shape->volume() * 1e6);
+  std::string text = fmt::format("Size    {:.4g} x {:.4g} x {:.4g} mm\nVolume  {:.4g} mL\n\n", size.x, size.y,
+                                 size.z, loaded.shape->volume() * 1e6);
   std::size_t width = 7;
   for (const geometry::Opening& opening : loaded.shape->openings()) {
     width = std::max(width, opening.name.size());
   }
-  text += fmt::format("{:{}}  {:>13}  {:>10}  {:<21}  at, {}\n", "opening", width, "diameter, mm", "area, mm2",
-                      "outward normal", unit.name);
+  text += fmt::format("{:{}}  {:>13}  {:>10}  {:<21}  at, {}\n", "opening", width, "diameter, mm",
+                      "area, mm2", "outward normal", unit.name);
   for (const geometry::Opening& opening : loaded.shape->openings()) {
     text += fmt::format("{:{}}  {:13.2f}  {:10.2f}  ({:5.2f}, {:5.2f}, {:5.2f})  {}\n", opening.name, width,
                         2e3 * opening.radius(), 1e6 * opening.area, opening.normal.x, opening.normal.y,

@@ -32,7 +32,8 @@ LoadedShape load_shape(const Case::Geometry& geometry) {
   try {
     geometry::VesselSurface closed = geometry::close_vessel(std::move(surface));
     std::vector<std::string> warnings = closed.warnings;
-    return {std::make_shared<geometry::SurfaceShape>(std::move(closed), geometry.unit.metres), std::move(warnings)};
+    return {std::make_shared<geometry::SurfaceShape>(std::move(closed), geometry.unit.metres),
+            std::move(warnings)};
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", geometry.surface[0].string(), error.what()));
   }
@@ -41,7 +42,9 @@ LoadedShape load_shape(const Case::Geometry& geometry) {
 std::string likely_unit(const geometry::Shape& shape, const LengthUnit& unit) {
   const double width = widest_opening(shape) / unit.metres;
   const std::vector<LengthUnit> units = {{"m", 1}, {"cm", 1e-2}, {"mm", 1e-3}, {"um", 1e-6}};
-  const auto oddness = [&](const LengthUnit& candidate) { return std::abs(std::log(width * candidate.metres / 0.012)); };
+  const auto oddness = [&](const LengthUnit& candidate) {
+    return std::abs(std::log(width * candidate.metres / 0.012));
+  };
   return std::ranges::min(units, {}, oddness).name;
 }
 
@@ -50,9 +53,10 @@ std::optional<std::string> doubt_about_size(const geometry::Shape& shape, const 
     return std::nullopt;
   }
   const Vec3 size = shape.bounds().size();
-  return fmt::format("in {} this vessel is {:.3g} m long and {:.3g} m wide at an opening, which no blood vessel "
-                     "is; its unit is probably \"{}\"",
-                     unit.name, std::max({size.x, size.y, size.z}), widest_opening(shape), likely_unit(shape, unit));
+  return fmt::format(
+      "in {} this vessel is {:.3g} m long and {:.3g} m wide at an opening, which no blood vessel "
+      "is; its unit is probably \"{}\"",
+      unit.name, std::max({size.x, size.y, size.z}), widest_opening(shape), likely_unit(shape, unit));
 }
 
 std::string place_text(const Vec3& place, const LengthUnit& unit) {

@@ -18,16 +18,19 @@ lbm::Method choose_method(const Case& setup, double reynolds, double cell_reynol
           solver.schedule};
 }
 
-void check_memory(const Case& setup, const lbm::Method& method, double nodes, double spacing, double device_bytes) {
+void check_memory(const Case& setup, const lbm::Method& method, double nodes, double spacing,
+                  double device_bytes) {
   const double host_bytes = static_cast<double>(compute::Device::cpu().free_bytes());
   const double needed = lbm::estimated_bytes(method, nodes);
   const double needed_on_host = nodes * (setup.output.fields ? 180 : 20);
-  const double excess = std::max({needed / device_bytes, needed_on_host / host_bytes, nodes / geometry::most_nodes});
+  const double excess =
+      std::max({needed / device_bytes, needed_on_host / host_bytes, nodes / geometry::most_nodes});
   if (excess > 1) {
-    throw ResourceError(fmt::format("{}: a spacing of {:.3g} mm makes about {:.2g} nodes, which need {:.3g} GB, more "
-                                    "than is free; a grid.spacing of {:.2g} mm would fit",
-                                    setup.where("grid.spacing"), spacing * 1e3, nodes,
-                                    std::max(needed, needed_on_host) / 1e9, spacing * 1e3 * std::cbrt(excess) * 1.2));
+    throw ResourceError(
+        fmt::format("{}: a spacing of {:.3g} mm makes about {:.2g} nodes, which need {:.3g} GB, more "
+                    "than is free; a grid.spacing of {:.2g} mm would fit",
+                    setup.where("grid.spacing"), spacing * 1e3, nodes, std::max(needed, needed_on_host) / 1e9,
+                    spacing * 1e3 * std::cbrt(excess) * 1.2));
   }
 }
 
@@ -38,13 +41,15 @@ void resolve(Plan& plan, double spacing) {
   setup.solver.collision = plan.method.collision;
   setup.solver.turbulence = plan.method.turbulence;
   if (setup.output.interval && *setup.output.interval < plan.timing.step * (1 - 1e-6)) {
-    throw InputError(fmt::format("{}: output.fields: this is shorter than the time step of {:.3g} us; use a longer "
-                                 "interval",
-                                 setup.where("output.fields"), plan.timing.step * 1e6));
+    throw InputError(
+        fmt::format("{}: output.fields: this is shorter than the time step of {:.3g} us; use a longer "
+                    "interval",
+                    setup.where("output.fields"), plan.timing.step * 1e6));
   }
   if (setup.fluid.kinematic_viscosity() * plan.timing.step / (spacing * spacing) > 0.4) {
     plan.warnings.emplace_back(
-        "time.step is too long for so viscous a flow, and the walls will slip; remove the key to have it chosen");
+        "time.step is too long for so viscous a flow, and the walls will slip; remove the key to have it "
+        "chosen");
   }
 }
 

@@ -9,7 +9,8 @@ namespace bruit::study {
 lbm::Method choose_method(const Case& setup, double reynolds, double cell_reynolds);
 
 // Throws ResourceError, naming a spacing that would fit.
-void check_memory(const Case& setup, const lbm::Method& method, double nodes, double spacing, double device_bytes);
+void check_memory(const Case& setup, const lbm::Method& method, double nodes, double spacing,
+                  double device_bytes);
 
 // Writes the plan's choices into its resolved case, and refuses output that they make impossible.
 void resolve(Plan& plan, double spacing);

@@ -18,8 +18,9 @@ void ProgressBar::show(std::int64_t done, std::int64_t total, bool is_guess) {
   next_ = now + (is_terminal_ ? 0.2 : std::clamp(now, 5.0, 60.0));
   constexpr int width = 30;
   const double fraction = static_cast<double>(done) / static_cast<double>(total);
-  const std::string line = fmt::format("[{:<{}}] {:3.0f}%  {}{} left", std::string(std::lround(fraction * width), '#'), width,
-                                       100 * fraction, is_guess ? "about " : "", duration_text(now * (1 / fraction - 1)));
+  const std::string line =
+      fmt::format("[{:<{}}] {:3.0f}%  {}{} left", std::string(std::lround(fraction * width), '#'), width,
+                  100 * fraction, is_guess ? "about " : "", duration_text(now * (1 / fraction - 1)));
   fmt::print(stream_, "{}{}{}", is_terminal_ ? "\r" : "", line, is_terminal_ ? "\033[K" : "\n");
   std::fflush(stream_);
   is_shown_ = is_terminal_;

@@ -29,16 +29,19 @@ std::string plan_text(const Simulation& simulation) {
       "Grid       {} fluid nodes{}, {:.4g} mm apart; {:.1f} across the narrowest place\n"
       "Time step  {:.4g} us (Mach {:.2f} expected); {}{} steps\n"
       "Method     {}\n",
-      simulation.voxels().count() - extension, extension > 0 ? fmt::format(" and {} in extensions", extension) : "",
-      simulation.voxels().grid().spacing * 1e3, plan.cells_across_narrowest, plan.timing.step * 1e6, plan.expected_mach,
-      plan.timing.steps ? "" : "about ", expected_steps(plan), method_text(plan.method));
+      simulation.voxels().count() - extension,
+      extension > 0 ? fmt::format(" and {} in extensions", extension) : "",
+      simulation.voxels().grid().spacing * 1e3, plan.cells_across_narrowest, plan.timing.step * 1e6,
+      plan.expected_mach, plan.timing.steps ? "" : "about ", expected_steps(plan), method_text(plan.method));
 }
 
 }  // namespace
 
-Summary run(const Case& setup, const compute::Device& device, const std::filesystem::path& folder, std::FILE* log) {
+Summary run(const Case& setup, const compute::Device& device, const std::filesystem::path& folder,
+            std::FILE* log) {
   const compute::Stopwatch watch;
-  const std::unique_ptr<Simulation> simulation = plan_simulation(setup, static_cast<double>(device.free_bytes()));
+  const std::unique_ptr<Simulation> simulation =
+      plan_simulation(setup, static_cast<double>(device.free_bytes()));
   const Plan& plan = simulation->plan();
   fmt::print(log, "{}Device     {}\n", plan_text(*simulation), device.name());
   print_warnings(log, plan.warnings);
@@ -56,7 +59,9 @@ Summary run(const Case& setup, const compute::Device& device, const std::filesys
     }
     frames->write(time, simulation->fields());
   };
-  const auto show = [&](std::int64_t done, std::int64_t expected) { bar.show(done, expected, !plan.timing.steps); };
+  const auto show = [&](std::int64_t done, std::int64_t expected) {
+    bar.show(done, expected, !plan.timing.steps);
+  };
   Summary summary = solve(*simulation, {show, write_frame});
   bar.clear();
 
@@ -86,7 +91,8 @@ std::string dry_run(const Case& setup, const compute::Device& device, std::FILE*
   return plan_text(*simulation) +
          fmt::format("Memory     {:.4g} MB of {:.0f} MB free\nTime       about {} on {}\n",
                      static_cast<double>(simulation->finish().device_bytes) / 1e6, free_bytes / 1e6,
-                     duration_text(per_step * static_cast<double>(expected_steps(simulation->plan()))), device.name());
+                     duration_text(per_step * static_cast<double>(expected_steps(simulation->plan()))),
+                     device.name());
 }
 
 }  // namespace bruit::study

@@ -12,7 +12,8 @@
 namespace bruit::study {
 
 // Progress and warnings go to `log`. Nothing in `folder` is touched until the input has passed its checks.
-Summary run(const Case& setup, const compute::Device& device, const std::filesystem::path& folder, std::FILE* log);
+Summary run(const Case& setup, const compute::Device& device, const std::filesystem::path& folder,
+            std::FILE* log);
 
 // Checks the case and says what a run would take. It writes no files.
 std::string dry_run(const Case& setup, const compute::Device& device, std::FILE* log);

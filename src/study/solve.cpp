@@ -43,14 +43,17 @@ std::int64_t step_limit(const Plan& plan) {
 }  // namespace
 
 std::int64_t expected_steps(const Plan& plan) {
-  return plan.timing.steps.value_or(plan.period > 0 ? 3 * steps_in(plan, plan.period) : 2 * steps_in(plan, plan.developed));
+  return plan.timing.steps.value_or(plan.period > 0 ? 3 * steps_in(plan, plan.period)
+                                                    : 2 * steps_in(plan, plan.developed));
 }
 
 Summary solve(Simulation& simulation, const Observer& observer) {
   const Plan& plan = simulation.plan();
   const Case::Output& output = plan.resolved.output;
   const bool writes = output.fields && observer.frame;
-  const auto frame_step = [&](int frame) { return writes && output.interval ? steps_in(plan, frame * *output.interval) : never; };
+  const auto frame_step = [&](int frame) {
+    return writes && output.interval ? steps_in(plan, frame * *output.interval) : never;
+  };
   int frames = 0;
   std::int64_t framed = -1;
   std::int64_t judgement = next_judgement(plan, 0);

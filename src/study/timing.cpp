@@ -18,22 +18,25 @@ double rounded_down(double value) {
 
 }  // namespace
 
-Timing make_timing(const Case& setup, double spacing, double suggested_step, double peak_speed, double period) {
+Timing make_timing(const Case& setup, double spacing, double suggested_step, double peak_speed,
+                   double period) {
   const Case::Time& time = setup.time;
   Timing timing = {time.step.value_or(rounded_down(suggested_step)), time.steps};
   if (const double mach = peak_speed * timing.step / spacing / lbm::sound_speed; mach > 0.3) {
-    throw InputError(fmt::format("{}: time.step: the flow would reach Mach {:.2f} on the lattice, and the limit is "
-                                 "0.3; use \"{:.3g} us\" or less, or remove the key to have the step chosen",
-                                 setup.where("time.step"), mach, 1e6 * rounded_down(timing.step * 0.3 / mach)));
+    throw InputError(
+        fmt::format("{}: time.step: the flow would reach Mach {:.2f} on the lattice, and the limit is "
+                    "0.3; use \"{:.3g} us\" or less, or remove the key to have the step chosen",
+                    setup.where("time.step"), mach, 1e6 * rounded_down(timing.step * 0.3 / mach)));
   }
   const double span = time.duration.value_or(period);
   if (span > 0 && !time.steps) {
     const double multiple = time.step ? 1 : lbm::hook_interval;
     const double steps = std::ceil(span / timing.step / multiple * (1 - 1e-9)) * multiple;
     if (steps * time.cycles.value_or(1) > 1e12) {
-      throw InputError(fmt::format("{}: the run would take {:.2g} steps; check the units in [time], [grid] and the "
-                                   "inflow",
-                                   setup.where("time"), steps * time.cycles.value_or(1)));
+      throw InputError(
+          fmt::format("{}: the run would take {:.2g} steps; check the units in [time], [grid] and the "
+                      "inflow",
+                      setup.where("time"), steps * time.cycles.value_or(1)));
     }
     timing.step = span / steps;
     if (time.duration || time.cycles) {

@@ -15,6 +15,7 @@ struct Timing {
 
 // The step is shortened just enough to divide the duration, or else the period (0 when steady).
 // Throws InputError for a user's step at which `peak_speed` passes Mach 0.3.
-Timing make_timing(const Case& setup, double spacing, double suggested_step, double peak_speed, double period);
+Timing make_timing(const Case& setup, double spacing, double suggested_step, double peak_speed,
+                   double period);
 
 }  // namespace bruit::study

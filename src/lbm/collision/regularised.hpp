@@ -54,8 +54,10 @@ BRUIT_INLINE void collide_regularised(T (&f)[L::q], const Moments<T>& m, const S
 
   // For each axis b, a_aab with a the next axis, and with a the one after.
   const Vec<T> twice = u + u;
-  const Vec<T> next = {u.x * a.yy + twice.y * shear.z, u.y * a.zz + twice.z * shear.x, u.z * a.xx + twice.x * shear.y};
-  const Vec<T> after = {u.x * a.zz + twice.z * shear.y, u.y * a.xx + twice.x * shear.z, u.z * a.yy + twice.y * shear.x};
+  const Vec<T> next = {u.x * a.yy + twice.y * shear.z, u.y * a.zz + twice.z * shear.x,
+                       u.z * a.xx + twice.x * shear.y};
+  const Vec<T> after = {u.x * a.zz + twice.z * shear.y, u.y * a.xx + twice.x * shear.z,
+                        u.z * a.yy + twice.y * shear.x};
   const T xyz = u.x * a.yz + u.y * shear.y + u.z * shear.z;
 
   const T base = m.density - T(1.5) * (a.xx + a.yy + a.zz);

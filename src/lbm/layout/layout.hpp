@@ -16,8 +16,10 @@ class Layout {
         roles_(device, tables.roles),
         pushes_(device, tables.pushes),
         push_slots_(std::move(tables.push_slots)),
-        view_{voxels.first_owned(), voxels.end_owned(), tables.stride, static_cast<std::uint32_t>(flags_.size()),
-              groups_.data(),       segments_.data(),   flags_.data(), mixes_.data(),
+        view_{voxels.first_owned(), voxels.end_owned(),
+              tables.stride,        static_cast<std::uint32_t>(flags_.size()),
+              groups_.data(),       segments_.data(),
+              flags_.data(),        mixes_.data(),
               roles_.data(),        pushes_.data()} {}
 
   const LayoutView& view() const { return view_; }
@@ -26,7 +28,8 @@ class Layout {
   const std::vector<std::int32_t>& push_slots(int opening) const { return push_slots_[opening]; }
 
   std::size_t bytes() const {
-    return groups_.bytes() + segments_.bytes() + flags_.bytes() + mixes_.bytes() + roles_.bytes() + pushes_.bytes();
+    return groups_.bytes() + segments_.bytes() + flags_.bytes() + mixes_.bytes() + roles_.bytes() +
+           pushes_.bytes();
   }
 
  private:

@@ -19,7 +19,8 @@ class Node {
     flags_ = group.has_record(lane) ? __ldg(layout.flags + record_) : 0;
     if constexpr (odd) {
       constexpr int loads = segment_length(L::q) / 4;
-      const int4* segment = reinterpret_cast<const int4*>(layout.segments) + std::size_t{group.segment(lane)} * loads;
+      const int4* segment =
+          reinterpret_cast<const int4*>(layout.segments) + std::size_t{group.segment(lane)} * loads;
       each<loads>([&]<int k>() {
         const int4 four = __ldg(segment + k);
         offsets_[4 * k] = four.x;
@@ -29,7 +30,8 @@ class Node {
       });
     }
     each<L::pairs>([&]<int pair>() {
-      mixes_[pair] = group.has_record(lane) ? __ldg(layout.mixes + (std::size_t{layout.records} * pair + record_)) : 0;
+      mixes_[pair] =
+          group.has_record(lane) ? __ldg(layout.mixes + (std::size_t{layout.records} * pair + record_)) : 0;
     });
   }
 

@@ -17,7 +17,8 @@ class NodePack {
   static constexpr int width = Set::width;
 
   // `first` is a multiple of the width.
-  BRUIT_INLINE NodePack(const StepView<Real>& view, NodeId first, bool odd) : view_(view), first_(first), odd_(odd) {
+  BRUIT_INLINE NodePack(const StepView<Real>& view, NodeId first, bool odd)
+      : view_(view), first_(first), odd_(odd) {
     const LayoutView& layout = view.layout;
     const Group& group = layout.groups[first / group_size];
     const int lane = first % group_size;
@@ -36,7 +37,8 @@ class NodePack {
 
   BRUIT_INLINE void load(Number (&f)[L::q]) const {
     each<L::q>([&]<int i>() { f[i] = Number(0); });
-    for_each_slot([&]<int link>(const Real* slot) {
+    for_each_slot(
+        [&]<int link>(const Real* slot) {
           __builtin_prefetch(slot + prefetch_distance, 1);
           f[opposite(link)] = Number::load(slot);
         },
@@ -52,7 +54,9 @@ class NodePack {
   BRUIT_INLINE Number mix(int link) const {
     return Number::load(view_.layout.mixes + std::size_t{view_.layout.records} * ((link - 1) / 2) + record_);
   }
-  BRUIT_INLINE Number unless_cut(const Number& value) const { return select(Set::mask_of(with_cuts_), Number(0), value); }
+  BRUIT_INLINE Number unless_cut(const Number& value) const {
+    return select(Set::mask_of(with_cuts_), Number(0), value);
+  }
 
   BRUIT_INLINE bool has_role() const { return with_role_ != 0; }
   BRUIT_INLINE Number sponge() const {
@@ -71,7 +75,8 @@ class NodePack {
         left &= ~(static_cast<std::uint32_t>(shares) << lane);
       }
       each<3>([&]<int axis>() {
-        result[axis] = select(Set::mask_of(accelerated), Number(view_.drives[opening].acceleration[axis]), result[axis]);
+        result[axis] =
+            select(Set::mask_of(accelerated), Number(view_.drives[opening].acceleration[axis]), result[axis]);
       });
     }
     return result;
@@ -80,7 +85,8 @@ class NodePack {
     for (std::uint32_t left = with_role_ & with_cuts_; left != 0; left &= left - 1) {
       const int lane = __builtin_ctz(left);
       if (role(lane).push_row >= 0) {
-        const Number flow = select(Set::mask_of(1U << lane), Number(view_.drives[role(lane).opening].flow), Number(0));
+        const Number flow =
+            select(Set::mask_of(1U << lane), Number(view_.drives[role(lane).opening].flow), Number(0));
         const float* pushes = view_.layout.pushes + role(lane).push_row * L::q;
         each<L::q - 1>([&]<int k>() { f[k + 1] += flow * Number(pushes[k + 1]); });
       }
@@ -120,7 +126,8 @@ class NodePack {
     const std::uint32_t* cuts = odd_ ? flags_ : all_flags;
     part.template operator()<0>(live, view_.rest + first_);
     if (has_cuts() || !odd_) {
-      each<L::q - 1>([&]<int k>() { part.template operator()<k + 1>(live & Set::having(cuts, 2U << k), own(k + 1)); });
+      each<L::q - 1>(
+          [&]<int k>() { part.template operator()<k + 1>(live & Set::having(cuts, 2U << k), own(k + 1)); });
     }
     const std::int32_t* segment = segment_;
     std::uint32_t starts = segment_starts_;

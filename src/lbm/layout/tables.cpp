@@ -16,7 +16,8 @@ std::int32_t padded(NodeId count) {
   return ((count + group_size - 1) / group_size | 1) * group_size;
 }
 
-void mark_records(LayoutTables& tables, const Voxels& voxels, std::span<const OpeningNodes> openings, int granule) {
+void mark_records(LayoutTables& tables, const Voxels& voxels, std::span<const OpeningNodes> openings,
+                  int granule) {
   const auto mark = [&](NodeId node) {
     const int lane = node % group_size / granule * granule;
     tables.groups[node / group_size].recorded |= (~0U >> (32 - granule)) << lane;
@@ -68,6 +69,11 @@ void record_opening(LayoutTables& tables, const OpeningNodes& opening, int q) {
     Role& role = role_of(zone.node);
     role.sponge = static_cast<std::uint8_t>(std::lround(zone.sponge * Role::sponge_steps));
     role.accelerated = zone.accelerated;
+    // Where the wall is matters little in a sponge, and halfway bounce-back does not leak.
+    for (int link = 1; link < q; link += 2) {
+      std::int16_t& mix = mix_of(tables, record_of(tables, zone.node), link);
+      mix = static_cast<std::int16_t>(std::lround(mix * (1.0 - zone.sponge)));
+    }
   }
   std::vector<std::int32_t>& slots = tables.push_slots.emplace_back();
   for (const OpenLink& open : opening.links) {
@@ -132,7 +138,8 @@ class SegmentBuilder {
     bool differs = false;
     for (int link = 1; link < q_; ++link) {
       if ((cut >> link & 1) == 0) {
-        offsets[link] = neighbour(place + voxels_.links()[link], link) - node + (link % 2 == 1 ? 0 : tables_.stride);
+        offsets[link] =
+            neighbour(place + voxels_.links()[link], link) - node + (link % 2 == 1 ? 0 : tables_.stride);
         differs = differs || ((known_ >> link & 1) != 0 && current(link) != offsets[link]);
       }
     }
@@ -163,7 +170,8 @@ void find_segments(LayoutTables& tables, const Voxels& voxels) {
   const NodeId first_chunk = voxels.first_owned() / chunk;
   const NodeId end_chunk = (voxels.end_owned() + chunk - 1) / chunk;
   const auto range = [&](NodeId k) {
-    return std::pair(std::max(k * chunk, voxels.first_owned()), std::min((k + 1) * chunk, voxels.end_owned()));
+    return std::pair(std::max(k * chunk, voxels.first_owned()),
+                     std::min((k + 1) * chunk, voxels.end_owned()));
   };
   std::vector<std::vector<std::int32_t>> found(end_chunk);
 #pragma omp parallel for schedule(dynamic)

@@ -20,6 +20,7 @@ struct LayoutTables {
 };
 
 // Records come for whole aligned runs of `granule` nodes or not at all, so a CPU pack loads them as they lie.
-LayoutTables build_layout(const geometry::Voxels& voxels, std::span<const OpeningNodes> openings, int granule);
+LayoutTables build_layout(const geometry::Voxels& voxels, std::span<const OpeningNodes> openings,
+                          int granule);
 
 }  // namespace bruit::lbm

@@ -24,7 +24,7 @@ namespace bruit::lbm {
 inline constexpr int group_size = 32;
 
 struct alignas(16) Group {
-  std::uint32_t first_segment = 0;  // that of the first node
+  std::uint32_t first_segment = 0;   // that of the first node
   std::uint32_t segment_starts = 0;  // bit l: node l is in the segment after that of node l - 1
   std::uint32_t first_record = 0;
   std::uint32_t recorded = 0;  // bit l: node l has a record

@@ -27,7 +27,8 @@ __global__ void __launch_bounds__(block_size, resident_blocks<L, Real>)
 
 void step_plain_on_gpu(const compute::Device& device, const State& state, bool odd) {
   with_kernel(state.method, [&]<class L, Collision collision, class Real>() {
-    const auto kernel = odd ? plain_kernel<L, collision, Real, true> : plain_kernel<L, collision, Real, false>;
+    const auto kernel =
+        odd ? plain_kernel<L, collision, Real, true> : plain_kernel<L, collision, Real, false>;
     compute::launch(device, kernel, state.layout.end, block_size, StepView<Real>(state));
   });
 }

@@ -12,7 +12,8 @@ namespace bruit::lbm {
 template <class L, Collision collision, class Set>
 [[gnu::flatten]] void sweep_packs(const State& state, NodeId first, NodeId end, bool odd) {
   const StepView<typename Set::Real> view(state);
-  for (NodeId node = std::max(first, state.layout.first / Set::width * Set::width); node < end; node += Set::width) {
+  for (NodeId node = std::max(first, state.layout.first / Set::width * Set::width); node < end;
+       node += Set::width) {
     update<L, collision>(NodePack<L, Set>(view, node, odd), view);
   }
 }

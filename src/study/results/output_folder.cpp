@@ -15,7 +15,8 @@ void clear_output_folder(const std::filesystem::path& folder) {
     throw ResourceError(fmt::format("{}: cannot be made, because the disk is full", folder.string()));
   }
   if (error || access(folder.c_str(), W_OK) != 0) {
-    throw InputError(fmt::format("--out {}: this is not a folder that can be written to; name another", folder.string()));
+    throw InputError(
+        fmt::format("--out {}: this is not a folder that can be written to; name another", folder.string()));
   }
   for (const char* name : {"summary.json", "openings.csv"}) {
     std::filesystem::remove(folder / name);

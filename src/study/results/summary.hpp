@@ -58,7 +58,8 @@ struct Summary {
 
   bool believable() const { return status != Status::diverged && status != Status::implausible; }
   double mflups() const {
-    return static_cast<double>(fluid_nodes + extension_nodes) * static_cast<double>(steps) / solve_seconds / 1e6;
+    return static_cast<double>(fluid_nodes + extension_nodes) * static_cast<double>(steps) / solve_seconds /
+           1e6;
   }
 };
 

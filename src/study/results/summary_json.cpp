@@ -14,7 +14,8 @@ Json statistics(const blood::Statistics& values) {
 
 std::string summary_json(const Summary& summary) {
   constexpr std::array statuses = {"converged", "finished", "not_converged", "diverged", "implausible"};
-  Json json = {{"format", 1}, {"status", statuses[static_cast<int>(summary.status)]}, {"warnings", summary.warnings}};
+  Json json = {
+      {"format", 1}, {"status", statuses[static_cast<int>(summary.status)]}, {"warnings", summary.warnings}};
   if (summary.failure) {
     json["failure"] = {{"what", summary.failure->what},
                        {"place_m", json_of(summary.failure->place)},

@@ -29,8 +29,8 @@ std::size_t name_width(const Summary& summary) {
 
 std::string headline(const Summary& summary) {
   const double time = static_cast<double>(summary.steps) * summary.step;
-  const std::string length =
-      summary.period > 0 ? fmt::format("{:.4g} cycles", time / summary.period) : fmt::format("{:.4g} s of flow", time);
+  const std::string length = summary.period > 0 ? fmt::format("{:.4g} cycles", time / summary.period)
+                                                : fmt::format("{:.4g} s of flow", time);
   switch (summary.status) {
     case Status::converged:
       return fmt::format("{} after {}.", summary.period > 0 ? "Periodic" : "Steady", length);
@@ -51,14 +51,16 @@ std::string openings_table(const Summary& summary) {
     swing = std::max(swing, opening.flow.max);
   }
   const bool varies = summary.window.to > summary.window.from;
-  std::string text = fmt::format("\n{:{}}  {:>11}  {:>7}  {:>15}{}\n", "opening", name_width(summary), "flow, mL/s",
-                                 "share", "pressure, mmHg", varies ? "    max / min" : "");
+  std::string text = fmt::format("\n{:{}}  {:>11}  {:>7}  {:>15}{}\n", "opening", name_width(summary),
+                                 "flow, mL/s", "share", "pressure, mmHg", varies ? "    max / min" : "");
   for (const Summary::Opening& opening : summary.openings) {
-    const std::string share = inflow > 0.01 * swing ? fmt::format("{:.1f}%", 100 * opening.flow.mean / inflow) : "";
+    const std::string share =
+        inflow > 0.01 * swing ? fmt::format("{:.1f}%", 100 * opening.flow.mean / inflow) : "";
     text += fmt::format("{:{}}  {:>11}  {:>7}  {:>15}", opening.name, name_width(summary),
                         number(opening.flow.mean * 1e6), opening.is_inlet ? "in" : share,
                         number(opening.pressure.mean / mmhg));
-    text += varies ? fmt::format("  {:>5} / {}\n", number(opening.pressure.max / mmhg), number(opening.pressure.min / mmhg))
+    text += varies ? fmt::format("  {:>5} / {}\n", number(opening.pressure.max / mmhg),
+                                 number(opening.pressure.min / mmhg))
                    : "\n";
   }
   return text;
@@ -68,21 +70,26 @@ std::string drops_table(const Summary& summary) {
   const bool varies = summary.window.to > summary.window.from;
   std::string text = fmt::format("\nPressure drop from {}, mmHg\n", summary.main_inlet);
   if (varies) {
-    text += fmt::format("{:{}}  {:>11}  {:>9}  {:>13}\n", "to", name_width(summary), "mean", "peak", "peak to peak");
+    text += fmt::format("{:{}}  {:>11}  {:>9}  {:>13}\n", "to", name_width(summary), "mean", "peak",
+                        "peak to peak");
   }
   for (const Summary::Drop& drop : summary.drops) {
     text += fmt::format("{:{}}  {:>11}", drop.name, name_width(summary), number(drop.mean / mmhg));
-    text += varies ? fmt::format("  {:>9}  {:>13}\n", number(drop.peak / mmhg), number(drop.peak_to_peak / mmhg))
-                   : fmt::format("  ({} Pa)\n", number(drop.mean));
+    text += varies
+                ? fmt::format("  {:>9}  {:>13}\n", number(drop.peak / mmhg), number(drop.peak_to_peak / mmhg))
+                : fmt::format("  ({} Pa)\n", number(drop.mean));
   }
   return text;
 }
 
 std::string verdict(const Summary& summary) {
   const std::size_t count = summary.warnings.size();
-  std::string text = count == 0 ? "\nVerdict: all checks passed\n"
-                                : fmt::format("\nVerdict: use with care, see the {}\n", count == 1 ? "warning" : "warnings");
-  const auto row = [&](std::string_view what, const std::string& value) { text += fmt::format("  {:<30}{}\n", what, value); };
+  std::string text =
+      count == 0 ? "\nVerdict: all checks passed\n"
+                 : fmt::format("\nVerdict: use with care, see the {}\n", count == 1 ? "warning" : "warnings");
+  const auto row = [&](std::string_view what, const std::string& value) {
+    text += fmt::format("  {:<30}{}\n", what, value);
+  };
   if (summary.mass_imbalance) {
     row("mass imbalance", percent(summary.mass_imbalance));
   }
@@ -112,8 +119,8 @@ std::string summary_text(const Summary& summary) {
     text += openings_table(summary) + drops_table(summary);
   }
   return text + verdict(summary) +
-         fmt::format("\n{} nodes, {} steps in {:.3g} s ({:.0f} MFLUPS) on {}\n", summary.fluid_nodes, summary.steps,
-                     summary.solve_seconds, summary.mflups(), summary.device);
+         fmt::format("\n{} nodes, {} steps in {:.3g} s ({:.0f} MFLUPS) on {}\n", summary.fluid_nodes,
+                     summary.steps, summary.solve_seconds, summary.mflups(), summary.device);
 }
 
 }  // namespace bruit::study

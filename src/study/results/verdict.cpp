@@ -10,7 +10,8 @@ namespace bruit::study {
 namespace {
 
 void report_failure(Summary& summary, const lbm::Failure& failure, const Plan& plan) {
-  const bool is_robust = plan.method.collision != lbm::Collision::bgk && plan.method.turbulence != lbm::Turbulence::none;
+  const bool is_robust =
+      plan.method.collision != lbm::Collision::bgk && plan.method.turbulence != lbm::Turbulence::none;
   summary.status = failure.diverged ? Status::diverged : Status::implausible;
   summary.warnings.push_back(fmt::format(
       "{} at {}, by t = {:.5g} s; try {}a smaller time.step or grid.spacing", failure.what,
@@ -20,14 +21,16 @@ void report_failure(Summary& summary, const lbm::Failure& failure, const Plan& p
 
 void check_limits(Summary& summary, bool has_started) {
   if (summary.peak_mach > 0.3) {
-    summary.warnings.push_back(fmt::format("the flow reached Mach {:.2f} on the lattice, where it is no longer "
-                                           "incompressible; use a time.step of {:.2g} us",
-                                           summary.peak_mach, summary.step * 1e6 * 0.2 / summary.peak_mach));
+    summary.warnings.push_back(
+        fmt::format("the flow reached Mach {:.2f} on the lattice, where it is no longer "
+                    "incompressible; use a time.step of {:.2g} us",
+                    summary.peak_mach, summary.step * 1e6 * 0.2 / summary.peak_mach));
   }
   if (const double imbalance = std::abs(summary.mass_imbalance.value_or(0)); imbalance > 0.02) {
-    summary.warnings.push_back(fmt::format("outflow and inflow differ by {:.1f}%; use a smaller grid.spacing, or run "
-                                           "for longer",
-                                           100 * imbalance));
+    summary.warnings.push_back(
+        fmt::format("outflow and inflow differ by {:.1f}%; use a smaller grid.spacing, or run "
+                    "for longer",
+                    100 * imbalance));
     if (imbalance > 0.1 && has_started) {
       summary.status = Status::implausible;
     }
@@ -50,15 +53,19 @@ void give_verdict(Summary& summary, const Plan& plan, const blood::Convergence& 
   if (summary.failure) {
     return report_failure(summary, *summary.failure, plan);
   }
-  summary.status = plan.timing.steps ? Status::finished : convergence.converged ? Status::converged : Status::not_converged;
+  summary.status = plan.timing.steps       ? Status::finished
+                   : convergence.converged ? Status::converged
+                                           : Status::not_converged;
   if (!convergence.converged && convergence.change) {
-    summary.warnings.push_back(fmt::format("the flow is not yet {}: its last change was {:.2g}%; run for longer",
-                                           plan.period > 0 ? "periodic" : "steady", 100 * *convergence.change));
+    summary.warnings.push_back(
+        fmt::format("the flow is not yet {}: its last change was {:.2g}%; run for longer",
+                    plan.period > 0 ? "periodic" : "steady", 100 * *convergence.change));
   }
   if (convergence.fluctuates) {
-    summary.warnings.push_back(fmt::format("the flow fluctuates although it is driven steadily; results are means "
-                                           "from {:.4g} to {:.4g} s",
-                                           convergence.window.from, convergence.window.to));
+    summary.warnings.push_back(
+        fmt::format("the flow fluctuates although it is driven steadily; results are means "
+                    "from {:.4g} to {:.4g} s",
+                    convergence.window.from, convergence.window.to));
   }
   check_limits(summary, convergence.window.from > (plan.period > 0 ? plan.period / 2 : plan.developed));
 }

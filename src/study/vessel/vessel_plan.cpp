@@ -30,8 +30,9 @@ void check_speed(const Case& setup, const blood::Vessel& vessel, const blood::Fo
     const std::string unit = likely_unit(vessel.shape(), setup.geometry.unit);
     throw InputError(fmt::format("{}: the blood would reach {:.3g} m/s, far more than in any vessel; {}",
                                  setup.where("geometry.unit"), forecast.peak_speed,
-                                 unit == setup.geometry.unit.name ? "check the unit of the inflow"
-                                                                  : "geometry.unit is probably \"" + unit + '"'));
+                                 unit == setup.geometry.unit.name
+                                     ? "check the unit of the inflow"
+                                     : "geometry.unit is probably \"" + unit + '"'));
   }
 }
 
@@ -49,7 +50,8 @@ void warn_of_coarse_branches(Plan& plan, const blood::Vessel& vessel, double spa
   plan.cells_across_narrowest = narrowest.width / spacing;
   if (!coarse.empty()) {
     plan.warnings.push_back(fmt::format(
-        "the grid is coarse, so pressure drops may be off by {}. Cells across on the way: {}; the narrowest place "
+        "the grid is coarse, so pressure drops may be off by {}. Cells across on the way: {}; the narrowest "
+        "place "
         "is at {}. Use a grid.spacing of {:.2g} mm or less",
         plan.cells_across_narrowest < 5 ? "half or more" : "tens of percent", fmt::join(coarse, ", "),
         place_text(narrowest.position, plan.resolved.geometry.unit), narrowest.width / 12 * 1e3));
@@ -60,12 +62,14 @@ void warn_of_coarse_branches(Plan& plan, const blood::Vessel& vessel, double spa
 
 VesselPlan plan_vessel(const Case& setup, double device_bytes) {
   const LoadedShape loaded = load_shape(setup.geometry);
-  if (const auto doubt = doubt_about_size(*loaded.shape, setup.geometry.unit); doubt && is_blood(setup.fluid)) {
+  if (const auto doubt = doubt_about_size(*loaded.shape, setup.geometry.unit);
+      doubt && is_blood(setup.fluid)) {
     throw InputError(fmt::format("{}: geometry.unit: {}. If the size is right, give the fluid in [fluid]",
                                  setup.where("geometry.unit"), *doubt));
   }
   const std::vector<blood::Condition> conditions = assign_conditions(setup, loaded.shape->openings());
-  blood::Vessel vessel = blaming(setup.where("geometry"), [&] { return blood::Vessel(loaded.shape, setup.fluid, conditions); });
+  blood::Vessel vessel =
+      blaming(setup.where("geometry"), [&] { return blood::Vessel(loaded.shape, setup.fluid, conditions); });
   const blood::Forecast forecast = blood::make_forecast(vessel);
   check_speed(setup, vessel, forecast);
 
@@ -74,7 +78,8 @@ VesselPlan plan_vessel(const Case& setup, double device_bytes) {
   plan.resolved = setup;
   plan.warnings = setup.warnings;
   plan.warnings.insert(plan.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
-  plan.method = choose_method(setup, forecast.peak_reynolds, forecast.peak_speed * spacing / setup.fluid.kinematic_viscosity());
+  plan.method = choose_method(setup, forecast.peak_reynolds,
+                              forecast.peak_speed * spacing / setup.fluid.kinematic_viscosity());
   double volume = loaded.shape->volume();
   for (int k = 0; k < vessel.opening_count(); ++k) {
     volume += vessel.inflow(k) == nullptr ? 2 * vessel.opening(k).radius() * vessel.opening(k).area : 0;
@@ -82,14 +87,15 @@ VesselPlan plan_vessel(const Case& setup, double device_bytes) {
   check_memory(setup, plan.method, volume / std::pow(spacing, 3), spacing, device_bytes);
 
   plan.period = vessel.period();
-  plan.timing = make_timing(setup, spacing, blood::choose_step(vessel, forecast, spacing), forecast.peak_speed, plan.period);
+  plan.timing = make_timing(setup, spacing, blood::choose_step(vessel, forecast, spacing),
+                            forecast.peak_speed, plan.period);
   const double sound = blood::sound_speed(spacing, plan.timing.step);
   plan.expected_mach = forecast.peak_speed / sound;
   plan.developed = 2 * blood::start_time(vessel, forecast, sound) + 3 * forecast.settling_time;
   resolve(plan, spacing);
   warn_of_coarse_branches(plan, vessel, spacing);
-  blood::VesselGrid grid =
-      blaming(setup.where("grid.spacing"), [&] { return blood::make_grid(vessel, spacing, plan.method.lattice); });
+  blood::VesselGrid grid = blaming(setup.where("grid.spacing"),
+                                   [&] { return blood::make_grid(vessel, spacing, plan.method.lattice); });
   return {std::move(plan), std::move(vessel), forecast, std::move(grid)};
 }
 

@@ -9,8 +9,8 @@ namespace bruit::study {
 
 void VesselSimulation::start(const compute::Device& device) {
   flow_.reset();
-  flow_ = std::make_unique<blood::VesselFlow>(planned_.vessel, planned_.forecast, planned_.grid, plan().method,
-                                              plan().timing.step, device);
+  flow_ = std::make_unique<blood::VesselFlow>(planned_.vessel, planned_.forecast, planned_.grid,
+                                              plan().method, plan().timing.step, device);
 }
 
 blood::Convergence VesselSimulation::convergence() const {
@@ -38,7 +38,8 @@ Summary VesselSimulation::finish() {
   summary.device_bytes = flow_->solver().device_bytes();
   summary.window = state.window;
   summary.last_change = state.change;
-  summary.peak_mach = speed.over(state.window).max / blood::sound_speed(flow_->scales().spacing, flow_->scales().step);
+  summary.peak_mach =
+      speed.over(state.window).max / blood::sound_speed(flow_->scales().spacing, flow_->scales().step);
   if (!summary.failure) {
     add_openings(summary);
     add_mass_balance(summary);
@@ -63,7 +64,8 @@ void VesselSimulation::add_openings(Summary& summary) const {
       summary.openings.push_back({vessel.name(k), inlets, history.flows[k].over(summary.window), pressure});
       if (!inlets) {
         const blood::Statistics drop = (inlet - history.pressures[k]).over(summary.window);
-        summary.drops.push_back({vessel.name(k), drop.mean, drop.max, inlet.over(summary.window).max - pressure.max});
+        summary.drops.push_back(
+            {vessel.name(k), drop.mean, drop.max, inlet.over(summary.window).max - pressure.max});
       }
     }
   }
@@ -81,7 +83,8 @@ void VesselSimulation::add_mass_balance(Summary& summary) const {
   const double scale = inflow > swing / 20 ? inflow : swing / 2;
   const blood::Series& leaked = flow_->history().leaked;
   const double to = leaked.times.back();
-  const double from = std::max(0.0, to - std::max(summary.window.to - summary.window.from, plan().period > 0 ? 0 : to / 4));
+  const double from =
+      std::max(0.0, to - std::max(summary.window.to - summary.window.from, plan().period > 0 ? 0 : to / 4));
   summary.mass_imbalance = scale > 0 ? (outflow - inflow) / scale : 0;
   if (scale > 0 && to > from) {
     summary.wall_leak = (leaked.at(to) - leaked.at(from)) / (to - from) / scale;

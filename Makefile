@@ -1,0 +1,35 @@
+# `make PRESET=cpu` builds without CUDA even when nvcc is there, into build-cpu/.
+PRESET ?= default
+BUILD := $(if $(filter default,$(PRESET)),build,build-$(PRESET))
+JOBS ?= $(shell nproc)
+SOURCES = $(shell find src tests -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
+
+.PHONY: all configure demo test bundle format lint clean
+
+all: configure
+	cmake --build $(BUILD) -j $(JOBS) --target bruit
+
+configure:
+	@sh cmake/install_packages.sh $(shell cat cmake/packages.txt)
+	@test -f $(BUILD)/build.ninja || cmake --preset $(PRESET) $(CMAKE_FLAGS)
+
+demo: all
+	$(BUILD)/bruit run examples/coarctation.toml
+
+# One thread for each test uses the cores better than all threads for one test at a time.
+test: configure
+	cmake --build $(BUILD) -j $(JOBS)
+	OMP_NUM_THREADS=1 ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+
+bundle: all
+	sh cmake/bundle.sh $(BUILD)
+
+format:
+	clang-format -i $(SOURCES)
+
+lint: configure
+	@clang-format --dry-run --Werror $(SOURCES)
+	printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(BUILD)
+
+clean:
+	rm -rf build build-*
