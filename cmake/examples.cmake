@@ -1,5 +1,5 @@
-# Builds the text of examples/*.toml into the program, for `bruit bench` and `bruit validate`.
-file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.toml)
+# Builds the text of the examples and the validation cases into the program, for `bruit bench` and `bruit validate`.
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.toml ${PROJECT_SOURCE_DIR}/validation/cases/*.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${examples})
 set(entries "")
 foreach(example ${examples})

@@ -38,6 +38,18 @@ double start_time(const Vessel& vessel, const Forecast& forecast, double sound) 
   return vessel.period() > 0 ? std::min(quiet, vessel.period() / 4) : quiet;
 }
 
+double fade(double x) {
+  x = std::min(x, 1.0);
+  return 1 - x * x * x * (10 + x * (6 * x - 15));
+}
+
+// Above a lattice viscosity of 0.1, the walls' true position starts to depend on it. A thinning fluid is
+// thickest where it is least sheared, away from walls, and may go higher there.
+double viscous_step(const Fluid& fluid, double spacing) {
+  const double viscosity = fluid.thinning ? std::max(fluid.viscosity, fluid.thinning->zero_shear / 3) : fluid.viscosity;
+  return 0.1 * spacing * spacing * fluid.density / viscosity;
+}
+
 double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing) {
   constexpr double mach = 0.17;
   double sound = forecast.peak_speed / mach;
@@ -47,8 +59,7 @@ double choose_step(const Vessel& vessel, const Forecast& forecast, double spacin
     sound = std::max(sound, std::sqrt(forecast.peak_drop / vessel.fluid().density / 0.01));
     sound = std::max(sound, 12 * forecast.acoustic_length / forecast.rise_time);
   }
-  // Above a lattice viscosity of 0.1, the walls' true position starts to depend on it.
-  const double viscous_limit = 0.1 * spacing * spacing / vessel.fluid().kinematic_viscosity();
+  const double viscous_limit = viscous_step(vessel.fluid(), spacing);
   return sound > 0 ? std::min(viscous_limit, lbm::sound_speed * spacing / sound) : viscous_limit;
 }
 

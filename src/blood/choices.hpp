@@ -9,6 +9,9 @@ namespace bruit::blood {
 // The opening with the narrowest section on the way to it.
 int narrowest_branch(const Vessel& vessel);
 
+// The longest step that the fluid's viscosity allows.
+double viscous_step(const Fluid& fluid, double spacing);
+
 double choose_spacing(const Vessel& vessel);
 double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing);
 
@@ -17,5 +20,7 @@ double sound_speed(double spacing, double step);
 
 // The flow starts from rest, and has caught up with the inflow after this long.
 double start_time(const Vessel& vessel, const Forecast& forecast, double sound);
+// From 1 to 0 as `x` goes from 0 to 1, with no jump in slope or curvature to set off sound.
+double fade(double x);
 
 }  // namespace bruit::blood

@@ -87,15 +87,9 @@ Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const geo
   return terminal;
 }
 
-// From 1 to 0 over the start, with no jump in slope or curvature to set off sound.
-double Circuit::fade(double time) const {
-  const double x = std::min(time / start_time_, 1.0);
-  return 1 - x * x * x * (10 + x * (6 * x - 15));
-}
-
 double Circuit::inflow(int opening, double time) const {
   const Inflow* in = vessel_.inflow(opening);
-  return in == nullptr ? 0 : in->flow.at(time) - in->flow.at(0) * fade(time);
+  return in == nullptr ? 0 : in->flow.at(time) - in->flow.at(0) * fade(time / start_time_);
 }
 
 void Circuit::prepare(double surplus) {
@@ -104,7 +98,7 @@ void Circuit::prepare(double surplus) {
   for (std::int64_t update = queued_; update < queued_ + Couple::ring; ++update) {
     const double time = static_cast<double>(update + 1) * lbm::hook_interval * scales_.step;
     double* cue = &cues[update % Couple::ring * (first_flow_cue + count)];
-    cue[fade_cue] = fade(time);
+    cue[fade_cue] = fade(time / start_time_);
     cue[surplus_cue] = surplus;
     double total = 0;
     for (int k = 0; k < count; ++k) {

@@ -41,7 +41,7 @@ class Circuit {
 
  private:
   Terminal make_terminal(int opening, const Forecast& forecast, const geometry::Grid& grid) const;
-  double fade(double time) const;
+  
   double inflow(int opening, double time) const;
   Couple couple() const;
 

@@ -2,16 +2,19 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 #include <string>
 #include <variant>
 
 #include "blood/waveform.hpp"
+#include "lbm/rheology/carreau_yasuda.hpp"
 
 namespace bruit::blood {
 
 struct Fluid {
   double density = 1060;
-  double viscosity = 0.004;  // dynamic
+  double viscosity = 0.004;  // dynamic; at infinite shear if the fluid thins
+ std::optional<lbm::CarreauYasuda> thinning = std::nullopt;
 
   double kinematic_viscosity() const { return viscosity / density; }
 };

@@ -12,9 +12,10 @@ namespace bruit::blood {
 namespace {
 
 lbm::Physics physics_of(const Vessel& vessel, const Forecast& forecast, const Scales& scales) {
+  lbm::Physics physics = scales.physics_of(vessel.fluid());
   // The sponge holds the cell Reynolds number near 3, and so is the same fluid whatever the time step.
-  return {vessel.fluid().kinematic_viscosity() / scales.viscosity(),
-          0.3 * forecast.peak_speed / scales.velocity()};
+  physics.sponge_viscosity = 0.3 * forecast.peak_speed / scales.velocity();
+  return physics;
 }
 
 }  // namespace
@@ -60,7 +61,7 @@ void VesselFlow::advance(std::int64_t steps) {
     const std::int64_t next_survey = (now / survey_interval + 1) * survey_interval;
     circuit_.prepare(surplus_);
     solver_.advance(std::min({end, next_survey, end_of_period(periods_ + 1)}) - now,
-                    [&] { circuit_.queue_update(); });
+                    [&] { solver_.queue_readings(); circuit_.queue_update(); });
     const std::vector<Sample> samples = circuit_.collect();
     if (const std::optional<geometry::NodeId> runaway = solver_.first_runaway()) {
       return fail(true, *runaway, 0);
@@ -121,9 +122,8 @@ void VesselFlow::keep_mass(const lbm::Survey& survey) {
   history_.leaked.add(time(), (missing + returned_) * scales_.volume());
   if (!vessel_.is_one_lumen()) {
     surplus_ = stored / (4 * std::max<double>(survey_interval, transit_steps_));
-  } else if (solver_.source_nodes() > 0) {
-    returning_ = missing / survey_interval;
-    solver_.set_source(returning_ / solver_.source_nodes());
+  } else {
+    returning_ = solver_.set_source(missing / survey_interval);
   }
 }
 

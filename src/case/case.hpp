@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "blood/conditions.hpp"
+#include "case/box.hpp"
 #include "core/vec.hpp"
 #include "geometry/tube.hpp"
 #include "lbm/method.hpp"
@@ -53,16 +54,34 @@ struct Case {
     std::optional<lbm::Turbulence> turbulence;
     lbm::Precision precision = lbm::Precision::f64;
     lbm::Schedule schedule = lbm::Schedule::automatic;
+ lbm::Equilibrium equilibrium = lbm::Equilibrium::incompressible;
+ lbm::Walls walls = lbm::Walls::bouzidi;
   };
 
-  struct Output {
+  struct Probe {
+ std::string name;
+ Vec3 at;
+};
+
+struct Line {
+ std::string name;
+ Vec3 from;
+ Vec3 to;
+ int points = 0;
+};
+
+ struct Output {
     bool fields = true;
     std::optional<double> interval;  // without one, only the last fields are written
+ std::optional<double> average_from;
+ std::vector<Probe> probes;
+ std::vector<Line> lines;
   };
 
   std::filesystem::path file;
   Geometry geometry;
-  blood::Fluid fluid;
+  std::optional<Box> box;  // with one, the geometry's surface or tubes, if any, are a lumen in it
+ blood::Fluid fluid;
   std::vector<Boundary> boundaries;  // inlets, then outlets, each in order of name
   std::optional<blood::Condition> others;
   std::optional<double> spacing;
@@ -76,7 +95,9 @@ struct Case {
   // Where each dotted key and table was given: "case.toml:12", or "--set grid.spacing".
   std::map<std::string, std::string> origins;
 
-  // The start of a message about `key`: its origin, or the file if the key was not given.
+  int dimensions() const { return box ? box->dimensions : 3; }
+
+ // The start of a message about `key`: its origin, or the file if the key was not given.
   std::string where(const std::string& key) const {
     const auto found = origins.find(key);
     return found == origins.end() ? file.string() : found->second;

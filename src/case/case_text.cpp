@@ -4,48 +4,13 @@
 
 #include <algorithm>
 
-#include "case/text.hpp"
-#include "case/units.hpp"
+#include "case/box_text.hpp"
+#include "case/toml_text.hpp"
 
 namespace bruit {
 namespace {
 
-std::string line(std::string_view key, std::string_view value) {
-  return fmt::format("{} = {}\n", key, value);
-}
-
-// Nothing, if it has no keys.
-std::string table(std::string_view key, const std::string& lines) {
-  return lines.empty() ? "" : fmt::format("\n[{}]\n{}", key, lines);
-}
-
-std::string quantity(double value, const Dimension& dimension) {
-  return toml_string(quantity_text(value, dimension));
-}
-
-std::string number(double value, double unit) {
-  return fmt::format("{}", number_in(value, unit) + 0.0);  // adding zero turns -0 into 0
-}
-
-std::string point(const Vec3& place, const LengthUnit& unit) {
-  return fmt::format("[{}, {}, {}]", number(place.x, unit.metres), number(place.y, unit.metres),
-                     number(place.z, unit.metres));
-}
-
-// `write` turns an item into TOML. A long list is wrapped.
-template <class Item, class Write>
-std::string list(const std::vector<Item>& items, const Write& write) {
-  constexpr std::size_t width = 96;
-  std::vector<std::string> rows(1);
-  for (const Item& item : items) {
-    const std::string text = write(item);
-    if (!rows.back().empty() && rows.back().size() + text.size() > width) {
-      rows.emplace_back();
-    }
-    rows.back() += (rows.back().empty() ? "" : ", ") + text;
-  }
-  return rows.size() == 1 ? "[" + rows[0] + "]" : fmt::format("[\n  {},\n]", fmt::join(rows, ",\n  "));
-}
+using namespace toml_text;
 
 std::string tube_text(const geometry::Tube& tube, const LengthUnit& unit) {
   const auto radius = [](double value) { return quantity(value, dimension::length); };
@@ -57,11 +22,9 @@ std::string tube_text(const geometry::Tube& tube, const LengthUnit& unit) {
   return table("geometry.tubes." + toml_key(tube.name), lines);
 }
 
-std::string geometry_text(const Case::Geometry& geometry) {
-  const auto path = [](const std::filesystem::path& file) {
-    return toml_string(std::filesystem::absolute(file).string());
-  };
-  std::string lines;
+std::string geometry_text(const Case& setup) {
+  const Case::Geometry& geometry = setup.geometry;
+  std::string lines = setup.box ? box_extent_text(*setup.box, geometry.unit) : "";
   if (!geometry.surface.empty()) {
     lines += line("surface",
                   geometry.surface.size() == 1 ? path(geometry.surface[0]) : list(geometry.surface, path));
@@ -71,22 +34,6 @@ std::string geometry_text(const Case::Geometry& geometry) {
     text += tube_text(tube, geometry.unit);
   }
   return text;
-}
-
-std::string flow_text(const blood::Waveform& flow) {
-  if (flow.steady()) {
-    return quantity(flow.mean(), dimension::flow);
-  }
-  const auto column = [](const std::vector<double>& values, std::string_view name,
-                         const Dimension& dimension) {
-    const double unit = unit_in_si(name, dimension);
-    return list(values, [&](double value) { return number(value, unit); });
-  };
-  const std::string_view time_unit = best_unit(flow.times(), dimension::time);
-  const std::string_view unit = best_unit(flow.values(), dimension::flow);
-  return fmt::format(R"({{ time_unit = "{}", unit = "{}", times = {}, values = {} }})", time_unit, unit,
-                     column(flow.times(), time_unit, dimension::time),
-                     column(flow.values(), unit, dimension::flow));
 }
 
 std::string windkessel_text(const blood::Windkessel& rule) {
@@ -131,24 +78,44 @@ std::string solver_text(const Case::Solver& solver) {
   std::string lines = line("lattice", toml_string(name(solver.lattice)));
   lines += solver.collision ? line("collision", toml_string(name(*solver.collision))) : "";
   lines += solver.turbulence ? line("turbulence", toml_string(name(*solver.turbulence))) : "";
-  lines += line("precision", toml_string(name(solver.precision)));
+  lines += line("equilibrium", toml_string(name(solver.equilibrium)));
+ lines += line("walls", toml_string(name(solver.walls)));
+ lines += line("precision", toml_string(name(solver.precision)));
   lines += line("schedule", toml_string(name(solver.schedule)));
   return table("solver", lines);
 }
 
-std::string output_text(const Case::Output& output) {
-  if (output.fields && output.interval) {
-    return table("output", line("fields", quantity(*output.interval, dimension::time)));
+std::string fluid_text(const blood::Fluid& fluid) {
+  const std::string density = line("density", quantity(fluid.density, dimension::density));
+  if (!fluid.thinning) {
+    return table("fluid", density + line("viscosity", quantity(fluid.viscosity, dimension::viscosity)));
   }
-  return table("output", line("fields", toml_string(output.fields ? "last" : "none")));
+  const lbm::CarreauYasuda& law = *fluid.thinning;
+  return table("fluid", density) +
+         table("fluid.carreau_yasuda", line("zero_shear", quantity(law.zero_shear, dimension::viscosity)) +
+                                           line("infinite_shear", quantity(law.infinite_shear, dimension::viscosity)) +
+                                           line("time", quantity(law.time, dimension::time)) + line("power", number(law.power, 1)) +
+                                           line("exponent", number(law.exponent, 1)));
+}
+
+std::string output_text(const Case::Output& output, const LengthUnit& unit, int dimensions) {
+  const std::string fields = output.interval ? quantity(*output.interval, dimension::time) : toml_string(output.fields ? "last" : "none");
+  std::string text = table("output", line("fields", fields) + optional_line("average_from", output.average_from, dimension::time));
+  for (const Case::Probe& probe : output.probes) {
+    text += table("probes." + toml_key(probe.name), line("at", point(probe.at, unit, dimensions)));
+  }
+  for (const Case::Line& item : output.lines) {
+    text += table("lines." + toml_key(item.name), line("from", point(item.from, unit, dimensions)) + line("to", point(item.to, unit, dimensions)) + line("points", fmt::to_string(item.points)));
+  }
+  return text;
 }
 
 }  // namespace
 
 std::string case_text(const Case& setup) {
-  std::string text = line("model", toml_string("incompressible")) + geometry_text(setup.geometry);
-  text += table("fluid", line("density", quantity(setup.fluid.density, dimension::density)) +
-                             line("viscosity", quantity(setup.fluid.viscosity, dimension::viscosity)));
+  std::string text = line("model", toml_string("incompressible")) + geometry_text(setup);
+  text += fluid_text(setup.fluid);
+  text += setup.box ? box_text(*setup.box, setup.geometry.unit) : "";
   for (const Case::Boundary& boundary : setup.boundaries) {
     text += boundary_text(boundary, setup.geometry.unit);
   }
@@ -158,7 +125,7 @@ std::string case_text(const Case& setup) {
   if (setup.spacing) {
     text += table("grid", line("spacing", quantity(*setup.spacing, dimension::length)));
   }
-  return text + time_text(setup.time) + solver_text(setup.solver) + output_text(setup.output);
+  return text + time_text(setup.time) + solver_text(setup.solver) + output_text(setup.output, setup.geometry.unit, setup.dimensions());
 }
 
 }  // namespace bruit

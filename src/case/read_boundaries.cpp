@@ -21,7 +21,7 @@ struct Inlet {
 
 std::vector<Value> tables_of(const Table& root, std::string_view key, std::string_view example) {
   const std::optional<Value> group = root.find(key);
-  std::vector<Value> tables = group ? group->named_tables() : std::vector<Value>();
+  std::vector<Value> tables = root.named_tables(key);
   if (tables.empty()) {
     (group ? *group : root)
         .refuse(fmt::format("the case has no {0}; add [{0}.NAME] with, for example, {1}", key, example));

@@ -7,6 +7,8 @@
 
 #include "case/document.hpp"
 #include "case/read_boundaries.hpp"
+#include "case/read_box.hpp"
+#include "case/read_output.hpp"
 #include "case/table.hpp"
 #include "case/text.hpp"
 
@@ -49,12 +51,15 @@ geometry::Tube read_tube(const Value& value, const LengthUnit& unit) {
   return tube;
 }
 
-Case::Geometry read_geometry(const Table& root) {
+Table geometry_table(const Table& root) {
   const std::optional<Value> value = root.find("geometry");
   if (!value) {
     root.refuse(R"([geometry] is missing; add it with, for example, surface = "aorta.stl" and unit = "mm")");
   }
-  const Table table = value->table({"surface", "tubes", "unit"});
+  return value->table({"surface", "tubes", "box", "periodic", "unit"});
+}
+
+Case::Geometry read_geometry(const Table& table) {
   const Value unit = table.get("unit", R"("mm")");
   const double metres = unit.unit(dimension::length);
   Case::Geometry geometry{{std::string(trimmed(unit.text())), metres}, {}, {}};
@@ -73,20 +78,42 @@ Case::Geometry read_geometry(const Table& root) {
       geometry.tubes.push_back(read_tube(tube, geometry.unit));
     }
   }
-  if (geometry.surface.empty() && geometry.tubes.empty()) {
+  if (geometry.surface.empty() && geometry.tubes.empty() && (shape || !table.find("box"))) {
     (shape ? *shape : table)
-        .refuse(R"(there is no vessel; give surface = "aorta.stl", or tables [geometry.tubes.NAME])");
+        .refuse(R"(there is no vessel; give surface = "aorta.stl", tables [geometry.tubes.NAME], or a box)");
   }
   return geometry;
 }
 
-blood::Fluid read_fluid(const Table& root) {
-  const Table table = root.table("fluid", {"density", "viscosity"});
+// The defaults are those for blood of Cho and Kensey (1991).
+lbm::CarreauYasuda read_thinning(const Value& value) {
+  const Table table = value.table({"zero_shear", "infinite_shear", "time", "power", "exponent"});
+  const auto quantity = [&](std::string_view key, const Dimension& dimension, double usual) {
+    const std::optional<Value> given = table.find(key);
+    return given ? given->quantity(dimension, Range::positive) : usual;
+  };
+  const auto number = [&](std::string_view key, double usual) {
+    const std::optional<Value> given = table.find(key);
+    return given ? given->number(Range::positive) : usual;
+  };
+  const lbm::CarreauYasuda law = {quantity("zero_shear", dimension::viscosity, 0.056), quantity("infinite_shear", dimension::viscosity, 0.00345),
+                                  quantity("time", dimension::time, 3.313), number("power", 0.3568), number("exponent", 2)};
+  if (law.zero_shear < law.infinite_shear || law.power > 1) {
+    table.refuse("the fluid must thin with shear: keep zero_shear at least infinite_shear, and power at most 1");
+  }
+  return law;
+}
+
+blood::Fluid read_fluid(const Table& root) { const Table table = root.table("fluid", {"density", "viscosity", "carreau_yasuda"});
   blood::Fluid fluid;
   if (const auto density = table.find("density")) {
     fluid.density = density->quantity(dimension::density, Range::positive);
   }
-  if (const auto viscosity = table.find("viscosity")) {
+  const std::optional<Value> viscosity = table.one_of({"viscosity", "carreau_yasuda"});
+  if (viscosity && viscosity->name() == "carreau_yasuda") {
+    fluid.thinning = read_thinning(*viscosity);
+    fluid.viscosity = fluid.thinning->infinite_shear;
+  } else if (viscosity) {
     fluid.viscosity = viscosity->quantity(dimension::viscosity, Range::positive);
   }
   return fluid;
@@ -129,42 +156,43 @@ Case::Time read_time(const Table& root, bool pulsatile) {
   return time;
 }
 
-Case::Solver read_solver(const Table& root) {
-  const Table table = root.table("solver", {"lattice", "collision", "turbulence", "precision", "schedule"});
+Case::Solver read_solver(const Table& root, int dimensions) {
+  const Table table = root.table("solver", {"lattice", "collision", "turbulence", "equilibrium", "walls", "precision", "schedule"});
+  const auto choose = [&]<class Choice>(std::string_view key, Choice usual) {
+    const std::optional<Value> given = table.find(key);
+    return given ? given->choice<Choice>() : usual;
+  };
   Case::Solver solver;
-  if (const auto lattice = table.find("lattice")) {
-    solver.lattice = lattice->choice<lbm::Lattice>();
-  }
   if (const auto collision = table.find("collision")) {
     solver.collision = collision->choice<lbm::Collision>();
   }
   if (const auto turbulence = table.find("turbulence")) {
     solver.turbulence = turbulence->choice<lbm::Turbulence>();
   }
-  if (const auto precision = table.find("precision")) {
-    solver.precision = precision->choice<lbm::Precision>();
+  const bool cumulant = solver.collision == lbm::Collision::cumulant;
+  solver.lattice = choose("lattice", dimensions == 2 ? lbm::Lattice::d2q9 : cumulant ? lbm::Lattice::d3q27 : solver.lattice);
+  solver.equilibrium = choose("equilibrium", solver.equilibrium);
+  solver.walls = choose("walls", solver.walls);
+  solver.precision = choose("precision", solver.precision);
+  solver.schedule = choose("schedule", solver.schedule);
+  if ((solver.lattice == lbm::Lattice::d2q9) != (dimensions == 2)) {
+    table.get("lattice", "").refuse(dimensions == 2 ? "a 2D box takes D2Q9; remove this" : "D2Q9 is for a 2D box; use D3Q15, D3Q19 or D3Q27");
   }
-  if (const auto schedule = table.find("schedule")) {
-    solver.schedule = schedule->choice<lbm::Schedule>();
+  if (cumulant && solver.lattice != lbm::Lattice::d3q27) {
+    table.get("collision", "").refuse("the cumulant collision needs D3Q27, so a 3D case; use that lattice or another collision");
+  }
+  if (solver.turbulence == lbm::Turbulence::qr && dimensions == 2) {
+    table.get("turbulence", "").refuse(R"(the QR model is zero in any 2D flow; use "smagorinsky" or "none")");
   }
   return solver;
 }
 
-Case::Output read_output(const Table& root) {
-  Case::Output output;
-  const std::optional<Value> fields = root.table("output", {"fields"}).find("fields");
-  if (!fields) {
-    return output;
+void refuse_box_tables(const Table& root, const Table& geometry) {
+  for (const auto& value : {root.find("walls"), root.find("obstacles"), root.find("force"), root.find("reference"), geometry.find("periodic")}) {
+    if (value) {
+      value->refuse("this is only for a box; remove it, or add geometry.box");
+    }
   }
-  const std::string word = fields->is(Entry::Kind::text) ? lower_case(trimmed(fields->text())) : "";
-  if (word.find_first_of("0123456789") != std::string::npos) {
-    output.interval = fields->quantity(dimension::time, Range::positive);
-  } else if (word == "none") {
-    output.fields = false;
-  } else if (word != "last") {
-    fields->refuse(R"(this must be "last", "none", or an interval such as "20 ms")");
-  }
-  return output;
 }
 
 }  // namespace
@@ -180,20 +208,28 @@ Case parse_case(std::string_view text, const std::filesystem::path& file,
   Reading reading{std::filesystem::absolute(file).parent_path(), {}, {}};
   const Table root =
       Value(document, "", reading)
-          .table({"model", "geometry", "fluid", "inlets", "outlets", "grid", "time", "solver", "output"});
+          .table({"model", "geometry", "fluid", "inlets", "outlets", "grid", "time", "solver", "output", "probes", "lines", "walls", "obstacles", "force", "reference"});
   if (const auto model = root.find("model")) {
     model->choice({"incompressible"});
   }
 
   Case result;
   result.file = file;
-  result.geometry = read_geometry(root);
+  const Table geometry = geometry_table(root);
+  result.geometry = read_geometry(geometry);
+  if (geometry.find("box")) {
+    result.box = read_box(root, geometry, result.geometry.unit);
+  } else {
+    refuse_box_tables(root, geometry);
+  }
   result.fluid = read_fluid(root);
   result.spacing = read_spacing(root);
-  result.solver = read_solver(root);
-  result.output = read_output(root);
-  read_boundaries(root, result);
-  result.time = read_time(root, has_waveform(result.boundaries));
+  result.solver = read_solver(root, result.dimensions());
+  result.output = read_output(root, result.geometry.unit, result.dimensions());
+  if (!result.box) {
+    read_boundaries(root, result);
+  }
+  result.time = read_time(root, result.box ? result.box->period() > 0 : has_waveform(result.boundaries));
   result.origins = std::move(reading.origins);
   result.warnings = std::move(reading.warnings);
   return result;

@@ -142,12 +142,20 @@ double Value::unit(const Dimension& dimension) const {
   }
 }
 
-Vec3 Value::point(const LengthUnit& unit) const {
-  if (!is(Entry::Kind::list) || entry_->children.size() != 3) {
-    expected(fmt::format("a point [x, y, z], as three numbers in {}", unit.name));
+Vec3 Value::point(const LengthUnit& unit, int dimensions) const {
+  if (!is(Entry::Kind::list) || std::ssize(entry_->children) != dimensions) {
+    expected(fmt::format("a point {} numbers in {}", dimensions == 2 ? "[x, y], as two" : "[x, y, z], as three", unit.name));
   }
   const std::vector<Value> items = list();
-  return Vec3{items[0].number(), items[1].number(), items[2].number()} * unit.metres;
+  return Vec3{items[0].number(), items[1].number(), dimensions == 2 ? 0 : items[2].number()} * unit.metres;
+}
+
+Vec3 Value::vector(const Dimension& dimension, int dimensions) const {
+  if (!is(Entry::Kind::list) || std::ssize(entry_->children) != dimensions) {
+    expected(fmt::format("a list of {} quantities such as {}, one for each axis", dimensions, example_of(dimension)));
+  }
+  const std::vector<Value> items = list();
+  return {items[0].quantity(dimension), items[1].quantity(dimension), dimensions == 2 ? 0 : items[2].quantity(dimension)};
 }
 
 int Value::choice(const Words& words) const {
@@ -234,6 +242,11 @@ Value Table::get(std::string_view key, std::string_view example) const {
 Table Table::table(std::string_view key, const Words& keys) const {
   static const Entry empty;
   return find(key).value_or(Value(empty, std::string(key), *reading_)).table(keys);
+}
+
+std::vector<Value> Table::named_tables(std::string_view key) const {
+ const std::optional<Value> group = find(key);
+ return group ? group->named_tables() : std::vector<Value>();
 }
 
 std::optional<Value> Table::one_of(const Words& keys) const {

@@ -48,7 +48,8 @@ class Value {
   std::int64_t count(std::int64_t most) const;  // from 1
   double quantity(const Dimension& dimension, Range range = Range::any) const;
   double unit(const Dimension& dimension) const;  // its size in SI
-  Vec3 point(const LengthUnit& unit) const;
+  Vec3 point(const LengthUnit& unit, int dimensions = 3) const;
+ Vec3 vector(const Dimension& dimension, int dimensions) const;
 
   // The position among `words`, in any letter case.
   int choice(const Words& words) const;
@@ -88,7 +89,8 @@ class Value {
 
 class Table : public Value {
  public:
-  using Value::table;
+  using Value::named_tables;
+ using Value::table;
 
   std::optional<Value> find(std::string_view key) const;
 
@@ -98,7 +100,10 @@ class Table : public Value {
   // An empty table if it is missing.
   Table table(std::string_view key, const Words& keys) const;
 
-  // Whichever of several exclusive keys is given. One from --set replaces those in the file.
+  // None if there are no tables [key.NAME].
+ std::vector<Value> named_tables(std::string_view key) const;
+
+ // Whichever of several exclusive keys is given. One from --set replaces those in the file.
   std::optional<Value> one_of(const Words& keys) const;
 
  private:

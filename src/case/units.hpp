@@ -20,9 +20,12 @@ struct Dimension {
 namespace dimension {
 inline constexpr Dimension length{"length", "m", "0.5", {"mm", "cm", "um"}};
 inline constexpr Dimension time{"time", "s", "0.8", {"s", "ms", "us"}};
+inline constexpr Dimension area{"area", "m^2", "1", {"m^2", "mm^2"}};
+inline constexpr Dimension speed{"speed", "m/s", "1", {"m/s", "mm/s"}};
+inline constexpr Dimension acceleration{"acceleration", "m/s^2", "9.81", {"m/s^2"}};
 inline constexpr Dimension density{"density", "kg/m^3", "1060", {"kg/m^3"}};
-inline constexpr Dimension viscosity{"dynamic viscosity", "Pa*s", "4", {"cP"}};
-inline constexpr Dimension pressure{"pressure", "Pa", "80", {"mmHg"}};
+inline constexpr Dimension viscosity{"dynamic viscosity", "Pa*s", "4", {"cP", "Pa*s"}};
+inline constexpr Dimension pressure{"pressure", "Pa", "80", {"mmHg", "Pa"}};
 inline constexpr Dimension flow{"flow rate", "m^3/s", "80", {"mL/s", "L/min", "mL/min"}};
 inline constexpr Dimension resistance{"resistance", "Pa*s/m^3", "1500", {"dyn*s/cm^5", "mmHg*s/mL"}};
 inline constexpr Dimension compliance{"compliance", "m^3/Pa", "6e-4", {"cm^5/dyn", "mL/mmHg"}};

@@ -13,6 +13,7 @@
 #include "study/choose_device.hpp"
 #include "study/inspect.hpp"
 #include "study/run.hpp"
+#include "study/validate.hpp"
 
 namespace {
 
@@ -32,6 +33,7 @@ struct Arguments {
   bool dry_run = false;
   bool json = false;
   study::BenchOptions bench;
+ study::ValidateOptions validate;
 };
 
 void add_device_options(CLI::App& command, Arguments& arguments) {
@@ -57,6 +59,12 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& init = *app.add_subcommand("init", "Print a case file to start from");
   init.add_option("surface", arguments.file, "An STL or VTP file, or a folder of them")->required();
   init.add_option("--unit", arguments.unit, "The unit of its coordinates, such as mm")->required();
+
+  CLI::App& validate = *app.add_subcommand("validate", "Check the solver against exact and published results");
+  validate.add_option("name", arguments.validate.names, "Cases to run (default: all)");
+  add_device_options(validate, arguments);
+  validate.add_flag("--quick", arguments.validate.quick, "Only the cases and sizes that suit a CPU");
+  validate.add_flag("--json", arguments.validate.json, "Print JSON");
 
   CLI::App& bench = *app.add_subcommand("bench", "Measure the solver's speed");
   bench.add_option("name", arguments.bench.names, "Benchmarks to run (default: all)");
@@ -85,6 +93,11 @@ Exit run(const Arguments& arguments) {
 Exit carry_out(const std::string& command, const Arguments& arguments) {
   if (command == "run") {
     return run(arguments);
+  }
+  if (command == "validate") {
+    const study::Validation validation = study::validate(arguments.validate, study::choose_device(arguments.device, arguments.threads), stderr);
+    fmt::print("{}", validation.text);
+    return validation.passed ? done : other;
   }
   if (command == "inspect") {
     fmt::print("{}", study::inspect({arguments.surfaces.begin(), arguments.surfaces.end()}, arguments.unit,

@@ -33,7 +33,9 @@ class Buffer {
     device_.upload(data() + first, values.data(), values.size_bytes());
   }
 
-  std::vector<T> read(std::size_t first, std::size_t count) const {
+  void clear() { write(std::vector<T>(size_)); }
+
+ std::vector<T> read(std::size_t first, std::size_t count) const {
     std::vector<T> values(count);
     device_.download(values.data(), data() + first, count * sizeof(T));
     return values;

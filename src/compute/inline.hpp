@@ -58,6 +58,11 @@ BRUIT_INLINE double root(double a) {
   return sqrt(a);
 }
 
+template <class T, class Function>
+BRUIT_INLINE T map_lanes(T a, Function function) {
+ return function(a);
+}
+
 BRUIT_INLINE int count_bits(std::uint32_t bits) {
 #ifdef __CUDA_ARCH__
   return __popc(bits);

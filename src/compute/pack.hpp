@@ -65,6 +65,15 @@ struct Pack {
   }
   BRUIT_INLINE friend Pack larger(Pack a, Pack b) { return Lanes(a.lanes > b.lanes ? a.lanes : b.lanes); }
   BRUIT_INLINE friend Pack root(Pack a) { return Set::root(a.lanes); }
+  template <class Function>
+  BRUIT_INLINE friend Pack map_lanes(Pack a, Function function) {
+    Real values[width];
+    a.store(values);
+    for (Real& value : values) {
+      value = function(value);
+    }
+    return load(values);
+  }
 };
 
 // Masks held as vectors of all ones or all zeros, for sets without mask registers.

@@ -11,7 +11,7 @@
 namespace bruit::compute {
 
 struct Tally {
-  static constexpr int sum_count = 3;
+  static constexpr int sum_count = 5;
   // Sums are in fixed point and must stay below 8 in size, so terms are scaled to make means.
   static constexpr double resolution = 0x1p-60;
 

@@ -15,6 +15,24 @@ struct Grid {
   // grid's z, so that axis should be the one with the smallest sections.
   int turn = 0;
   std::array<bool, 3> periodic{};
+  // Where fluid reaches a side that is not periodic, it meets a boundary this far beyond the last nodes.
+  // Sides are in the order x-, x+, y-, y+, z-, z+.
+  std::array<float, 6> border_fractions = {0.5, 0.5, 0.5, 0.5, 0.5, 0.5};
+
+  Int3 wrapped(Int3 place) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      place[axis] = periodic[axis] && place[axis] >= -size[axis] ? (place[axis] + size[axis]) % size[axis] : place[axis];
+    }
+    return place;
+  }
+  // Bit s is set if the place is beyond side s.
+  unsigned sides_passed(const Int3& place) const {
+    unsigned sides = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      sides |= periodic[axis] ? 0 : (place[axis] < 0 ? 1U : place[axis] >= size[axis] ? 2U : 0U) << 2 * axis;
+    }
+    return sides;
+  }
 
   template <class T>
   Vec<T> along_grid(const Vec<T>& vector) const {

@@ -26,17 +26,21 @@ struct Planes {
   int end = 0;
 };
 
-class Shape {
+class Region {
  public:
-  virtual ~Shape() = default;
+  virtual ~Region() = default;
 
   virtual Bounds bounds() const = 0;
+  // In any order, every crossing on one of `links` that starts from a node in `planes`. Along x, that
+  // includes those beyond the grid.
+  virtual std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const = 0;
+};
+
+// A region with openings: a vessel.
+class Shape : public Region {
+ public:
   virtual double volume() const = 0;
   virtual const std::vector<Opening>& openings() const = 0;
-
-  // In any order, every crossing on one of `links` that starts from a node in `planes`.
-  virtual std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links,
-                                          Planes planes) const = 0;
 
   // The same shape with each opening drawn out along its normal by its length, which may be zero.
   virtual std::unique_ptr<Shape> extended(std::span<const double> lengths) const = 0;

@@ -80,7 +80,7 @@ double TubeShape::volume() const {
 
 std::vector<Crossing> TubeShape::crossings(const Grid& grid, std::span<const Int3> links,
                                            Planes planes) const {
-  return trace_level_set(TubeField(pieces_), grid, links, planes);
+  return trace_level_set(TubeField(pieces_), bounds(), grid, links, planes);
 }
 
 std::unique_ptr<Shape> TubeShape::extended(std::span<const double> lengths) const {

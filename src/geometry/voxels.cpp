@@ -8,7 +8,7 @@ namespace bruit::geometry {
 namespace {
 
 // A node is fluid where more boundaries have been entered than left on the way to it along x.
-std::vector<Span> spans_between(std::vector<Crossing>& crossings) {
+std::vector<Span> spans_between(std::vector<Crossing>& crossings, int width) {
   std::sort(crossings.begin(), crossings.end(), [](const Crossing& a, const Crossing& b) {
     return std::tie(a.from.y, a.from.x) < std::tie(b.from.y, b.from.x);
   });
@@ -16,7 +16,7 @@ std::vector<Span> spans_between(std::vector<Crossing>& crossings) {
   int winding = 0;
   bool inside = false;
   for (std::size_t k = 0; k < crossings.size(); ++k) {
-    const Int3 next = crossings[k].from + Int3{1, 0, 0};
+    const Int3 next = {std::clamp(crossings[k].from.x + 1, 0, width), crossings[k].from.y, crossings[k].from.z};
     winding += crossings[k].enters ? 1 : -1;
     if (k + 1 < crossings.size() && crossings[k + 1].from == crossings[k].from) {
       continue;
@@ -28,6 +28,7 @@ std::vector<Span> spans_between(std::vector<Crossing>& crossings) {
     }
     inside = winding > 0;
   }
+  std::erase_if(spans, [](const Span& span) { return span.length == 0; });
   return spans;
 }
 
@@ -41,13 +42,13 @@ void keep_nearest(std::vector<Cut>& cuts) {
 
 }  // namespace
 
-Voxels::Voxels(const Shape& shape, const Grid& grid, std::vector<Int3> links, Planes planes)
+Voxels::Voxels(const Region& region, const Grid& grid, std::vector<Int3> links, Planes planes)
     : grid_(grid), links_(std::move(links)), owned_(planes) {
   std::vector<Int3> forward;
   for (std::size_t link = 1; link < links_.size(); link += 2) {
     forward.push_back(links_[link]);
   }
-  const std::vector<Crossing> crossings = shape.crossings(grid, forward, {planes.first - 1, planes.end + 1});
+  const std::vector<Crossing> crossings = region.crossings(grid, forward, {planes.first - 1, planes.end + 1});
   find_spans(crossings);
   find_cuts(crossings);
 }
@@ -55,14 +56,14 @@ Voxels::Voxels(const Shape& shape, const Grid& grid, std::vector<Int3> links, Pl
 void Voxels::find_spans(const std::vector<Crossing>& crossings) {
   std::vector<std::vector<Crossing>> along_x(grid_.size.z);
   for (const Crossing& crossing : crossings) {
-    if (crossing.link == 0 && crossing.from.z >= 0 && crossing.from.z < grid_.size.z) {
+    if (const Int3& from = crossing.from; crossing.link == 0 && from.z >= 0 && from.z < grid_.size.z && from.y >= 0 && from.y < grid_.size.y) {
       along_x[crossing.from.z].push_back(crossing);
     }
   }
   std::vector<std::vector<Span>> found(grid_.size.z);
 #pragma omp parallel for schedule(dynamic)
   for (int z = 0; z < grid_.size.z; ++z) {
-    found[z] = spans_between(along_x[z]);
+    found[z] = spans_between(along_x[z], grid_.size.x);
   }
   for (const std::vector<Span>& in_plane : found) {
     plane_starts_.push_back(spans_.size());
@@ -78,10 +79,14 @@ void Voxels::find_spans(const std::vector<Crossing>& crossings) {
 }
 
 void Voxels::find_cuts(const std::vector<Crossing>& crossings) {
-  // Each crossing is seen from both ends of its link: entry 2k from the start of k, 2k + 1 from its end.
+  const auto on_grid = [&](const Int3& place) { return grid_.wrapped(place) == place && grid_.sides_passed(place) == 0; };
+ // Each crossing is seen from both ends of its link: entry 2k from the start of k, 2k + 1 from its end.
   const auto end_of = [&](std::size_t entry) {
     const Crossing& crossing = crossings[entry / 2];
-    return entry % 2 == 0 ? crossing.from : crossing.from + links_[2 * crossing.link + 1];
+    const Int3 place = entry % 2 == 0 ? crossing.from : crossing.from + links_[2 * crossing.link + 1];
+ // Only a link with an end on the grid joins two of its nodes, perhaps across a periodic side.
+ const Int3 to = crossing.from + links_[2 * crossing.link + 1];
+ return on_grid(crossing.from) || on_grid(to) ? grid_.wrapped(place) : Int3{-1, -1, -1};
   };
   std::vector<std::vector<std::size_t>> entries(grid_.size.z);
   for (std::size_t entry = 0; entry < 2 * crossings.size(); ++entry) {
@@ -100,10 +105,34 @@ void Voxels::find_cuts(const std::vector<Crossing>& crossings) {
         found[z].push_back({node, fraction, crossing.patch, link});
       }
     }
-    keep_nearest(found[z]);
+    add_border_cuts(z, found[z]);
+ keep_nearest(found[z]);
   }
   for (const std::vector<Cut>& in_plane : found) {
     cuts_.insert(cuts_.end(), in_plane.begin(), in_plane.end());
+  }
+}
+
+// Links that leave the grid, or that wrap round into something solid which the other side does not show.
+void Voxels::add_border_cuts(int z, std::vector<Cut>& cuts) const {
+  const auto at_border = [&](int axis, int index) { return grid_.size[axis] > 1 && (index == 0 || index == grid_.size[axis] - 1); };
+  for (const Span& span : plane(z)) {
+    const int stride = at_border(1, span.start.y) || at_border(2, z) ? 1 : std::max(span.length - 1, 1);
+    for (int x = 0; x < span.length; x += stride) {
+      for (std::size_t link = 1; link < links_.size(); ++link) {
+        const Int3 target = span.start + Int3{x, 0, 0} + links_[link];
+        const unsigned sides = grid_.sides_passed(target);
+        Cut cut = {span.first + x, 1, border_patch, static_cast<std::uint8_t>(link)};
+        for (int side = 0; side < 6; ++side) {
+          cut.fraction = (sides >> side & 1) != 0 ? std::min(cut.fraction, grid_.border_fractions[side]) : cut.fraction;
+        }
+        if (sides != 0) {
+          cuts.push_back(cut);
+        } else if (grid_.wrapped(target) != target && find(target) == no_node) {
+          cuts.push_back({cut.node, 1, wall_patch, cut.link});
+        }
+      }
+    }
   }
 }
 
@@ -119,11 +148,7 @@ NodeId Voxels::first_in_plane(int z) const {
 }
 
 const Span* Voxels::span_at(Int3& place) const {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (grid_.periodic[axis]) {
-      place[axis] = (place[axis] + grid_.size[axis]) % grid_.size[axis];
-    }
-  }
+  place = grid_.wrapped(place);
   const std::span<const Span> spans = plane(place.z);
   const auto found = std::partition_point(spans.begin(), spans.end(), [&](const Span& span) {
     return span.start.y != place.y ? span.start.y < place.y : span.start.x + span.length <= place.x;

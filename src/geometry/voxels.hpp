@@ -24,6 +24,9 @@ struct Span {
   NodeId first = 0;
 };
 
+// The patch of a link that leaves the grid.
+inline constexpr std::uint16_t border_patch = 0xffff;
+
 // The first boundary that a node meets along a link.
 struct Cut {
   NodeId node = 0;
@@ -36,9 +39,9 @@ class Voxels {
  public:
   // `links` start with the link to the node itself, then (1, 0, 0), and go on in opposite pairs.
   // The part owns the nodes in `planes`, and also numbers a ghost plane on each side.
-  Voxels(const Shape& shape, const Grid& grid, std::vector<Int3> links, Planes planes);
-  Voxels(const Shape& shape, const Grid& grid, std::vector<Int3> links)
-      : Voxels(shape, grid, std::move(links), {0, grid.size.z}) {}
+  Voxels(const Region& region, const Grid& grid, std::vector<Int3> links, Planes planes);
+  Voxels(const Region& region, const Grid& grid, std::vector<Int3> links)
+      : Voxels(region, grid, std::move(links), {0, grid.size.z}) {}
 
   const Grid& grid() const { return grid_; }
   const std::vector<Int3>& links() const { return links_; }
@@ -83,6 +86,7 @@ class Voxels {
  private:
   std::span<const Span> plane(int z) const;
   void find_spans(const std::vector<Crossing>& crossings);
+ void add_border_cuts(int z, std::vector<Cut>& cuts) const;
   void find_cuts(const std::vector<Crossing>& crossings);
 
   Grid grid_;

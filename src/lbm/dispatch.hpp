@@ -5,7 +5,7 @@
 
 namespace bruit::lbm {
 
-// Gives body<Stencil, collision, Real>().
+// Gives body<Stencil, collision, Real>(). The cumulant collision is only for D3Q27.
 template <class Body>
 auto with_kernel(const Method& method, Body body) {
   return with_stencil(method.lattice, [&]<class L>(L) {
@@ -13,8 +13,14 @@ auto with_kernel(const Method& method, Body body) {
       return method.precision == Precision::f32 ? body.template operator()<L, collision, float>()
                                                 : body.template operator()<L, collision, double>();
     };
-    return method.collision == Collision::bgk ? in_precision.template operator()<Collision::bgk>()
-                                              : in_precision.template operator()<Collision::regularised>();
+    if constexpr (L::q == 27) {
+      if (method.collision == Collision::cumulant) {
+        return in_precision.template operator()<Collision::cumulant>();
+      }
+    }
+    return method.collision == Collision::bgk   ? in_precision.template operator()<Collision::bgk>()
+           : method.collision == Collision::trt ? in_precision.template operator()<Collision::trt>()
+                                                : in_precision.template operator()<Collision::regularised>();
   });
 }
 

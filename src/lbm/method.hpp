@@ -6,21 +6,29 @@
 
 namespace bruit::lbm {
 
-enum class Lattice { d3q15, d3q19 };
-enum class Collision { bgk, regularised };
-enum class Turbulence { none, smagorinsky };
+enum class Lattice { d2q9, d3q15, d3q19, d3q27 };
+enum class Collision { bgk, trt, regularised, cumulant };
+enum class Turbulence { none, smagorinsky, qr };
+enum class Equilibrium { incompressible, standard };
+enum class Walls { bouzidi, plain };
 enum class Precision { f32, f64 };
 enum class Schedule { automatic, plain };
 
 // In the order of the enumerators.
 constexpr auto names(Lattice) {
-  return std::to_array<std::string_view>({"D3Q15", "D3Q19"});
+  return std::to_array<std::string_view>({"D2Q9", "D3Q15", "D3Q19", "D3Q27"});
 }
 constexpr auto names(Collision) {
-  return std::to_array<std::string_view>({"bgk", "regularised"});
+  return std::to_array<std::string_view>({"bgk", "trt", "regularised", "cumulant"});
 }
 constexpr auto names(Turbulence) {
-  return std::to_array<std::string_view>({"none", "smagorinsky"});
+  return std::to_array<std::string_view>({"none", "smagorinsky", "qr"});
+}
+constexpr auto names(Equilibrium) {
+  return std::to_array<std::string_view>({"incompressible", "standard"});
+}
+constexpr auto names(Walls) {
+  return std::to_array<std::string_view>({"bouzidi", "plain"});
 }
 constexpr auto names(Precision) {
   return std::to_array<std::string_view>({"f32", "f64"});
@@ -44,6 +52,8 @@ struct Method {
   Turbulence turbulence = Turbulence::none;
   Precision precision = Precision::f64;
   Schedule schedule = Schedule::automatic;
+ Equilibrium equilibrium = Equilibrium::incompressible;
+ Walls walls = Walls::bouzidi;
 };
 
 }  // namespace bruit::lbm

@@ -7,16 +7,42 @@
 #include "compute/tally.hpp"
 #include "core/vec.hpp"
 #include "geometry/voxels.hpp"
+#include "lbm/boundary/zou_he.hpp"
 
 namespace bruit::lbm {
 
 using geometry::NodeId;
 
-// A cut link that bounces back halfway, and gains `push` times its opening's flow on the way.
+// A cut link whose population gains `push` times its opening's flow as it bounces back.
 struct OpenLink {
   NodeId node = 0;
   int link = 0;
   float push = 0;
+  bool halfway = true;  // or else at the cut's own fraction, as a moving wall is
+};
+
+// A node on a side with the rule of Zou and He. Its velocity or density is multiplied by its opening's flow.
+struct SideNode {
+  NodeId node = 0;
+  std::uint32_t unknown = 0;  // bit i: population i would arrive from outside
+  Vec3 velocity;              // or the inward normal, if the density is held
+  double density = 0;
+  bool holds_density = false;
+  int opening = 0;  // filled in by the solver
+
+  template <class T>
+  BRUIT_INLINE SideValues<T> values(double flow) const {
+    return {(velocity * (holds_density ? 1 : flow)).as<T>(), T(density * flow), T(holds_density ? 1 : 0)};
+  }
+};
+
+// A node on a Neumann outlet.
+struct CopiedNode {
+  NodeId node = 0;
+  NodeId inner = 0;
+  std::uint32_t unknown = 0;
+  double density = 0;
+  int opening = 0;  // filled in by the solver
 };
 
 // A node near an opening, with a raised viscosity and perhaps the opening's acceleration.
@@ -34,11 +60,13 @@ struct ProbeNode {
   double density_weight = 0;
 };
 
-// No node belongs to the links or zones of two openings.
+// An inlet, an outlet or a set of moving walls. No node is in the links or zones of two of them.
 struct OpeningNodes {
   std::vector<OpenLink> links;
   std::vector<ZoneNode> zone;
   std::vector<ProbeNode> probes;
+ std::vector<SideNode> sides = {};
+ std::vector<CopiedNode> copied = {};
 };
 
 // What an opening imposes until it is changed.

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
+#include "lbm/boundary/neumann.hpp"
 #include "lbm/collision/bgk.hpp"
-#include "lbm/dispatch.hpp"
 #include "lbm/schedule/plain.hpp"
 #include "lbm/schedule/sweep.hpp"
 
@@ -13,26 +12,24 @@ namespace bruit::lbm {
 namespace {
 
 using compute::Tally;
-using compute::tally_run;
 
-// Each opening's probes, padded with weightless ones to whole runs.
-std::vector<ProbeNode> padded_probes(std::span<const OpeningNodes> openings) {
-  std::vector<ProbeNode> probes;
+std::vector<std::vector<ProbeNode>> probes_of(std::span<const OpeningNodes> openings) {
+  std::vector<std::vector<ProbeNode>> probes;
   for (const OpeningNodes& opening : openings) {
-    probes.insert(probes.end(), opening.probes.begin(), opening.probes.end());
-    while (probes.size() % tally_run != 0) {
-      probes.push_back({.node = probes.back().node});
-    }
+    probes.push_back(opening.probes);
   }
   return probes;
 }
 
-std::vector<int> opening_of_each_run(std::span<const OpeningNodes> openings) {
-  std::vector<int> runs;
+std::vector<CopiedNode> copied_of(std::span<const OpeningNodes> openings) {
+  std::vector<CopiedNode> copied;
   for (std::size_t k = 0; k < openings.size(); ++k) {
-    runs.insert(runs.end(), (openings[k].probes.size() + tally_run - 1) / tally_run, static_cast<int>(k));
+    for (const CopiedNode& node : openings[k].copied) {
+      copied.push_back(node);
+      copied.back().opening = static_cast<int>(k);
+    }
   }
-  return runs;
+  return copied;
 }
 
 NodeId count_uncut(const geometry::Voxels& voxels) {
@@ -50,60 +47,79 @@ NodeId count_uncut(const geometry::Voxels& voxels) {
 Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
                std::span<const OpeningNodes> openings, const Method& method, const Physics& physics)
     : device_(device),
-      method_(method),
-      physics_(physics),
-      layout_(device, voxels,
-              build_layout(voxels, openings, device.is_gpu() ? 1 : pack_width(method, device.simd()))),
-      populations_(device, std::size_t{1} * layout_.view().stride * link_count(method.lattice) *
-                               bytes_of(method.precision)),
+      layout_(device, voxels, build_layout(voxels, openings, method.walls, device.is_gpu() ? 1 : pack_width(method, device.simd()))),
+      populations_(device, std::size_t{1} * layout_.view().stride * link_count(method.lattice) * bytes_of(method.precision)),
       drives_(device, openings.size()),
       controls_(device, 1),
-      probes_(device, padded_probes(openings)),
-      probe_openings_(device, opening_of_each_run(openings)),
+      rheology_(device, physics.thinning ? rheology_table(*physics.thinning) : std::vector<RheologyPiece>()),
+      copied_(device, copied_of(openings)),
+      probes_(device, probes_of(openings)),
       readings_(device, openings.size()),
       survey_totals_(device, SurveyNodes::totals),
+      state_{.method = method,
+             .viscosity = physics.viscosity,
+             .sponge_viscosity = physics.sponge_viscosity,
+             .forced = physics.forced,
+             .layout = layout_.view(),
+             .populations = populations_.data(),
+             .drives = drives_.data(),
+             .controls = controls_.data(),
+             .rheology = physics.thinning ? rheology_.data() : nullptr},
       source_nodes_(count_uncut(voxels)) {}
-
-State Solver::state() const {
-  return {method_, physics_, layout_.view(), populations_.data(), drives_.data(), controls_.data()};
-}
 
 void Solver::advance(std::int64_t count, const Hook& hook) {
   for (const std::int64_t end = steps_ + count; steps_ < end;) {
-    const auto steps = static_cast<int>(std::min(end - steps_, hook_interval - steps_ % hook_interval));
-    step_plain(device_, state(), steps_, steps);
-    steps_ += steps;
+    queue_steps(static_cast<int>(std::min(end - steps_, hook_interval - steps_ % hook_interval)));
     if (hook && steps_ % hook_interval == 0) {
-      queue_readings();
       hook();
     }
   }
 }
 
-void Solver::queue_readings() {
-  const ReadProbes task = {reader(), probes_.data(), probe_openings_.data()};
-  compute::tally(device_, static_cast<std::int64_t>(probes_.size()), task, readings_.data());
+void Solver::queue_steps(int count) {
+  if (copied_.size() == 0) {
+    step_plain(device_, state_, steps_, count);
+    steps_ += count;
+    return;
+  }
+  for (int step = 0; step < count; ++step) {
+    step_plain(device_, state_, steps_++, 1);
+    compute::for_each(device_, static_cast<std::int64_t>(copied_.size()), CopyOutflow{reader(), copied_.data()});
+  }
 }
 
-void Solver::set_source(double source) {
-  device_.upload(&controls_.data()->source, &source, sizeof source);
+void Solver::queue_readings() {
+  compute::tally(device_, probes_.size(), ReadProbes{reader(), probes_.items(), probes_.owners()}, readings_.data());
+}
+
+void Solver::set_force(const Vec3& force) {
+  device_.upload(&controls_.data()->force, &force, sizeof force);
+}
+
+double Solver::set_source(double total) {
+  const double each = source_nodes_ > 0 ? total / source_nodes_ : 0;
+  device_.upload(&controls_.data()->source, &each, sizeof each);
+  return each * source_nodes_;
 }
 
 void Solver::set_flow(NodeId first, std::span<const NodeFlow> flows) {
-  with_kernel(method_, [&]<class L, Collision, class Real>() {
-    std::vector<Real> values(L::q * flows.size());
+  const std::size_t q = link_count(state_.method.lattice);
+  std::vector<double> values(q * flows.size());
+  with_stencil(state_.method.lattice, [&]<class L>(L) {
     for (std::size_t k = 0; k < flows.size(); ++k) {
+      const double inertia = state_.method.equilibrium == Equilibrium::standard ? 1 + flows[k].density : 1;
       double f[L::q] = {};
-      collide_bgk<L>(f, {flows[k].density, flows[k].velocity, flows[k].velocity}, 1.0);
-      for (int link = 0; link < L::q; ++link) {
-        values[link * flows.size() + k] = static_cast<Real>(f[link]);
-      }
-    }
-    for (std::size_t link = 0; link < L::q; ++link) {
-      Real* target = reinterpret_cast<Real*>(populations_.data()) + link * layout_.view().stride + first;
-      device_.upload(target, &values[link * flows.size()], flows.size() * sizeof(Real));
+      collide_bgk<L>(f, {flows[k].density, flows[k].velocity * inertia, flows[k].velocity}, 1.0);
+      each<L::q>([&]<int link>() { values[link * flows.size() + k] = f[link]; });
     }
   });
+  const auto upload = [&]<class Real>(const std::vector<Real>& numbers) {
+    for (std::size_t link = 0; link < q; ++link) {
+      Real* target = static_cast<Real*>(state_.populations) + link * layout_.view().stride + first;
+      device_.upload(target, &numbers[link * flows.size()], flows.size() * sizeof(Real));
+    }
+  };
+  state_.method.precision == Precision::f64 ? upload(values) : upload(std::vector<float>(values.begin(), values.end()));
 }
 
 std::optional<NodeId> Solver::first_runaway() const {
@@ -112,21 +128,22 @@ std::optional<NodeId> Solver::first_runaway() const {
 }
 
 Survey Solver::survey() {
-  survey_totals_.write(std::vector<Tally>(SurveyNodes::totals));
-  compute::tally(device_, nodes(), SurveyNodes{reader(), layout_.view().first, 1.0 / nodes()},
-                 survey_totals_.data());
+  survey_totals_.clear();
+  compute::tally(device_, nodes(), SurveyNodes{reader(), layout_.view().first, 1.0 / nodes()}, survey_totals_.data());
   Tally all;
   for (const Tally& total : survey_totals_.read()) {
     all.add(total);
   }
-  return {all.sum(SurveyNodes::density), std::sqrt(all.sum(SurveyNodes::squared_speed)),
-          std::sqrt(double{all.peak_value()}), static_cast<NodeId>(all.peak_index())};
+  constexpr int x = SurveyNodes::first_velocity;
+  return {all.sum(SurveyNodes::density), Vec3{all.sum(x), all.sum(x + 1), all.sum(x + 2)},
+          std::sqrt(all.sum(SurveyNodes::squared_speed)), std::sqrt(double{all.peak_value()}),
+          static_cast<NodeId>(all.peak_index())};
 }
 
 std::vector<Tally> Solver::read_openings() {
   queue_readings();
   std::vector<Tally> readings = readings_.read();
-  readings_.write(std::vector<Tally>(readings.size()));
+  readings_.clear();
   return readings;
 }
 
@@ -136,7 +153,7 @@ std::vector<NodeFlow> Solver::flow(NodeId first, NodeId count) const {
   const compute::Buffer<NodeFlow> staging(device_, std::min(count, chunk));
   for (NodeId done = 0; done < count; done += chunk) {
     const NodeId now = std::min(chunk, count - done);
-    compute::for_each(device_, now, CopyFlow{reader(), first + done, staging.data()});
+    compute::for_each(device_, now, AddFlow{reader(), nullptr, first + done, 0, staging.data()});
     device_.download(&flows[done], staging.data(), now * sizeof(NodeFlow));
   }
   return flows;
@@ -144,7 +161,7 @@ std::vector<NodeFlow> Solver::flow(NodeId first, NodeId count) const {
 
 double estimated_bytes(const Method& method, double nodes) {
   // The index follows the wall, so its share falls as the grid is refined.
-  const double index = 1 + 1000 / std::cbrt(nodes);
+  const double index = 1 + 2000 / std::cbrt(nodes);
   return nodes * (link_count(method.lattice) * bytes_of(method.precision) + index);
 }
 

@@ -7,19 +7,28 @@
 #include <vector>
 
 #include "compute/buffer.hpp"
+#include "compute/grouped.hpp"
 #include "lbm/layout/layout.hpp"
-#include "lbm/readings.hpp"
+#include "lbm/measure/tasks.hpp"
 
 namespace bruit::lbm {
 
 // Steps between two calls of a hook.
 inline constexpr int hook_interval = 4;
 
-// Queues work on the solver's device, after the openings' readings have been queued.
+// Queues work on the solver's device.
 using Hook = std::function<void()>;
+
+struct Physics {
+  double viscosity = 1.0 / 6;
+  double sponge_viscosity = 0;
+  bool forced = false;  // whether set_force() will be used
+  std::optional<CarreauYasuda> thinning = std::nullopt;
+};
 
 struct Survey {
   double mean_density = 0;  // less 1
+  Vec3 mean_velocity;
   double rms_speed = 0;
   double peak_speed = 0;
   NodeId fastest = 0;
@@ -28,22 +37,27 @@ struct Survey {
 class Solver {
  public:
   // The fluid starts at rest. Throws ResourceError if the device is too small.
-  Solver(const compute::Device& device, const geometry::Voxels& voxels,
-         std::span<const OpeningNodes> openings, const Method& method, const Physics& physics);
+  Solver(const compute::Device& device, const geometry::Voxels& voxels, std::span<const OpeningNodes> openings,
+         const Method& method, const Physics& physics);
 
   const compute::Device& device() const { return device_; }
   const Layout& layout() const { return layout_; }
   Ports ports() const { return {drives_.data(), readings_.data(), layout_.pushes()}; }
+  Reader reader() const { return {state_, steps_ % 2 == 1}; }
   std::int64_t steps() const { return steps_; }
   NodeId nodes() const { return layout_.view().end - layout_.view().first; }
   std::size_t device_bytes() const { return populations_.bytes() + layout_.bytes() + probes_.bytes(); }
 
   // Queues the steps, and the hook after each one that brings steps() to a multiple of hook_interval.
   void advance(std::int64_t count, const Hook& hook = {});
+  // Queues the addition of each opening's reading to ports().readings.
+  void queue_readings();
 
-  // Density added each step to every node that has no cut link.
-  void set_source(double source);
-  NodeId source_nodes() const { return source_nodes_; }
+  void set_drives(std::span<const Drive> drives) { drives_.write(drives); }
+  // For each unit of volume.
+  void set_force(const Vec3& force);
+  // This much density is added each step, spread over the nodes that have no cut link. Gives what was taken up.
+  double set_source(double total);
   // Puts the nodes from `first` on in equilibrium with these flows. Only after an even number of steps.
   void set_flow(NodeId first, std::span<const NodeFlow> flows);
 
@@ -54,21 +68,19 @@ class Solver {
   std::vector<NodeFlow> flow(NodeId first, NodeId count) const;
 
  private:
-  State state() const;
-  Reader reader() const { return {state(), steps_ % 2 == 1}; }
-  void queue_readings();
+  void queue_steps(int count);
 
   compute::Device device_;
-  Method method_;
-  Physics physics_;
   Layout layout_;
   compute::Buffer<std::byte> populations_;
   compute::Buffer<Drive> drives_;
   compute::Buffer<Controls> controls_;
-  compute::Buffer<ProbeNode> probes_;
-  compute::Buffer<int> probe_openings_;
+  compute::Buffer<RheologyPiece> rheology_;
+  compute::Buffer<CopiedNode> copied_;
+  compute::Grouped<ProbeNode> probes_;
   compute::Buffer<compute::Tally> readings_;
   compute::Buffer<compute::Tally> survey_totals_;
+  State state_;
   NodeId source_nodes_;
   std::int64_t steps_ = 0;
 };

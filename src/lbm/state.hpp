@@ -3,18 +3,14 @@
 
 #include "lbm/layout/view.hpp"
 #include "lbm/method.hpp"
+#include "lbm/rheology/carreau_yasuda.hpp"
 
 namespace bruit::lbm {
 
-// In lattice units.
-struct Physics {
-  double viscosity = 1.0 / 6;
-  double sponge_viscosity = 0;
-};
-
 // What changes from one launch to the next lives in device memory.
 struct Controls {
-  double source = 0;                // density added each step to every node that has no cut link
+  double source = 0;  // density added each step to every node that has no cut link
+  Vec3 force;
   std::uint32_t first_runaway = 0;  // 1 + the first node whose speed passed runaway_speed or was not a number
 };
 
@@ -22,11 +18,14 @@ inline constexpr double runaway_speed = 0.4;
 
 struct State {
   Method method;
-  Physics physics;
+  double viscosity = 0;
+  double sponge_viscosity = 0;
+  bool forced = false;
   LayoutView layout;
   void* populations = nullptr;
   const Drive* drives = nullptr;
   Controls* controls = nullptr;
+  const RheologyPiece* rheology = nullptr;  // null for a Newtonian fluid
 };
 
 // A State in the number type of one kernel.
@@ -37,10 +36,14 @@ struct StepView {
         rest(static_cast<Real*>(state.populations)),
         drives(state.drives),
         controls(state.controls),
-        tau(static_cast<Real>(0.5 + 3 * state.physics.viscosity)),
-        rate(static_cast<Real>(1 / (0.5 + 3 * state.physics.viscosity))),
-        sponge_tau(static_cast<Real>(3 * state.physics.sponge_viscosity / Role::sponge_steps)),
-        turbulence(state.method.turbulence) {
+        rheology(state.rheology),
+        tau(static_cast<Real>(0.5 + 3 * state.viscosity)),
+        rate(static_cast<Real>(1 / (0.5 + 3 * state.viscosity))),
+        sponge_tau(static_cast<Real>(3 * state.sponge_viscosity / Role::sponge_steps)),
+        turbulence(state.method.turbulence),
+        viscosity_varies(turbulence != Turbulence::none || rheology != nullptr),
+        standard(state.method.equilibrium == Equilibrium::standard),
+        forced(state.forced) {
     for (int pair = 0; pair < link_count(state.method.lattice) / 2; ++pair) {
       pairs[pair] = rest + layout.pair_start(2 * pair + 1);
     }
@@ -53,10 +56,14 @@ struct StepView {
   Real* pairs[most_links / 2] = {};
   const Drive* drives;
   Controls* controls;
+  const RheologyPiece* rheology;
   Real tau;
   Real rate;
   Real sponge_tau;  // for each step of Role::sponge
   Turbulence turbulence;
+  bool viscosity_varies;
+  bool standard;
+  bool forced;
 };
 
 }  // namespace bruit::lbm

@@ -15,6 +15,7 @@ using compute::add_signed;
 using compute::each;
 using compute::empty_sum;
 using compute::larger;
+using compute::map_lanes;
 using compute::root;
 using compute::select;
 
@@ -29,6 +30,7 @@ template <int links>
 struct Stencil {
   static constexpr int q = links;
   static constexpr int pairs = q / 2;
+ static constexpr int dimensions = q == 9 ? 2 : 3;
 
   static constexpr Int3 c(int link) {
     constexpr Int3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
@@ -38,15 +40,18 @@ struct Stencil {
       return {};
     }
     const int pair = (link - 1) / 2;
-    const Int3 forward = pair < 3 ? axes[pair] : q == 15 ? corners[pair - 3] : edges[pair - 3];
+    const int rest = pair - dimensions;
+    const Int3 forward = rest < 0 ? axes[pair] : q == 15 ? corners[rest] : rest < 6 ? edges[rest] : corners[rest - 6];
     return link % 2 == 1 ? forward : -forward;
   }
 
   static constexpr double w(int link) {
-    constexpr double d3q15[] = {2.0 / 9, 1.0 / 9, 0, 1.0 / 72};
+    constexpr double d2q9[] = {4.0 / 9, 1.0 / 9, 1.0 / 36, 0};
+ constexpr double d3q15[] = {2.0 / 9, 1.0 / 9, 0, 1.0 / 72};
     constexpr double d3q19[] = {1.0 / 3, 1.0 / 18, 1.0 / 36, 0};
-    const int squared = dot(c(link), c(link));
-    return q == 15 ? d3q15[squared] : d3q19[squared];
+    constexpr double d3q27[] = {8.0 / 27, 2.0 / 27, 1.0 / 54, 1.0 / 216};
+ const int squared = dot(c(link), c(link));
+    return q == 9 ? d2q9[squared] : q == 15 ? d3q15[squared] : q == 19 ? d3q19[squared] : d3q27[squared];
   }
 };
 
@@ -67,9 +72,22 @@ BRUIT_INLINE void each_pair(Body body) {
   each<L::pairs>([&]<int pair>() { body.template operator()<2 * pair + 1, 2 * pair + 2>(); });
 }
 
+// Gives body(Stencil<q>()), on the host or in a kernel.
+#ifdef __CUDACC__
+#pragma nv_exec_check_disable
+#endif
 template <class Body>
-auto with_stencil(Lattice lattice, Body body) {
-  return lattice == Lattice::d3q15 ? body(Stencil<15>()) : body(Stencil<19>());
+BRUIT_INLINE auto with_stencil(Lattice lattice, Body body) {
+  switch (lattice) {
+    case Lattice::d2q9:
+      return body(Stencil<9>());
+    case Lattice::d3q15:
+      return body(Stencil<15>());
+    case Lattice::d3q19:
+      return body(Stencil<19>());
+    default:
+      return body(Stencil<27>());
+  }
 }
 
 inline int link_count(Lattice lattice) {

@@ -2,28 +2,46 @@
 #pragma once
 
 #include "lbm/boundary/bouzidi.hpp"
+#include "lbm/boundary/zou_he.hpp"
 #include "lbm/collision/bgk.hpp"
+#include "lbm/collision/cumulant.hpp"
 #include "lbm/collision/force.hpp"
 #include "lbm/collision/regularised.hpp"
+#include "lbm/collision/trt.hpp"
+#include "lbm/rheology/qr.hpp"
 #include "lbm/rheology/smagorinsky.hpp"
 #include "lbm/state.hpp"
 
 namespace bruit::lbm {
 
+// `tau` is the least relaxation time that the node may have, and `rate` its inverse.
 template <class L, Collision collision, class T, class Real>
 BRUIT_INLINE void collide(T (&f)[L::q], const Moments<T>& m, T tau, T rate, const StepView<Real>& view) {
-  const bool eddies = view.turbulence != Turbulence::none;
+  const auto inertia = [&] { return view.standard ? T(1) + m.density : T(1); };
   Symmetric<T> stress;
-  if (eddies || collision == Collision::regularised) {
+  if (view.viscosity_varies || collision == Collision::regularised || collision == Collision::cumulant) {
     stress = nonequilibrium_stress<L>(f, m);
   }
-  if (eddies) {
-    rate = T(1) / relaxation_time_smagorinsky(tau, stress);
+  if (view.viscosity_varies) {
+    if (view.rheology != nullptr) {
+      const auto look_up = [&](Real size) { return static_cast<Real>(relaxation_time_of(view.rheology, size)); };
+      tau = larger(tau, map_lanes(root(stress.squared()) / inertia(), look_up));
+    }
+    if (view.turbulence == Turbulence::smagorinsky) {
+      tau = relaxation_time_smagorinsky(tau, stress);
+    } else if (view.turbulence == Turbulence::qr) {
+      tau = relaxation_time_qr(tau, stress);
+    }
+    rate = T(1) / tau;
   }
   if constexpr (collision == Collision::bgk) {
     collide_bgk<L>(f, m, rate);
-  } else {
+  } else if constexpr (collision == Collision::trt) {
+    collide_trt<L>(f, m, rate);
+  } else if constexpr (collision == Collision::regularised) {
     collide_regularised<L>(f, m, stress, rate);
+  } else {
+    collide_cumulant<L>(f, m, stress, rate, inertia());
   }
 }
 
@@ -35,29 +53,36 @@ BRUIT_INLINE void update(Access node, const StepView<Real>& view) {
   node.load(f);
   if (node.has_cuts()) {
     each_pair<L>([&]<int i, int o>() { bouzidi_on_arrival(f[i], f[o], node.mix(i), node.is_cut(i)); });
+    node.if_on_side([&](auto unknown, const SideValues<T>& side) { zou_he<L>(f, unknown, side, view.standard); });
   }
 
   Moments<T> m = moments<L>(f);
   T tau = T(view.tau);
   T rate = T(view.rate);
+  const bool forced = view.forced || node.has_role();
   Vec<T> force;
-  if (node.has_role()) {
-    tau = larger(tau, T(0.5) + T(view.sponge_tau) * node.sponge());
-    rate = T(1) / tau;
-    force = node.acceleration();
+  if (forced) {
+    force = view.controls->force.template as<T>();
+    if (node.has_role()) {
+      tau = larger(tau, T(0.5) + T(view.sponge_tau) * node.sponge());
+      rate = T(1) / tau;
+      force += node.acceleration();
+    }
     m.momentum += force * T(0.5);
-    m.velocity = m.momentum;
+  }
+  m.velocity = view.standard ? m.momentum * (T(1) / (T(1) + m.density)) : m.momentum;
+  if (forced) {
     add_half_force<L>(f, m.velocity, force);
   }
   node.report_unless(dot(m.velocity, m.velocity) < T(runaway_speed * runaway_speed));
 
   collide<L, collision>(f, m, tau, rate, view);
 
-  if (node.has_role()) {
+  if (forced) {
     add_half_force<L>(f, m.velocity, force);
-    node.add_pushes(f);
   }
   if (node.has_cuts()) {
+    node.add_pushes(f);
     each_pair<L>([&]<int i, int o>() { bouzidi_on_leaving(f[i], f[o], node.mix(i), node.is_cut(i)); });
   }
   f[0] += node.unless_cut(T(compute::read_constant(&view.controls->source)));

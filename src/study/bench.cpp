@@ -49,7 +49,7 @@ Row measure(const std::string& name, const Case& setup, const compute::Device& d
     throw std::runtime_error(fmt::format("the flow of benchmark {} failed", name));
   }
   std::sort(row.mflups.begin(), row.mflups.end());
-  row.bytes_per_node = static_cast<double>(simulation->finish().device_bytes) / row.nodes;
+  row.bytes_per_node = static_cast<double>(simulation->solver().device_bytes()) / row.nodes;
   return row;
 }
 

@@ -1,4 +1,4 @@
-// The cases in examples/, which are built into the program.
+// The cases in examples/ and validation/cases/, which are built into the program.
 #pragma once
 
 #include <string>

@@ -43,7 +43,8 @@ Summary run(const Case& setup, const compute::Device& device, const std::filesys
   const std::unique_ptr<Simulation> simulation =
       plan_simulation(setup, static_cast<double>(device.free_bytes()));
   const Plan& plan = simulation->plan();
-  fmt::print(log, "{}Device     {}\n", plan_text(*simulation), device.name());
+  Recorder recorder(*simulation);
+ fmt::print(log, "{}Device     {}\n", plan_text(*simulation), device.name());
   print_warnings(log, plan.warnings);
   simulation->start(device);
   const double setup_seconds = watch.seconds();
@@ -57,18 +58,21 @@ Summary run(const Case& setup, const compute::Device& device, const std::filesys
       frames.emplace(folder, simulation->voxels(), simulation->hidden(), setup.geometry.unit.metres,
                      plan.method.precision == lbm::Precision::f32);
     }
-    frames->write(time, simulation->fields());
+    frames->write(time, recorder.fields());
   };
   const auto show = [&](std::int64_t done, std::int64_t expected) {
     bar.show(done, expected, !plan.timing.steps);
   };
-  Summary summary = solve(*simulation, {show, write_frame});
+  Summary summary = solve(*simulation, recorder, {show, write_frame});
   bar.clear();
 
   summary.device = device.name();
   summary.setup_seconds = setup_seconds;
-  for (const CsvFile& table : simulation->tables()) {
-    io::write_text(folder / table.name, io::csv_text(table.columns));
+  for (const std::vector<CsvFile>& tables : {simulation->tables(), recorder.tables()}) {
+    for (const CsvFile& table : tables) {
+      std::filesystem::create_directories((folder / table.name).parent_path());
+      io::write_text(folder / table.name, io::csv_text(table.columns));
+    }
   }
   io::write_text(folder / "summary.json", summary_json(summary));
   print_warnings(log, summary.warnings, plan.warnings.size());
@@ -78,7 +82,8 @@ Summary run(const Case& setup, const compute::Device& device, const std::filesys
 std::string dry_run(const Case& setup, const compute::Device& device, std::FILE* log) {
   const auto free_bytes = static_cast<double>(device.free_bytes());
   const std::unique_ptr<Simulation> simulation = plan_simulation(setup, free_bytes);
-  print_warnings(log, simulation->plan().warnings);
+  const Recorder checked(*simulation);
+ print_warnings(log, simulation->plan().warnings);
 
   // The first steps also touch the memory, so they are not timed.
   simulation->start(device);
@@ -90,7 +95,7 @@ std::string dry_run(const Case& setup, const compute::Device& device, std::FILE*
   const double per_step = watch.seconds() / static_cast<double>(simulation->steps() - 2);
   return plan_text(*simulation) +
          fmt::format("Memory     {:.4g} MB of {:.0f} MB free\nTime       about {} on {}\n",
-                     static_cast<double>(simulation->finish().device_bytes) / 1e6, free_bytes / 1e6,
+                     static_cast<double>(simulation->solver().device_bytes()) / 1e6, free_bytes / 1e6,
                      duration_text(per_step * static_cast<double>(expected_steps(simulation->plan()))),
                      device.name());
 }

@@ -1,4 +1,4 @@
-// A case of any kind, planned and ready to be stepped. run() drives it.
+// A case of any kind, planned and ready to be stepped. solve() drives it.
 #pragma once
 
 #include <memory>
@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "blood/convergence.hpp"
+#include "blood/scales.hpp"
 #include "case/case.hpp"
 #include "compute/device.hpp"
 #include "geometry/voxels.hpp"
-#include "io/field_series.hpp"
 #include "io/write_text.hpp"
+#include "study/convergence.hpp"
 #include "study/results/summary.hpp"
 #include "study/timing.hpp"
 
@@ -22,10 +22,12 @@ struct Plan {
   lbm::Method method;
   Timing timing;
   double period = 0;     // of the flow; 0 when it is driven steadily
-  double developed = 0;  // when a steady flow can first have forgotten its start
+  double developed = 0;  // when the flow can first have forgotten its start
   double expected_mach = 0;
   double cells_across_narrowest = 0;
   std::vector<std::string> warnings;
+
+  blood::Scales scales() const { return {resolved.spacing.value(), timing.step, resolved.fluid.density}; }
 };
 
 struct CsvFile {
@@ -41,19 +43,25 @@ class Simulation {
   virtual const geometry::Voxels& voxels() const = 0;
   // For each node, whether it is left out of results.
   virtual std::vector<bool> hidden() const = 0;
+  // In lattice units; none where the link meets an opening.
+  virtual std::optional<Vec3> wall_velocity(const geometry::Cut& cut) const = 0;
 
   // Takes the device's memory. Everything below needs this first.
   virtual void start(const compute::Device& device) = 0;
   // Returns when the steps are done, or early if the flow fails.
   virtual void advance(std::int64_t steps) = 0;
-  virtual std::int64_t steps() const = 0;
+  virtual const lbm::Solver& solver() const = 0;
+  // What to add to the lattice's pressure, in SI.
+  virtual double gauge() const = 0;
   virtual bool failed() const = 0;
-  virtual blood::Convergence convergence() const = 0;
-  virtual std::vector<io::Field> fields() = 0;
+  virtual Convergence convergence() const = 0;
 
-  // Ends the run. The summary's status is `finished` unless the flow failed.
+  // Ends the run. give_verdict() completes the summary.
   virtual Summary finish() = 0;
-  virtual std::vector<CsvFile> tables() = 0;
+  virtual std::vector<CsvFile> tables() const = 0;
+
+  std::int64_t steps() const { return solver().steps(); }
+  double time() const { return static_cast<double>(steps()) * plan().timing.step; }
 };
 
 // Does every check of the input, and builds the grid. Throws ResourceError at once if the grid would not

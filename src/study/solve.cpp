@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
 constexpr std::int64_t batch = 256;
-constexpr int most_cycles = 20;
+constexpr int most_cycles = 30;
 constexpr int most_developments = 30;
 
 std::int64_t steps_in(const Plan& plan, double time) {
@@ -47,7 +47,7 @@ std::int64_t expected_steps(const Plan& plan) {
                                                     : 2 * steps_in(plan, plan.developed));
 }
 
-Summary solve(Simulation& simulation, const Observer& observer) {
+Summary solve(Simulation& simulation, Recorder& recorder, const Observer& observer) {
   const Plan& plan = simulation.plan();
   const Case::Output& output = plan.resolved.output;
   const bool writes = output.fields && observer.frame;
@@ -57,18 +57,21 @@ Summary solve(Simulation& simulation, const Observer& observer) {
   int frames = 0;
   std::int64_t framed = -1;
   std::int64_t judgement = next_judgement(plan, 0);
-  bool converged = false;
+  
   double seconds = 0;
   while (!simulation.failed()) {
     const std::int64_t now = simulation.steps();
+ recorder.sample();
     for (; frame_step(frames) <= now; ++frames) {
       if (std::exchange(framed, now) != now) {
         observer.frame(static_cast<double>(now) * plan.timing.step);
       }
     }
     if (now == judgement) {
-      converged = simulation.convergence().converged;
-      if (converged || now >= step_limit(plan)) {
+      // A mean needs as long again as it waited.
+      const bool has_mean = simulation.time() >= 2 * output.average_from.value_or(0);
+      const bool converged = simulation.convergence().converged;
+      if (plan.timing.steps || (has_mean && (converged || now >= step_limit(plan)))) {
         break;
       }
       judgement = next_judgement(plan, now);
@@ -77,13 +80,14 @@ Summary solve(Simulation& simulation, const Observer& observer) {
       observer.progress(now, std::max(judgement, expected_steps(plan)));
     }
     const compute::Stopwatch watch;
-    simulation.advance(std::min({whole_batches(now), judgement, frame_step(frames)}) - now);
+    simulation.advance(std::min({whole_batches(now), judgement, frame_step(frames), recorder.next_sample().value_or(never)}) - now);
     seconds += watch.seconds();
   }
 
   Summary summary = simulation.finish();
   summary.steps = simulation.steps();
   summary.solve_seconds = seconds;
+ summary.device_bytes = simulation.solver().device_bytes();
   summary.fluid_nodes = simulation.voxels().count() - summary.extension_nodes;
   give_verdict(summary, plan, simulation.convergence());
   if (writes && framed != summary.steps) {

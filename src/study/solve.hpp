@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "study/simulation.hpp"
+#include "study/recorder.hpp"
 
 namespace bruit::study {
 
@@ -17,6 +17,6 @@ struct Observer {
 std::int64_t expected_steps(const Plan& plan);
 
 // The simulation has been started. The summary lacks only the device's name and the set-up time.
-Summary solve(Simulation& simulation, const Observer& observer = {});
+Summary solve(Simulation& simulation, Recorder& recorder, const Observer& observer = {});
 
 }  // namespace bruit::study

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "core/vec.hpp"
+#include "geometry/box_region.hpp"
 #include "geometry/surface.hpp"
 
 namespace bruit::test {
@@ -46,21 +47,7 @@ inline geometry::Surface pipe_surface(Vec3 from, Vec3 to, double radius, int aro
 
 // Two triangles for each side, in the order x-, x+, y-, y+, z-, z+.
 inline geometry::Surface box_surface(Vec3 low, Vec3 high) {
-  constexpr std::array<std::array<std::uint32_t, 4>, 6> sides{
-      {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
-  geometry::Mesh mesh;
-  for (const double z : {low.z, high.z}) {
-    for (const double y : {low.y, high.y}) {
-      mesh.points.push_back({low.x, y, z});
-      mesh.points.push_back({high.x, y, z});
-    }
-  }
-  for (const auto& side : sides) {
-    mesh.triangles.push_back({side[0], side[1], side[2]});
-    mesh.triangles.push_back({side[0], side[2], side[3]});
-  }
-  mesh.labels.assign(mesh.triangles.size(), 0);
-  return {mesh, {"box"}};
+  return {geometry::block_mesh(low, high), {"box"}};
 }
 
 // The bytes of the file.

@@ -1,7 +1,8 @@
 // A node's density, velocity and stress from its populations.
 //
 // Populations are stored as f - w, and density as its excess over 1, which keeps FP32's digits for the
-// part that varies. In the incompressible equilibrium (He and Luo 1997) momentum equals velocity.
+// part that varies. In the incompressible equilibrium (He and Luo 1997) momentum equals velocity; in
+// the standard one it is velocity times density.
 #pragma once
 
 #include "lbm/stencil.hpp"
@@ -19,9 +20,7 @@ template <class T>
 struct Symmetric {
   T xx, yy, zz, xy, xz, yz;
 
-  BRUIT_INLINE T magnitude() const {
-    return root(xx * xx + yy * yy + zz * zz + T(2) * (xy * xy + xz * xz + yz * yz));
-  }
+  BRUIT_INLINE T squared() const { return xx * xx + yy * yy + zz * zz + T(2) * (xy * xy + xz * xz + yz * yz); }
 };
 
 template <class L, class T>
@@ -44,7 +43,7 @@ BRUIT_INLINE Symmetric<T> nonequilibrium_stress(const T (&f)[L::q], const Moment
   const Vec<T>& j = m.momentum;
   const Vec<T>& u = m.velocity;
   const T tension = m.density * T(-1.0 / 3);
-  Symmetric<T> s = {tension - j.x * u.x, tension - j.y * u.y, tension - j.z * u.z,
+  Symmetric<T> s = {tension - j.x * u.x, tension - j.y * u.y, L::dimensions == 2 ? T(0) : tension - j.z * u.z,
                     -(j.x * u.y),        -(j.x * u.z),        -(j.y * u.z)};
   each_pair<L>([&]<int i, int o>() {
     constexpr Int3 c = L::c(i);

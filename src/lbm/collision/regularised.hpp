@@ -14,8 +14,10 @@ namespace bruit::lbm {
 
 // Sums and differences of H_aab and H_ccb, and H_xyz, are orthogonal on every lattice.
 // `mode` is 1 or -1 for those of axis b, or 0 for H_xyz.
-constexpr double third_hermite(const Int3& c, int b, int mode) {
-  const auto square = [&](int axis) { return c[axis % 3] * c[axis % 3] - 1.0 / 3; };
+template <class L>
+constexpr double third_hermite(int link, int b, int mode) {
+ const Int3 c = L::c(link);
+  const auto square = [&](int axis) { return axis % 3 < L::dimensions ? c[axis % 3] * c[axis % 3] - 1.0 / 3 : 0; };
   return mode == 0 ? c.x * c.y * c.z : c[b] * (square(b + 1) + mode * square(b + 2));
 }
 
@@ -24,9 +26,11 @@ template <class L>
 constexpr double third_order_weight(int link, int b, int mode) {
   double squared_norm = 0;
   for (int i = 0; i < L::q; ++i) {
-    squared_norm += L::w(i) * third_hermite(L::c(i), b, mode) * third_hermite(L::c(i), b, mode);
+    squared_norm += L::w(i) * third_hermite<L>(i, b, mode) * third_hermite<L>(i, b, mode);
   }
-  return squared_norm < 1e-12 ? 0 : L::w(link) * third_hermite(L::c(link), b, mode) / squared_norm;
+  // In 2D the sum and the difference are the same polynomial, and each carries half.
+  const double share = L::dimensions == 2 ? 0.5 : 1;
+  return squared_norm < 1e-12 ? 0 : share * L::w(link) * third_hermite<L>(link, b, mode) / squared_norm;
 }
 
 template <class L, int link, int b, int mode, class T>
@@ -43,11 +47,11 @@ BRUIT_INLINE void collide_regularised(T (&f)[L::q], const Moments<T>& m, const S
   const Vec<T>& j = m.momentum;
   const Vec<T>& u = m.velocity;
   const T keep = T(1) - rate;
-  const T mean = (stress.xx + stress.yy + stress.zz) * T(1.0 / 3);
+  const T mean = (stress.xx + stress.yy + stress.zz) * T(1.0 / L::dimensions);
   const Vec<T> shear = {keep * stress.yz, keep * stress.xz, keep * stress.xy};
   const Symmetric<T> a = {j.x * u.x + keep * (stress.xx - mean),
                           j.y * u.y + keep * (stress.yy - mean),
-                          j.z * u.z + keep * (stress.zz - mean),
+                          L::dimensions == 2 ? T(0) : j.z * u.z + keep * (stress.zz - mean),
                           j.x * u.y + shear.z,
                           j.x * u.z + shear.y,
                           j.y * u.z + shear.x};

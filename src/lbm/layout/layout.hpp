@@ -15,12 +15,13 @@ class Layout {
         mixes_(device, tables.mixes),
         roles_(device, tables.roles),
         pushes_(device, tables.pushes),
-        push_slots_(std::move(tables.push_slots)),
+        sides_(device, tables.sides),
+ push_slots_(std::move(tables.push_slots)),
         view_{voxels.first_owned(), voxels.end_owned(),
               tables.stride,        static_cast<std::uint32_t>(flags_.size()),
               groups_.data(),       segments_.data(),
               flags_.data(),        mixes_.data(),
-              roles_.data(),        pushes_.data()} {}
+              roles_.data(),        pushes_.data(), tables.sides.empty() ? nullptr : sides_.data()} {}
 
   const LayoutView& view() const { return view_; }
   float* pushes() const { return pushes_.data(); }
@@ -29,7 +30,7 @@ class Layout {
 
   std::size_t bytes() const {
     return groups_.bytes() + segments_.bytes() + flags_.bytes() + mixes_.bytes() + roles_.bytes() +
-           pushes_.bytes();
+           pushes_.bytes() + sides_.bytes();
   }
 
  private:
@@ -39,6 +40,7 @@ class Layout {
   compute::Buffer<std::int16_t> mixes_;
   compute::Buffer<Role> roles_;
   compute::Buffer<float> pushes_;
+ compute::Buffer<SideNode> sides_;
   std::vector<std::vector<std::int32_t>> push_slots_;
   LayoutView view_;
 };

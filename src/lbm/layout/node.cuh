@@ -55,10 +55,20 @@ class Node {
     return role().accelerated ? view_.drives[role().opening].acceleration.template as<Real>() : Vec<Real>{};
   }
   __device__ __forceinline__ void add_pushes(Real (&f)[L::q]) const {
-    if (role().push_row >= 0) {
+    if (has_role() && role().push_row >= 0) {
       const auto flow = static_cast<Real>(view_.drives[role().opening].flow);
       const float* pushes = view_.layout.pushes + role().push_row * L::q;
       each<L::q - 1>([&]<int k>() { f[k + 1] += flow * __ldg(pushes + k + 1); });
+    }
+  }
+
+  // Calls body(unknown, values) if the node is on a side with the rule of Zou and He.
+  template <class Body>
+  __device__ __forceinline__ void if_on_side(Body body) const {
+    if (has_role() && role().side_row >= 0) {
+      const SideNode& side = view_.layout.sides[role().side_row];
+      const std::uint32_t unknown = side.unknown;
+      body([&](int link) { return (unknown & 1U << link) != 0 ? Real(1) : Real(0); }, side.values<Real>(view_.drives[side.opening].flow));
     }
   }
 

@@ -42,7 +42,7 @@ class NodePack {
           __builtin_prefetch(slot + prefetch_distance, 1);
           f[opposite(link)] = Number::load(slot);
         },
-        [&]<int link>(Mask mask, const Real* slot) { f[opposite(link)].load_where(mask, slot); });
+        [&]<int link>(Mask mask, const Real* slot) { __builtin_prefetch(slot + prefetch_distance, 1); f[opposite(link)].load_where(mask, slot); });
   }
   BRUIT_INLINE void store(const Number (&f)[L::q]) const {
     for_each_slot([&]<int link>(Real* slot) { f[link].store(slot); },
@@ -91,6 +91,28 @@ class NodePack {
         each<L::q - 1>([&]<int k>() { f[k + 1] += flow * Number(pushes[k + 1]); });
       }
     }
+  }
+
+  // Calls body(unknown, values) if any node is on a side with the rule of Zou and He.
+  template <class Body>
+  BRUIT_INLINE void if_on_side(Body body) const {
+    if (view_.layout.sides == nullptr || !has_role()) {
+      return;
+    }
+    std::uint32_t unknown[width] = {};
+    SideValues<Number> all_values = {{Number(0), Number(0), Number(0)}, Number(0), Number(0)};
+    for (std::uint32_t left = with_role_; left != 0; left &= left - 1) {
+      if (const int lane = __builtin_ctz(left); role(lane).side_row >= 0) {
+        const SideNode& side = view_.layout.sides[role(lane).side_row];
+        const SideValues<Number> values = side.values<Number>(view_.drives[side.opening].flow);
+        const Number here = select(Set::mask_of(1U << lane), Number(1), Number(0));
+        unknown[lane] = side.unknown;
+        all_values.velocity += values.velocity * here;
+        all_values.density += values.density * here;
+        all_values.holds_density += values.holds_density * here;
+      }
+    }
+    body([&](int link) { return select(Set::having(unknown, 1U << link), Number(1), Number(0)); }, all_values);
   }
 
   BRUIT_INLINE void report_unless(Mask sound) const {

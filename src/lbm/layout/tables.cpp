@@ -48,11 +48,11 @@ std::int16_t& mix_of(LayoutTables& tables, std::uint32_t record, int link) {
   return tables.mixes[(link - 1) / 2 * tables.flags.size() + record];
 }
 
-void record_walls(LayoutTables& tables, const Voxels& voxels) {
+void record_walls(LayoutTables& tables, const Voxels& voxels, Walls walls) {
   for (const geometry::Cut& cut : voxels.cuts()) {
     const std::uint32_t record = record_of(tables, cut.node);
     const bool walled_in = (tables.flags[record] >> opposite(cut.link) & 1) != 0;
-    mix_of(tables, record, cut.link) = walled_in ? std::int16_t{0} : bouzidi_mix(cut.fraction);
+    mix_of(tables, record, cut.link) = walled_in || walls == Walls::plain ? std::int16_t{0} : bouzidi_mix(cut.fraction);
     tables.flags[record] |= 1U << cut.link;
   }
 }
@@ -83,8 +83,17 @@ void record_opening(LayoutTables& tables, const OpeningNodes& opening, int q) {
       tables.pushes.resize(tables.pushes.size() + q);
     }
     slots.push_back(role.push_row * q + open.link);
-    tables.pushes[slots.back()] = open.push;
-    mix_of(tables, record_of(tables, open.node), open.link) = 0;
+    std::int16_t& mix = mix_of(tables, record_of(tables, open.node), open.link);
+    mix = open.halfway ? std::int16_t{0} : mix;
+    // A mix on arrival would thin the push out, where Bouzidi's rule has it whole.
+    tables.pushes[slots.back()] = static_cast<float>(open.push / (1 - std::max<int>(mix, 0) * mix_resolution));
+  }
+  for (const SideNode& side : opening.sides) {
+    const std::uint32_t record = record_of(tables, side.node);
+    tables.flags[record] |= role_flag;
+    tables.roles[record].side_row = static_cast<std::int32_t>(tables.sides.size());
+    tables.sides.push_back(side);
+    tables.sides.back().opening = index;
   }
 }
 
@@ -189,12 +198,12 @@ void find_segments(LayoutTables& tables, const Voxels& voxels) {
 
 }  // namespace
 
-LayoutTables build_layout(const Voxels& voxels, std::span<const OpeningNodes> openings, int granule) {
+LayoutTables build_layout(const Voxels& voxels, std::span<const OpeningNodes> openings, Walls walls, int granule) {
   LayoutTables tables;
   tables.stride = padded(voxels.count());
   tables.groups.resize(tables.stride / group_size);
   mark_records(tables, voxels, openings, granule);
-  record_walls(tables, voxels);
+  record_walls(tables, voxels, walls);
   for (const OpeningNodes& opening : openings) {
     record_opening(tables, opening, static_cast<int>(voxels.links().size()));
   }

@@ -41,10 +41,11 @@ struct alignas(16) Group {
 // In a record's flags, bit i says that link i is cut. Link 0 never is, so its bit marks a Role.
 inline constexpr std::uint32_t role_flag = 1;
 
-struct alignas(8) Role {
+struct Role {
   static constexpr double sponge_steps = 255;
 
   std::int32_t push_row = -1;
+ std::int32_t side_row = -1;
   std::uint16_t opening = 0;
   std::uint8_t sponge = 0;
   bool accelerated = false;
@@ -69,6 +70,7 @@ struct LayoutView {
   const std::int16_t* mixes = nullptr;  // [pair][record]
   const Role* roles = nullptr;
   const float* pushes = nullptr;  // [row][link]
+ const SideNode* sides = nullptr; // null if there are none
 
   BRUIT_INLINE std::int64_t pair_start(int link) const { return std::int64_t{stride} * ((link - 1) | 1); }
   BRUIT_INLINE std::int32_t own_offset(int link) const { return link % 2 == 1 ? stride : 0; }

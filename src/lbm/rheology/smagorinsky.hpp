@@ -15,7 +15,7 @@ inline constexpr double smagorinsky_constant = 0.1;
 template <class T>
 BRUIT_INLINE T relaxation_time_smagorinsky(const T& tau, const Symmetric<T>& stress) {
   constexpr double factor = 18 * std::numbers::sqrt2 * smagorinsky_constant * smagorinsky_constant;
-  return T(0.5) * (tau + root(tau * tau + T(factor) * stress.magnitude()));
+  return T(0.5) * (tau + root(tau * tau + T(factor) * root(stress.squared())));
 }
 
 }  // namespace bruit::lbm

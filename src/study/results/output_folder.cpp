@@ -3,24 +3,52 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <fstream>
+#include <string>
+
 #include "core/error.hpp"
 #include "io/field_series.hpp"
 
 namespace bruit::study {
+namespace {
 
-void clear_output_folder(const std::filesystem::path& folder) {
+namespace fs = std::filesystem;
+
+// Lines have names of the user's choosing, so an earlier run's are known by their header.
+void remove_lines(const fs::path& folder) {
+  if (!fs::is_directory(folder)) {
+    return;
+  }
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    std::string header;
+    if (entry.path().extension() == ".csv" && std::getline(std::ifstream(entry.path()), header) &&
+        header == "x_m,y_m,z_m,u_m_s,v_m_s,w_m_s,pressure_pa") {
+      fs::remove(entry);
+    }
+  }
+  if (fs::is_empty(folder)) {
+    fs::remove(folder);
+  }
+}
+
+}  // namespace
+
+void clear_output_folder(const fs::path& folder) {
   std::error_code error;
-  std::filesystem::create_directories(folder, error);
+  fs::create_directories(folder, error);
   if (error == std::errc::no_space_on_device) {
     throw ResourceError(fmt::format("{}: cannot be made, because the disk is full", folder.string()));
   }
   if (error || access(folder.c_str(), W_OK) != 0) {
-    throw InputError(
-        fmt::format("--out {}: this is not a folder that can be written to; name another", folder.string()));
+    throw InputError(fmt::format("--out {}: this is not a folder that can be written to; name another", folder.string()));
   }
-  for (const char* name : {"summary.json", "openings.csv"}) {
-    std::filesystem::remove(folder / name);
+  if (!fs::exists(folder / "resolved.toml")) {
+    return;
   }
+  for (const char* name : {"summary.json", "openings.csv", "forces.csv", "probes.csv"}) {
+    fs::remove(folder / name);
+  }
+  remove_lines(folder / "lines");
   io::FieldSeries::remove_from(folder);
 }
 

@@ -28,6 +28,17 @@ struct Summary {
     double peak_to_peak = 0;
   };
 
+  struct Force {
+    struct Coefficients {
+      double lift = 0;
+      double drag = 0;
+      double moment = 0;
+    };
+    std::string name;
+    Vec3 force;
+    std::optional<Coefficients> coefficients;
+  };
+
   Status status = Status::finished;
   std::vector<std::string> warnings;
   std::optional<lbm::Failure> failure;
@@ -50,6 +61,7 @@ struct Summary {
   std::vector<Opening> openings;
   std::string main_inlet;
   std::vector<Drop> drops;
+ std::vector<Force> forces;
 
   std::string device;
   double setup_seconds = 0;

@@ -29,7 +29,9 @@ std::string summary_json(const Summary& summary) {
   json["solver"] = {{"lattice", name(summary.method.lattice)},
                     {"collision", name(summary.method.collision)},
                     {"turbulence", name(summary.method.turbulence)},
-                    {"precision", name(summary.method.precision)}};
+                    {"equilibrium", name(summary.method.equilibrium)},
+{"walls", name(summary.method.walls)},
+{"precision", name(summary.method.precision)}};
   json["window"] = {{"from_s", summary.window.from}, {"to_s", summary.window.to}};
   json["mass_imbalance"] = json_of(summary.mass_imbalance);
   json["checks"] = {{"peak_mach", summary.peak_mach},
@@ -45,6 +47,12 @@ std::string summary_json(const Summary& summary) {
   for (const Summary::Drop& drop : summary.drops) {
     json["pressure_drops"][drop.name] = {
         {"mean_pa", drop.mean}, {"peak_pa", drop.peak}, {"peak_to_peak_pa", drop.peak_to_peak}};
+  }
+  for (const Summary::Force& force : summary.forces) {
+    Json& entry = json["forces"][force.name] = {{"force_n", json_of(force.force)}};
+    if (force.coefficients) {
+      entry.update({{"cl", force.coefficients->lift}, {"cd", force.coefficients->drag}, {"cm", force.coefficients->moment}});
+    }
   }
   json["performance"] = {{"device", summary.device},
                          {"setup_s", summary.setup_seconds},

@@ -24,7 +24,10 @@ std::size_t name_width(const Summary& summary) {
   for (const Summary::Opening& opening : summary.openings) {
     width = std::max(width, opening.name.size());
   }
-  return width;
+  for (const Summary::Force& force : summary.forces) {
+ width = std::max(width, force.name.size());
+}
+ return width;
 }
 
 std::string headline(const Summary& summary) {
@@ -82,6 +85,15 @@ std::string drops_table(const Summary& summary) {
   return text;
 }
 
+std::string forces_table(const Summary& summary) {
+  std::string text = "\nForce, N\n";
+  for (const Summary::Force& force : summary.forces) {
+    text += fmt::format("{:{}}  ({}, {}, {})", force.name, name_width(summary), number(force.force.x), number(force.force.y), number(force.force.z));
+    text += force.coefficients ? fmt::format("  cd {}, cl {}\n", number(force.coefficients->drag), number(force.coefficients->lift)) : "\n";
+  }
+  return text;
+}
+
 std::string verdict(const Summary& summary) {
   const std::size_t count = summary.warnings.size();
   std::string text =
@@ -118,7 +130,8 @@ std::string summary_text(const Summary& summary) {
   if (!summary.openings.empty()) {
     text += openings_table(summary) + drops_table(summary);
   }
-  return text + verdict(summary) +
+  text += summary.forces.empty() ? "" : forces_table(summary);
+ return text + verdict(summary) +
          fmt::format("\n{} nodes, {} steps in {:.3g} s ({:.0f} MFLUPS) on {}\n", summary.fluid_nodes,
                      summary.steps, summary.solve_seconds, summary.mflups(), summary.device);
 }

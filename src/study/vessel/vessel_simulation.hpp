@@ -2,6 +2,7 @@
 #pragma once
 
 #include "blood/vessel_flow.hpp"
+#include "study/results/openings.hpp"
 #include "study/vessel/vessel_plan.hpp"
 
 namespace bruit::study {
@@ -13,21 +14,23 @@ class VesselSimulation : public Simulation {
   const Plan& plan() const override { return planned_.plan; }
   const geometry::Voxels& voxels() const override { return planned_.grid.voxels; }
   std::vector<bool> hidden() const override { return planned_.grid.in_extension(); }
+  std::optional<Vec3> wall_velocity(const geometry::Cut& cut) const override {
+    return cut.patch == geometry::wall_patch ? std::optional(Vec3{}) : std::nullopt;
+  }
 
   void start(const compute::Device& device) override;
   void advance(std::int64_t steps) override { flow_->advance(steps); }
-  std::int64_t steps() const override { return flow_->solver().steps(); }
+  const lbm::Solver& solver() const override { return flow_->solver(); }
+  double gauge() const override { return flow_->gauge(); }
   bool failed() const override { return flow_->failure().has_value(); }
-  blood::Convergence convergence() const override;
-  std::vector<io::Field> fields() override;
+  Convergence convergence() const override;
   Summary finish() override;
-  std::vector<CsvFile> tables() override;
+  std::vector<CsvFile> tables() const override { return {openings_table(names(), flow_->history())}; }
 
   blood::VesselFlow& flow() { return *flow_; }
 
  private:
-  void add_openings(Summary& summary) const;
-  void add_mass_balance(Summary& summary) const;
+  std::vector<NamedOpening> names() const;
 
   VesselPlan planned_;
   std::unique_ptr<blood::VesselFlow> flow_;

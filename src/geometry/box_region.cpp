@@ -1,0 +1,47 @@
+#include "geometry/box_region.hpp"
+
+#include <algorithm>
+
+namespace bruit::geometry {
+
+std::vector<Crossing> BoxRegion::crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const {
+  std::vector<Crossing> all;
+  const auto add = [&](const Region& part, int patch, bool is_solid) {
+    for (Crossing crossing : part.crossings(grid, links, planes)) {
+      crossing.patch = static_cast<std::uint16_t>(patch);
+      crossing.enters = crossing.enters != is_solid;
+      all.push_back(crossing);
+    }
+  };
+  if (lumen_) {
+    add(*lumen_, wall_patch, false);
+  } else {
+    // Each row enters the fluid long before the grid and leaves long after. The grid's border is the wall.
+    for (int z = std::max(planes.first, 0); z < std::min(planes.end, grid.size.z); ++z) {
+      for (int y = 0; y < grid.size.y; ++y) {
+        all.push_back({{-2 * largest_grid_side, y, z}, 0, wall_patch, 0, true});
+        all.push_back({{2 * largest_grid_side, y, z}, 0, wall_patch, 0, false});
+      }
+    }
+  }
+  for (std::size_t k = 0; k < obstacles_.size(); ++k) {
+    add(*obstacles_[k], patch_of_obstacle(static_cast<int>(k)), true);
+  }
+  return all;
+}
+
+Mesh block_mesh(const Vec3& low, const Vec3& high) {
+  Mesh mesh;
+  for (int corner = 0; corner < 8; ++corner) {
+    mesh.points.push_back({(corner & 1) == 0 ? low.x : high.x, (corner & 2) == 0 ? low.y : high.y, corner < 4 ? low.z : high.z});
+  }
+  using Quad = std::array<std::uint32_t, 4>;
+  for (const Quad& side : {Quad{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}) {
+    mesh.triangles.push_back({side[0], side[1], side[2]});
+    mesh.triangles.push_back({side[0], side[2], side[3]});
+  }
+  mesh.labels.assign(mesh.triangles.size(), wall_patch);
+  return mesh;
+}
+
+}  // namespace bruit::geometry

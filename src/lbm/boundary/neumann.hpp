@@ -1,0 +1,35 @@
+// An outlet with no change of velocity along its normal. Each population that would arrive from outside
+// is copied from the next node inside, so this runs as a kernel of its own after each step.
+//
+// Departure from the plain copy: it would also force the pressure gradient to zero, which a viscous flow
+// can only meet by gaining density for ever. The copy is therefore shifted to the outlet's own density.
+#pragma once
+
+#include "lbm/reader.hpp"
+
+namespace bruit::lbm {
+
+struct CopyOutflow {
+  Reader reader;
+  const CopiedNode* nodes;
+
+  template <class L>
+  BRUIT_INLINE void on(const CopiedNode& outer) const {
+    double f[L::q];
+    reader.arrivals<L>(outer.inner, f);
+    const double shift = outer.density * reader.drive(outer.opening) - moments<L>(f).density;
+    const Reader::Site site = reader.site(outer.node);
+    each<L::q>([&]<int i>() {
+      constexpr double w = L::w(i);
+      if ((outer.unknown >> i & 1) != 0) {
+        reader.write(reader.slot(site, opposite(i)), f[i] + w * shift);
+      }
+    });
+  }
+
+  BRUIT_INLINE void operator()(std::int64_t index) const {
+    with_stencil(reader.lattice(), [&]<class L>(L) { on<L>(nodes[index]); });
+  }
+};
+
+}  // namespace bruit::lbm

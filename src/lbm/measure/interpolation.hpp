@@ -1,0 +1,45 @@
+// The flow at a point between nodes, as weights on them.
+//
+// It is trilinear. A corner beyond a boundary takes the value that a straight line from a fluid corner
+// gives it: through the wall's own velocity at the wall, and through the next node behind for pressure,
+// and for velocity at an opening.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "lbm/reader.hpp"
+
+namespace bruit::lbm {
+
+// The velocity of the wall that a link meets, or none at an opening. In lattice units.
+using WallVelocity = std::function<std::optional<Vec3>(const geometry::Cut&)>;
+
+struct Interpolation {
+  struct Term {
+    NodeId node = 0;
+    double velocity_weight = 0;
+    double density_weight = 0;
+  };
+
+  std::vector<Term> terms;
+  Vec3 from_walls;
+
+  // flow_at(k) gives the flow at terms[k].node.
+  template <class FlowAt>
+  NodeFlow apply(FlowAt flow_at) const {
+    NodeFlow result = {0, from_walls};
+    for (std::size_t k = 0; k < terms.size(); ++k) {
+      result.density += terms[k].density_weight * flow_at(k).density;
+      result.velocity += flow_at(k).velocity * terms[k].velocity_weight;
+    }
+    return result;
+  }
+};
+
+// None if the point, which is in space, is not in the fluid or on its boundary.
+std::optional<Interpolation> interpolation_at(const geometry::Voxels& voxels, const Vec3& point,
+                                              const WallVelocity& wall_velocity);
+
+}  // namespace bruit::lbm

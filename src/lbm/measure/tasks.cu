@@ -1,0 +1,13 @@
+#include "compute/launch.cuh"
+#include "lbm/boundary/neumann.hpp"
+#include "lbm/measure/tasks.hpp"
+
+namespace bruit::compute {
+
+template void tally_on_gpu(const Device&, std::int64_t, const lbm::ReadProbes&, Tally*);
+template void tally_on_gpu(const Device&, std::int64_t, const lbm::SurveyNodes&, Tally*);
+template void tally_on_gpu(const Device&, std::int64_t, const lbm::ReadForces&, Tally*);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::AddFlow&);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::CopyOutflow&);
+
+}  // namespace bruit::compute

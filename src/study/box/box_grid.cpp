@@ -1,0 +1,157 @@
+#include "study/box/box_grid.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "case/text.hpp"
+#include "core/error.hpp"
+#include "geometry/ball.hpp"
+#include "geometry/centre_lines.hpp"
+#include "geometry/surface_shape.hpp"
+#include "geometry/tube_shape.hpp"
+#include "lbm/stencil.hpp"
+#include "study/load_shape.hpp"
+
+namespace bruit::study {
+namespace {
+
+using Kind = Box::Obstacle::Kind;
+
+geometry::BoxRegion::Part load_obstacle(const Box::Obstacle& obstacle, const Case& setup, BoxParts& parts) {
+  if (obstacle.kind == Kind::surface) {
+    const LoadedShape loaded = load_shape({setup.geometry.unit, {obstacle.surface}, {}});
+    parts.warnings.insert(parts.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+    return loaded.shape;
+  }
+  if (obstacle.kind == Kind::cylinder) {
+    return std::make_shared<geometry::TubeShape>(
+        std::vector<geometry::Tube>{{obstacle.name, {obstacle.from, obstacle.to}, {obstacle.radius, obstacle.radius}}});
+  }
+  if (obstacle.kind != Kind::block) {
+    return std::make_shared<geometry::Ball>(obstacle.from, obstacle.radius);
+  }
+  Bounds bounds;
+  const Vec3 thickness = {0, 0, setup.dimensions() == 2 ? norm(obstacle.to - obstacle.from) : 0};
+  bounds.add(obstacle.from - thickness);
+  bounds.add(obstacle.to + thickness);
+  return std::make_shared<geometry::SurfaceShape>(geometry::VesselSurface{geometry::block_mesh(bounds.low, bounds.high), {}, 0, {}});
+}
+
+void measure_lumen(BoxParts& parts) {
+  const std::vector<geometry::Opening>& openings = parts.lumen->openings();
+  if (openings.size() < 2) {
+    return;
+  }
+  std::vector<int> order(openings.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](int k) { return openings[k].area; });
+  const geometry::CentreLines lines = geometry::trace_centre_lines(*parts.lumen, order);
+  parts.widest = std::ranges::max(lines.stations, {}, &geometry::Station::width).width;
+  parts.narrowest = 0;
+  for (std::size_t k = 1; k < order.size(); ++k) {
+    parts.narrowest = std::max(parts.narrowest, lines.narrowest_before(order[k]).width);
+    parts.smallest_feature = std::min(parts.smallest_feature, lines.narrowest_before(order[k]).width);
+  }
+}
+
+// An end of the lumen at a side of the box is drawn out past it, so that the side cuts the lumen.
+std::shared_ptr<const geometry::Shape> through_sides(const geometry::Shape& lumen, const Box& box, double spacing) {
+  std::vector<double> lengths;
+  for (const geometry::Opening& opening : lumen.openings()) {
+    bool at_side = false;
+    for (int axis = 0; axis < box.dimensions; ++axis) {
+      at_side = at_side || opening.centre[axis] < spacing || opening.centre[axis] > box.size[axis] - spacing;
+    }
+    lengths.push_back(at_side ? 2 * opening.radius() + 4 * spacing : 0);
+  }
+  return lumen.extended(lengths);
+}
+
+void place_axis(const Case& setup, int axis, geometry::Grid& grid) {
+  const Box& box = *setup.box;
+  const double cells = box.size[axis] / grid.spacing;
+  const bool on_low = has_nodes_on(box, 2 * axis);
+  const bool on_high = has_nodes_on(box, 2 * axis + 1);
+  const bool is_whole = std::abs(cells - std::round(cells)) < 1e-4;
+  const double least = box.periodic[axis] ? 1 : 3;
+  if (cells < least - 1e-4 || cells > geometry::largest_grid_side) {
+    throw InputError(fmt::format("{}: the box would be {:.3g} cells along {}, and it must be from {} to {}; change grid.spacing",
+                                 setup.where("grid.spacing"), cells, "xyz"[axis], least, geometry::largest_grid_side));
+  }
+  if (!is_whole && (box.periodic[axis] || (on_low && on_high))) {
+    throw InputError(fmt::format("{}: grid.spacing must divide the box along {}, where its sides are periodic or hold "
+                                 "nodes, but it makes {:.5g} cells; use \"{:.10g} {}\", or change the box",
+                                 setup.where("grid.spacing"), "xyz"[axis], cells,
+                                 box.size[axis] / std::round(cells) / setup.geometry.unit.metres, setup.geometry.unit.name));
+  }
+  const double length = is_whole ? std::round(cells) : cells;
+  double gaps = std::floor(length) - 1;
+  if (on_low || on_high) {
+    gaps = on_low && on_high ? length : std::ceil(length) - 1;
+  }
+  const double margin = on_low || on_high ? length - gaps : (length - gaps) / 2;
+  grid.size[axis] = static_cast<int>(gaps) + 1;
+  grid.origin[axis] = on_low ? 0 : margin * grid.spacing;
+  grid.periodic[axis] = box.periodic[axis];
+  grid.border_fractions[2 * axis] = on_low ? 0.5F : static_cast<float>(margin);
+  grid.border_fractions[2 * axis + 1] = on_high ? 0.5F : static_cast<float>(margin);
+}
+
+}  // namespace
+
+bool has_nodes_on(const Box& box, int side) {
+  return box.on_side(side) != nullptr && box.on_side(side)->rule != Box::Rule::bounce_back;
+}
+
+BoxParts load_box_parts(const Case& setup) {
+  const Box& box = *setup.box;
+  BoxParts parts;
+  parts.narrowest = std::max({box.size.x, box.size.y, box.size.z});
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    parts.narrowest = box.periodic[axis] ? parts.narrowest : std::min(parts.narrowest, box.size[axis]);
+  }
+  parts.widest = parts.narrowest;
+  parts.smallest_feature = parts.narrowest;
+  if (!setup.geometry.surface.empty() || !setup.geometry.tubes.empty()) {
+    const LoadedShape loaded = load_shape(setup.geometry);
+    parts.lumen = loaded.shape;
+    parts.warnings = loaded.warnings;
+    measure_lumen(parts);
+  }
+  for (const Box::Obstacle& obstacle : box.obstacles) {
+    parts.obstacles.push_back(load_obstacle(obstacle, setup, parts));
+    // A plate may be thin, so its second smallest size counts.
+    const Vec3 size = parts.obstacles.back()->bounds().size();
+    const double middle = std::clamp(size.z, std::min(size.x, size.y), std::max(size.x, size.y));
+    parts.smallest_feature = std::min(parts.smallest_feature, obstacle.radius > 0 ? 2 * obstacle.radius : middle);
+  }
+  return parts;
+}
+
+geometry::Voxels voxelise_box(const Case& setup, const BoxParts& parts, double spacing) {
+  const Box& box = *setup.box;
+  geometry::Grid grid = {.origin = {}, .spacing = spacing, .size = {1, 1, 1}};
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    place_axis(setup, axis, grid);
+  }
+  const geometry::BoxRegion region(box.size, parts.lumen ? through_sides(*parts.lumen, box, spacing) : nullptr, parts.obstacles);
+  geometry::Voxels voxels(region, grid, lbm::links_of(setup.solver.lattice));
+  if (voxels.count() == 0) {
+    throw InputError(fmt::format("{}: there is no fluid in the box, which reaches from the origin to geometry.box; "
+                                 "check where the lumen and the obstacles are",
+                                 setup.where("geometry.box")));
+  }
+  for (int k = 0; k < std::ssize(box.obstacles); ++k) {
+    if (std::ranges::find(voxels.cuts(), geometry::patch_of_obstacle(k), &geometry::Cut::patch) == voxels.cuts().end()) {
+      const std::string key = "obstacles." + toml_key(box.obstacles[k].name);
+      throw InputError(fmt::format("{}: {}: the fluid never meets it; move it into the box, or use a smaller grid.spacing",
+                                   setup.where(key), key));
+    }
+  }
+  return voxels;
+}
+
+}  // namespace bruit::study

@@ -1,0 +1,32 @@
+// A box on its grid.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "case/case.hpp"
+#include "geometry/box_region.hpp"
+#include "geometry/voxels.hpp"
+
+namespace bruit::study {
+
+struct BoxParts {
+  std::shared_ptr<const geometry::Shape> lumen;  // or null
+  std::vector<geometry::BoxRegion::Part> obstacles;
+  // The widest way through the lumen, where it is narrowest and widest; or the box's smallest walled side.
+  double narrowest = 0;
+  double widest = 0;
+  double smallest_feature = 0;  // of that and the obstacles
+  std::vector<std::string> warnings;
+};
+
+BoxParts load_box_parts(const Case& setup);
+
+// Nodes lie on sides with the rule of Zou and He or Neumann's, and up to a cell inside the others.
+bool has_nodes_on(const Box& box, int side);
+
+// Throws InputError if the spacing does not fit a length that it must divide, or leaves an obstacle unseen.
+geometry::Voxels voxelise_box(const Case& setup, const BoxParts& parts, double spacing);
+
+}  // namespace bruit::study

@@ -1,0 +1,250 @@
+#include "study/box/box_sides.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <set>
+
+#include "study/box/box_grid.hpp"
+
+namespace bruit::study {
+namespace {
+
+using geometry::Cut;
+using lbm::NodeId;
+using Kind = Box::Boundary::Kind;
+
+Int3 inwards(int side) {
+  Int3 normal;
+  normal[side / 2] = side % 2 == 0 ? 1 : -1;
+  return normal;
+}
+
+// Scales an inlet's links and nodes to carry a flow of one unit.
+void normalise(lbm::OpeningNodes& inlet, const Vec3& normal) {
+  double flow = 0;
+  for (const lbm::OpenLink& link : inlet.links) {
+    flow += link.push;
+  }
+  for (const lbm::SideNode& node : inlet.sides) {
+    flow += dot(node.velocity, normal);
+  }
+  for (lbm::OpenLink& link : inlet.links) {
+    link.push = static_cast<float>(link.push / flow);
+  }
+  for (lbm::SideNode& node : inlet.sides) {
+    node.velocity = node.velocity / flow;
+  }
+}
+
+}  // namespace
+
+std::vector<NodeId> BoxSides::nodes_at(int side) const {
+  const int axis = side / 2;
+  const int index = side % 2 == 0 ? 0 : voxels_.grid().size[axis] - 1;
+  std::vector<NodeId> nodes;
+  for (const geometry::Span& span : voxels_.spans()) {
+    if (axis == 0 && index >= span.start.x && index < span.start.x + span.length) {
+      nodes.push_back(span.first + index - span.start.x);
+    }
+    for (int x = 0; axis > 0 && span.start[axis] == index && x < span.length; ++x) {
+      nodes.push_back(span.first + x);
+    }
+  }
+  return nodes;
+}
+
+double BoxSides::open_area(int side) const {
+  const geometry::Grid& grid = voxels_.grid();
+  double area = 0;
+  for (const NodeId node : nodes_at(side)) {
+    double cell = 1;
+    for (int other = 0; other < 2 * box_.dimensions; ++other) {
+      if (other / 2 != side / 2 && grid.sides_passed(voxels_.place(node) - inwards(other)) != 0) {
+        cell *= has_nodes_on(box_, other) ? 0.5 : 0.5 + grid.border_fractions[other];
+      }
+    }
+    area += cell;
+  }
+  return area;
+}
+
+// The sides that hold nodes, among those on which this node lies.
+unsigned BoxSides::sides_under(NodeId node) const {
+  unsigned sides = 0;
+  for (int side = 0; side < 2 * box_.dimensions; ++side) {
+    sides |= has_nodes_on(box_, side) ? voxels_.grid().sides_passed(voxels_.place(node) - inwards(side)) : 0;
+  }
+  return sides;
+}
+
+// Where sides with nodes meet, a resting wall wins, then a moving one, an inlet and an outlet.
+const Box::Boundary* BoxSides::owner_of(unsigned sides) const {
+  const auto rank = [](const Box::Boundary* boundary) { return std::pair(boundary->kind, norm(boundary->velocity) > 0); };
+  const Box::Boundary* owner = nullptr;
+  for (int side = 0; side < 6; ++side) {
+    if ((sides >> side & 1) != 0 && (owner == nullptr || rank(box_.on_side(side)) < rank(owner))) {
+      owner = box_.on_side(side);
+    }
+  }
+  return owner;
+}
+
+// A link into a corner goes to a moving wall if there is one, so that the wall adds no mass at any node.
+const Box::Boundary* BoxSides::boundary_of(const Cut& cut) const {
+  const unsigned passed = voxels_.grid().sides_passed(voxels_.place(cut.node) + voxels_.links()[cut.link]);
+  if (const unsigned under = sides_under(cut.node); (passed & under) != 0) {
+    return owner_of(under);
+  }
+  const auto rank = [](const Box::Boundary* boundary) {
+    return boundary == nullptr ? 2 : boundary->kind != Kind::wall ? 3 : norm(boundary->velocity) > 0 ? 0 : 1;
+  };
+  const Box::Boundary* best = box_.on_side(std::countr_zero(passed));
+  for (int side = 0; side < 6; ++side) {
+    if ((passed >> side & 1) != 0 && rank(box_.on_side(side)) < rank(best)) {
+      best = box_.on_side(side);
+    }
+  }
+  return best;
+}
+
+double BoxSides::distance_to_wall(NodeId node, const Int3& direction) const {
+  const auto link = std::ranges::find(voxels_.links(), direction) - voxels_.links().begin();
+  const Int3 start = voxels_.place(node);
+  for (int cells = 0; cells < std::abs(dot(voxels_.grid().size, direction)); ++cells) {
+    for (const Cut& cut : voxels_.cuts_from(voxels_.find(start + direction * cells))) {
+      if (cut.link == link) {
+        const bool ends_here = (voxels_.grid().sides_passed(start + direction * (cells + 1)) & sides_under(cut.node)) != 0;
+        return cells + (ends_here ? 0.0 : cut.fraction);
+      }
+    }
+  }
+  return std::numeric_limits<double>::infinity();
+}
+
+// Between straight walls, a parabola along each axis. In a lumen, their harmonic mean, exact for an ellipse.
+double BoxSides::profile_at(NodeId node, const Box::Boundary& inlet) const {
+  double product = 1;
+  double inverse_sum = 0;
+  bool is_curved = false;
+  for (int axis = 0; axis < box_.dimensions && inlet.parabolic; ++axis) {
+    const double before = distance_to_wall(node, inwards(2 * axis + 1));
+    const double after = distance_to_wall(node, inwards(2 * axis));
+    if (axis != inlet.sides[0] / 2 && std::isfinite(before)) {
+      product *= before * after;
+      inverse_sum += 1 / (before * after);
+      is_curved = is_curved || std::abs((before + after) * voxels_.grid().spacing / box_.size[axis] - 1) > 1e-6;
+    }
+  }
+  return is_curved ? 1 / inverse_sum : product;
+}
+
+std::vector<lbm::ProbeNode> BoxSides::probes_at(int side) const {
+  std::uint32_t entering = 0;
+  std::uint32_t leaving = 0;
+  for (std::size_t link = 0; link < voxels_.links().size(); ++link) {
+    entering |= dot(voxels_.links()[link], inwards(side)) > 0 ? 1U << link : 0;
+    leaving |= dot(voxels_.links()[link], inwards(side)) < 0 ? 1U << link : 0;
+  }
+  const std::vector<NodeId> nodes = nodes_at(side);
+  const double weight = 1 / open_area(side);
+  std::vector<lbm::ProbeNode> probes;
+  for (const NodeId node : nodes) {
+    probes.push_back({node, entering, weight, 1.0 / static_cast<double>(nodes.size())});
+    probes.push_back({node, leaving, -weight, 0});
+  }
+  return probes;
+}
+
+lbm::OpeningNodes BoxSides::nodes_of(const Box::Boundary& boundary, const std::vector<double>& weights,
+                                     const blood::Scales& scales, double base_pressure) const {
+  std::set<NodeId> nodes;
+  for (const int side : boundary.sides) {
+    std::ranges::copy(nodes_at(side), std::inserter(nodes, nodes.end()));
+  }
+  const Int3 normal = inwards(boundary.sides[0]);
+  const bool has_flow = boundary.kind == Kind::inlet && !boundary.pressure;
+  const double density = 3 * (boundary.pressure.value_or(base_pressure) - base_pressure) / scales.pressure();
+  lbm::OpeningNodes result;
+  for (const NodeId node : nodes) {
+    const unsigned under = sides_under(node);
+    const double speed = has_flow ? profile_at(node, boundary) : 0;
+    std::uint32_t unknown = 0;
+    for (const Cut& cut : voxels_.cuts_from(node)) {
+      const Int3 link = voxels_.links()[cut.link];
+      if ((voxels_.grid().sides_passed(voxels_.place(node) + link) & under) != 0) {
+        unknown |= 1U << lbm::opposite(cut.link);
+      } else if (has_flow && cut.patch == geometry::border_patch && boundary_of(cut) == &boundary) {
+        const NodeId beside = voxels_.find(voxels_.place(node) + link + normal);
+        const double halfway = (speed + (beside == geometry::no_node ? 0 : profile_at(beside, boundary))) / 2;
+        result.links.push_back({node, cut.link, static_cast<float>(6 * weights[cut.link] * halfway)});
+      }
+    }
+    if (owner_of(under) != &boundary) {
+      continue;
+    }
+    // Where two pressures meet, neither can be held, and the node rests.
+    const bool holds_density = boundary.pressure && std::has_single_bit(under);
+    const bool has_inner = (voxels_.cut_links(node) >> (std::ranges::find(voxels_.links(), normal) - voxels_.links().begin()) & 1) == 0;
+    if (boundary.rule == Box::Rule::neumann && holds_density && has_inner) {
+      result.copied.push_back({node, voxels_.find(voxels_.place(node) + normal), unknown, density});
+    } else {
+      const Vec3 velocity = normal.as<double>() * (holds_density ? 1 : speed) + boundary.velocity / scales.velocity();
+      result.sides.push_back({node, unknown, velocity, density, holds_density});
+    }
+  }
+  if (has_flow) {
+    normalise(result, normal.as<double>());
+  }
+  if (boundary.kind != Kind::wall) {
+    result.probes = probes_at(boundary.sides[0]);
+  }
+  return result;
+}
+
+std::vector<lbm::OpeningNodes> BoxSides::openings(lbm::Lattice lattice, const blood::Scales& scales, double base_pressure) const {
+  const std::vector<double> weights = lbm::weights_of(lattice);
+  std::vector<lbm::OpeningNodes> openings;
+  std::set<NodeId> pushed;
+  for (const Box::Boundary& boundary : box_.boundaries) {
+    const bool only_bounces = boundary.kind == Kind::wall && boundary.rule == Box::Rule::bounce_back;
+    openings.push_back(only_bounces ? lbm::OpeningNodes() : nodes_of(boundary, weights, scales, base_pressure));
+    // A node has one drive for its links, so where two sides push on it the first keeps it.
+    std::erase_if(openings.back().links, [&](const lbm::OpenLink& link) { return pushed.contains(link.node); });
+    for (const lbm::OpenLink& link : openings.back().links) {
+      pushed.insert(link.node);
+    }
+  }
+  lbm::OpeningNodes& moving = openings.emplace_back();
+  for (const Cut& cut : voxels_.cuts()) {
+    const Box::Boundary* wall = cut.patch == geometry::border_patch ? boundary_of(cut) : nullptr;
+    if (wall != nullptr && wall->rule == Box::Rule::bounce_back && norm(wall->velocity) > 0 && !pushed.contains(cut.node)) {
+      const double along = dot(voxels_.links()[cut.link].as<double>(), wall->velocity) / scales.velocity();
+      moving.links.push_back({cut.node, cut.link, static_cast<float>(-6 * weights[cut.link] * along), false});
+    }
+  }
+  return openings;
+}
+
+std::vector<std::vector<lbm::ExchangeNode>> BoxSides::bodies() const {
+  std::vector<std::vector<lbm::ExchangeNode>> bodies(box_.boundaries.size() + box_.obstacles.size() + 1);
+  const Vec3 pivot = voxels_.grid().to_grid(box_.reference.point);
+  for (const Cut& cut : voxels_.cuts()) {
+    std::size_t body = bodies.size() - 1;
+    if (cut.patch != geometry::border_patch && cut.patch != geometry::wall_patch) {
+      body = box_.boundaries.size() + cut.patch - geometry::patch_of_obstacle(0);
+    } else if (const Box::Boundary* boundary = cut.patch == geometry::border_patch ? boundary_of(cut) : nullptr) {
+      if (boundary->kind != Kind::wall) {
+        continue;
+      }
+      body = boundary - box_.boundaries.data();
+    }
+    if (bodies[body].empty() || bodies[body].back().node != cut.node) {
+      bodies[body].push_back({cut.node, 0, voxels_.place(cut.node).as<double>() - pivot});
+    }
+    bodies[body].back().links |= 1U << cut.link;
+  }
+  return bodies;
+}
+
+}  // namespace bruit::study

@@ -1,0 +1,44 @@
+// Turns a box's walls, inlets and outlets into rules for its nodes and links.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "blood/scales.hpp"
+#include "case/case.hpp"
+#include "lbm/measure/tasks.hpp"
+
+namespace bruit::study {
+
+class BoxSides {
+ public:
+  BoxSides(const Box& box, const geometry::Voxels& voxels) : box_(box), voxels_(voxels) {}
+
+  // The fluid nodes next to or on a side.
+  std::vector<lbm::NodeId> nodes_at(int side) const;
+  // In cells, or in 2D cells across.
+  double open_area(int side) const;
+
+  // One for each of the box's boundaries, then one for all walls that move and bounce back. An inlet's
+  // drive is its flow, a pressure's is 1 for `pressure` above `base_pressure`, and a wall's is 1.
+  std::vector<lbm::OpeningNodes> openings(lbm::Lattice lattice, const blood::Scales& scales, double base_pressure) const;
+  // One for each of the box's boundaries (empty unless it is a wall), each obstacle, and all other walls.
+  std::vector<std::vector<lbm::ExchangeNode>> bodies() const;
+
+  // The boundary whose rule holds on a link that leaves the grid; null for a wall that the case leaves out.
+  const Box::Boundary* boundary_of(const geometry::Cut& cut) const;
+
+ private:
+  unsigned sides_under(lbm::NodeId node) const;
+  const Box::Boundary* owner_of(unsigned sides) const;
+  double distance_to_wall(lbm::NodeId node, const Int3& direction) const;
+  double profile_at(lbm::NodeId node, const Box::Boundary& inlet) const;
+  lbm::OpeningNodes nodes_of(const Box::Boundary& boundary, const std::vector<double>& weights, const blood::Scales& scales,
+                             double base_pressure) const;
+  std::vector<lbm::ProbeNode> probes_at(int side) const;
+
+  const Box& box_;
+  const geometry::Voxels& voxels_;
+};
+
+}  // namespace bruit::study
