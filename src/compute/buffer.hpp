@@ -33,7 +33,7 @@ class Buffer {
     device_.upload(data() + first, values.data(), values.size_bytes());
   }
 
-  void clear() { write(std::vector<T>(size_)); }
+  void clear() { device_.clear(data(), bytes()); }
 
  std::vector<T> read(std::size_t first, std::size_t count) const {
     std::vector<T> values(count);

@@ -57,12 +57,31 @@ std::shared_ptr<void> allocate(std::size_t bytes, void* stream) {
   void* address = nullptr;
   check(cudaMalloc(&address, bytes));
   std::shared_ptr<void> memory(address, cudaFree);
-  check(cudaMemsetAsync(address, 0, bytes, static_cast<cudaStream_t>(stream)));
+  clear(address, bytes, stream);
   return memory;
 }
 
 void copy(void* target, const void* source, std::size_t bytes, void* stream) {
   check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, static_cast<cudaStream_t>(stream)));
+}
+
+void clear(void* target, std::size_t bytes, void* stream) {
+  check(cudaMemsetAsync(target, 0, bytes, static_cast<cudaStream_t>(stream)));
+}
+
+std::shared_ptr<void> capture(const std::function<void()>& work, void* stream) {
+  check(cudaStreamBeginCapture(static_cast<cudaStream_t>(stream), cudaStreamCaptureModeThreadLocal));
+  work();
+  cudaGraph_t graph = nullptr;
+  check(cudaStreamEndCapture(static_cast<cudaStream_t>(stream), &graph));
+  const std::shared_ptr<void> description(graph, cudaGraphDestroy);
+  cudaGraphExec_t runnable = nullptr;
+  check(cudaGraphInstantiate(&runnable, graph));
+  return {runnable, cudaGraphExecDestroy};
+}
+
+void replay(void* graph, void* stream) {
+  check(cudaGraphLaunch(static_cast<cudaGraphExec_t>(graph), static_cast<cudaStream_t>(stream)));
 }
 
 void wait(void* stream) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -16,6 +17,9 @@ std::size_t free_bytes();
 std::shared_ptr<void> new_stream();
 std::shared_ptr<void> allocate(std::size_t bytes, void* stream);
 void copy(void* target, const void* source, std::size_t bytes, void* stream);
+void clear(void* target, std::size_t bytes, void* stream);
+std::shared_ptr<void> capture(const std::function<void()>& work, void* stream);
+void replay(void* graph, void* stream);
 void wait(void* stream);
 void check_launch();
 

@@ -139,6 +139,24 @@ void Device::upload(void* target, const void* source, std::size_t bytes) const {
   std::memcpy(target, source, bytes);
 }
 
+void Device::clear(void* target, std::size_t bytes) const {
+  if constexpr (built_with_cuda) {
+    if (is_gpu()) {
+      return cuda::clear(target, bytes, stream());
+    }
+  }
+  std::memset(target, 0, bytes);
+}
+
+std::function<void()> Device::record(const std::function<void()>& work) const {
+  if constexpr (built_with_cuda) {
+    if (is_gpu()) {
+      return [graph = cuda::capture(work, stream()), device = *this] { cuda::replay(graph.get(), device.stream()); };
+    }
+  }
+  return work;
+}
+
 void Device::download(void* target, const void* source, std::size_t bytes) const {
   upload(target, source, bytes);
   wait();

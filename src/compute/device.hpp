@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -35,6 +36,12 @@ class Device {
   // Both are ordered with queued work, and the host's memory is free for reuse when they return.
   void upload(void* target, const void* source, std::size_t bytes) const;
   void download(void* target, const void* source, std::size_t bytes) const;
+
+ void clear(void* target, std::size_t bytes) const;
+
+  // Gives a function that queues again all that `work` queues, without running `work`'s host code on a GPU,
+  // where it is one launch of a graph. `work` must not wait for the device, and has not run when this returns.
+  std::function<void()> record(const std::function<void()>& work) const;
 
  private:
   Device() = default;

@@ -43,7 +43,8 @@ class Solver {
   const compute::Device& device() const { return device_; }
   const Layout& layout() const { return layout_; }
   Ports ports() const { return {drives_.data(), readings_.data(), layout_.pushes()}; }
-  Reader reader() const { return {state_, steps_ % 2 == 1}; }
+  const State& state() const { return state_; }
+ Reader reader() const { return {state_, steps_ % 2 == 1}; }
   std::int64_t steps() const { return steps_; }
   NodeId nodes() const { return layout_.view().end - layout_.view().first; }
   std::size_t device_bytes() const { return populations_.bytes() + layout_.bytes() + probes_.bytes(); }

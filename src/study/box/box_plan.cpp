@@ -126,7 +126,13 @@ BoxPlan plan_box(const Case& setup, double device_bytes) {
   plan.warnings = setup.warnings;
   plan.warnings.insert(plan.warnings.end(), parts.warnings.begin(), parts.warnings.end());
   // Between walls that slide or feed it, a flow stays laminar to a higher Reynolds number than in a vessel.
-  plan.method = choose_method(setup, result.peak_speed * parts.narrowest / viscosity / 3, result.peak_speed * spacing / viscosity);
+  // With sides that hold nodes, BGK is stable only to a lower cell Reynolds number.
+  const bool is_touchy = std::ranges::any_of(box.boundaries, [](const Box::Boundary& side) { return side.rule != Box::Rule::bounce_back; });
+  const double cell_reynolds = result.peak_speed * spacing / viscosity;
+  plan.method = choose_method(setup, result.peak_speed * parts.narrowest / viscosity / 3, cell_reynolds);
+  if (is_touchy && cell_reynolds > 3 && !setup.solver.collision) {
+    plan.method.collision = lbm::Collision::regularised;
+  }
   plan.period = box.period();
   double step = std::min(blood::viscous_step(setup.fluid, spacing), 0.1 * spacing / result.peak_speed);
   step = plan.period > 0 ? std::min(step, plan.period / 1000) : step;

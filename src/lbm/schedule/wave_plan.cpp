@@ -1,0 +1,54 @@
+#include "lbm/schedule/wave_plan.hpp"
+
+#include <algorithm>
+
+namespace bruit::lbm {
+
+Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, NodeId tile_size, int bundle_size) {
+  const int tiles = (end + tile_size - 1) / tile_size;
+  Tiling tiling = {tile_size, bundle_size, std::vector<std::int32_t>(tiles), std::vector<std::int32_t>(tiles)};
+#pragma omp parallel for schedule(static, 64)
+  for (int tile = 0; tile < tiles; ++tile) {
+    NodeId low = tile * tile_size;
+    NodeId high = low;
+    for (NodeId node = std::max(low, first); node < std::min((tile + 1) * tile_size, end); ++node) {
+      const Group& group = tables.groups[node / group_size];
+      const int lane = node % group_size;
+      const std::uint32_t cut = group.has_record(lane) ? tables.flags[group.record(lane)] : 0;
+      const std::int32_t* offsets = &tables.segments[std::size_t{group.segment(lane)} * segment_length(q)];
+      for (int link = 1; link < q; ++link) {
+        const NodeId other = (cut >> link & 1) != 0 ? node : node + offsets[link - 1] - (link % 2 == 1 ? 0 : tables.stride);
+        low = std::min(low, other);
+        high = std::max(high, other);
+      }
+    }
+    tiling.lowest[tile] = low / tile_size;
+    tiling.highest[tile] = std::min(high / tile_size, tiles - 1);
+  }
+  return tiling;
+}
+
+std::vector<Job> plan_wave(const Tiling& tiling, int stages, int slack) {
+  const int tiles = tiling.tiles();
+  std::vector<Job> jobs;
+  jobs.reserve(std::size_t{1} * tiles * stages);
+  std::vector<int> listed(stages);
+  while (listed.back() < tiles) {
+    if (listed[0] < tiles) {
+      jobs.push_back({listed[0]++, 0});
+    }
+    // Two at a time, so that a stage catches up where the vessel narrows.
+    for (int turn = 0; turn < 2 * (stages - 1); ++turn) {
+      const int stage = 1 + turn / 2;
+      if (const int tile = listed[stage]; tile < tiles) {
+        const int last_bundle = tiling.highest[tile] / tiling.bundle_size;
+        if (listed[stage - 1] >= std::min(tiles, (last_bundle + 1) * tiling.bundle_size + slack)) {
+          jobs.push_back({listed[stage]++, stage, tiling.lowest[tile] / tiling.bundle_size, last_bundle});
+        }
+      }
+    }
+  }
+  return jobs;
+}
+
+}  // namespace bruit::lbm

@@ -1,0 +1,43 @@
+// The order of work in a wavefront: several steps in one pass over memory.
+//
+// Nodes are cut into tiles. A tile may take step s + 1 once every tile that holds one of its neighbours
+// has taken step s. The plan lists (tile, step) jobs so that each later step trails the one before by little
+// more than that, and finds its populations still in the cache.
+//
+// Workers draw jobs in order from one counter, and a job waits only for jobs earlier in the list. The
+// earliest unfinished job therefore has a running worker and nothing to wait for, so a wavefront cannot
+// hang, however its workers are started or paused.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "lbm/layout/tables.hpp"
+
+namespace bruit::lbm {
+
+struct alignas(16) Job {
+  std::int32_t tile = 0;
+  std::int32_t stage = 0;  // the step within the sweep, which starts on an even one
+  // Finished jobs are counted for each stage and bundle of tiles. This one waits for these bundles.
+  std::int32_t first_bundle = 0;
+  std::int32_t last_bundle = -1;
+};
+
+struct Tiling {
+  NodeId tile_size = 0;  // a multiple of group_size
+  int bundle_size = 1;
+  // For each tile, the first and last that hold a neighbour of one of its nodes.
+  std::vector<std::int32_t> lowest;
+  std::vector<std::int32_t> highest;
+
+  int tiles() const { return static_cast<int>(lowest.size()); }
+  int bundles() const { return (tiles() + bundle_size - 1) / bundle_size; }
+};
+
+Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, NodeId tile_size, int bundle_size);
+
+// `slack` is how many more tiles a stage trails by than it must, so that its jobs seldom wait.
+std::vector<Job> plan_wave(const Tiling& tiling, int stages, int slack);
+
+}  // namespace bruit::lbm

@@ -1,0 +1,62 @@
+#include "lbm/schedule/wavefront.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+
+#include "compute/built_with.hpp"
+#include "compute/denormals.hpp"
+#include "lbm/schedule/sweep.hpp"
+
+namespace bruit::lbm {
+namespace {
+
+// The counter of drawn jobs has a cache line to itself.
+constexpr int line_words = 32;
+
+void work_on_cpu(const State& state, const WaveView& wave, Sweep sweep) {
+  const compute::FlushDenormals flush;
+  std::atomic_ref drawn(*wave.drawn);
+  for (std::uint32_t ticket = drawn++; ticket < wave.job_count; ticket = drawn++) {
+    const Job job = wave.jobs[ticket];
+    for (int bundle = job.first_bundle; bundle <= job.last_bundle; ++bundle) {
+      while (std::atomic_ref(*wave.counter(job.stage - 1, bundle)).load(std::memory_order_acquire) < wave.tiles_in(bundle)) {
+        std::this_thread::yield();
+      }
+    }
+    const NodeId first = job.tile * wave.tile_size;
+    sweep(state, first, std::min(first + wave.tile_size, state.layout.end), job.stage % 2 == 1);
+    std::atomic_ref(*wave.counter(job.stage, job.tile / wave.bundle_size)).fetch_add(1, std::memory_order_release);
+  }
+}
+
+}  // namespace
+
+Wavefront::Wavefront(const compute::Device& device, const Tiling& tiling, int stages, int slack, int lookahead)
+    : device_(device),
+      jobs_(device, plan_wave(tiling, stages, slack)),
+      counters_(device, line_words + stages * tiling.bundles()),
+      view_{.jobs = jobs_.data(),
+            .job_count = static_cast<std::uint32_t>(jobs_.size()),
+            .drawn = counters_.data(),
+            .finished = counters_.data() + line_words,
+            .stages = stages,
+            .tiles = tiling.tiles(),
+            .bundles = tiling.bundles(),
+            .bundle_size = tiling.bundle_size,
+            .tile_size = tiling.tile_size,
+            .lookahead = lookahead} {}
+
+void Wavefront::sweep(const State& state) {
+  counters_.clear();
+  if constexpr (compute::built_with_cuda) {
+    if (device_.is_gpu()) {
+      return sweep_wave_on_gpu(device_, state, view_);
+    }
+  }
+  const Sweep sweep = choose_sweep(state.method, device_.simd());
+#pragma omp parallel num_threads(device_.threads())
+  work_on_cpu(state, view_, sweep);
+}
+
+}  // namespace bruit::lbm

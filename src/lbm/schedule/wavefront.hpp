@@ -1,0 +1,49 @@
+// The wavefront schedule; wave_plan.hpp says how it works.
+#pragma once
+
+#include "compute/buffer.hpp"
+#include "lbm/schedule/wave_plan.hpp"
+#include "lbm/state.hpp"
+
+namespace bruit::lbm {
+
+struct WaveView {
+  const Job* jobs = nullptr;
+  std::uint32_t job_count = 0;
+  std::uint32_t* drawn = nullptr;     // jobs so far
+  std::uint32_t* finished = nullptr;  // [stage][bundle]
+  int stages = 0;
+  int tiles = 0;
+  int bundles = 0;
+  int bundle_size = 0;
+  NodeId tile_size = 0;
+  int lookahead = 0;  // how many tiles ahead the first stage asks for memory
+
+  BRUIT_INLINE std::uint32_t* counter(int stage, int bundle) const { return finished + (stage * bundles + bundle); }
+  BRUIT_INLINE std::uint32_t tiles_in(int bundle) const { return bundle + 1 < bundles ? bundle_size : tiles - bundle * bundle_size; }
+};
+
+class Wavefront {
+ public:
+  static constexpr NodeId gpu_tile_size = 128;
+  static constexpr int gpu_bundle_size = 32;
+
+  Wavefront(const compute::Device& device, const Tiling& tiling, int stages, int slack, int lookahead);
+
+  int stages() const { return view_.stages; }
+  std::size_t bytes() const { return jobs_.bytes() + counters_.bytes(); }
+  const WaveView& view() const { return view_; }
+
+  // Queues stages() steps, of which the first is even.
+  void sweep(const State& state);
+
+ private:
+  compute::Device device_;
+  compute::Buffer<Job> jobs_;
+  compute::Buffer<std::uint32_t> counters_;
+  WaveView view_;
+};
+
+void sweep_wave_on_gpu(const compute::Device& device, const State& state, const WaveView& wave);
+
+}  // namespace bruit::lbm
