@@ -92,6 +92,10 @@ double Cap::laminar_speed(const Vec3& point) const {
       double& side = s > 0 ? ahead : behind;
       side = std::min(side, std::abs(s));
     });
+    // On the rim itself one part has no length, and the other may not be found at all.
+    if (std::min(ahead, behind) == 0 || std::max(ahead, behind) == infinity) {
+      return 0;
+    }
     sum += 1 / (ahead * behind);
   }
   return chords / (sum * radius_ * radius_);
