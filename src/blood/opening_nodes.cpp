@@ -60,24 +60,33 @@ bool OpeningFinder::is_well_joined(NodeId node) const {
   return std::ssize(voxels_.links()) - 1 - std::popcount(voxels_.cut_links(node)) >= 3;
 }
 
+// In the corner of a cap and the wall, a pair of links may be cut at both ends. What it holds cannot stream
+// away, and builds up a false density there that grows as the time step shrinks.
+bool OpeningFinder::is_cornered(NodeId node) const {
+  const std::uint32_t cuts = voxels_.cut_links(node);
+  return std::ranges::any_of(voxels_.cuts_from(node), [&](const geometry::Cut& cut) {
+    return cut.patch != geometry::wall_patch && (cuts >> lbm::opposite(cut.link) & 1) != 0;
+  });
+}
+
 // The mean over the cap, from a straight line fitted to the density against depth. Depths are in cells.
 std::vector<lbm::ProbeNode> OpeningFinder::pressure_probes(double from, double to) const {
   std::vector<lbm::ProbeNode> probes;
   std::vector<double> depths;
   double moments[3] = {};
-  voxels_.for_each_within(cap_.prism(from * spacing_, to * spacing_, spacing_),
-                          [&](NodeId node, const Int3& place) {
-                            const Vec3 point = voxels_.grid().position(place);
-                            const double depth = cap_.depth(point) / spacing_;
-                            const double weight = 1 - depth / (depth < 0 ? from : to);
-                            if (weight > 0 && cap_.covers(point) && is_well_joined(node)) {
-                              probes.push_back({.node = node, .density_weight = weight});
-                              depths.push_back(depth);
-                              for (int power = 0; power < 3; ++power) {
-                                moments[power] += weight * std::pow(depth, power);
-                              }
-                            }
-                          });
+  voxels_.for_each_within(
+      cap_.prism(from * spacing_, to * spacing_, spacing_), [&](NodeId node, const Int3& place) {
+        const Vec3 point = voxels_.grid().position(place);
+        const double depth = cap_.depth(point) / spacing_;
+        const double weight = 1 - depth / (depth < 0 ? from : to);
+        if (weight > 0 && cap_.covers(point) && is_well_joined(node) && !is_cornered(node)) {
+          probes.push_back({.node = node, .density_weight = weight});
+          depths.push_back(depth);
+          for (int power = 0; power < 3; ++power) {
+            moments[power] += weight * std::pow(depth, power);
+          }
+        }
+      });
   const double determinant = moments[0] * moments[2] - moments[1] * moments[1];
   const bool has_slope = determinant > 0.05 * moments[0] * moments[0];
   for (std::size_t k = 0; k < probes.size(); ++k) {

@@ -35,6 +35,7 @@ class OpeningFinder {
 
  private:
   bool is_well_joined(geometry::NodeId node) const;
+  bool is_cornered(geometry::NodeId node) const;
   std::vector<lbm::ProbeNode> pressure_probes(double from, double to) const;
   void add_flow_probes(lbm::OpeningNodes& nodes) const;
 
