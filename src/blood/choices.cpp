@@ -33,6 +33,10 @@ double sound_speed(double spacing, double step) {
   return lbm::sound_speed * spacing / step;
 }
 
+double sponge_viscosity(const Forecast& forecast, double spacing) {
+  return 0.3 * forecast.peak_speed * spacing;
+}
+
 double start_time(const Vessel& vessel, const Forecast& forecast, double sound) {
   const double quiet = 8 * forecast.acoustic_length / sound;
   return vessel.period() > 0 ? std::min(quiet, vessel.period() / 4) : quiet;
@@ -41,10 +45,13 @@ double start_time(const Vessel& vessel, const Forecast& forecast, double sound) 
 double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing) {
   constexpr double mach = 0.17;
   double sound = forecast.peak_speed / mach;
-  if (vessel.period() > 0) {
-    // In unsteady flow the lattice's compliance matters too: keep its density within 1%, and let sound
-    // cross the vessel many times while the inflow rises.
+  // In unsteady flow the lattice's compliance matters too, so keep its density within 1%. Separate lumens
+  // share one gauge, so the difference between their pressures also becomes one of density.
+  if (vessel.period() > 0 || !vessel.is_one_lumen()) {
     sound = std::max(sound, std::sqrt(forecast.peak_drop / vessel.fluid().density / 0.01));
+  }
+  if (vessel.period() > 0) {
+    // Sound crosses the vessel many times while the inflow rises.
     sound = std::max(sound, 12 * forecast.acoustic_length / forecast.rise_time);
   }
   // Above a lattice viscosity of 0.1, the walls' true position starts to depend on it.

@@ -15,6 +15,9 @@ double choose_step(const Vessel& vessel, const Forecast& forecast, double spacin
 // The speed of the lattice's artificial sound.
 double sound_speed(double spacing, double step);
 
+// Kinematic. It holds the cell Reynolds number near 3, and so is the same fluid whatever the time step.
+double sponge_viscosity(const Forecast& forecast, double spacing);
+
 // The flow starts from rest, and has caught up with the inflow after this long.
 double start_time(const Vessel& vessel, const Forecast& forecast, double sound);
 

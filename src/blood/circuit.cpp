@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "blood/choices.hpp"
 #include "blood/periodic.hpp"
@@ -16,8 +17,10 @@ Junction make_junction(const std::vector<Terminal>& terminals, double transit_st
     junction.total_admittance += terminal.admittance;
     impedance += terminal.admittance * terminal.admittance * lbm::sound_speed / terminal.area;
   }
-  junction.sound_admittance = junction.total_admittance * junction.total_admittance / impedance;
-  junction.smoothing = -std::expm1(-lbm::hook_interval / transit_steps);
+  // Filters as quick as one transit would turn the lowest resonance's phase too far to damp it. Slower ones
+  // let more of the pulse itself through, which an admittance a little under a pipe's makes up for.
+  junction.sound_admittance = 0.7 * junction.total_admittance * junction.total_admittance / impedance;
+  junction.smoothing = -std::expm1(-lbm::hook_interval / (2 * transit_steps));
   return junction;
 }
 
@@ -46,7 +49,7 @@ Circuit::Circuit(const Vessel& vessel, const Forecast& forecast, const VesselGri
   }
   std::vector<Terminal> terminals;
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    terminals.push_back(make_terminal(k, forecast, grid.voxels.grid()));
+    terminals.push_back(make_terminal(k, forecast, grid));
     last_capacitors_.push_back(terminals[k].capacitor);
     if (terminals[k].decay > 0) {
       // The volume that the gentle start holds back is in the capacitors already.
@@ -62,7 +65,7 @@ Circuit::Circuit(const Vessel& vessel, const Forecast& forecast, const VesselGri
   junction_.write(std::vector{make_junction(terminals, forecast.acoustic_length / sound / scales.step)});
 }
 
-Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const geometry::Grid& grid) const {
+Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const VesselGrid& grid) const {
   Terminal terminal;
   terminal.area = vessel_.opening(opening).area / (scales_.spacing * scales_.spacing);
   if (const Inflow* in = vessel_.inflow(opening)) {
@@ -72,11 +75,18 @@ Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const geo
   }
   terminal.kind = Terminal::share;
   terminal.direction =
-      grid.along_grid(vessel_.opening(opening).normal) / (terminal.area * lbm::hook_interval);
+      grid.voxels.grid().along_grid(vessel_.opening(opening).normal) / (terminal.area * lbm::hook_interval);
   if (const Windkessel* outlet = vessel_.windkessel(opening)) {
     terminal.kind = Terminal::windkessel;
-    terminal.impedance =
-        lbm::sound_speed / terminal.area / (Couple::proportional_gain + Couple::integral_gain);
+    // In an extension only a few cells wide, friction stops the piston before sound has crossed it. The cap
+    // then answers late, and the integral part of the steering must be slower not to swing.
+    const double viscosity =
+        std::max(vessel_.fluid().kinematic_viscosity(), sponge_viscosity(forecast, scales_.spacing));
+    const double friction = 8 * std::numbers::pi * viscosity / vessel_.opening(opening).area;
+    const double lateness = friction * grid.extensions[opening] / sound_speed(scales_.spacing, scales_.step);
+    constexpr double gain = Couple::proportional_gain + Couple::integral_gain;
+    terminal.integration = Couple::integral_gain / gain / (1 + 2 * lateness * lateness);
+    terminal.impedance = lbm::sound_speed / terminal.area / gain;
     terminal.proximal = outlet->proximal / scales_.resistance();
     terminal.decay = outlet->decay_over(lbm::hook_interval * scales_.step);
     terminal.charging = (1 - terminal.decay) * outlet->distal / scales_.resistance();

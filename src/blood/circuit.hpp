@@ -40,7 +40,7 @@ class Circuit {
   double start_time() const { return start_time_; }
 
  private:
-  Terminal make_terminal(int opening, const Forecast& forecast, const geometry::Grid& grid) const;
+  Terminal make_terminal(int opening, const Forecast& forecast, const VesselGrid& grid) const;
   double fade(double time) const;
   double inflow(int opening, double time) const;
   Couple couple() const;

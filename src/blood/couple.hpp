@@ -22,9 +22,10 @@ struct Terminal {
 
   Kind kind = inlet;
   double area = 0;
-  Vec3 direction;         // of the acceleration, for a unit change of flow between two updates
-  double impedance = 0;   // the change of pressure that steering expects from a unit change of flow
-  double admittance = 0;  // 1 / (impedance + proximal + charging)
+  Vec3 direction;          // of the acceleration, for a unit change of flow between two updates
+  double impedance = 0;    // the change of pressure that steering expects from a unit change of flow
+  double admittance = 0;   // 1 / (impedance + proximal + charging)
+  double integration = 0;  // how much of its way to the flow steady_flow goes in one update
   double proximal = 0;
   double decay = 0;     // of the capacitor's pressure over one update
   double charging = 0;  // its rise over one update for a unit flow
@@ -106,8 +107,7 @@ struct Couple {
                                                                    : terminal.applied_flow;
       ports.drives[k] = {drive, terminal.direction * (flow - terminal.flow)};
       ports.readings[k] = {};
-      terminal.steady_flow +=
-          (flow - terminal.steady_flow) * (integral_gain / (proportional_gain + integral_gain));
+      terminal.steady_flow += (flow - terminal.steady_flow) * terminal.integration;
       terminal.capacitor = terminal.decay * terminal.capacitor + terminal.charging * flow;
       terminal.flow = flow;
       terminals[k] = terminal;

@@ -12,9 +12,8 @@ namespace bruit::blood {
 namespace {
 
 lbm::Physics physics_of(const Vessel& vessel, const Forecast& forecast, const Scales& scales) {
-  // The sponge holds the cell Reynolds number near 3, and so is the same fluid whatever the time step.
   return {vessel.fluid().kinematic_viscosity() / scales.viscosity(),
-          0.3 * forecast.peak_speed / scales.velocity()};
+          sponge_viscosity(forecast, scales.spacing) / scales.viscosity()};
 }
 
 }  // namespace
