@@ -13,6 +13,7 @@ namespace {
 
 using std::numbers::pi;
 using test::box_surface;
+using test::joined;
 using test::without;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -35,16 +36,6 @@ VesselSurface closed(const Surface& surface) {
 
 std::string refusal(const Surface& surface) {
   return test::refusal([&] { close_vessel(surface); });
-}
-
-Surface joined(Surface a, const Surface& b) {
-  const auto first = static_cast<std::uint32_t>(a.mesh.points.size());
-  a.mesh.points.insert(a.mesh.points.end(), b.mesh.points.begin(), b.mesh.points.end());
-  for (const Triangle& t : b.mesh.triangles) {
-    a.mesh.triangles.push_back({first + t[0], first + t[1], first + t[2]});
-  }
-  a.mesh.labels.resize(a.mesh.triangles.size(), 0);
-  return a;
 }
 
 // Makes a face of the triangles whose centres are chosen.
