@@ -2,7 +2,18 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# For tests that run the built program.
+add_library(program_runner STATIC support/program.cpp)
+add_dependencies(program_runner bruit)
+target_include_directories(program_runner PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(program_runner PRIVATE BRUIT_PROGRAM="$<TARGET_FILE:bruit>")
+target_compile_options(program_runner PRIVATE -O0)
+target_link_libraries(program_runner
+  PUBLIC bruit_geometry GTest::gmock
+  PRIVATE nlohmann_json::nlohmann_json VTK::CommonCore VTK::CommonDataModel VTK::IOXML VTK::IOXMLParser)
+
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(REMOVE_ITEM folders support)
 foreach(folder ${folders})
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
@@ -11,6 +22,10 @@ foreach(folder ${folders})
   add_executable(test_${folder} ${sources})
   target_include_directories(test_${folder} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_options(test_${folder} PRIVATE -O1)
-  target_link_libraries(test_${folder} PRIVATE bruit_${folder} GTest::gmock GTest::gtest_main)
+  target_link_libraries(test_${folder} PRIVATE $<TARGET_NAME_IF_EXISTS:bruit_${folder}> GTest::gmock GTest::gtest_main)
+  if(folder MATCHES "^(study|cli)$")
+    target_link_libraries(test_${folder} PRIVATE program_runner)
+    target_compile_options(test_${folder} PRIVATE -O0)  # the program does their work
+  endif()
   gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endforeach()

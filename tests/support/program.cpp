@@ -1,0 +1,161 @@
+#include "support/program.hpp"
+
+#include <sys/wait.h>
+#include <vtkDataArray.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkUnstructuredGrid.h>
+#include <vtkXMLDataElement.h>
+#include <vtkXMLDataParser.h>
+#include <vtkXMLUnstructuredGridReader.h>
+
+#include <nlohmann/json.hpp>
+#include <sstream>
+#include <stdexcept>
+
+namespace bruit::test {
+namespace {
+
+std::string shell_word(const std::string& text) {
+  std::string word = " '";
+  for (const char letter : text) {
+    word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  }
+  return word + "'";
+}
+
+// Quotes follow RFC 4180.
+std::vector<std::string> csv_cells(const std::string& line) {
+  std::vector<std::string> cells(1);
+  bool quoted = false;
+  for (std::size_t k = 0; k < line.size(); ++k) {
+    if (quoted && line.compare(k, 2, "\"\"") == 0) {
+      cells.back() += line[k++];
+    } else if (line[k] == '"') {
+      quoted = !quoted;
+    } else if (line[k] == ',' && !quoted) {
+      cells.emplace_back();
+    } else {
+      cells.back() += line[k];
+    }
+  }
+  return cells;
+}
+
+Frame read_frame(const std::filesystem::path& file, double time) {
+  vtkNew<vtkXMLUnstructuredGridReader> reader;
+  reader->SetFileName(file.c_str());
+  reader->Update();
+  vtkUnstructuredGrid& grid = *reader->GetOutput();
+  vtkDataArray* velocities = grid.GetPointData()->GetArray("velocity_m_s");
+  vtkDataArray* pressures = grid.GetPointData()->GetArray("pressure_pa");
+  if (velocities == nullptr || pressures == nullptr) {
+    throw std::runtime_error(file.string() + " lacks a field");
+  }
+  const auto vector = [](const double* values) { return Vec3{values[0], values[1], values[2]}; };
+  Frame frame;
+  frame.time = time;
+  frame.cells = grid.GetNumberOfCells();
+  for (vtkIdType k = 0; k < grid.GetNumberOfPoints(); ++k) {
+    frame.points.push_back(vector(grid.GetPoint(k)));
+    frame.velocities.push_back(vector(velocities->GetTuple3(k)));
+    frame.pressures.push_back(pressures->GetTuple1(k));
+  }
+  return frame;
+}
+
+}  // namespace
+
+JsonFile::JsonFile(const std::string& json) {
+  const nlohmann::json flat = nlohmann::json::parse(json).flatten();
+  for (auto entry = flat.begin(); entry != flat.end(); ++entry) {
+    if (entry->is_number()) {
+      numbers_[entry.key()] = entry->get<double>();
+    } else if (entry->is_string()) {
+      texts_[entry.key()] = entry->get<std::string>();
+    }
+  }
+}
+
+double JsonFile::number(const std::string& pointer) const {
+  if (!numbers_.contains(pointer)) {
+    throw std::runtime_error("no number at " + pointer);
+  }
+  return numbers_.at(pointer);
+}
+
+std::string JsonFile::text(const std::string& pointer) const {
+  if (!texts_.contains(pointer)) {
+    throw std::runtime_error("no text at " + pointer);
+  }
+  return texts_.at(pointer);
+}
+
+std::map<std::string, std::vector<double>> Result::history() const {
+  std::istringstream lines(contents(folder / "openings.csv"));
+  std::string line;
+  std::getline(lines, line);
+  const std::vector<std::string> names = csv_cells(line);
+  std::map<std::string, std::vector<double>> columns;
+  while (std::getline(lines, line)) {
+    const std::vector<std::string> cells = csv_cells(line);
+    if (cells.size() != names.size()) {
+      throw std::runtime_error("a row of openings.csv does not match its header");
+    }
+    for (std::size_t k = 0; k < names.size(); ++k) {
+      columns[names[k]].push_back(std::strtod(cells[k].c_str(), nullptr));
+    }
+  }
+  return columns;
+}
+
+std::vector<Frame> Result::frames() const {
+  vtkNew<vtkXMLDataParser> parser;
+  parser->SetFileName((folder / "fields.pvd").c_str());
+  if (parser->Parse() == 0) {
+    throw std::runtime_error("fields.pvd cannot be read");
+  }
+  vtkXMLDataElement& collection = *parser->GetRootElement()->GetNestedElement(0);
+  std::vector<Frame> found;
+  for (int k = 0; k < collection.GetNumberOfNestedElements(); ++k) {
+    vtkXMLDataElement& entry = *collection.GetNestedElement(k);
+    found.push_back(
+        read_frame(folder / entry.GetAttribute("file"), std::stod(entry.GetAttribute("timestep"))));
+  }
+  return found;
+}
+
+Outcome Workspace::bruit(const std::vector<std::string>& arguments) const {
+  const Scratch streams;
+  std::string command = "cd" + shell_word(path()) + " && exec" + shell_word(BRUIT_PROGRAM);
+  for (const std::string& argument : arguments) {
+    command += shell_word(argument);
+  }
+  command += " >" + shell_word(streams.path() / "out") + " 2>" + shell_word(streams.path() / "err");
+  const int status = std::system(command.c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), contents(streams.path() / "out"),
+          contents(streams.path() / "err")};
+}
+
+Result Workspace::attempt(const std::string& text, const std::vector<std::string>& overrides) const {
+  write("case.toml", text);
+  std::vector<std::string> arguments = {"run", "case.toml", "--device", "cpu"};
+  for (const std::string& entry : overrides) {
+    arguments.insert(arguments.end(), {"--set", entry});
+  }
+  Result run = {bruit(arguments), path() / "case.out", {}};
+  if (std::filesystem::exists(run.folder / "summary.json")) {
+    run.summary = JsonFile(contents(run.folder / "summary.json"));
+  }
+  return run;
+}
+
+Result Workspace::solve(const std::string& text, const std::vector<std::string>& overrides) const {
+  Result run = attempt(text, overrides);
+  if (run.status != 0) {
+    throw std::runtime_error("status " + std::to_string(run.status) + "\n" + run.err + run.out);
+  }
+  return run;
+}
+
+}  // namespace bruit::test

@@ -1,0 +1,77 @@
+// Runs the built program as a user would, and reads what it leaves. The libraries that read JSON and VTK are
+// slow to compile, so they stay in program.cpp.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/vec.hpp"
+#include "support/files.hpp"
+
+namespace bruit::test {
+
+// Entries are named by JSON pointer, such as "/grid/steps". Asking for a missing one throws.
+class JsonFile {
+ public:
+  JsonFile() = default;
+  explicit JsonFile(const std::string& json);
+
+  double number(const std::string& pointer) const;
+  std::string text(const std::string& pointer) const;
+  bool has(const std::string& pointer) const {
+    return numbers_.contains(pointer) || texts_.contains(pointer);
+  }
+
+ private:
+  std::map<std::string, double> numbers_;
+  std::map<std::string, std::string> texts_;
+};
+
+struct Frame {
+  double time = 0;
+  std::vector<Vec3> points;
+  std::vector<Vec3> velocities;
+  std::vector<double> pressures;
+  long cells = 0;
+};
+
+struct Outcome {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+struct Result : Outcome {
+  std::filesystem::path folder;
+  JsonFile summary;  // empty if the run wrote none
+
+  // Means.
+  double flow(const std::string& name) const {
+    return summary.number("/openings/" + name + "/flow_m3_s/mean");
+  }
+  double pressure(const std::string& name) const {
+    return summary.number("/openings/" + name + "/pressure_pa/mean");
+  }
+  double drop(const std::string& name) const {
+    return summary.number("/pressure_drops/" + name + "/mean_pa");
+  }
+
+  // The columns of openings.csv.
+  std::map<std::string, std::vector<double>> history() const;
+  // Those that fields.pvd lists.
+  std::vector<Frame> frames() const;
+};
+
+// A scratch folder that is the program's current one.
+class Workspace : public Scratch {
+ public:
+  Outcome bruit(const std::vector<std::string>& arguments) const;
+  // Saves the case as case.toml, and runs it on the CPU into case.out with these arguments of --set.
+  Result attempt(const std::string& text, const std::vector<std::string>& overrides = {}) const;
+  // The same, but throws with the program's messages unless its status is 0.
+  Result solve(const std::string& text, const std::vector<std::string>& overrides = {}) const;
+};
+
+}  // namespace bruit::test
