@@ -22,9 +22,10 @@ struct Terminal {
 
   Kind kind = inlet;
   double area = 0;
-  Vec3 direction;         // of the acceleration, for a unit change of flow between two updates
-  double impedance = 0;   // the change of pressure that steering expects from a unit change of flow
-  double admittance = 0;  // 1 / (impedance + proximal + charging)
+  Vec3 direction;          // of the acceleration, for a unit change of flow between two updates
+  double impedance = 0;    // the change of pressure that steering expects from a unit change of flow
+  double admittance = 0;   // 1 / (impedance + proximal + charging)
+  double integration = 0;  // how much of its way to the flow steady_flow goes in one update
   double proximal = 0;
   double decay = 0;     // of the capacitor's pressure over one update
   double charging = 0;  // its rise over one update for a unit flow
@@ -32,7 +33,7 @@ struct Terminal {
   double start_pressure = 0;  // by which the outlet starts above the lattice; faded in
 
   double flow = 0;          // out of the vessel
-  double applied_flow = 0;  // its mean until the next update
+  double last_flow = 0;  // at the update before
   double steady_flow = 0;   // the integral part of the steering
   double capacitor = 0;
 };
@@ -100,18 +101,17 @@ struct Couple {
     for (int k = 0; k < count; ++k) {
       Terminal terminal = terminals[k];
       const double flow = wanted_flow(terminal, record[first_opening_record + 2 * k] + gauge, cue, k);
-      terminal.applied_flow = (terminal.flow + flow) / 2;
-      const double drive = terminal.kind == Terminal::shaped_inlet ? 1
-                           : terminal.kind == Terminal::inlet      ? -terminal.applied_flow
-                                                                   : terminal.applied_flow;
-      ports.drives[k] = {drive, terminal.direction * (flow - terminal.flow)};
+      const double sign = terminal.kind == Terminal::inlet ? -1 : 1;
+      lbm::Drive drive = terminal.kind == Terminal::shaped_inlet ? lbm::Drive::ramp(1, 1) : lbm::Drive::ramp(sign * terminal.flow, sign * flow);
+      drive.acceleration = terminal.direction * (flow - terminal.flow);
+      ports.drives[k] = drive;
+      terminal.last_flow = terminal.flow;
       ports.readings[k] = {};
-      terminal.steady_flow +=
-          (flow - terminal.steady_flow) * (integral_gain / (proportional_gain + integral_gain));
+      terminal.steady_flow += (flow - terminal.steady_flow) * terminal.integration;
       terminal.capacitor = terminal.decay * terminal.capacitor + terminal.charging * flow;
       terminal.flow = flow;
       terminals[k] = terminal;
-      common.net_inflow -= terminal.applied_flow * lbm::hook_interval;
+      common.net_inflow -= (terminal.last_flow + flow) / 2 * lbm::hook_interval;
     }
     ++common.updates;
     *junction = common;

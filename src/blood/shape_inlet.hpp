@@ -27,8 +27,6 @@ struct ShapeInlet {
   BRUIT_INLINE void operator()(std::int64_t i) const {
     const ShapedLink link = links[i];
     const std::int64_t update = junction->updates - 1;
-    const double phase = (static_cast<double>(update) + 0.5) * phases_per_update;
-    const auto whole = static_cast<std::int64_t>(phase);
     const int inner = static_cast<int>(link.radius);
     const auto at = [&](std::int64_t row) {
       row %= WomersleyTable::phases;
@@ -36,9 +34,16 @@ struct ShapeInlet {
       const double speed = values[0] + (double{values[1]} - values[0]) * (double{link.radius} - inner);
       return link.area * speed - double{link.parabolic} * excess[row];
     };
-    const double departure = at(whole) + (at(whole + 1) - at(whole)) * (phase - static_cast<double>(whole));
     const double fade = cues[update % Couple::ring * cue_length + fade_cue];
-    pushes[link.slot] = static_cast<float>((1 - fade) * departure - link.parabolic * terminal->applied_flow);
+    const auto push = [&](std::int64_t updates, double outflow) {
+      const double phase = static_cast<double>(updates) * phases_per_update;
+      const auto whole = static_cast<std::int64_t>(phase);
+      const double departure = at(whole) + (at(whole + 1) - at(whole)) * (phase - static_cast<double>(whole));
+      return (1 - fade) * departure - link.parabolic * outflow;
+    };
+    const lbm::Drive drive = lbm::Drive::ramp(push(update, terminal->last_flow), push(update + 1, terminal->flow));
+    pushes[link.slot] = static_cast<float>(drive.flow[0]);
+    pushes[link.slot + 1] = static_cast<float>(drive.flow[1]);
   }
 };
 

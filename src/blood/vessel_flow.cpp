@@ -13,8 +13,7 @@ namespace {
 
 lbm::Physics physics_of(const Vessel& vessel, const Forecast& forecast, const Scales& scales) {
   lbm::Physics physics = scales.physics_of(vessel.fluid());
-  // The sponge holds the cell Reynolds number near 3, and so is the same fluid whatever the time step.
-  physics.sponge_viscosity = 0.3 * forecast.peak_speed / scales.velocity();
+  physics.sponge_viscosity = sponge_viscosity(forecast, scales.spacing) / scales.viscosity();
   return physics;
 }
 

@@ -13,6 +13,9 @@ namespace bruit::lbm {
 
 using geometry::NodeId;
 
+// Steps between two calls of a hook, and so between two changes of a Drive.
+inline constexpr int hook_interval = 4;
+
 // A cut link whose population gains `push` times its opening's flow as it bounces back.
 struct OpenLink {
   NodeId node = 0;
@@ -71,8 +74,16 @@ struct OpeningNodes {
 
 // What an opening imposes until it is changed.
 struct Drive {
-  double flow = 0;
+  // For even and for odd steps. A flow that only ever changed on even steps would pump the lattice's
+  // odd-even momentum mode, so the two differ by one step's worth of its trend.
+  double flow[2] = {};
   Vec3 acceleration;
+
+  // For a flow that goes from `start` to `end` over one hook_interval.
+  BRUIT_INLINE static Drive ramp(double start, double end) {
+    const double half_step = (end - start) / (2 * hook_interval);
+    return {{(start + end) / 2 - half_step, (start + end) / 2 + half_step}, {}};
+  }
 };
 
 // The sums of a Tally that hold an opening's reading.

@@ -29,7 +29,7 @@ class Reader {
   Reader(const State& state, bool odd) : state_(state), q_(link_count(state.method.lattice)), odd_(odd) {}
 
   BRUIT_INLINE Lattice lattice() const { return state_.method.lattice; }
-  BRUIT_INLINE double drive(int opening) const { return state_.drives[opening].flow; }
+  BRUIT_INLINE double drive(int opening) const { return state_.drives[opening].flow[odd_ ? 1 : 0]; }
 
   BRUIT_INLINE Site site(NodeId node) const {
     const LayoutView& layout = state_.layout;
@@ -55,13 +55,13 @@ class Reader {
     }
   }
 
-  // These two only for a site with cuts.
+  // These two only for a site with cuts. The push is that of the last step.
   BRUIT_INLINE double mix(const Site& site, int link) const {
     return state_.layout.mixes[std::size_t{state_.layout.records} * ((link - 1) / 2) + site.record];
   }
   BRUIT_INLINE double push(const Site& site, int link) const {
     const Role role = state_.layout.roles[site.record];
-    return role.push_row < 0 ? 0 : drive(role.opening) * state_.layout.pushes[role.push_row * q_ + link];
+    return role.push_row < 0 ? 0 : state_.drives[role.opening].flow[odd_ ? 0 : 1] * state_.layout.pushes[push_slot(role.push_row, q_, link, !odd_)];
   }
 
   // The populations as the next collision will see them.

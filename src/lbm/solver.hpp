@@ -13,8 +13,7 @@
 
 namespace bruit::lbm {
 
-// Steps between two calls of a hook.
-inline constexpr int hook_interval = 4;
+
 
 // Queues work on the solver's device.
 using Hook = std::function<void()>;
@@ -57,7 +56,7 @@ class Solver {
   void set_drives(std::span<const Drive> drives) { drives_.write(drives); }
   // For each unit of volume.
   void set_force(const Vec3& force);
-  // This much density is added each step, spread over the nodes that have no cut link. Gives what was taken up.
+  // This much density is added each step, spread over the nodes away from walls and openings. Gives what was taken up.
   double set_source(double total);
   // Puts the nodes from `first` on in equilibrium with these flows. Only after an even number of steps.
   void set_flow(NodeId first, std::span<const NodeFlow> flows);

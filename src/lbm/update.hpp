@@ -85,7 +85,7 @@ BRUIT_INLINE void update(Access node, const StepView<Real>& view) {
     node.add_pushes(f);
     each_pair<L>([&]<int i, int o>() { bouzidi_on_leaving(f[i], f[o], node.mix(i), node.is_cut(i)); });
   }
-  f[0] += node.unless_cut(T(compute::read_constant(&view.controls->source)));
+  f[0] += node.if_plain(T(compute::read_constant(&view.controls->source)));
   node.store(f);
 }
 

@@ -97,7 +97,7 @@ Convergence judge_convergence(const std::vector<Monitor>& monitors, double end, 
     return judge_steady(monitors, end, developed);
   }
   Convergence result = judge_periodic(monitors, end, period);
-  result.converged = result.converged && result.window.from >= developed;
+  result.converged = result.converged && end >= developed;
   return result;
 }
 

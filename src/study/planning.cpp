@@ -38,6 +38,10 @@ void resolve(Plan& plan, double spacing) {
   Case& setup = plan.resolved;
   setup.spacing = spacing;
   setup.time.step = plan.timing.step;
+  // A short step leaves BGK too little damping, however slow the flow.
+  if (!setup.solver.collision && setup.fluid.kinematic_viscosity() < 0.005 * plan.scales().viscosity()) {
+    plan.method.collision = lbm::Collision::regularised;
+  }
   setup.solver.collision = plan.method.collision;
   setup.solver.turbulence = plan.method.turbulence;
   if (setup.output.interval && *setup.output.interval < plan.timing.step * (1 - 1e-6)) {

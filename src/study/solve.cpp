@@ -36,15 +36,14 @@ std::int64_t next_judgement(const Plan& plan, std::int64_t now) {
 }
 
 std::int64_t step_limit(const Plan& plan) {
-  return plan.timing.steps.value_or(plan.period > 0 ? most_cycles * steps_in(plan, plan.period)
-                                                    : most_developments * steps_in(plan, plan.developed));
+  return steps_in(plan, plan.period > 0 ? std::max(most_cycles * plan.period, 2 * plan.developed) : most_developments * plan.developed);
 }
 
 }  // namespace
 
 std::int64_t expected_steps(const Plan& plan) {
-  return plan.timing.steps.value_or(plan.period > 0 ? 3 * steps_in(plan, plan.period)
-                                                    : 2 * steps_in(plan, plan.developed));
+  const double time = plan.period > 0 ? std::max(3.0, std::ceil(plan.developed / plan.period)) * plan.period : 1.5 * plan.developed;
+  return plan.timing.steps.value_or(steps_in(plan, time));
 }
 
 Summary solve(Simulation& simulation, Recorder& recorder, const Observer& observer) {

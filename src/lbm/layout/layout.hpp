@@ -25,7 +25,8 @@ class Layout {
 
   const LayoutView& view() const { return view_; }
   float* pushes() const { return pushes_.data(); }
-  // Where in pushes() each of an opening's links has its push, for a profile that changes in time.
+  // Where in pushes() each of an opening's links has its push for even steps, for a profile that changes
+ // in time. That for odd steps follows it.
   const std::vector<std::int32_t>& push_slots(int opening) const { return push_slots_[opening]; }
 
   std::size_t bytes() const {

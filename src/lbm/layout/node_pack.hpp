@@ -54,8 +54,8 @@ class NodePack {
   BRUIT_INLINE Number mix(int link) const {
     return Number::load(view_.layout.mixes + std::size_t{view_.layout.records} * ((link - 1) / 2) + record_);
   }
-  BRUIT_INLINE Number unless_cut(const Number& value) const {
-    return select(Set::mask_of(with_cuts_), Number(0), value);
+  BRUIT_INLINE Number if_plain(const Number& value) const {
+    return select(Set::mask_of(with_cuts_ | with_role_), Number(0), value);
   }
 
   BRUIT_INLINE bool has_role() const { return with_role_ != 0; }
@@ -86,9 +86,9 @@ class NodePack {
       const int lane = __builtin_ctz(left);
       if (role(lane).push_row >= 0) {
         const Number flow =
-            select(Set::mask_of(1U << lane), Number(view_.drives[role(lane).opening].flow), Number(0));
-        const float* pushes = view_.layout.pushes + role(lane).push_row * L::q;
-        each<L::q - 1>([&]<int k>() { f[k + 1] += flow * Number(pushes[k + 1]); });
+            select(Set::mask_of(1U << lane), Number(view_.drives[role(lane).opening].flow[odd_]), Number(0));
+        const float* pushes = view_.layout.pushes + push_slot(role(lane).push_row, L::q, 0, odd_);
+        each<L::q - 1>([&]<int k>() { f[k + 1] += flow * Number(pushes[2 * (k + 1)]); });
       }
     }
   }
@@ -104,7 +104,7 @@ class NodePack {
     for (std::uint32_t left = with_role_; left != 0; left &= left - 1) {
       if (const int lane = __builtin_ctz(left); role(lane).side_row >= 0) {
         const SideNode& side = view_.layout.sides[role(lane).side_row];
-        const SideValues<Number> values = side.values<Number>(view_.drives[side.opening].flow);
+        const SideValues<Number> values = side.values<Number>(view_.drives[side.opening].flow[odd_]);
         const Number here = select(Set::mask_of(1U << lane), Number(1), Number(0));
         unknown[lane] = side.unknown;
         all_values.velocity += values.velocity * here;

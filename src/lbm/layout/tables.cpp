@@ -79,14 +79,15 @@ void record_opening(LayoutTables& tables, const OpeningNodes& opening, int q) {
   for (const OpenLink& open : opening.links) {
     Role& role = role_of(open.node);
     if (role.push_row < 0) {
-      role.push_row = static_cast<std::int32_t>(tables.pushes.size() / q);
-      tables.pushes.resize(tables.pushes.size() + q);
+      role.push_row = static_cast<std::int32_t>(tables.pushes.size() / 2 / q);
+      tables.pushes.resize(tables.pushes.size() + 2 * q);
     }
-    slots.push_back(role.push_row * q + open.link);
+    slots.push_back(push_slot(role.push_row, q, open.link, false));
     std::int16_t& mix = mix_of(tables, record_of(tables, open.node), open.link);
     mix = open.halfway ? std::int16_t{0} : mix;
     // A mix on arrival would thin the push out, where Bouzidi's rule has it whole.
     tables.pushes[slots.back()] = static_cast<float>(open.push / (1 - std::max<int>(mix, 0) * mix_resolution));
+ tables.pushes[slots.back() + 1] = tables.pushes[slots.back()];
   }
   for (const SideNode& side : opening.sides) {
     const std::uint32_t record = record_of(tables, side.node);

@@ -56,6 +56,10 @@ constexpr int segment_length(int q) {
   return (q + 2) / 4 * 4;
 }
 
+constexpr std::int32_t push_slot(int row, int q, int link, bool odd) {
+ return 2 * (row * q + link) + (odd ? 1 : 0);
+}
+
 struct LayoutView {
   NodeId first = 0;  // the nodes to update; any others are ghosts
   NodeId end = 0;
@@ -69,7 +73,7 @@ struct LayoutView {
   const std::uint32_t* flags = nullptr;
   const std::int16_t* mixes = nullptr;  // [pair][record]
   const Role* roles = nullptr;
-  const float* pushes = nullptr;  // [row][link]
+  const float* pushes = nullptr;  // [row][link][parity]
  const SideNode* sides = nullptr; // null if there are none
 
   BRUIT_INLINE std::int64_t pair_start(int link) const { return std::int64_t{stride} * ((link - 1) | 1); }

@@ -54,9 +54,9 @@ void Wavefront::sweep(const State& state) {
       return sweep_wave_on_gpu(device_, state, view_);
     }
   }
-  const Sweep sweep = choose_sweep(state.method, device_.simd());
+  const Sweep over_tile = choose_sweep(state.method, device_.simd());
 #pragma omp parallel num_threads(device_.threads())
-  work_on_cpu(state, view_, sweep);
+  work_on_cpu(state, view_, over_tile);
 }
 
 }  // namespace bruit::lbm

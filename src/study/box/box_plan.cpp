@@ -144,7 +144,7 @@ BoxPlan plan_box(const Case& setup, double device_bytes) {
   // The slowest viscous mode decays at this rate, and flow through or round the box hurries it.
   const double settling_rate = (parts.lumen ? 23 : 10) * viscosity / (parts.widest * parts.widest) + speeds.imposed / length / (is_open ? 1.5 : 5);
   result.start_time = box.force_period > 0 ? 2 * box.force_period : is_open ? 12 * length / sound : 0;
-  plan.developed = plan.period > 0 ? result.start_time : 2 * result.start_time + 3 / settling_rate;
+  plan.developed = box.force_period > 0 ? 2 * result.start_time : 2 * result.start_time + 3 / settling_rate;
   plan.expected_mach = result.peak_speed / sound;
   plan.cells_across_narrowest = parts.smallest_feature / spacing;
   if (plan.cells_across_narrowest < 9.95) {

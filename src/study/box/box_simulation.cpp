@@ -53,22 +53,26 @@ void BoxSimulation::start(const compute::Device& device) {
   watch();
 }
 
-// For the middle of the steps until the next hook.
+// For the steps until the next hook.
 void BoxSimulation::set_drives() {
   const blood::Scales scales = plan().scales();
-  const double middle = time() + (lbm::hook_interval - 1) * scales.step / 2;
-  const double fade = planned_.start_time > 0 ? blood::fade(middle / planned_.start_time) : 0;
-  std::vector<lbm::Drive> drives(box().boundaries.size() + 1, {1, {}});
+  const auto fade = [&](double at) { return planned_.start_time > 0 ? blood::fade(at / planned_.start_time) : 0; };
+  const double start = time() - scales.step / 2;
+  const double end = start + lbm::hook_interval * scales.step;
+  std::vector<lbm::Drive> drives(box().boundaries.size() + 1, lbm::Drive::ramp(1, 1));
   for (const int k : openings_) {
     const Box::Boundary& opening = box().boundaries[k];
-    if (opening.flow) {
-      drives[k].flow = (opening.flow->at(middle) - opening.flow->at(0) * fade) / (scales.flow() * layers_in(plan().resolved));
-    } else {
-      drives[k].flow = (1 - fade) * (opening.speed ? *opening.speed / scales.velocity() * areas_[k] : 1);
-    }
+    const auto drive = [&](double at) {
+      if (opening.flow) {
+        return (opening.flow->at(at) - opening.flow->at(0) * fade(at)) / (scales.flow() * layers_in(plan().resolved));
+      }
+      return (1 - fade(at)) * (opening.speed ? *opening.speed / scales.velocity() * areas_[k] : 1);
+    };
+    drives[k] = lbm::Drive::ramp(drive(start), drive(end));
   }
   solver_->set_drives(drives);
-  const double swing = box().force_period > 0 ? (1 - fade) * std::cos(2 * std::numbers::pi * middle / box().force_period) : 1;
+  const double middle = (start + end) / 2;
+  const double swing = box().force_period > 0 ? (1 - fade(middle)) * std::cos(2 * std::numbers::pi * middle / box().force_period) : 1;
   solver_->set_force(box().acceleration * (swing * scales.step / scales.velocity()));
 }
 
@@ -77,7 +81,7 @@ void BoxSimulation::advance(std::int64_t count) {
   const std::int64_t record_interval = plan().period > 0 || !box().obstacles.empty() ? 32 : survey_interval;
   const std::int64_t watch_interval = plan().period > 0 ? record_interval : survey_interval;
   for (const std::int64_t end = steps() + count; steps() < end && !failure_;) {
-    const bool varies = plan().period > 0 || time() <= planned_.start_time;
+    const bool varies = plan().period > 0 || time() <= planned_.start_time + plan().timing.step;
     const std::int64_t next = std::min(end, (steps() / record_interval + 1) * record_interval);
     solver_->advance(next - steps(), varies ? lbm::Hook([this] { set_drives(); }) : lbm::Hook());
     if (const std::optional<lbm::NodeId> runaway = solver_->first_runaway()) {

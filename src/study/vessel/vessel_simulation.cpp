@@ -37,8 +37,8 @@ Convergence VesselSimulation::convergence() const {
   if (plan().period == 0) {
     monitors.push_back({{history.rms_speed}});
   }
-  // The lumped model starts a pulsatile run close to its periodic state.
-  return judge_convergence(monitors, flow_->failure() ? history.end() : time(), plan().period, plan().period > 0 ? 0 : plan().developed);
+  
+  return judge_convergence(monitors, flow_->failure() ? history.end() : time(), plan().period, plan().developed);
 }
 
 Summary VesselSimulation::finish() {
