@@ -7,8 +7,9 @@ endif()
 if(BRUIT_CUDA AND CMAKE_CUDA_COMPILER)
   set(BRUIT_HAS_CUDA true)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-    # Machine code for Hopper, and PTX that the driver compiles for any other card from Turing on.
-    set(CMAKE_CUDA_ARCHITECTURES 90-real 75-virtual)
+    # PTX that the driver compiles for any card from Turing on, and machine code for Hopper from that same PTX.
+    set(CMAKE_CUDA_ARCHITECTURES OFF)
+    add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=compute_75$<COMMA>code=[sm_90$<COMMA>compute_75]>")
   endif()
   enable_language(CUDA)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)

@@ -56,6 +56,7 @@ struct Case {
     lbm::Schedule schedule = lbm::Schedule::automatic;
  lbm::Equilibrium equilibrium = lbm::Equilibrium::incompressible;
  lbm::Walls walls = lbm::Walls::bouzidi;
+ lbm::Memory memory = lbm::Memory::device;
   };
 
   struct Probe {

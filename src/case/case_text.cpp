@@ -82,7 +82,8 @@ std::string solver_text(const Case::Solver& solver) {
  lines += line("walls", toml_string(name(solver.walls)));
  lines += line("precision", toml_string(name(solver.precision)));
   lines += line("schedule", toml_string(name(solver.schedule)));
-  return table("solver", lines);
+  lines += line("memory", toml_string(name(solver.memory)));
+ return table("solver", lines);
 }
 
 std::string fluid_text(const blood::Fluid& fluid) {

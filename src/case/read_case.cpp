@@ -157,7 +157,7 @@ Case::Time read_time(const Table& root, bool pulsatile) {
 }
 
 Case::Solver read_solver(const Table& root, int dimensions) {
-  const Table table = root.table("solver", {"lattice", "collision", "turbulence", "equilibrium", "walls", "precision", "schedule"});
+  const Table table = root.table("solver", {"lattice", "collision", "turbulence", "equilibrium", "walls", "precision", "schedule", "memory"});
   const auto choose = [&]<class Choice>(std::string_view key, Choice usual) {
     const std::optional<Value> given = table.find(key);
     return given ? given->choice<Choice>() : usual;
@@ -172,7 +172,8 @@ Case::Solver read_solver(const Table& root, int dimensions) {
   const bool cumulant = solver.collision == lbm::Collision::cumulant;
   solver.lattice = choose("lattice", dimensions == 2 ? lbm::Lattice::d2q9 : cumulant ? lbm::Lattice::d3q27 : solver.lattice);
   solver.equilibrium = choose("equilibrium", solver.equilibrium);
-  solver.walls = choose("walls", solver.walls);
+  solver.memory = choose("memory", solver.memory);
+ solver.walls = choose("walls", solver.walls);
   solver.precision = choose("precision", solver.precision);
   solver.schedule = choose("schedule", solver.schedule);
   if ((solver.lattice == lbm::Lattice::d2q9) != (dimensions == 2)) {

@@ -17,8 +17,8 @@ class Buffer {
 
  public:
   // All bytes start as zero.
-  Buffer(const Device& device, std::size_t size)
-      : device_(device), size_(size), memory_(device.allocate(size * sizeof(T))) {}
+  Buffer(const Device& device, std::size_t size, bool managed = false)
+      : device_(device), size_(size), memory_(device.allocate(size * sizeof(T), managed)) {}
   Buffer(const Device& device, const std::vector<T>& values) : Buffer(device, values.size()) {
     write(values);
   }

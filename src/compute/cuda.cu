@@ -21,6 +21,14 @@ void check(cudaError_t status) {
   throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
 }
 
+cudaDeviceProp properties() {
+  int index = 0;
+  check(cudaGetDevice(&index));
+  cudaDeviceProp found;
+  check(cudaGetDeviceProperties(&found, index));
+  return found;
+}
+
 }  // namespace
 
 int count() {
@@ -33,11 +41,11 @@ void use(int index) {
 }
 
 std::string name() {
-  int index = 0;
-  check(cudaGetDevice(&index));
-  cudaDeviceProp properties;
-  check(cudaGetDeviceProperties(&properties, index));
-  return properties.name;
+  return properties().name;
+}
+
+int multiprocessors() {
+  return properties().multiProcessorCount;
 }
 
 std::size_t free_bytes() {
@@ -53,9 +61,14 @@ std::shared_ptr<void> new_stream() {
   return {stream, cudaStreamDestroy};
 }
 
-std::shared_ptr<void> allocate(std::size_t bytes, void* stream) {
+std::shared_ptr<void> allocate(std::size_t bytes, bool managed, void* stream) {
   void* address = nullptr;
-  check(cudaMalloc(&address, bytes));
+  constexpr std::size_t reserve = std::size_t{256} << 20;
+  if (managed) {
+    check(bytes + reserve > free_bytes() ? cudaErrorMemoryAllocation : cudaMallocManaged(&address, bytes));
+  } else {
+    check(cudaMalloc(&address, bytes));
+  }
   std::shared_ptr<void> memory(address, cudaFree);
   clear(address, bytes, stream);
   return memory;

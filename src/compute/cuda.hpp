@@ -13,9 +13,10 @@ void use(int index);
 
 // These act on the GPU in use.
 std::string name();
+int multiprocessors();
 std::size_t free_bytes();
 std::shared_ptr<void> new_stream();
-std::shared_ptr<void> allocate(std::size_t bytes, void* stream);
+std::shared_ptr<void> allocate(std::size_t bytes, bool managed, void* stream);
 void copy(void* target, const void* source, std::size_t bytes, void* stream);
 void clear(void* target, std::size_t bytes, void* stream);
 std::shared_ptr<void> capture(const std::function<void()>& work, void* stream);

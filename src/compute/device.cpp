@@ -75,6 +75,7 @@ Device Device::gpu(int index) {
   if constexpr (built_with_cuda) {
     cuda::use(index);
     device.stream_ = cuda::new_stream();
+ device.threads_ = cuda::multiprocessors();
   }
   return device;
 }
@@ -115,11 +116,11 @@ void Device::wait() const {
   }
 }
 
-std::shared_ptr<void> Device::allocate(std::size_t bytes) const {
+std::shared_ptr<void> Device::allocate(std::size_t bytes, bool managed) const {
   bytes = std::max<std::size_t>(bytes, 1);
   if constexpr (built_with_cuda) {
     if (is_gpu()) {
-      return cuda::allocate(bytes, stream());
+      return cuda::allocate(bytes, managed, stream());
     }
   }
   return allocate_on_host(bytes);

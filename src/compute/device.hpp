@@ -21,7 +21,7 @@ class Device {
   static Device gpu(int index = 0);
 
   bool is_gpu() const { return index_ >= 0; }
-  int threads() const { return threads_; }
+  int threads() const { return threads_; }  // of a GPU, its multiprocessors
   Simd simd() const { return simd_; }
   std::string name() const;
   std::size_t free_bytes() const;
@@ -31,8 +31,9 @@ class Device {
   // Returns when all queued work is done.
   void wait() const;
 
-  // Zeroed memory, aligned for any pack. Throws ResourceError if there is too little.
-  std::shared_ptr<void> allocate(std::size_t bytes) const;
+  // Zeroed memory, aligned for any pack. Throws ResourceError if there is too little. `managed` asks a
+ // GPU for unified memory, but never for more than it has free, since that can hang it.
+  std::shared_ptr<void> allocate(std::size_t bytes, bool managed = false) const;
   // Both are ordered with queued work, and the host's memory is free for reuse when they return.
   void upload(void* target, const void* source, std::size_t bytes) const;
   void download(void* target, const void* source, std::size_t bytes) const;

@@ -12,7 +12,8 @@ enum class Turbulence { none, smagorinsky, qr };
 enum class Equilibrium { incompressible, standard };
 enum class Walls { bouzidi, plain };
 enum class Precision { f32, f64 };
-enum class Schedule { automatic, plain };
+enum class Schedule { automatic, plain, wavefront };
+enum class Memory { device, managed };
 
 // In the order of the enumerators.
 constexpr auto names(Lattice) {
@@ -34,7 +35,10 @@ constexpr auto names(Precision) {
   return std::to_array<std::string_view>({"f32", "f64"});
 }
 constexpr auto names(Schedule) {
-  return std::to_array<std::string_view>({"auto", "plain"});
+  return std::to_array<std::string_view>({"auto", "plain", "wavefront"});
+}
+constexpr auto names(Memory) {
+ return std::to_array<std::string_view>({"device", "managed"});
 }
 
 template <class Choice>
@@ -54,6 +58,7 @@ struct Method {
   Schedule schedule = Schedule::automatic;
  Equilibrium equilibrium = Equilibrium::incompressible;
  Walls walls = Walls::bouzidi;
+ Memory memory = Memory::device;
 };
 
 }  // namespace bruit::lbm

@@ -5,7 +5,7 @@
 
 #include "lbm/boundary/neumann.hpp"
 #include "lbm/collision/bgk.hpp"
-#include "lbm/schedule/plain.hpp"
+
 #include "lbm/schedule/sweep.hpp"
 
 namespace bruit::lbm {
@@ -32,23 +32,18 @@ std::vector<CopiedNode> copied_of(std::span<const OpeningNodes> openings) {
   return copied;
 }
 
-NodeId count_uncut(const geometry::Voxels& voxels) {
-  NodeId uncut = voxels.end_owned() - voxels.first_owned();
-  NodeId last = geometry::no_node;
-  for (const geometry::Cut& cut : voxels.cuts()) {
-    uncut -= cut.node != last ? 1 : 0;
-    last = cut.node;
-  }
-  return uncut;
-}
-
 }  // namespace
 
 Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
                std::span<const OpeningNodes> openings, const Method& method, const Physics& physics)
+    : Solver(device, voxels, openings, method, physics,
+             build_layout(voxels, openings, method.walls, device.is_gpu() ? 1 : pack_width(method, device.simd()))) {}
+
+Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels, std::span<const OpeningNodes> openings,
+               const Method& method, const Physics& physics, const LayoutTables& tables)
     : device_(device),
-      layout_(device, voxels, build_layout(voxels, openings, method.walls, device.is_gpu() ? 1 : pack_width(method, device.simd()))),
-      populations_(device, std::size_t{1} * layout_.view().stride * link_count(method.lattice) * bytes_of(method.precision)),
+      layout_(device, voxels, tables),
+      populations_(device, std::size_t{1} * tables.stride * link_count(method.lattice) * bytes_of(method.precision), method.memory == Memory::managed),
       drives_(device, openings.size()),
       controls_(device, 1),
       rheology_(device, physics.thinning ? rheology_table(*physics.thinning) : std::vector<RheologyPiece>()),
@@ -65,26 +60,26 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
              .drives = drives_.data(),
              .controls = controls_.data(),
              .rheology = physics.thinning ? rheology_.data() : nullptr},
-      source_nodes_(count_uncut(voxels)) {}
+      stepper_(device, state_, tables, outflow_copier()),
+      source_nodes_(nodes() - static_cast<NodeId>(tables.flags.size() - std::ranges::count(tables.flags, 0))) {}
+
+Stepper::AfterStep Solver::outflow_copier() const {
+  if (copied_.size() == 0) {
+    return {};
+  }
+  return [this](bool odd) {
+    compute::for_each(device_, static_cast<std::int64_t>(copied_.size()), CopyOutflow{{state_, odd}, copied_.data()});
+  };
+}
 
 void Solver::advance(std::int64_t count, const Hook& hook) {
   for (const std::int64_t end = steps_ + count; steps_ < end;) {
-    queue_steps(static_cast<int>(std::min(end - steps_, hook_interval - steps_ % hook_interval)));
+    const std::int64_t steps = hook ? std::min(end - steps_, hook_interval - steps_ % hook_interval) : count;
+    stepper_.advance(steps_, steps);
+    steps_ += steps;
     if (hook && steps_ % hook_interval == 0) {
       hook();
     }
-  }
-}
-
-void Solver::queue_steps(int count) {
-  if (copied_.size() == 0) {
-    step_plain(device_, state_, steps_, count);
-    steps_ += count;
-    return;
-  }
-  for (int step = 0; step < count; ++step) {
-    step_plain(device_, state_, steps_++, 1);
-    compute::for_each(device_, static_cast<std::int64_t>(copied_.size()), CopyOutflow{reader(), copied_.data()});
   }
 }
 

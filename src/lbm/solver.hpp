@@ -10,6 +10,7 @@
 #include "compute/grouped.hpp"
 #include "lbm/layout/layout.hpp"
 #include "lbm/measure/tasks.hpp"
+#include "lbm/schedule/stepper.hpp"
 
 namespace bruit::lbm {
 
@@ -38,6 +39,8 @@ class Solver {
   // The fluid starts at rest. Throws ResourceError if the device is too small.
   Solver(const compute::Device& device, const geometry::Voxels& voxels, std::span<const OpeningNodes> openings,
          const Method& method, const Physics& physics);
+ Solver(const Solver&) = delete;
+ Solver& operator=(const Solver&) = delete;
 
   const compute::Device& device() const { return device_; }
   const Layout& layout() const { return layout_; }
@@ -46,7 +49,8 @@ class Solver {
  Reader reader() const { return {state_, steps_ % 2 == 1}; }
   std::int64_t steps() const { return steps_; }
   NodeId nodes() const { return layout_.view().end - layout_.view().first; }
-  std::size_t device_bytes() const { return populations_.bytes() + layout_.bytes() + probes_.bytes(); }
+  std::size_t device_bytes() const { return populations_.bytes() + layout_.bytes() + probes_.bytes() + stepper_.bytes(); }
+ Schedule schedule() const { return stepper_.schedule(); }
 
   // Queues the steps, and the hook after each one that brings steps() to a multiple of hook_interval.
   void advance(std::int64_t count, const Hook& hook = {});
@@ -68,7 +72,9 @@ class Solver {
   std::vector<NodeFlow> flow(NodeId first, NodeId count) const;
 
  private:
-  void queue_steps(int count);
+  Solver(const compute::Device& device, const geometry::Voxels& voxels, std::span<const OpeningNodes> openings, const Method& method, const Physics& physics, const LayoutTables& tables);
+
+ Stepper::AfterStep outflow_copier() const;
 
   compute::Device device_;
   Layout layout_;
@@ -81,7 +87,8 @@ class Solver {
   compute::Buffer<compute::Tally> readings_;
   compute::Buffer<compute::Tally> survey_totals_;
   State state_;
-  NodeId source_nodes_;
+  Stepper stepper_;
+ NodeId source_nodes_;
   std::int64_t steps_ = 0;
 };
 

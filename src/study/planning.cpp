@@ -15,7 +15,7 @@ lbm::Method choose_method(const Case& setup, double reynolds, double cell_reynol
   const Case::Solver& solver = setup.solver;
   return {solver.lattice, solver.collision.value_or(lbm::default_collision(reynolds, cell_reynolds)),
           solver.turbulence.value_or(lbm::default_turbulence(reynolds, cell_reynolds)), solver.precision,
-          solver.schedule, solver.equilibrium, solver.walls};
+          solver.schedule, solver.equilibrium, solver.walls, solver.memory};
 }
 
 void check_memory(const Case& setup, const lbm::Method& method, double nodes, double spacing,

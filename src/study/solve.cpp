@@ -89,6 +89,7 @@ Summary solve(Simulation& simulation, Recorder& recorder, const Observer& observ
  summary.device_bytes = simulation.solver().device_bytes();
   summary.fluid_nodes = simulation.voxels().count() - summary.extension_nodes;
   give_verdict(summary, plan, simulation.convergence());
+ summary.method.schedule = simulation.solver().schedule();
   if (writes && framed != summary.steps) {
     observer.frame(static_cast<double>(summary.steps) * plan.timing.step);
   }

@@ -595,7 +595,8 @@ study::Summary planted(double speed, int step) {
       simulation.flow().solver().set_flow(node, jet);
     }
   }
-  return study::solve(simulation);
+  study::Recorder recorder(simulation);
+ return study::solve(simulation, recorder);
 }
 
 TEST(Divergence, ANotANumberStopsTheRunAndIsPlaced) {

@@ -8,7 +8,7 @@ namespace bruit::lbm {
 
 class Layout {
  public:
-  Layout(const compute::Device& device, const geometry::Voxels& voxels, LayoutTables tables)
+  Layout(const compute::Device& device, const geometry::Voxels& voxels, const LayoutTables& tables)
       : groups_(device, tables.groups),
         segments_(device, tables.segments),
         flags_(device, tables.flags),
@@ -16,7 +16,7 @@ class Layout {
         roles_(device, tables.roles),
         pushes_(device, tables.pushes),
         sides_(device, tables.sides),
- push_slots_(std::move(tables.push_slots)),
+ push_slots_(tables.push_slots),
         view_{voxels.first_owned(), voxels.end_owned(),
               tables.stride,        static_cast<std::uint32_t>(flags_.size()),
               groups_.data(),       segments_.data(),

@@ -13,14 +13,15 @@ __device__ __forceinline__ void load_again(const std::int32_t* address, std::int
                : "l"(address));
 }
 
-template <class L, class Real, bool odd, int reload = 0>
+template <class L, class Real, bool odd>
 class Node {
  public:
   using Number = Real;
 
-  bool leaves_cache = false;
+  
 
-  __device__ __forceinline__ Node(const StepView<Real>& view, NodeId node) : view_(view), node_(node) {
+  // `leaves_cache` says that nothing will read the results soon, so they may be evicted first.
+ __device__ __forceinline__ Node(const StepView<Real>& view, NodeId node, bool leaves_cache) : view_(view), node_(node), leaves_cache_(leaves_cache) {
     const LayoutView& layout = view.layout;
     const uint4 words = __ldg(reinterpret_cast<const uint4*>(layout.groups + static_cast<unsigned>(node) / group_size));
     const Group group = {words.x, words.y, words.z, words.w};
@@ -41,11 +42,11 @@ class Node {
     each<L::q - 1>([&]<int k>() { f[opposite(k + 1)] = __ldcg(slot(k + 1)); });
   }
   __device__ __forceinline__ void store(const Real (&f)[L::q]) {
-    if constexpr (reload) {
+    if constexpr (odd) {
       asm volatile("" : "+r"(segment_), "+r"(node_), "+r"(flags_));
       load_offsets();
     }
-    if (odd && leaves_cache) {
+    if (odd && leaves_cache_) {
       __stcs(view_.rest + node_, f[0]);
       each<L::q - 1>([&]<int k>() { __stcs(slot(k + 1), f[k + 1]); });
     } else {
@@ -110,7 +111,8 @@ class Node {
 
   const StepView<Real>& view_;
   NodeId node_;
-  std::uint32_t record_;
+  bool leaves_cache_;
+ std::uint32_t record_;
   std::uint32_t segment_;
   std::uint32_t flags_;
   std::int32_t offsets_[segment_length(L::q)];

@@ -4,6 +4,7 @@
 
 #include "compute/built_with.hpp"
 #include "compute/denormals.hpp"
+#include "lbm/schedule/gpu.hpp"
 #include "lbm/schedule/sweep.hpp"
 
 namespace bruit::lbm {
@@ -12,7 +13,7 @@ void step_plain(const compute::Device& device, const State& state, std::int64_t 
   if constexpr (compute::built_with_cuda) {
     if (device.is_gpu()) {
       for (std::int64_t step = first; step < first + count; ++step) {
-        step_plain_on_gpu(device, state, step % 2 == 1);
+        step_on_gpu(device, state, {{}, step % 2 == 1});
       }
       return;
     }

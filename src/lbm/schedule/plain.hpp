@@ -9,6 +9,6 @@ namespace bruit::lbm {
 // Queues `count` steps, of which the first is step number `first`.
 void step_plain(const compute::Device& device, const State& state, std::int64_t first, int count);
 
-void step_plain_on_gpu(const compute::Device& device, const State& state, bool odd);
+
 
 }  // namespace bruit::lbm

@@ -6,6 +6,7 @@
 
 #include "compute/built_with.hpp"
 #include "compute/denormals.hpp"
+#include "lbm/schedule/gpu.hpp"
 #include "lbm/schedule/sweep.hpp"
 
 namespace bruit::lbm {
@@ -32,7 +33,7 @@ void work_on_cpu(const State& state, const WaveView& wave, Sweep sweep) {
 
 }  // namespace
 
-Wavefront::Wavefront(const compute::Device& device, const Tiling& tiling, int stages, int slack, int lookahead)
+Wavefront::Wavefront(const compute::Device& device, const Tiling& tiling, int stages, int slack)
     : device_(device),
       jobs_(device, plan_wave(tiling, stages, slack)),
       counters_(device, line_words + stages * tiling.bundles()),
@@ -44,14 +45,13 @@ Wavefront::Wavefront(const compute::Device& device, const Tiling& tiling, int st
             .tiles = tiling.tiles(),
             .bundles = tiling.bundles(),
             .bundle_size = tiling.bundle_size,
-            .tile_size = tiling.tile_size,
-            .lookahead = lookahead} {}
+            .tile_size = tiling.tile_size} {}
 
 void Wavefront::sweep(const State& state) {
   counters_.clear();
   if constexpr (compute::built_with_cuda) {
     if (device_.is_gpu()) {
-      return sweep_wave_on_gpu(device_, state, view_);
+      return step_on_gpu(device_, state, {view_});
     }
   }
   const Sweep over_tile = choose_sweep(state.method, device_.simd());

@@ -17,7 +17,6 @@ struct WaveView {
   int bundles = 0;
   int bundle_size = 0;
   NodeId tile_size = 0;
-  int lookahead = 0;  // how many tiles ahead the first stage asks for memory
 
   BRUIT_INLINE std::uint32_t* counter(int stage, int bundle) const { return finished + (stage * bundles + bundle); }
   BRUIT_INLINE std::uint32_t tiles_in(int bundle) const { return bundle + 1 < bundles ? bundle_size : tiles - bundle * bundle_size; }
@@ -27,12 +26,13 @@ class Wavefront {
  public:
   static constexpr NodeId gpu_tile_size = 128;
   static constexpr int gpu_bundle_size = 32;
+ static constexpr NodeId cpu_tile_size = 2048;
 
-  Wavefront(const compute::Device& device, const Tiling& tiling, int stages, int slack, int lookahead);
+  Wavefront(const compute::Device& device, const Tiling& tiling, int stages, int slack);
 
   int stages() const { return view_.stages; }
   std::size_t bytes() const { return jobs_.bytes() + counters_.bytes(); }
-  const WaveView& view() const { return view_; }
+  
 
   // Queues stages() steps, of which the first is even.
   void sweep(const State& state);
@@ -43,7 +43,5 @@ class Wavefront {
   compute::Buffer<std::uint32_t> counters_;
   WaveView view_;
 };
-
-void sweep_wave_on_gpu(const compute::Device& device, const State& state, const WaveView& wave);
 
 }  // namespace bruit::lbm

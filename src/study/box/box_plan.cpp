@@ -109,6 +109,10 @@ void complete(ForceReference& reference, const Case& setup) {
 
 BoxPlan plan_box(const Case& setup, double device_bytes) {
   const Box& box = *setup.box;
+  const auto copies = [](const Box::Boundary& side) { return side.rule == Box::Rule::neumann; };
+  if (setup.solver.schedule == lbm::Schedule::wavefront && std::ranges::any_of(box.boundaries, copies)) {
+    throw InputError(fmt::format(R"({}: solver.schedule: a Neumann outlet needs a kernel of its own after every step, which a wavefront has no place for; use "auto")", setup.where("solver.schedule")));
+  }
   const BoxParts parts = load_box_parts(setup);
   const double spacing = setup.spacing.value_or(choose_spacing(box, parts));
   double nodes = box.size.x * box.size.y * (box.dimensions == 2 ? spacing : box.size.z) / std::pow(spacing, 3);

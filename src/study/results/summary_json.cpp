@@ -55,7 +55,8 @@ std::string summary_json(const Summary& summary) {
     }
   }
   json["performance"] = {{"device", summary.device},
-                         {"setup_s", summary.setup_seconds},
+                         {"schedule", name(summary.method.schedule)},
+{"setup_s", summary.setup_seconds},
                          {"solve_s", summary.solve_seconds},
                          {"mflups", summary.mflups()},
                          {"device_bytes", summary.device_bytes}};

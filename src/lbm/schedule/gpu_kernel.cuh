@@ -1,0 +1,87 @@
+// The GPU's step kernel: one block updates one tile, for either schedule.
+#pragma once
+
+#include <cuda/atomic>
+
+#include "compute/launch.cuh"
+#include "lbm/dispatch.hpp"
+#include "lbm/layout/node.cuh"
+#include "lbm/schedule/gpu.hpp"
+#include "lbm/update.hpp"
+
+namespace bruit::lbm {
+
+inline constexpr int block_size = Wavefront::gpu_tile_size;
+
+// As many blocks to a multiprocessor as fit without spilling registers.
+template <class L, class Real, bool lean>
+constexpr int resident_blocks() {
+  const int registers = (L::q + (lean ? 12 : 22)) * sizeof(Real) / 4 + 32;
+  return std::min(8, 512 / ((registers + 7) / 8 * 8));
+}
+
+using Counter = cuda::atomic_ref<std::uint32_t, cuda::thread_scope_device>;
+
+// Blocks may start in any order, so each draws the next job instead of trusting its own index.
+__device__ __forceinline__ Job draw_job(const WaveView& wave) {
+  __shared__ int4 drawn;
+  if (threadIdx.x == 0) {
+    drawn = __ldg(reinterpret_cast<const int4*>(wave.jobs) + atomicAdd(wave.drawn, 1));
+  }
+  __syncthreads();
+  return {drawn.x, drawn.y, drawn.z, drawn.w};
+}
+
+template <class L, Collision collision, bool odd, class Real>
+__device__ __forceinline__ void do_job(const StepView<Real>& view, const WaveView& wave, const Job& job) {
+  const NodeId node = job.tile * block_size + static_cast<NodeId>(threadIdx.x);
+  // The index does not change, so it is read while the job waits.
+  const Node<L, Real, odd> access(view, min(node, view.layout.end - 1), job.stage + 1 == wave.stages);
+  if (job.last_bundle >= 0) {
+    for (int bundle = job.first_bundle + static_cast<int>(threadIdx.x); bundle <= job.last_bundle; bundle += block_size) {
+      while (Counter(*wave.counter(job.stage - 1, bundle)).load(cuda::memory_order_acquire) < wave.tiles_in(bundle)) {
+      }
+    }
+    __syncthreads();
+  }
+  if (node >= view.layout.first && node < view.layout.end) {
+    update<L, collision>(access, view);
+  }
+}
+
+template <class L, Collision collision, class Real, bool lean>
+__global__ void __launch_bounds__(block_size, resident_blocks<L, Real, lean>())
+    step_kernel(const __grid_constant__ StepView<Real> given, const __grid_constant__ GpuWork work) {
+  StepView<Real> view = given;
+  if constexpr (lean) {
+    view.forced = false;
+    view.standard = false;
+    view.rheology = nullptr;
+    view.layout.sides = nullptr;
+  }
+  const WaveView& wave = work.wave;
+  // Plain odd steps go backwards, and so start among the nodes that the last step left in the cache.
+  const auto own_tile = static_cast<std::int32_t>(work.odd ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
+  const Job job = wave.jobs == nullptr ? Job{own_tile, work.odd ? 1 : 0} : draw_job(wave);
+  if (job.stage % 2 == 1) {
+    do_job<L, collision, true>(view, wave, job);
+  } else {
+    do_job<L, collision, false>(view, wave, job);
+  }
+  if (job.stage + 1 < wave.stages) {
+    __syncthreads();
+    if (threadIdx.x == 0) {
+      Counter(*wave.counter(job.stage, job.tile / Wavefront::gpu_bundle_size)).fetch_add(1, cuda::memory_order_release);
+    }
+  }
+}
+
+template <bool lean>
+void launch_step_kernel(const compute::Device& device, const State& state, const GpuWork& work) {
+  const std::int64_t threads = work.wave.jobs == nullptr ? state.layout.end : std::int64_t{work.wave.job_count} * block_size;
+  with_kernel(state.method, [&]<class L, Collision collision, class Real>() {
+    compute::launch(device, step_kernel<L, collision, Real, lean>, threads, block_size, StepView<Real>(state), work);
+  });
+}
+
+}  // namespace bruit::lbm
