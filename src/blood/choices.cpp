@@ -50,7 +50,8 @@ double fade(double x) {
 // Above a lattice viscosity of 0.1, the walls' true position starts to depend on it. A thinning fluid is
 // thickest where it is least sheared, away from walls, and may go higher there.
 double viscous_step(const Fluid& fluid, double spacing) {
-  const double viscosity = fluid.thinning ? std::max(fluid.viscosity, fluid.thinning->zero_shear / 3) : fluid.viscosity;
+  const double viscosity =
+      fluid.thinning ? std::max(fluid.viscosity, fluid.thinning->zero_shear / 3) : fluid.viscosity;
   return 0.1 * spacing * spacing * fluid.density / viscosity;
 }
 

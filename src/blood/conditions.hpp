@@ -14,7 +14,7 @@ namespace bruit::blood {
 struct Fluid {
   double density = 1060;
   double viscosity = 0.004;  // dynamic; at infinite shear if the fluid thins
- std::optional<lbm::CarreauYasuda> thinning = std::nullopt;
+  std::optional<lbm::CarreauYasuda> thinning = std::nullopt;
 
   double kinematic_viscosity() const { return viscosity / density; }
 };

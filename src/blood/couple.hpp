@@ -32,9 +32,9 @@ struct Terminal {
   double distal_pressure = 0;
   double start_pressure = 0;  // by which the outlet starts above the lattice; faded in
 
-  double flow = 0;          // out of the vessel
-  double last_flow = 0;  // at the update before
-  double steady_flow = 0;   // the integral part of the steering
+  double flow = 0;         // out of the vessel
+  double last_flow = 0;    // at the update before
+  double steady_flow = 0;  // the integral part of the steering
   double capacitor = 0;
 };
 
@@ -102,7 +102,9 @@ struct Couple {
       Terminal terminal = terminals[k];
       const double flow = wanted_flow(terminal, record[first_opening_record + 2 * k] + gauge, cue, k);
       const double sign = terminal.kind == Terminal::inlet ? -1 : 1;
-      lbm::Drive drive = terminal.kind == Terminal::shaped_inlet ? lbm::Drive::ramp(1, 1) : lbm::Drive::ramp(sign * terminal.flow, sign * flow);
+      lbm::Drive drive = terminal.kind == Terminal::shaped_inlet
+                             ? lbm::Drive::ramp(1, 1)
+                             : lbm::Drive::ramp(sign * terminal.flow, sign * flow);
       drive.acceleration = terminal.direction * (flow - terminal.flow);
       ports.drives[k] = drive;
       terminal.last_flow = terminal.flow;

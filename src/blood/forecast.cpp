@@ -80,7 +80,8 @@ double settling_time(const Vessel& vessel) {
     widest = std::max(widest, station.width);
   }
   const double viscous = widest * widest / (4 * 5.78 * vessel.fluid().kinematic_viscosity());
-  return 1 / (1 / viscous + std::abs(vessel.inflow(vessel.main_inlet())->flow.mean()) / vessel.shape().volume());
+  return 1 /
+         (1 / viscous + std::abs(vessel.inflow(vessel.main_inlet())->flow.mean()) / vessel.shape().volume());
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ struct Scales {
   double force() const { return pressure() * spacing * spacing; }
 
   lbm::Physics physics_of(const Fluid& fluid) const {
-    lbm::Physics physics = {.viscosity = fluid.kinematic_viscosity() / viscosity(), .thinning = fluid.thinning};
+    lbm::Physics physics = {.viscosity = fluid.kinematic_viscosity() / viscosity(),
+                            .thinning = fluid.thinning};
     if (physics.thinning) {
       physics.thinning->zero_shear /= density * viscosity();
       physics.thinning->infinite_shear /= density * viscosity();

@@ -59,8 +59,10 @@ void VesselFlow::advance(std::int64_t steps) {
     }
     const std::int64_t next_survey = (now / survey_interval + 1) * survey_interval;
     circuit_.prepare(surplus_);
-    solver_.advance(std::min({end, next_survey, end_of_period(periods_ + 1)}) - now,
-                    [&] { solver_.queue_readings(); circuit_.queue_update(); });
+    solver_.advance(std::min({end, next_survey, end_of_period(periods_ + 1)}) - now, [&] {
+      solver_.queue_readings();
+      circuit_.queue_update();
+    });
     const std::vector<Sample> samples = circuit_.collect();
     if (const std::optional<geometry::NodeId> runaway = solver_.first_runaway()) {
       return fail(true, *runaway, 0);

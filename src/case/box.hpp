@@ -37,7 +37,8 @@ struct Box {
 
   struct Obstacle {
     enum class Kind { circle, sphere, cylinder, block, surface };
-    static constexpr std::array<std::string_view, 5> kind_names = {"circle", "sphere", "cylinder", "block", "surface"};
+    static constexpr std::array<std::string_view, 5> kind_names = {"circle", "sphere", "cylinder", "block",
+                                                                   "surface"};
 
     std::string name;
     Kind kind = Kind::sphere;

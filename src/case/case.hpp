@@ -54,35 +54,35 @@ struct Case {
     std::optional<lbm::Turbulence> turbulence;
     lbm::Precision precision = lbm::Precision::f64;
     lbm::Schedule schedule = lbm::Schedule::automatic;
- lbm::Equilibrium equilibrium = lbm::Equilibrium::incompressible;
- lbm::Walls walls = lbm::Walls::bouzidi;
- lbm::Memory memory = lbm::Memory::device;
+    lbm::Equilibrium equilibrium = lbm::Equilibrium::incompressible;
+    lbm::Walls walls = lbm::Walls::bouzidi;
+    lbm::Memory memory = lbm::Memory::device;
   };
 
   struct Probe {
- std::string name;
- Vec3 at;
-};
+    std::string name;
+    Vec3 at;
+  };
 
-struct Line {
- std::string name;
- Vec3 from;
- Vec3 to;
- int points = 0;
-};
+  struct Line {
+    std::string name;
+    Vec3 from;
+    Vec3 to;
+    int points = 0;
+  };
 
- struct Output {
+  struct Output {
     bool fields = true;
     std::optional<double> interval;  // without one, only the last fields are written
- std::optional<double> average_from;
- std::vector<Probe> probes;
- std::vector<Line> lines;
+    std::optional<double> average_from;
+    std::vector<Probe> probes;
+    std::vector<Line> lines;
   };
 
   std::filesystem::path file;
   Geometry geometry;
   std::optional<Box> box;  // with one, the geometry's surface or tubes, if any, are a lumen in it
- blood::Fluid fluid;
+  blood::Fluid fluid;
   std::vector<Boundary> boundaries;  // inlets, then outlets, each in order of name
   std::optional<blood::Condition> others;
   std::optional<double> spacing;
@@ -98,7 +98,7 @@ struct Line {
 
   int dimensions() const { return box ? box->dimensions : 3; }
 
- // The start of a message about `key`: its origin, or the file if the key was not given.
+  // The start of a message about `key`: its origin, or the file if the key was not given.
   std::string where(const std::string& key) const {
     const auto found = origins.find(key);
     return found == origins.end() ? file.string() : found->second;

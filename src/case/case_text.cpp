@@ -79,11 +79,11 @@ std::string solver_text(const Case::Solver& solver) {
   lines += solver.collision ? line("collision", toml_string(name(*solver.collision))) : "";
   lines += solver.turbulence ? line("turbulence", toml_string(name(*solver.turbulence))) : "";
   lines += line("equilibrium", toml_string(name(solver.equilibrium)));
- lines += line("walls", toml_string(name(solver.walls)));
- lines += line("precision", toml_string(name(solver.precision)));
+  lines += line("walls", toml_string(name(solver.walls)));
+  lines += line("precision", toml_string(name(solver.precision)));
   lines += line("schedule", toml_string(name(solver.schedule)));
   lines += line("memory", toml_string(name(solver.memory)));
- return table("solver", lines);
+  return table("solver", lines);
 }
 
 std::string fluid_text(const blood::Fluid& fluid) {
@@ -93,20 +93,25 @@ std::string fluid_text(const blood::Fluid& fluid) {
   }
   const lbm::CarreauYasuda& law = *fluid.thinning;
   return table("fluid", density) +
-         table("fluid.carreau_yasuda", line("zero_shear", quantity(law.zero_shear, dimension::viscosity)) +
-                                           line("infinite_shear", quantity(law.infinite_shear, dimension::viscosity)) +
-                                           line("time", quantity(law.time, dimension::time)) + line("power", number(law.power, 1)) +
-                                           line("exponent", number(law.exponent, 1)));
+         table("fluid.carreau_yasuda",
+               line("zero_shear", quantity(law.zero_shear, dimension::viscosity)) +
+                   line("infinite_shear", quantity(law.infinite_shear, dimension::viscosity)) +
+                   line("time", quantity(law.time, dimension::time)) + line("power", number(law.power, 1)) +
+                   line("exponent", number(law.exponent, 1)));
 }
 
 std::string output_text(const Case::Output& output, const LengthUnit& unit, int dimensions) {
-  const std::string fields = output.interval ? quantity(*output.interval, dimension::time) : toml_string(output.fields ? "last" : "none");
-  std::string text = table("output", line("fields", fields) + optional_line("average_from", output.average_from, dimension::time));
+  const std::string fields = output.interval ? quantity(*output.interval, dimension::time)
+                                             : toml_string(output.fields ? "last" : "none");
+  std::string text = table(
+      "output", line("fields", fields) + optional_line("average_from", output.average_from, dimension::time));
   for (const Case::Probe& probe : output.probes) {
     text += table("probes." + toml_key(probe.name), line("at", point(probe.at, unit, dimensions)));
   }
   for (const Case::Line& item : output.lines) {
-    text += table("lines." + toml_key(item.name), line("from", point(item.from, unit, dimensions)) + line("to", point(item.to, unit, dimensions)) + line("points", fmt::to_string(item.points)));
+    text += table("lines." + toml_key(item.name), line("from", point(item.from, unit, dimensions)) +
+                                                      line("to", point(item.to, unit, dimensions)) +
+                                                      line("points", fmt::to_string(item.points)));
   }
   return text;
 }
@@ -126,7 +131,8 @@ std::string case_text(const Case& setup) {
   if (setup.spacing) {
     text += table("grid", line("spacing", quantity(*setup.spacing, dimension::length)));
   }
-  return text + time_text(setup.time) + solver_text(setup.solver) + output_text(setup.output, setup.geometry.unit, setup.dimensions());
+  return text + time_text(setup.time) + solver_text(setup.solver) +
+         output_text(setup.output, setup.geometry.unit, setup.dimensions());
 }
 
 }  // namespace bruit

@@ -43,14 +43,17 @@ Box::Boundary& add_boundary(const Table& table, Kind kind, Box& box) {
   for (const Value& item : sides.one_or_list()) {
     const int side = item.choice({side_names.begin(), side_names.begin() + 2 * box.dimensions});
     if (box.periodic[side / 2]) {
-      item.refuse(fmt::format("side {} is periodic; choose another, or change geometry.periodic", side_names[side]));
+      item.refuse(
+          fmt::format("side {} is periodic; choose another, or change geometry.periodic", side_names[side]));
     }
     if (const Box::Boundary* other = box.on_side(side)) {
-      item.refuse(fmt::format(R"(side {} already belongs to "{}"; give each side once)", side_names[side], other->name));
+      item.refuse(fmt::format(R"(side {} already belongs to "{}"; give each side once)", side_names[side],
+                              other->name));
     }
     box.boundaries.back().sides.push_back(side);
   }
-  if (const std::size_t count = box.boundaries.back().sides.size(); count == 0 || (count > 1 && kind != Kind::wall)) {
+  if (const std::size_t count = box.boundaries.back().sides.size();
+      count == 0 || (count > 1 && kind != Kind::wall)) {
     sides.refuse(R"(give one side, such as "x-"; only a wall may have several)");
   }
   return box.boundaries.back();
@@ -76,8 +79,8 @@ void read_wall(const Value& value, Box& box) {
     wall.velocity = velocity->vector(dimension::speed, box.dimensions);
     for (const int side : wall.sides) {
       if (wall.velocity[side / 2] != 0) {
-        velocity->refuse(fmt::format("a wall can only slide along side {}; for flow through it, use [inlets.NAME]",
-                                     side_names[side]));
+        velocity->refuse(fmt::format(
+            "a wall can only slide along side {}; for flow through it, use [inlets.NAME]", side_names[side]));
       }
     }
   }
@@ -108,10 +111,13 @@ void read_inlet(const Value& value, Box& box) {
   }
   inlet.flow = read_flow(*amount);
   if (inlet.flow->mean() < -0.02 * inlet.flow->peak()) {
-    amount->refuse("the mean is negative, but flow counts as positive into the box; reverse it, with scale = -1 for a waveform");
+    amount->refuse(
+        "the mean is negative, but flow counts as positive into the box; reverse it, with scale = -1 for a "
+        "waveform");
   }
   if (period > 0 && !inlet.flow->steady() && std::abs(inlet.flow->period() / period - 1) > 1e-6) {
-    amount->refuse(fmt::format("its period differs from the case's other one, {:.7g} s; give them one period", period));
+    amount->refuse(
+        fmt::format("its period differs from the case's other one, {:.7g} s; give them one period", period));
   }
 }
 
@@ -126,7 +132,8 @@ void read_outlet(const Value& value, Box& box) {
 void read_force(const Table& root, Box& box) {
   if (const auto force = root.find("force")) {
     const Table table = force->table({"acceleration", "period"});
-    box.acceleration = table.get("acceleration", R"(["1 m/s^2", "0 m/s^2"])").vector(dimension::acceleration, box.dimensions);
+    box.acceleration = table.get("acceleration", R"(["1 m/s^2", "0 m/s^2"])")
+                           .vector(dimension::acceleration, box.dimensions);
     if (const auto period = table.find("period")) {
       box.force_period = period->quantity(dimension::time, Range::positive);
     }
@@ -155,7 +162,8 @@ void check_balance(const Table& root, const Box& box) {
   }
   if (enters != drains) {
     root.get(enters ? "inlets" : "outlets", "")
-        .refuse(fmt::format(R"(the box has no {0}; add [{0}.NAME] with its side)", enters ? "outlets" : "inlets"));
+        .refuse(fmt::format(R"(the box has no {0}; add [{0}.NAME] with its side)",
+                            enters ? "outlets" : "inlets"));
   }
   if (!moves) {
     root.refuse("nothing drives the flow; add a wall with a velocity, an inlet, or [force]");

@@ -96,15 +96,19 @@ lbm::CarreauYasuda read_thinning(const Value& value) {
     const std::optional<Value> given = table.find(key);
     return given ? given->number(Range::positive) : usual;
   };
-  const lbm::CarreauYasuda law = {quantity("zero_shear", dimension::viscosity, 0.056), quantity("infinite_shear", dimension::viscosity, 0.00345),
-                                  quantity("time", dimension::time, 3.313), number("power", 0.3568), number("exponent", 2)};
+  const lbm::CarreauYasuda law = {quantity("zero_shear", dimension::viscosity, 0.056),
+                                  quantity("infinite_shear", dimension::viscosity, 0.00345),
+                                  quantity("time", dimension::time, 3.313), number("power", 0.3568),
+                                  number("exponent", 2)};
   if (law.zero_shear < law.infinite_shear || law.power > 1) {
-    table.refuse("the fluid must thin with shear: keep zero_shear at least infinite_shear, and power at most 1");
+    table.refuse(
+        "the fluid must thin with shear: keep zero_shear at least infinite_shear, and power at most 1");
   }
   return law;
 }
 
-blood::Fluid read_fluid(const Table& root) { const Table table = root.table("fluid", {"density", "viscosity", "carreau_yasuda"});
+blood::Fluid read_fluid(const Table& root) {
+  const Table table = root.table("fluid", {"density", "viscosity", "carreau_yasuda"});
   blood::Fluid fluid;
   if (const auto density = table.find("density")) {
     fluid.density = density->quantity(dimension::density, Range::positive);
@@ -157,7 +161,8 @@ Case::Time read_time(const Table& root, bool pulsatile) {
 }
 
 Case::Solver read_solver(const Table& root, int dimensions) {
-  const Table table = root.table("solver", {"lattice", "collision", "turbulence", "equilibrium", "walls", "precision", "schedule", "memory"});
+  const Table table = root.table("solver", {"lattice", "collision", "turbulence", "equilibrium", "walls",
+                                            "precision", "schedule", "memory"});
   const auto choose = [&]<class Choice>(std::string_view key, Choice usual) {
     const std::optional<Value> given = table.find(key);
     return given ? given->choice<Choice>() : usual;
@@ -170,17 +175,22 @@ Case::Solver read_solver(const Table& root, int dimensions) {
     solver.turbulence = turbulence->choice<lbm::Turbulence>();
   }
   const bool cumulant = solver.collision == lbm::Collision::cumulant;
-  solver.lattice = choose("lattice", dimensions == 2 ? lbm::Lattice::d2q9 : cumulant ? lbm::Lattice::d3q27 : solver.lattice);
+  solver.lattice = choose("lattice", dimensions == 2 ? lbm::Lattice::d2q9
+                                     : cumulant      ? lbm::Lattice::d3q27
+                                                     : solver.lattice);
   solver.equilibrium = choose("equilibrium", solver.equilibrium);
   solver.memory = choose("memory", solver.memory);
- solver.walls = choose("walls", solver.walls);
+  solver.walls = choose("walls", solver.walls);
   solver.precision = choose("precision", solver.precision);
   solver.schedule = choose("schedule", solver.schedule);
   if ((solver.lattice == lbm::Lattice::d2q9) != (dimensions == 2)) {
-    table.get("lattice", "").refuse(dimensions == 2 ? "a 2D box takes D2Q9; remove this" : "D2Q9 is for a 2D box; use D3Q15, D3Q19 or D3Q27");
+    table.get("lattice", "")
+        .refuse(dimensions == 2 ? "a 2D box takes D2Q9; remove this"
+                                : "D2Q9 is for a 2D box; use D3Q15, D3Q19 or D3Q27");
   }
   if (cumulant && solver.lattice != lbm::Lattice::d3q27) {
-    table.get("collision", "").refuse("the cumulant collision needs D3Q27, so a 3D case; use that lattice or another collision");
+    table.get("collision", "")
+        .refuse("the cumulant collision needs D3Q27, so a 3D case; use that lattice or another collision");
   }
   if (solver.turbulence == lbm::Turbulence::qr && dimensions == 2) {
     table.get("turbulence", "").refuse(R"(the QR model is zero in any 2D flow; use "smagorinsky" or "none")");
@@ -189,7 +199,8 @@ Case::Solver read_solver(const Table& root, int dimensions) {
 }
 
 void refuse_box_tables(const Table& root, const Table& geometry) {
-  for (const auto& value : {root.find("walls"), root.find("obstacles"), root.find("force"), root.find("reference"), geometry.find("periodic")}) {
+  for (const auto& value : {root.find("walls"), root.find("obstacles"), root.find("force"),
+                            root.find("reference"), geometry.find("periodic")}) {
     if (value) {
       value->refuse("this is only for a box; remove it, or add geometry.box");
     }
@@ -207,9 +218,9 @@ Case parse_case(std::string_view text, const std::filesystem::path& file,
                 const std::vector<std::string>& overrides) {
   const Entry document = parse_document(text, file, overrides);
   Reading reading{std::filesystem::absolute(file).parent_path(), {}, {}};
-  const Table root =
-      Value(document, "", reading)
-          .table({"model", "geometry", "fluid", "inlets", "outlets", "grid", "time", "solver", "output", "probes", "lines", "walls", "obstacles", "force", "reference"});
+  const Table root = Value(document, "", reading)
+                         .table({"model", "geometry", "fluid", "inlets", "outlets", "grid", "time", "solver",
+                                 "output", "probes", "lines", "walls", "obstacles", "force", "reference"});
   if (const auto model = root.find("model")) {
     model->choice({"incompressible"});
   }

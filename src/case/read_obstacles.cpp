@@ -14,7 +14,9 @@ void read_shape(const Value& shape, const LengthUnit& unit, int dimensions, Box:
     return;
   }
   const bool is_round = kind == Kind::circle || kind == Kind::sphere;
-  const Table table = shape.table(is_round ? Words{"centre", "radius"} : kind == Kind::block ? Words{"from", "to"} : Words{"from", "to", "radius"});
+  const Table table = shape.table(is_round              ? Words{"centre", "radius"}
+                                  : kind == Kind::block ? Words{"from", "to"}
+                                                        : Words{"from", "to", "radius"});
   const auto point = [&](std::string_view key) {
     return table.get(key, dimensions == 2 ? "[0, 0]" : "[0, 0, 0]").point(unit, dimensions);
   };
@@ -36,7 +38,8 @@ void read_shape(const Value& shape, const LengthUnit& unit, int dimensions, Box:
 }  // namespace
 
 std::vector<Box::Obstacle> read_obstacles(const Table& root, const LengthUnit& unit, const Box& box) {
-  const Words kinds = box.dimensions == 2 ? Words{"circle", "block", "surface"} : Words{"sphere", "cylinder", "block", "surface"};
+  const Words kinds = box.dimensions == 2 ? Words{"circle", "block", "surface"}
+                                          : Words{"sphere", "cylinder", "block", "surface"};
   std::vector<Box::Obstacle> obstacles;
   for (const Value& value : root.named_tables("obstacles")) {
     const Table table = value.table(kinds);
@@ -50,7 +53,8 @@ std::vector<Box::Obstacle> read_obstacles(const Table& root, const LengthUnit& u
     }
     Box::Obstacle& obstacle = obstacles.emplace_back();
     obstacle.name = table.name();
-    obstacle.kind = static_cast<Kind>(std::ranges::find(Box::Obstacle::kind_names, shape->name()) - Box::Obstacle::kind_names.begin());
+    obstacle.kind = static_cast<Kind>(std::ranges::find(Box::Obstacle::kind_names, shape->name()) -
+                                      Box::Obstacle::kind_names.begin());
     read_shape(*shape, unit, box.dimensions, obstacle);
   }
   return obstacles;

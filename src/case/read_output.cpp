@@ -36,11 +36,13 @@ Case::Output read_output(const Table& root, const LengthUnit& unit, int dimensio
   for (const Value& value : root.named_tables("lines")) {
     const Table line = value.table({"from", "to", "points"});
     const std::string& name = line.name();
-    if (name.find_first_of(std::string("/\\\0", 3)) != std::string::npos || name.starts_with('.') || name.size() > 200) {
+    if (name.find_first_of(std::string("/\\\0", 3)) != std::string::npos || name.starts_with('.') ||
+        name.size() > 200) {
       line.refuse("a line's name becomes a file's, so keep it short, with no slash and no leading dot");
     }
     const std::optional<Value> points = line.find("points");
-    output.lines.push_back({name, point(line, "from"), point(line, "to"), points ? static_cast<int>(points->count(100'000)) : 101});
+    output.lines.push_back({name, point(line, "from"), point(line, "to"),
+                            points ? static_cast<int>(points->count(100'000)) : 101});
     if (output.lines.back().points < 2) {
       points->refuse("a line needs two points or more; for one, use [probes.NAME]");
     }

@@ -144,7 +144,8 @@ double Value::unit(const Dimension& dimension) const {
 
 Vec3 Value::point(const LengthUnit& unit, int dimensions) const {
   if (!is(Entry::Kind::list) || std::ssize(entry_->children) != dimensions) {
-    expected(fmt::format("a point {} numbers in {}", dimensions == 2 ? "[x, y], as two" : "[x, y, z], as three", unit.name));
+    expected(fmt::format("a point {} numbers in {}",
+                         dimensions == 2 ? "[x, y], as two" : "[x, y, z], as three", unit.name));
   }
   const std::vector<Value> items = list();
   return Vec3{items[0].number(), items[1].number(), dimensions == 2 ? 0 : items[2].number()} * unit.metres;
@@ -152,10 +153,12 @@ Vec3 Value::point(const LengthUnit& unit, int dimensions) const {
 
 Vec3 Value::vector(const Dimension& dimension, int dimensions) const {
   if (!is(Entry::Kind::list) || std::ssize(entry_->children) != dimensions) {
-    expected(fmt::format("a list of {} quantities such as {}, one for each axis", dimensions, example_of(dimension)));
+    expected(fmt::format("a list of {} quantities such as {}, one for each axis", dimensions,
+                         example_of(dimension)));
   }
   const std::vector<Value> items = list();
-  return {items[0].quantity(dimension), items[1].quantity(dimension), dimensions == 2 ? 0 : items[2].quantity(dimension)};
+  return {items[0].quantity(dimension), items[1].quantity(dimension),
+          dimensions == 2 ? 0 : items[2].quantity(dimension)};
 }
 
 int Value::choice(const Words& words) const {
@@ -245,8 +248,8 @@ Table Table::table(std::string_view key, const Words& keys) const {
 }
 
 std::vector<Value> Table::named_tables(std::string_view key) const {
- const std::optional<Value> group = find(key);
- return group ? group->named_tables() : std::vector<Value>();
+  const std::optional<Value> group = find(key);
+  return group ? group->named_tables() : std::vector<Value>();
 }
 
 std::optional<Value> Table::one_of(const Words& keys) const {

@@ -49,7 +49,7 @@ class Value {
   double quantity(const Dimension& dimension, Range range = Range::any) const;
   double unit(const Dimension& dimension) const;  // its size in SI
   Vec3 point(const LengthUnit& unit, int dimensions = 3) const;
- Vec3 vector(const Dimension& dimension, int dimensions) const;
+  Vec3 vector(const Dimension& dimension, int dimensions) const;
 
   // The position among `words`, in any letter case.
   int choice(const Words& words) const;
@@ -90,7 +90,7 @@ class Value {
 class Table : public Value {
  public:
   using Value::named_tables;
- using Value::table;
+  using Value::table;
 
   std::optional<Value> find(std::string_view key) const;
 
@@ -101,9 +101,9 @@ class Table : public Value {
   Table table(std::string_view key, const Words& keys) const;
 
   // None if there are no tables [key.NAME].
- std::vector<Value> named_tables(std::string_view key) const;
+  std::vector<Value> named_tables(std::string_view key) const;
 
- // Whichever of several exclusive keys is given. One from --set replaces those in the file.
+  // Whichever of several exclusive keys is given. One from --set replaces those in the file.
   std::optional<Value> one_of(const Words& keys) const;
 
  private:

@@ -31,7 +31,8 @@ inline std::string number(double value, double unit) {
 }
 
 inline std::string point(const Vec3& place, const LengthUnit& unit, int dimensions = 3) {
-  return fmt::format("[{}, {}{}]", number(place.x, unit.metres), number(place.y, unit.metres), dimensions == 3 ? ", " + number(place.z, unit.metres) : "");
+  return fmt::format("[{}, {}{}]", number(place.x, unit.metres), number(place.y, unit.metres),
+                     dimensions == 3 ? ", " + number(place.z, unit.metres) : "");
 }
 
 // `write` turns an item into TOML. A long list is wrapped.
@@ -65,7 +66,8 @@ inline std::string flow_text(const blood::Waveform& flow) {
                      column(flow.values(), unit, dimension::flow));
 }
 
-inline std::string optional_line(std::string_view key, const std::optional<double>& value, const Dimension& dimension) {
+inline std::string optional_line(std::string_view key, const std::optional<double>& value,
+                                 const Dimension& dimension) {
   return value ? line(key, quantity(*value, dimension)) : "";
 }
 

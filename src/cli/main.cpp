@@ -33,7 +33,7 @@ struct Arguments {
   bool dry_run = false;
   bool json = false;
   study::BenchOptions bench;
- study::ValidateOptions validate;
+  study::ValidateOptions validate;
 };
 
 void add_device_options(CLI::App& command, Arguments& arguments) {
@@ -60,7 +60,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   init.add_option("surface", arguments.file, "An STL or VTP file, or a folder of them")->required();
   init.add_option("--unit", arguments.unit, "The unit of its coordinates, such as mm")->required();
 
-  CLI::App& validate = *app.add_subcommand("validate", "Check the solver against exact and published results");
+  CLI::App& validate =
+      *app.add_subcommand("validate", "Check the solver against exact and published results");
   validate.add_option("name", arguments.validate.names, "Cases to run (default: all)");
   add_device_options(validate, arguments);
   validate.add_flag("--quick", arguments.validate.quick, "Only the cases and sizes that suit a CPU");
@@ -71,6 +72,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_device_options(bench, arguments);
   bench.add_option("--nodes", arguments.bench.nodes, "About how many fluid nodes")
       ->check(CLI::Range(1e4, 1e9));
+  bench.add_option("--set", arguments.bench.overrides, "Override a key, as in solver.schedule=plain")
+      ->allow_extra_args(false);
   bench.add_flag("--json", arguments.bench.json, "Print JSON");
 }
 
@@ -95,7 +98,8 @@ Exit carry_out(const std::string& command, const Arguments& arguments) {
     return run(arguments);
   }
   if (command == "validate") {
-    const study::Validation validation = study::validate(arguments.validate, study::choose_device(arguments.device, arguments.threads), stderr);
+    const study::Validation validation = study::validate(
+        arguments.validate, study::choose_device(arguments.device, arguments.threads), stderr);
     fmt::print("{}", validation.text);
     return validation.passed ? done : other;
   }

@@ -19,6 +19,13 @@ struct RegisterMasks {
   static constexpr Mask all = static_cast<Mask>(~0U);
 
   BRUIT_INLINE static Mask mask_of(std::uint32_t bits) { return static_cast<Mask>(bits); }
+  BRUIT_INLINE static Mask without(Mask mask, Mask removed) {
+    if constexpr (width == 8) {
+      return _kandn_mask8(removed, mask);
+    } else {
+      return _kandn_mask16(removed, mask);
+    }
+  }
   BRUIT_INLINE static std::uint32_t bits_of(Mask mask) { return mask; }
 };
 

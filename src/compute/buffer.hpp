@@ -35,7 +35,7 @@ class Buffer {
 
   void clear() { device_.clear(data(), bytes()); }
 
- std::vector<T> read(std::size_t first, std::size_t count) const {
+  std::vector<T> read(std::size_t first, std::size_t count) const {
     std::vector<T> values(count);
     device_.download(values.data(), data() + first, count * sizeof(T));
     return values;

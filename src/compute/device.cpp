@@ -75,7 +75,7 @@ Device Device::gpu(int index) {
   if constexpr (built_with_cuda) {
     cuda::use(index);
     device.stream_ = cuda::new_stream();
- device.threads_ = cuda::multiprocessors();
+    device.threads_ = cuda::multiprocessors();
   }
   return device;
 }
@@ -152,7 +152,9 @@ void Device::clear(void* target, std::size_t bytes) const {
 std::function<void()> Device::record(const std::function<void()>& work) const {
   if constexpr (built_with_cuda) {
     if (is_gpu()) {
-      return [graph = cuda::capture(work, stream()), device = *this] { cuda::replay(graph.get(), device.stream()); };
+      return [graph = cuda::capture(work, stream()), device = *this] {
+        cuda::replay(graph.get(), device.stream());
+      };
     }
   }
   return work;

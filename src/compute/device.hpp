@@ -32,16 +32,17 @@ class Device {
   void wait() const;
 
   // Zeroed memory, aligned for any pack. Throws ResourceError if there is too little. `managed` asks a
- // GPU for unified memory, but never for more than it has free, since that can hang it.
+  // GPU for unified memory, but never for more than it has free, since that can hang it.
   std::shared_ptr<void> allocate(std::size_t bytes, bool managed = false) const;
   // Both are ordered with queued work, and the host's memory is free for reuse when they return.
   void upload(void* target, const void* source, std::size_t bytes) const;
   void download(void* target, const void* source, std::size_t bytes) const;
 
- void clear(void* target, std::size_t bytes) const;
+  void clear(void* target, std::size_t bytes) const;
 
   // Gives a function that queues again all that `work` queues, without running `work`'s host code on a GPU,
-  // where it is one launch of a graph. `work` must not wait for the device, and has not run when this returns.
+  // where it is one launch of a graph. `work` must not wait for the device, and has not run when this
+  // returns.
   std::function<void()> record(const std::function<void()>& work) const;
 
  private:

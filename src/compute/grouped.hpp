@@ -12,7 +12,8 @@ namespace bruit::compute {
 template <class Item>
 class Grouped {
  public:
-  Grouped(const Device& device, const std::vector<std::vector<Item>>& lists) : items_(device, 0), owners_(device, 0) {
+  Grouped(const Device& device, const std::vector<std::vector<Item>>& lists)
+      : items_(device, 0), owners_(device, 0) {
     std::vector<Item> items;
     std::vector<int> owners;
     for (std::size_t list = 0; list < lists.size(); ++list) {

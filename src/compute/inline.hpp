@@ -60,7 +60,7 @@ BRUIT_INLINE double root(double a) {
 
 template <class T, class Function>
 BRUIT_INLINE T map_lanes(T a, Function function) {
- return function(a);
+  return function(a);
 }
 
 BRUIT_INLINE int count_bits(std::uint32_t bits) {

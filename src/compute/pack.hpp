@@ -98,6 +98,7 @@ struct VectorMasks {
     std::memcpy(&values, words, sizeof values);
     return __builtin_convertvector((values & static_cast<std::int32_t>(bits)) != 0, Mask);
   }
+  BRUIT_INLINE static Mask without(Mask mask, Mask removed) { return mask & ~removed; }
   BRUIT_INLINE static Mask less(Lanes a, Lanes b) { return a < b; }
   BRUIT_INLINE static Lanes select(Mask mask, Lanes yes, Lanes no) { return mask < 0 ? yes : no; }
 };

@@ -12,7 +12,8 @@ class Ball : public Region {
   Bounds bounds() const override {
     return {centre_ - Vec3{1, 1, 1} * radius_, centre_ + Vec3{1, 1, 1} * radius_};
   }
-  std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const override {
+  std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links,
+                                  Planes planes) const override {
     return trace_level_set(*this, bounds(), grid, links, planes);
   }
 

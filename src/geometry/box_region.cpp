@@ -4,7 +4,8 @@
 
 namespace bruit::geometry {
 
-std::vector<Crossing> BoxRegion::crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const {
+std::vector<Crossing> BoxRegion::crossings(const Grid& grid, std::span<const Int3> links,
+                                           Planes planes) const {
   std::vector<Crossing> all;
   const auto add = [&](const Region& part, int patch, bool is_solid) {
     for (Crossing crossing : part.crossings(grid, links, planes)) {
@@ -33,10 +34,12 @@ std::vector<Crossing> BoxRegion::crossings(const Grid& grid, std::span<const Int
 Mesh block_mesh(const Vec3& low, const Vec3& high) {
   Mesh mesh;
   for (int corner = 0; corner < 8; ++corner) {
-    mesh.points.push_back({(corner & 1) == 0 ? low.x : high.x, (corner & 2) == 0 ? low.y : high.y, corner < 4 ? low.z : high.z});
+    mesh.points.push_back({(corner & 1) == 0 ? low.x : high.x, (corner & 2) == 0 ? low.y : high.y,
+                           corner < 4 ? low.z : high.z});
   }
   using Quad = std::array<std::uint32_t, 4>;
-  for (const Quad& side : {Quad{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}) {
+  for (const Quad& side :
+       {Quad{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}) {
     mesh.triangles.push_back({side[0], side[1], side[2]});
     mesh.triangles.push_back({side[0], side[2], side[3]});
   }

@@ -23,7 +23,8 @@ class BoxRegion : public Region {
       : size_(size), lumen_(std::move(lumen)), obstacles_(std::move(obstacles)) {}
 
   Bounds bounds() const override { return {{}, size_}; }
-  std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const override;
+  std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links,
+                                  Planes planes) const override;
 
  private:
   Vec3 size_;

@@ -21,7 +21,8 @@ struct Grid {
 
   Int3 wrapped(Int3 place) const {
     for (int axis = 0; axis < 3; ++axis) {
-      place[axis] = periodic[axis] && place[axis] >= -size[axis] ? (place[axis] + size[axis]) % size[axis] : place[axis];
+      place[axis] = periodic[axis] && place[axis] >= -size[axis] ? (place[axis] + size[axis]) % size[axis]
+                                                                 : place[axis];
     }
     return place;
   }

@@ -33,7 +33,8 @@ class Region {
   virtual Bounds bounds() const = 0;
   // In any order, every crossing on one of `links` that starts from a node in `planes`. Along x, that
   // includes those beyond the grid.
-  virtual std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links, Planes planes) const = 0;
+  virtual std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links,
+                                          Planes planes) const = 0;
 };
 
 // A region with openings: a vessel.

@@ -77,17 +77,20 @@ class LevelSetTracer {
 };
 
 template <class Field>
-std::vector<Crossing> trace_level_set(const Field& field, const Bounds& bounds, const Grid& grid, std::span<const Int3> links,
-                                      Planes planes) {
+std::vector<Crossing> trace_level_set(const Field& field, const Bounds& bounds, const Grid& grid,
+                                      std::span<const Int3> links, Planes planes) {
   using Box = typename LevelSetTracer<Field>::Box;
   const LevelSetTracer<Field> tracer(grid, links);
   std::vector<Box> boxes;
   auto collect = [&](Box box) { boxes.push_back(std::move(box)); };
   // A row is followed from where it first meets the level set, even if that is beyond the grid.
-  const auto clamped = [](double x) { return static_cast<int>(std::clamp<double>(x, -largest_grid_side, largest_grid_side)); };
+  const auto clamped = [](double x) {
+    return static_cast<int>(std::clamp<double>(x, -largest_grid_side, largest_grid_side));
+  };
   const int first = clamped(grid.to_grid(bounds.low).x - 3);
   const int end = clamped(grid.to_grid(bounds.high).x + 4);
-  tracer.split({first, -1, planes.first}, {std::max(end - first, 1), grid.size.y + 2, planes.end - planes.first}, field, 16, collect);
+  tracer.split({first, -1, planes.first},
+               {std::max(end - first, 1), grid.size.y + 2, planes.end - planes.first}, field, 16, collect);
   std::vector<Crossing> all;
 #pragma omp parallel
   {

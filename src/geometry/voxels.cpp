@@ -16,7 +16,8 @@ std::vector<Span> spans_between(std::vector<Crossing>& crossings, int width) {
   int winding = 0;
   bool inside = false;
   for (std::size_t k = 0; k < crossings.size(); ++k) {
-    const Int3 next = {std::clamp(crossings[k].from.x + 1, 0, width), crossings[k].from.y, crossings[k].from.z};
+    const Int3 next = {std::clamp(crossings[k].from.x + 1, 0, width), crossings[k].from.y,
+                       crossings[k].from.z};
     winding += crossings[k].enters ? 1 : -1;
     if (k + 1 < crossings.size() && crossings[k + 1].from == crossings[k].from) {
       continue;
@@ -56,7 +57,8 @@ Voxels::Voxels(const Region& region, const Grid& grid, std::vector<Int3> links, 
 void Voxels::find_spans(const std::vector<Crossing>& crossings) {
   std::vector<std::vector<Crossing>> along_x(grid_.size.z);
   for (const Crossing& crossing : crossings) {
-    if (const Int3& from = crossing.from; crossing.link == 0 && from.z >= 0 && from.z < grid_.size.z && from.y >= 0 && from.y < grid_.size.y) {
+    if (const Int3& from = crossing.from;
+        crossing.link == 0 && from.z >= 0 && from.z < grid_.size.z && from.y >= 0 && from.y < grid_.size.y) {
       along_x[crossing.from.z].push_back(crossing);
     }
   }
@@ -79,14 +81,16 @@ void Voxels::find_spans(const std::vector<Crossing>& crossings) {
 }
 
 void Voxels::find_cuts(const std::vector<Crossing>& crossings) {
-  const auto on_grid = [&](const Int3& place) { return grid_.wrapped(place) == place && grid_.sides_passed(place) == 0; };
- // Each crossing is seen from both ends of its link: entry 2k from the start of k, 2k + 1 from its end.
+  const auto on_grid = [&](const Int3& place) {
+    return grid_.wrapped(place) == place && grid_.sides_passed(place) == 0;
+  };
+  // Each crossing is seen from both ends of its link: entry 2k from the start of k, 2k + 1 from its end.
   const auto end_of = [&](std::size_t entry) {
     const Crossing& crossing = crossings[entry / 2];
     const Int3 place = entry % 2 == 0 ? crossing.from : crossing.from + links_[2 * crossing.link + 1];
- // Only a link with an end on the grid joins two of its nodes, perhaps across a periodic side.
- const Int3 to = crossing.from + links_[2 * crossing.link + 1];
- return on_grid(crossing.from) || on_grid(to) ? grid_.wrapped(place) : Int3{-1, -1, -1};
+    // Only a link with an end on the grid joins two of its nodes, perhaps across a periodic side.
+    const Int3 to = crossing.from + links_[2 * crossing.link + 1];
+    return on_grid(crossing.from) || on_grid(to) ? grid_.wrapped(place) : Int3{-1, -1, -1};
   };
   std::vector<std::vector<std::size_t>> entries(grid_.size.z);
   for (std::size_t entry = 0; entry < 2 * crossings.size(); ++entry) {
@@ -106,7 +110,7 @@ void Voxels::find_cuts(const std::vector<Crossing>& crossings) {
       }
     }
     add_border_cuts(z, found[z]);
- keep_nearest(found[z]);
+    keep_nearest(found[z]);
   }
   for (const std::vector<Cut>& in_plane : found) {
     cuts_.insert(cuts_.end(), in_plane.begin(), in_plane.end());
@@ -115,7 +119,9 @@ void Voxels::find_cuts(const std::vector<Crossing>& crossings) {
 
 // Links that leave the grid, or that wrap round into something solid which the other side does not show.
 void Voxels::add_border_cuts(int z, std::vector<Cut>& cuts) const {
-  const auto at_border = [&](int axis, int index) { return grid_.size[axis] > 1 && (index == 0 || index == grid_.size[axis] - 1); };
+  const auto at_border = [&](int axis, int index) {
+    return grid_.size[axis] > 1 && (index == 0 || index == grid_.size[axis] - 1);
+  };
   for (const Span& span : plane(z)) {
     const int stride = at_border(1, span.start.y) || at_border(2, z) ? 1 : std::max(span.length - 1, 1);
     for (int x = 0; x < span.length; x += stride) {
@@ -124,7 +130,8 @@ void Voxels::add_border_cuts(int z, std::vector<Cut>& cuts) const {
         const unsigned sides = grid_.sides_passed(target);
         Cut cut = {span.first + x, 1, border_patch, static_cast<std::uint8_t>(link)};
         for (int side = 0; side < 6; ++side) {
-          cut.fraction = (sides >> side & 1) != 0 ? std::min(cut.fraction, grid_.border_fractions[side]) : cut.fraction;
+          cut.fraction =
+              (sides >> side & 1) != 0 ? std::min(cut.fraction, grid_.border_fractions[side]) : cut.fraction;
         }
         if (sides != 0) {
           cuts.push_back(cut);

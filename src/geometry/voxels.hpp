@@ -86,7 +86,7 @@ class Voxels {
  private:
   std::span<const Span> plane(int z) const;
   void find_spans(const std::vector<Crossing>& crossings);
- void add_border_cuts(int z, std::vector<Cut>& cuts) const;
+  void add_border_cuts(int z, std::vector<Cut>& cuts) const;
   void find_cuts(const std::vector<Crossing>& crossings);
 
   Grid grid_;

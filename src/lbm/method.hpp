@@ -38,7 +38,7 @@ constexpr auto names(Schedule) {
   return std::to_array<std::string_view>({"auto", "plain", "wavefront"});
 }
 constexpr auto names(Memory) {
- return std::to_array<std::string_view>({"device", "managed"});
+  return std::to_array<std::string_view>({"device", "managed"});
 }
 
 template <class Choice>
@@ -56,9 +56,9 @@ struct Method {
   Turbulence turbulence = Turbulence::none;
   Precision precision = Precision::f64;
   Schedule schedule = Schedule::automatic;
- Equilibrium equilibrium = Equilibrium::incompressible;
- Walls walls = Walls::bouzidi;
- Memory memory = Memory::device;
+  Equilibrium equilibrium = Equilibrium::incompressible;
+  Walls walls = Walls::bouzidi;
+  Memory memory = Memory::device;
 };
 
 }  // namespace bruit::lbm

@@ -68,8 +68,8 @@ struct OpeningNodes {
   std::vector<OpenLink> links;
   std::vector<ZoneNode> zone;
   std::vector<ProbeNode> probes;
- std::vector<SideNode> sides = {};
- std::vector<CopiedNode> copied = {};
+  std::vector<SideNode> sides = {};
+  std::vector<CopiedNode> copied = {};
 };
 
 // What an opening imposes until it is changed.

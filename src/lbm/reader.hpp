@@ -42,10 +42,12 @@ class Reader {
   // A link's slot in the next step, or in the last one.
   BRUIT_INLINE std::int64_t slot(const Site& site, int link, bool last = false) const {
     const bool moved = odd_ != last && (site.flags >> link & 1) == 0;
-    return state_.layout.pair_start(link) + site.node + (moved ? site.segment[link - 1] : state_.layout.own_offset(link));
+    return state_.layout.pair_start(link) + site.node +
+           (moved ? site.segment[link - 1] : state_.layout.own_offset(link));
   }
   BRUIT_INLINE double read(std::int64_t index) const {
-    return single() ? static_cast<const float*>(state_.populations)[index] : static_cast<const double*>(state_.populations)[index];
+    return single() ? static_cast<const float*>(state_.populations)[index]
+                    : static_cast<const double*>(state_.populations)[index];
   }
   BRUIT_INLINE void write(std::int64_t index, double value) const {
     if (single()) {
@@ -61,7 +63,9 @@ class Reader {
   }
   BRUIT_INLINE double push(const Site& site, int link) const {
     const Role role = state_.layout.roles[site.record];
-    return role.push_row < 0 ? 0 : state_.drives[role.opening].flow[odd_ ? 0 : 1] * state_.layout.pushes[push_slot(role.push_row, q_, link, !odd_)];
+    return role.push_row < 0 ? 0
+                             : state_.drives[role.opening].flow[odd_ ? 0 : 1] *
+                                   state_.layout.pushes[push_slot(role.push_row, q_, link, !odd_)];
   }
 
   // The populations as the next collision will see them.
@@ -73,11 +77,13 @@ class Reader {
     if (here.flags <= role_flag) {
       return;
     }
-    each_pair<L>([&]<int i, int o>() { bouzidi_on_arrival(f[i], f[o], mix(here, i), (here.flags >> i & 1) != 0); });
+    each_pair<L>(
+        [&]<int i, int o>() { bouzidi_on_arrival(f[i], f[o], mix(here, i), (here.flags >> i & 1) != 0); });
     if ((here.flags & role_flag) != 0 && state_.layout.roles[here.record].side_row >= 0) {
       const SideNode& side = state_.layout.sides[state_.layout.roles[here.record].side_row];
-      zou_he<L>(f, [&](int link) { return static_cast<double>(side.unknown >> link & 1); },
-                side.values<double>(drive(side.opening)), standard());
+      zou_he<L>(
+          f, [&](int link) { return static_cast<double>(side.unknown >> link & 1); },
+          side.values<double>(drive(side.opening)), standard());
     }
   }
 

@@ -37,13 +37,17 @@ std::vector<CopiedNode> copied_of(std::span<const OpeningNodes> openings) {
 Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
                std::span<const OpeningNodes> openings, const Method& method, const Physics& physics)
     : Solver(device, voxels, openings, method, physics,
-             build_layout(voxels, openings, method.walls, device.is_gpu() ? 1 : pack_width(method, device.simd()))) {}
+             build_layout(voxels, openings, method.walls,
+                          device.is_gpu() ? 1 : pack_width(method, device.simd()))) {}
 
-Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels, std::span<const OpeningNodes> openings,
-               const Method& method, const Physics& physics, const LayoutTables& tables)
+Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
+               std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
+               const LayoutTables& tables)
     : device_(device),
       layout_(device, voxels, tables),
-      populations_(device, std::size_t{1} * tables.stride * link_count(method.lattice) * bytes_of(method.precision), method.memory == Memory::managed),
+      populations_(device,
+                   std::size_t{1} * tables.stride * link_count(method.lattice) * bytes_of(method.precision),
+                   method.memory == Memory::managed),
       drives_(device, openings.size()),
       controls_(device, 1),
       rheology_(device, physics.thinning ? rheology_table(*physics.thinning) : std::vector<RheologyPiece>()),
@@ -61,14 +65,16 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels, st
              .controls = controls_.data(),
              .rheology = physics.thinning ? rheology_.data() : nullptr},
       stepper_(device, state_, tables, outflow_copier()),
-      source_nodes_(nodes() - static_cast<NodeId>(tables.flags.size() - std::ranges::count(tables.flags, 0))) {}
+      source_nodes_(nodes() -
+                    static_cast<NodeId>(tables.flags.size() - std::ranges::count(tables.flags, 0))) {}
 
 Stepper::AfterStep Solver::outflow_copier() const {
   if (copied_.size() == 0) {
     return {};
   }
   return [this](bool odd) {
-    compute::for_each(device_, static_cast<std::int64_t>(copied_.size()), CopyOutflow{{state_, odd}, copied_.data()});
+    compute::for_each(device_, static_cast<std::int64_t>(copied_.size()),
+                      CopyOutflow{{state_, odd}, copied_.data()});
   };
 }
 
@@ -84,7 +90,8 @@ void Solver::advance(std::int64_t count, const Hook& hook) {
 }
 
 void Solver::queue_readings() {
-  compute::tally(device_, probes_.size(), ReadProbes{reader(), probes_.items(), probes_.owners()}, readings_.data());
+  compute::tally(device_, probes_.size(), ReadProbes{reader(), probes_.items(), probes_.owners()},
+                 readings_.data());
 }
 
 void Solver::set_force(const Vec3& force) {
@@ -114,7 +121,8 @@ void Solver::set_flow(NodeId first, std::span<const NodeFlow> flows) {
       device_.upload(target, &numbers[link * flows.size()], flows.size() * sizeof(Real));
     }
   };
-  state_.method.precision == Precision::f64 ? upload(values) : upload(std::vector<float>(values.begin(), values.end()));
+  state_.method.precision == Precision::f64 ? upload(values)
+                                            : upload(std::vector<float>(values.begin(), values.end()));
 }
 
 std::optional<NodeId> Solver::first_runaway() const {
@@ -124,7 +132,8 @@ std::optional<NodeId> Solver::first_runaway() const {
 
 Survey Solver::survey() {
   survey_totals_.clear();
-  compute::tally(device_, nodes(), SurveyNodes{reader(), layout_.view().first, 1.0 / nodes()}, survey_totals_.data());
+  compute::tally(device_, nodes(), SurveyNodes{reader(), layout_.view().first, 1.0 / nodes()},
+                 survey_totals_.data());
   Tally all;
   for (const Tally& total : survey_totals_.read()) {
     all.add(total);

@@ -14,8 +14,6 @@
 
 namespace bruit::lbm {
 
-
-
 // Queues work on the solver's device.
 using Hook = std::function<void()>;
 
@@ -37,20 +35,22 @@ struct Survey {
 class Solver {
  public:
   // The fluid starts at rest. Throws ResourceError if the device is too small.
-  Solver(const compute::Device& device, const geometry::Voxels& voxels, std::span<const OpeningNodes> openings,
-         const Method& method, const Physics& physics);
- Solver(const Solver&) = delete;
- Solver& operator=(const Solver&) = delete;
+  Solver(const compute::Device& device, const geometry::Voxels& voxels,
+         std::span<const OpeningNodes> openings, const Method& method, const Physics& physics);
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
 
   const compute::Device& device() const { return device_; }
   const Layout& layout() const { return layout_; }
   Ports ports() const { return {drives_.data(), readings_.data(), layout_.pushes()}; }
   const State& state() const { return state_; }
- Reader reader() const { return {state_, steps_ % 2 == 1}; }
+  Reader reader() const { return {state_, steps_ % 2 == 1}; }
   std::int64_t steps() const { return steps_; }
   NodeId nodes() const { return layout_.view().end - layout_.view().first; }
-  std::size_t device_bytes() const { return populations_.bytes() + layout_.bytes() + probes_.bytes() + stepper_.bytes(); }
- Schedule schedule() const { return stepper_.schedule(); }
+  std::size_t device_bytes() const {
+    return populations_.bytes() + layout_.bytes() + probes_.bytes() + stepper_.bytes();
+  }
+  Schedule schedule() const { return stepper_.schedule(); }
 
   // Queues the steps, and the hook after each one that brings steps() to a multiple of hook_interval.
   void advance(std::int64_t count, const Hook& hook = {});
@@ -60,7 +60,8 @@ class Solver {
   void set_drives(std::span<const Drive> drives) { drives_.write(drives); }
   // For each unit of volume.
   void set_force(const Vec3& force);
-  // This much density is added each step, spread over the nodes away from walls and openings. Gives what was taken up.
+  // This much density is added each step, spread over the nodes away from walls and openings. Gives what was
+  // taken up.
   double set_source(double total);
   // Puts the nodes from `first` on in equilibrium with these flows. Only after an even number of steps.
   void set_flow(NodeId first, std::span<const NodeFlow> flows);
@@ -72,9 +73,11 @@ class Solver {
   std::vector<NodeFlow> flow(NodeId first, NodeId count) const;
 
  private:
-  Solver(const compute::Device& device, const geometry::Voxels& voxels, std::span<const OpeningNodes> openings, const Method& method, const Physics& physics, const LayoutTables& tables);
+  Solver(const compute::Device& device, const geometry::Voxels& voxels,
+         std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
+         const LayoutTables& tables);
 
- Stepper::AfterStep outflow_copier() const;
+  Stepper::AfterStep outflow_copier() const;
 
   compute::Device device_;
   Layout layout_;
@@ -88,7 +91,7 @@ class Solver {
   compute::Buffer<compute::Tally> survey_totals_;
   State state_;
   Stepper stepper_;
- NodeId source_nodes_;
+  NodeId source_nodes_;
   std::int64_t steps_ = 0;
 };
 

@@ -26,6 +26,13 @@ struct State {
   const Drive* drives = nullptr;
   Controls* controls = nullptr;
   const RheologyPiece* rheology = nullptr;  // null for a Newtonian fluid
+
+  // Most runs use none of these. As run-time switches they spill a GPU's registers, so kernels have a form
+  // without them.
+  bool is_lean() const {
+    return !forced && method.equilibrium == Equilibrium::incompressible && rheology == nullptr &&
+           layout.sides == nullptr;
+  }
 };
 
 // A State in the number type of one kernel.
@@ -47,6 +54,16 @@ struct StepView {
     for (int pair = 0; pair < link_count(state.method.lattice) / 2; ++pair) {
       pairs[pair] = rest + layout.pair_start(2 * pair + 1);
     }
+  }
+
+  // The same view of a lean state, in which the compiler can see that it is.
+  BRUIT_INLINE StepView lean() const {
+    StepView view = *this;
+    view.forced = false;
+    view.standard = false;
+    view.rheology = nullptr;
+    view.layout.sides = nullptr;
+    return view;
   }
 
   BRUIT_INLINE Real* pair_of(int link) const { return pairs[(link - 1) / 2]; }

@@ -30,7 +30,7 @@ template <int links>
 struct Stencil {
   static constexpr int q = links;
   static constexpr int pairs = q / 2;
- static constexpr int dimensions = q == 9 ? 2 : 3;
+  static constexpr int dimensions = q == 9 ? 2 : 3;
 
   static constexpr Int3 c(int link) {
     constexpr Int3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
@@ -41,16 +41,19 @@ struct Stencil {
     }
     const int pair = (link - 1) / 2;
     const int rest = pair - dimensions;
-    const Int3 forward = rest < 0 ? axes[pair] : q == 15 ? corners[rest] : rest < 6 ? edges[rest] : corners[rest - 6];
+    const Int3 forward = rest < 0   ? axes[pair]
+                         : q == 15  ? corners[rest]
+                         : rest < 6 ? edges[rest]
+                                    : corners[rest - 6];
     return link % 2 == 1 ? forward : -forward;
   }
 
   static constexpr double w(int link) {
     constexpr double d2q9[] = {4.0 / 9, 1.0 / 9, 1.0 / 36, 0};
- constexpr double d3q15[] = {2.0 / 9, 1.0 / 9, 0, 1.0 / 72};
+    constexpr double d3q15[] = {2.0 / 9, 1.0 / 9, 0, 1.0 / 72};
     constexpr double d3q19[] = {1.0 / 3, 1.0 / 18, 1.0 / 36, 0};
     constexpr double d3q27[] = {8.0 / 27, 2.0 / 27, 1.0 / 54, 1.0 / 216};
- const int squared = dot(c(link), c(link));
+    const int squared = dot(c(link), c(link));
     return q == 9 ? d2q9[squared] : q == 15 ? d3q15[squared] : q == 19 ? d3q19[squared] : d3q27[squared];
   }
 };

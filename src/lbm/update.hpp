@@ -24,7 +24,9 @@ BRUIT_INLINE void collide(T (&f)[L::q], const Moments<T>& m, T tau, T rate, cons
   }
   if (view.viscosity_varies) {
     if (view.rheology != nullptr) {
-      const auto look_up = [&](Real size) { return static_cast<Real>(relaxation_time_of(view.rheology, size)); };
+      const auto look_up = [&](Real size) {
+        return static_cast<Real>(relaxation_time_of(view.rheology, size));
+      };
       tau = larger(tau, map_lanes(root(stress.squared()) / inertia(), look_up));
     }
     if (view.turbulence == Turbulence::smagorinsky) {
@@ -53,7 +55,8 @@ BRUIT_INLINE void update(Access node, const StepView<Real>& view) {
   node.load(f);
   if (node.has_cuts()) {
     each_pair<L>([&]<int i, int o>() { bouzidi_on_arrival(f[i], f[o], node.mix(i), node.is_cut(i)); });
-    node.if_on_side([&](auto unknown, const SideValues<T>& side) { zou_he<L>(f, unknown, side, view.standard); });
+    node.if_on_side(
+        [&](auto unknown, const SideValues<T>& side) { zou_he<L>(f, unknown, side, view.standard); });
   }
 
   Moments<T> m = moments<L>(f);

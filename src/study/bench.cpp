@@ -32,14 +32,35 @@ struct Row {
   }
 };
 
+Case quiet_example(const std::string& name, std::vector<std::string> overrides) {
+  overrides.emplace_back("output.fields=none");
+  return example_case(name, overrides);
+}
+
+Case vessel_case(const BenchOptions& options, const compute::Device& device) {
+  Case setup = quiet_example("coarctation", options.overrides);
+  const double nodes = options.nodes > 0 ? options.nodes : device.is_gpu() ? 12e6 : 3e6;
+  setup.spacing = std::cbrt(load_shape(setup.geometry).shape->volume() / nodes);
+  return setup;
+}
+
+Case box_case(const BenchOptions& options, const compute::Device& device) {
+  Case setup = quiet_example("cavity_3d", options.overrides);
+  setup.spacing = 1 / (options.nodes > 0 ? std::round(std::cbrt(options.nodes))
+                       : device.is_gpu() ? 256
+                                         : 144);
+  return setup;
+}
+
 Row measure(const std::string& name, const Case& setup, const compute::Device& device) {
   const std::unique_ptr<Simulation> simulation =
       plan_simulation(setup, static_cast<double>(device.free_bytes()));
   simulation->start(device);
   Row row = {name, simulation->plan().method, static_cast<double>(simulation->voxels().count()), 0, {}};
   // On a GPU each timing holds one survey of the lattice, as every 256 steps of a run do.
-  const int steps = device.is_gpu() ? 256 : 52;
-  simulation->advance(device.is_gpu() ? steps : 4);
+  const int steps = device.is_gpu() ? 256 : 44;
+  // The schedule is tuned during these.
+  simulation->advance(steps);
   for (int repeat = 0; repeat < 5; ++repeat) {
     const compute::Stopwatch watch;
     simulation->advance(steps);
@@ -48,6 +69,7 @@ Row measure(const std::string& name, const Case& setup, const compute::Device& d
   if (simulation->failed()) {
     throw std::runtime_error(fmt::format("the flow of benchmark {} failed", name));
   }
+  row.method.schedule = simulation->solver().schedule();
   std::sort(row.mflups.begin(), row.mflups.end());
   row.bytes_per_node = static_cast<double>(simulation->solver().device_bytes()) / row.nodes;
   return row;
@@ -61,6 +83,7 @@ std::string as_json(const std::vector<Row>& rows, const compute::Device& device,
                        {"collision", name(row.method.collision)},
                        {"turbulence", name(row.method.turbulence)},
                        {"precision", name(row.method.precision)},
+                       {"schedule", name(row.method.schedule)},
                        {"nodes", std::llround(row.nodes)},
                        {"mflups", row.median()},
                        {"spread", row.spread()},
@@ -72,12 +95,13 @@ std::string as_json(const std::vector<Row>& rows, const compute::Device& device,
 
 std::string as_text(const std::vector<Row>& rows, const compute::Device& device, double bandwidth) {
   std::string text = fmt::format(
-      "{}; memory moves {:.4g} GB/s\n\n{:<8}  {:<38}  {:>9}  {:>7}  {:>6}  {:>10}  {:>9}\n", device.name(),
-      bandwidth / 1e9, "name", "method", "nodes", "MFLUPS", "spread", "bytes/node", "bandwidth");
+      "{}; memory moves {:.4g} GB/s\n\n{:<8}  {:<38}  {:<9}  {:>9}  {:>7}  {:>6}  {:>10}  {:>9}\n",
+      device.name(), bandwidth / 1e9, "name", "method", "schedule", "nodes", "MFLUPS", "spread", "bytes/node",
+      "bandwidth");
   for (const Row& row : rows) {
-    text += fmt::format("{:<8}  {:<38}  {:>9.0f}  {:>7.0f}  {:>5.1f}%  {:>10.1f}  {:>8.0f}%\n", row.name,
-                        method_text(row.method), row.nodes, row.median(), 100 * row.spread(),
-                        row.bytes_per_node, 100 * row.share(bandwidth));
+    text += fmt::format("{:<8}  {:<38}  {:<9}  {:>9.0f}  {:>7.0f}  {:>5.1f}%  {:>10.1f}  {:>8.0f}%\n",
+                        row.name, method_text(row.method), name(row.method.schedule), row.nodes, row.median(),
+                        100 * row.spread(), row.bytes_per_node, 100 * row.share(bandwidth));
   }
   return text;
 }
@@ -85,23 +109,25 @@ std::string as_text(const std::vector<Row>& rows, const compute::Device& device,
 }  // namespace
 
 std::string bench(const BenchOptions& options, const compute::Device& device, std::FILE* log) {
+  const std::vector<std::string> all = {"vessel", "box"};
   for (const std::string& name : options.names) {
-    if (name != "vessel") {
-      throw InputError(fmt::format("there is no benchmark \"{}\"; the one there is, is vessel", name));
+    if (std::ranges::count(all, name) == 0) {
+      throw InputError(
+          fmt::format("there is no benchmark \"{}\"; choose from {}", name, fmt::join(all, ", ")));
     }
   }
   const double bandwidth = compute::measure_bandwidth(device);
-  const double nodes = options.nodes > 0 ? options.nodes : device.is_gpu() ? 12e6 : 3e6;
-  Case setup = example_case("coarctation", {"output.fields=none"});
-  setup.spacing = std::cbrt(load_shape(setup.geometry).shape->volume() / nodes);
   std::vector<Row> rows;
-  for (const bool turbulent : {false, true}) {
-    for (const lbm::Precision precision : {lbm::Precision::f64, lbm::Precision::f32}) {
-      setup.solver.precision = precision;
-      setup.solver.collision = turbulent ? lbm::Collision::regularised : lbm::Collision::bgk;
-      setup.solver.turbulence = turbulent ? lbm::Turbulence::smagorinsky : lbm::Turbulence::none;
-      rows.push_back(measure("vessel", setup, device));
-      fmt::print(log, "measured vessel, {}\n", method_text(rows.back().method));
+  for (const std::string& name : options.names.empty() ? all : options.names) {
+    Case setup = name == "vessel" ? vessel_case(options, device) : box_case(options, device);
+    for (const bool turbulent : {false, true}) {
+      for (const lbm::Precision precision : {lbm::Precision::f64, lbm::Precision::f32}) {
+        setup.solver.precision = precision;
+        setup.solver.collision = turbulent ? lbm::Collision::regularised : lbm::Collision::bgk;
+        setup.solver.turbulence = turbulent ? lbm::Turbulence::smagorinsky : lbm::Turbulence::none;
+        rows.push_back(measure(name, setup, device));
+        fmt::print(log, "measured {}, {}\n", name, method_text(rows.back().method));
+      }
     }
   }
   return options.json ? as_json(rows, device, bandwidth) : as_text(rows, device, bandwidth);

@@ -10,8 +10,9 @@
 namespace bruit::study {
 
 struct BenchOptions {
-  std::vector<std::string> names;  // none means all
-  double nodes = 0;                // 0 means a size that suits the device
+  std::vector<std::string> names;      // none means all
+  double nodes = 0;                    // 0 means a size that suits the device
+  std::vector<std::string> overrides;  // as for a case
   bool json = false;
 };
 

@@ -53,7 +53,9 @@ class Comparison {
 };
 
 Convergence judge_periodic(const std::vector<Monitor>& monitors, double end, double period) {
-  const auto back = [&](int periods) { return Window{std::max(0.0, end - (periods + 1) * period), end - periods * period}; };
+  const auto back = [&](int periods) {
+    return Window{std::max(0.0, end - (periods + 1) * period), end - periods * period};
+  };
   const double periods = end / period + 1e-6;
   Convergence result = {back(0), {}};
   if (periods >= 2) {
@@ -78,9 +80,11 @@ Convergence judge_steady(const std::vector<Monitor>& monitors, double end, doubl
   const Window latest = {3 * end / 4, end};
   const Comparison comparison(monitors, latest);
   Convergence result = {{end, end}, comparison.change(before, latest)};
-  // A decay spreads less over the later stretch than it moves between the two, and less than over the earlier.
+  // A decay spreads less over the later stretch than it moves between the two, and less than over the
+  // earlier.
   const double spread = comparison.spread(latest);
-  result.fluctuates = end > developed && spread > 3 * std::max(*result.change, steady_tolerance) && spread > comparison.spread(before) / 2;
+  result.fluctuates = end > developed && spread > 3 * std::max(*result.change, steady_tolerance) &&
+                      spread > comparison.spread(before) / 2;
   if (result.fluctuates) {
     result.window = {end / 2, end};
     result.converged = *result.change < unsteady_tolerance && end > 3 * developed;
@@ -92,7 +96,8 @@ Convergence judge_steady(const std::vector<Monitor>& monitors, double end, doubl
 
 }  // namespace
 
-Convergence judge_convergence(const std::vector<Monitor>& monitors, double end, double period, double developed) {
+Convergence judge_convergence(const std::vector<Monitor>& monitors, double end, double period,
+                              double developed) {
   if (period == 0) {
     return judge_steady(monitors, end, developed);
   }

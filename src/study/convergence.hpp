@@ -23,6 +23,7 @@ struct Monitor {
 };
 
 // `developed` is the earliest time at which the flow can have forgotten its start. `period` is 0 when steady.
-Convergence judge_convergence(const std::vector<Monitor>& monitors, double end, double period, double developed);
+Convergence judge_convergence(const std::vector<Monitor>& monitors, double end, double period,
+                              double developed);
 
 }  // namespace bruit::study

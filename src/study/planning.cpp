@@ -13,15 +13,21 @@ namespace bruit::study {
 
 lbm::Method choose_method(const Case& setup, double reynolds, double cell_reynolds) {
   const Case::Solver& solver = setup.solver;
-  return {solver.lattice, solver.collision.value_or(lbm::default_collision(reynolds, cell_reynolds)),
-          solver.turbulence.value_or(lbm::default_turbulence(reynolds, cell_reynolds)), solver.precision,
-          solver.schedule, solver.equilibrium, solver.walls, solver.memory};
+  return {solver.lattice,
+          solver.collision.value_or(lbm::default_collision(reynolds, cell_reynolds)),
+          solver.turbulence.value_or(lbm::default_turbulence(reynolds, cell_reynolds)),
+          solver.precision,
+          solver.schedule,
+          solver.equilibrium,
+          solver.walls,
+          solver.memory};
 }
 
 void check_memory(const Case& setup, const lbm::Method& method, double nodes, double spacing,
                   double device_bytes) {
   const double host_bytes = static_cast<double>(compute::Device::cpu().free_bytes());
-  const double needed = lbm::estimated_bytes(method, nodes) + (setup.output.average_from ? nodes * sizeof(lbm::NodeFlow) : 0);
+  const double needed =
+      lbm::estimated_bytes(method, nodes) + (setup.output.average_from ? nodes * sizeof(lbm::NodeFlow) : 0);
   const double needed_on_host = nodes * (setup.output.fields ? 180 : 20);
   const double excess =
       std::max({needed / device_bytes, needed_on_host / host_bytes, nodes / geometry::most_nodes});
@@ -52,7 +58,10 @@ void resolve(Plan& plan, double spacing) {
   }
   if (const std::optional<double> from = setup.output.average_from;
       from && plan.timing.steps && *from >= static_cast<double>(*plan.timing.steps - 32) * plan.timing.step) {
-    throw InputError(fmt::format("{}: output.average_from: the run ends before there is anything to average; start earlier, or run for longer", setup.where("output.average_from")));
+    throw InputError(
+        fmt::format("{}: output.average_from: the run ends before there is anything to average; start "
+                    "earlier, or run for longer",
+                    setup.where("output.average_from")));
   }
   if (setup.fluid.kinematic_viscosity() * plan.timing.step / (spacing * spacing) > 0.4) {
     plan.warnings.emplace_back(

@@ -30,7 +30,8 @@ Recorder::Recorder(const Simulation& simulation) : simulation_(simulation), hidd
     }
     if (locate("", {probe.at}).nodes.empty()) {
       const std::string key = "probes." + toml_key(probe.name);
-      throw InputError(fmt::format("{}: {}: {} is not in the fluid; move it", setup.where(key), key, place_text(probe.at, setup.geometry.unit)));
+      throw InputError(fmt::format("{}: {}: {} is not in the fluid; move it", setup.where(key), key,
+                                   place_text(probe.at, setup.geometry.unit)));
     }
   }
   probes_ = locate("probes", places);
@@ -42,7 +43,8 @@ Recorder::Recorder(const Simulation& simulation) : simulation_(simulation), hidd
     lines_.push_back(locate(line.name, places));
     if (lines_.back().nodes.empty()) {
       const std::string key = "lines." + toml_key(line.name);
-      throw InputError(fmt::format("{}: {}: no point of it is in the fluid; check its ends and geometry.unit", setup.where(key), key));
+      throw InputError(fmt::format("{}: {}: no point of it is in the fluid; check its ends and geometry.unit",
+                                   setup.where(key), key));
     }
   }
 }
@@ -50,9 +52,11 @@ Recorder::Recorder(const Simulation& simulation) : simulation_(simulation), hidd
 Recorder::Points Recorder::locate(const std::string& name, const std::vector<Vec3>& places) const {
   Points points = {name, places, {}, {}};
   for (const Vec3& place : places) {
-    std::optional<lbm::Interpolation> weights = lbm::interpolation_at(
-        simulation_.voxels(), place, [&](const geometry::Cut& cut) { return simulation_.wall_velocity(cut); });
-    if (weights && std::ranges::all_of(weights->terms, [&](const auto& term) { return hidden_[term.node]; })) {
+    std::optional<lbm::Interpolation> weights =
+        lbm::interpolation_at(simulation_.voxels(), place,
+                              [&](const geometry::Cut& cut) { return simulation_.wall_velocity(cut); });
+    if (weights &&
+        std::ranges::all_of(weights->terms, [&](const auto& term) { return hidden_[term.node]; })) {
       weights.reset();
     }
     for (std::size_t k = 0; weights && k < weights->terms.size(); ++k) {
@@ -96,7 +100,9 @@ void Recorder::sample() {
   }
 }
 
-std::vector<std::array<double, 4>> Recorder::values(const Points& points, const std::vector<lbm::NodeFlow>& flows, double gauge) const {
+std::vector<std::array<double, 4>> Recorder::values(const Points& points,
+                                                    const std::vector<lbm::NodeFlow>& flows,
+                                                    double gauge) const {
   constexpr double none = std::numeric_limits<double>::quiet_NaN();
   const blood::Scales scales = simulation_.plan().scales();
   std::vector<std::array<double, 4>> result;
@@ -114,7 +120,8 @@ std::vector<std::array<double, 4>> Recorder::values(const Points& points, const 
   return result;
 }
 
-CsvFile Recorder::line_table(const Points& line, const std::string& suffix, const std::vector<lbm::NodeFlow>& flows, double gauge) const {
+CsvFile Recorder::line_table(const Points& line, const std::string& suffix,
+                             const std::vector<lbm::NodeFlow>& flows, double gauge) const {
   CsvFile file = {fmt::format("lines/{}{}.csv", line.name, suffix), {{"x_m", {}}, {"y_m", {}}, {"z_m", {}}}};
   for (const std::string_view quantity : quantities) {
     file.columns.push_back({std::string(quantity), {}});
@@ -133,7 +140,8 @@ std::vector<CsvFile> Recorder::tables() const {
   if (!probes_.places.empty()) {
     files.push_back({"probes.csv", probe_history_});
   }
-  const std::vector<lbm::NodeFlow> means = mean_meter_ && !lines_.empty() ? mean_meter_->mean() : std::vector<lbm::NodeFlow>();
+  const std::vector<lbm::NodeFlow> means =
+      mean_meter_ && !lines_.empty() ? mean_meter_->mean() : std::vector<lbm::NodeFlow>();
   for (const Points& line : lines_) {
     std::vector<lbm::NodeFlow> flows = lbm::FlowMeter(simulation_.solver(), line.nodes).now();
     files.push_back(line_table(line, "", flows, simulation_.gauge()));
@@ -145,7 +153,8 @@ std::vector<CsvFile> Recorder::tables() const {
   return files;
 }
 
-void Recorder::add_fields(std::vector<io::Field>& fields, const std::string& prefix, const std::vector<lbm::NodeFlow>& flows, double gauge) const {
+void Recorder::add_fields(std::vector<io::Field>& fields, const std::string& prefix,
+                          const std::vector<lbm::NodeFlow>& flows, double gauge) const {
   const blood::Scales scales = simulation_.plan().scales();
   io::Field velocities = {prefix + "velocity_m_s", 3, {}};
   io::Field pressures = {prefix + "pressure_pa", 1, {}};

@@ -22,7 +22,6 @@ class Recorder {
 
   std::vector<io::Field> fields() const;
   std::vector<CsvFile> tables() const;
-  
 
  private:
   struct Points {
@@ -34,9 +33,12 @@ class Recorder {
 
   Points locate(const std::string& name, const std::vector<Vec3>& places) const;
   // u, v, w and pressure for each point, from the flows at its nodes.
-  std::vector<std::array<double, 4>> values(const Points& points, const std::vector<lbm::NodeFlow>& flows, double gauge) const;
-  CsvFile line_table(const Points& line, const std::string& suffix, const std::vector<lbm::NodeFlow>& flows, double gauge) const;
-  void add_fields(std::vector<io::Field>& fields, const std::string& prefix, const std::vector<lbm::NodeFlow>& flows, double gauge) const;
+  std::vector<std::array<double, 4>> values(const Points& points, const std::vector<lbm::NodeFlow>& flows,
+                                            double gauge) const;
+  CsvFile line_table(const Points& line, const std::string& suffix, const std::vector<lbm::NodeFlow>& flows,
+                     double gauge) const;
+  void add_fields(std::vector<io::Field>& fields, const std::string& prefix,
+                  const std::vector<lbm::NodeFlow>& flows, double gauge) const;
 
   const Simulation& simulation_;
   std::vector<bool> hidden_;

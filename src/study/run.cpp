@@ -44,7 +44,7 @@ Summary run(const Case& setup, const compute::Device& device, const std::filesys
       plan_simulation(setup, static_cast<double>(device.free_bytes()));
   const Plan& plan = simulation->plan();
   Recorder recorder(*simulation);
- fmt::print(log, "{}Device     {}\n", plan_text(*simulation), device.name());
+  fmt::print(log, "{}Device     {}\n", plan_text(*simulation), device.name());
   print_warnings(log, plan.warnings);
   simulation->start(device);
   const double setup_seconds = watch.seconds();
@@ -83,7 +83,7 @@ std::string dry_run(const Case& setup, const compute::Device& device, std::FILE*
   const auto free_bytes = static_cast<double>(device.free_bytes());
   const std::unique_ptr<Simulation> simulation = plan_simulation(setup, free_bytes);
   const Recorder checked(*simulation);
- print_warnings(log, simulation->plan().warnings);
+  print_warnings(log, simulation->plan().warnings);
 
   // The first steps also touch the memory, so they are not timed.
   simulation->start(device);

@@ -36,13 +36,15 @@ std::int64_t next_judgement(const Plan& plan, std::int64_t now) {
 }
 
 std::int64_t step_limit(const Plan& plan) {
-  return steps_in(plan, plan.period > 0 ? std::max(most_cycles * plan.period, 2 * plan.developed) : most_developments * plan.developed);
+  return steps_in(plan, plan.period > 0 ? std::max(most_cycles * plan.period, 2 * plan.developed)
+                                        : most_developments * plan.developed);
 }
 
 }  // namespace
 
 std::int64_t expected_steps(const Plan& plan) {
-  const double time = plan.period > 0 ? std::max(3.0, std::ceil(plan.developed / plan.period)) * plan.period : 1.5 * plan.developed;
+  const double time = plan.period > 0 ? std::max(3.0, std::ceil(plan.developed / plan.period)) * plan.period
+                                      : 1.5 * plan.developed;
   return plan.timing.steps.value_or(steps_in(plan, time));
 }
 
@@ -56,11 +58,11 @@ Summary solve(Simulation& simulation, Recorder& recorder, const Observer& observ
   int frames = 0;
   std::int64_t framed = -1;
   std::int64_t judgement = next_judgement(plan, 0);
-  
+
   double seconds = 0;
   while (!simulation.failed()) {
     const std::int64_t now = simulation.steps();
- recorder.sample();
+    recorder.sample();
     for (; frame_step(frames) <= now; ++frames) {
       if (std::exchange(framed, now) != now) {
         observer.frame(static_cast<double>(now) * plan.timing.step);
@@ -79,17 +81,19 @@ Summary solve(Simulation& simulation, Recorder& recorder, const Observer& observ
       observer.progress(now, std::max(judgement, expected_steps(plan)));
     }
     const compute::Stopwatch watch;
-    simulation.advance(std::min({whole_batches(now), judgement, frame_step(frames), recorder.next_sample().value_or(never)}) - now);
+    simulation.advance(std::min({whole_batches(now), judgement, frame_step(frames),
+                                 recorder.next_sample().value_or(never)}) -
+                       now);
     seconds += watch.seconds();
   }
 
   Summary summary = simulation.finish();
   summary.steps = simulation.steps();
   summary.solve_seconds = seconds;
- summary.device_bytes = simulation.solver().device_bytes();
+  summary.device_bytes = simulation.solver().device_bytes();
   summary.fluid_nodes = simulation.voxels().count() - summary.extension_nodes;
   give_verdict(summary, plan, simulation.convergence());
- summary.method.schedule = simulation.solver().schedule();
+  summary.method.schedule = simulation.solver().schedule();
   if (writes && framed != summary.steps) {
     observer.frame(static_cast<double>(summary.steps) * plan.timing.step);
   }

@@ -44,44 +44,62 @@ std::vector<Suite> chosen_suites(const ValidateOptions& options) {
   std::vector<std::string_view> names;
   for (const Suite& suite : suites) {
     names.push_back(suite.name);
-    if (options.names.empty() ? suite.is_quick || !options.quick : std::ranges::count(options.names, suite.name) > 0) {
+    if (options.names.empty() ? suite.is_quick || !options.quick
+                              : std::ranges::count(options.names, suite.name) > 0) {
       chosen.push_back(suite);
     }
   }
   for (const std::string& name : options.names) {
     if (std::ranges::count(names, name) == 0) {
-      throw InputError(fmt::format("there is no validation case \"{}\"; choose from {}", name, fmt::join(names, ", ")));
+      throw InputError(
+          fmt::format("there is no validation case \"{}\"; choose from {}", name, fmt::join(names, ", ")));
     }
   }
   return chosen;
 }
 
 std::string as_json(const Validator& validator) {
-  Json json = {{"device", validator.device().name()}, {"checks", Json::array()}, {"reported", Json::array()}, {"curves", Json::array()}};
+  Json json = {{"device", validator.device().name()},
+               {"checks", Json::array()},
+               {"reported", Json::array()},
+               {"curves", Json::array()}};
   for (const Check& check : validator.checks) {
     if (check.bound == Check::Bound::none) {
       json["reported"].push_back({{"name", check.name}, {"value", check.value}});
     } else {
-      json["checks"].push_back({{"name", check.name}, {"value", check.value}, {"reference", check.reference}, {"tolerance", check.tolerance},
-                                {"at_least", check.bound == Check::Bound::at_least}, {"passed", check.passed()}});
+      json["checks"].push_back({{"name", check.name},
+                                {"value", check.value},
+                                {"reference", check.reference},
+                                {"tolerance", check.tolerance},
+                                {"at_least", check.bound == Check::Bound::at_least},
+                                {"passed", check.passed()}});
     }
   }
   for (const Curve& curve : validator.curves) {
-    json["curves"].push_back({{"plot", curve.plot}, {"label", curve.label}, {"is_reference", curve.is_reference}, {"x", curve.x}, {"y", curve.y}});
+    json["curves"].push_back({{"plot", curve.plot},
+                              {"label", curve.label},
+                              {"is_reference", curve.is_reference},
+                              {"x", curve.x},
+                              {"y", curve.y}});
   }
   return json_text(json);
 }
 
 std::string as_text(const std::vector<Check>& checks) {
-  const std::size_t width = std::ranges::max(checks, {}, [](const Check& check) { return check.name.size(); }).name.size();
-  std::string text = fmt::format("{:{}}  {:>10}  {:>10}  {:>10}\n", "check", width, "value", "reference", "tolerance");
+  const std::size_t width =
+      std::ranges::max(checks, {}, [](const Check& check) { return check.name.size(); }).name.size();
+  std::string text =
+      fmt::format("{:{}}  {:>10}  {:>10}  {:>10}\n", "check", width, "value", "reference", "tolerance");
   int passed = 0;
   int failed = 0;
   for (const Check& check : checks) {
     text += fmt::format("{:{}}  {:10.5g}", check.name, width, check.value);
     if (check.bound != Check::Bound::none) {
-      const std::string tolerance = check.bound == Check::Bound::at_least ? fmt::format(">= {:.3g}", check.reference - check.tolerance) : fmt::format("{:.3g}", check.tolerance);
-      text += fmt::format("  {:10.5g}  {:>10}  {}", check.reference, tolerance, check.passed() ? "ok" : "FAILED");
+      const std::string tolerance = check.bound == Check::Bound::at_least
+                                        ? fmt::format(">= {:.3g}", check.reference - check.tolerance)
+                                        : fmt::format("{:.3g}", check.tolerance);
+      text +=
+          fmt::format("  {:10.5g}  {:>10}  {}", check.reference, tolerance, check.passed() ? "ok" : "FAILED");
       ++(check.passed() ? passed : failed);
     }
     text += '\n';
@@ -109,7 +127,8 @@ Validation validate(const ValidateOptions& options, const compute::Device& devic
     }
     fmt::print(log, "{} took {}\n", suite.name, duration_text(watch.seconds()));
   }
-  return {options.json ? as_json(validator) : as_text(validator.checks), std::ranges::all_of(validator.checks, &Check::passed)};
+  return {options.json ? as_json(validator) : as_text(validator.checks),
+          std::ranges::all_of(validator.checks, &Check::passed)};
 }
 
 }  // namespace bruit::study

@@ -70,11 +70,16 @@ TEST(ExitStatus, IsFourForASpacingTooFineToFit) {
 // The period is so short beside the viscous time that the limit on cycles comes first.
 TEST(ExitStatus, IsSixWithResultsForARunThatDoesNotSettle) {
   const Workspace work;
-  const Result result = work.attempt(
-      steady_pipe(), {"inlets.pipe_start.flow=" + sine_flow(0.05, 0.0001, 0.001), "time.step=20 us"});
+  // Only a speck holds this fluid back, so it is still speeding up at the limit.
+  const Result result = work.attempt(R"(
+    geometry = { box = [10, 10, 10], periodic = ["x", "y", "z"], unit = "mm" }
+    obstacles.speck.sphere = { centre = [5.5, 5.5, 5.5], radius = "0.3 mm" }
+    force.acceleration = ["1e-4 m/s^2", "0 m/s^2", "0 m/s^2"]
+    reference.speed = "1 mm/s"
+    grid.spacing = "1 mm")");
   EXPECT_EQ(result.status, 6) << result.out;
   EXPECT_EQ(result.summary.text("/status"), "not_converged");
-  EXPECT_GT(result.flow("pipe_end"), 0);
+  EXPECT_TRUE(fs::exists(result.folder / "forces.csv"));
 }
 
 TEST(BadInput, AnIgnoredSettingStopsTheRunWithItsLineAndTheNearestKey) {

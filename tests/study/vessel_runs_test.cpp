@@ -596,7 +596,7 @@ study::Summary planted(double speed, int step) {
     }
   }
   study::Recorder recorder(simulation);
- return study::solve(simulation, recorder);
+  return study::solve(simulation, recorder);
 }
 
 TEST(Divergence, ANotANumberStopsTheRunAndIsPlaced) {

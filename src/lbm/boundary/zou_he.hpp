@@ -24,7 +24,8 @@ struct SideValues {
 // unknown(i) is 1 or 0. With the standard equilibrium, momentum is velocity times density.
 template <class L, class T, class Unknown>
 BRUIT_INLINE void zou_he(T (&f)[L::q], Unknown unknown, const SideValues<T>& side, bool standard) {
-  // What the populations would add up to at rest, and what the velocity adds; in all, and for the short links.
+  // What the populations would add up to at rest, and what the velocity adds; in all, and for the short
+  // links.
   T known = f[0];
   T inflow = T(0);
   T short_known;
@@ -48,7 +49,8 @@ BRUIT_INLINE void zou_he(T (&f)[L::q], Unknown unknown, const SideValues<T>& sid
   const T holds_velocity = T(1) - side.holds_density;
   const T compressible = standard ? holds_velocity : T(0);
   const T short_sum = short_known + short_inflow - T(short_kinetic) * dot(side.velocity, side.velocity);
-  const T implied = select(at_edge, short_sum, known + inflow) / select(at_edge, T(short_weight), T(1) - compressible * inflow);
+  const T implied = select(at_edge, short_sum, known + inflow) /
+                    select(at_edge, T(short_weight), T(1) - compressible * inflow);
   const T density = side.holds_density * side.density + holds_velocity * implied;
   const T scale = side.holds_density * (density - known) + holds_velocity + compressible * density;
   const Vec<T> j = side.velocity * scale;

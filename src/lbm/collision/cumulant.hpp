@@ -24,14 +24,15 @@ BRUIT_INLINE void central_to_populations(T& k0, T& k1, T& k2, const T& u, double
 }
 
 template <class L, class T>
-BRUIT_INLINE void collide_cumulant(T (&f)[L::q], const Moments<T>& m, const Symmetric<T>& stress, const T& rate,
-                                   const T& inertia) {
+BRUIT_INLINE void collide_cumulant(T (&f)[L::q], const Moments<T>& m, const Symmetric<T>& stress,
+                                   const T& rate, const T& inertia) {
   static_assert(L::q == 27);
   const Vec<T>& u = m.velocity;
   const T lightness = T(1) / inertia;
   const T keep = (T(1) - rate) * lightness;
   const T trace = stress.xx + stress.yy + stress.zz;
-  const Vec<T> stretch = {stress.xx - trace * T(1.0 / 3), stress.yy - trace * T(1.0 / 3), stress.zz - trace * T(1.0 / 3)};
+  const Vec<T> stretch = {stress.xx - trace * T(1.0 / 3), stress.yy - trace * T(1.0 / 3),
+                          stress.zz - trace * T(1.0 / 3)};
 
   // The lattice lacks u^3 in its third moments; these terms in u_a^2 du_a/da make up for that.
   const auto cubic = [&](const T& speed, const T& along_axis) {
@@ -66,13 +67,16 @@ BRUIT_INLINE void collide_cumulant(T (&f)[L::q], const Moments<T>& m, const Symm
   constexpr auto moment = [](int order) { return order == 0 ? 1 : order == 1 ? 0 : 1.0 / 3; };
   constexpr auto weight = [](int index) { return index == 0 ? 2.0 / 3 : 1.0 / 6; };
   each<9>([&]<int n>() {
-    central_to_populations(k[0][n / 3][n % 3], k[1][n / 3][n % 3], k[2][n / 3][n % 3], u.x, moment(n / 3) * moment(n % 3));
+    central_to_populations(k[0][n / 3][n % 3], k[1][n / 3][n % 3], k[2][n / 3][n % 3], u.x,
+                           moment(n / 3) * moment(n % 3));
   });
   each<9>([&]<int n>() {
-    central_to_populations(k[n / 3][0][n % 3], k[n / 3][1][n % 3], k[n / 3][2][n % 3], u.y, weight(n / 3) * moment(n % 3));
+    central_to_populations(k[n / 3][0][n % 3], k[n / 3][1][n % 3], k[n / 3][2][n % 3], u.y,
+                           weight(n / 3) * moment(n % 3));
   });
   each<9>([&]<int n>() {
-    central_to_populations(k[n / 3][n % 3][0], k[n / 3][n % 3][1], k[n / 3][n % 3][2], u.z, weight(n / 3) * weight(n % 3));
+    central_to_populations(k[n / 3][n % 3][0], k[n / 3][n % 3][1], k[n / 3][n % 3][2], u.z,
+                           weight(n / 3) * weight(n % 3));
   });
   each<27>([&]<int i>() {
     constexpr Int3 c = L::c(i);

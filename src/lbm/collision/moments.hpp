@@ -20,7 +20,9 @@ template <class T>
 struct Symmetric {
   T xx, yy, zz, xy, xz, yz;
 
-  BRUIT_INLINE T squared() const { return xx * xx + yy * yy + zz * zz + T(2) * (xy * xy + xz * xz + yz * yz); }
+  BRUIT_INLINE T squared() const {
+    return xx * xx + yy * yy + zz * zz + T(2) * (xy * xy + xz * xz + yz * yz);
+  }
 };
 
 template <class L, class T>

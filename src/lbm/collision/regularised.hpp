@@ -16,8 +16,10 @@ namespace bruit::lbm {
 // `mode` is 1 or -1 for those of axis b, or 0 for H_xyz.
 template <class L>
 constexpr double third_hermite(int link, int b, int mode) {
- const Int3 c = L::c(link);
-  const auto square = [&](int axis) { return axis % 3 < L::dimensions ? c[axis % 3] * c[axis % 3] - 1.0 / 3 : 0; };
+  const Int3 c = L::c(link);
+  const auto square = [&](int axis) {
+    return axis % 3 < L::dimensions ? c[axis % 3] * c[axis % 3] - 1.0 / 3 : 0;
+  };
   return mode == 0 ? c.x * c.y * c.z : c[b] * (square(b + 1) + mode * square(b + 2));
 }
 

@@ -16,17 +16,23 @@ class Layout {
         roles_(device, tables.roles),
         pushes_(device, tables.pushes),
         sides_(device, tables.sides),
- push_slots_(tables.push_slots),
-        view_{voxels.first_owned(), voxels.end_owned(),
-              tables.stride,        static_cast<std::uint32_t>(flags_.size()),
-              groups_.data(),       segments_.data(),
-              flags_.data(),        mixes_.data(),
-              roles_.data(),        pushes_.data(), tables.sides.empty() ? nullptr : sides_.data()} {}
+        push_slots_(tables.push_slots),
+        view_{voxels.first_owned(),
+              voxels.end_owned(),
+              tables.stride,
+              static_cast<std::uint32_t>(flags_.size()),
+              groups_.data(),
+              segments_.data(),
+              flags_.data(),
+              mixes_.data(),
+              roles_.data(),
+              pushes_.data(),
+              tables.sides.empty() ? nullptr : sides_.data()} {}
 
   const LayoutView& view() const { return view_; }
   float* pushes() const { return pushes_.data(); }
   // Where in pushes() each of an opening's links has its push for even steps, for a profile that changes
- // in time. That for odd steps follows it.
+  // in time. That for odd steps follows it.
   const std::vector<std::int32_t>& push_slots(int opening) const { return push_slots_[opening]; }
 
   std::size_t bytes() const {
@@ -41,7 +47,7 @@ class Layout {
   compute::Buffer<std::int16_t> mixes_;
   compute::Buffer<Role> roles_;
   compute::Buffer<float> pushes_;
- compute::Buffer<SideNode> sides_;
+  compute::Buffer<SideNode> sides_;
   std::vector<std::vector<std::int32_t>> push_slots_;
   LayoutView view_;
 };

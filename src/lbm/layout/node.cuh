@@ -18,12 +18,12 @@ class Node {
  public:
   using Number = Real;
 
-  
-
   // `leaves_cache` says that nothing will read the results soon, so they may be evicted first.
- __device__ __forceinline__ Node(const StepView<Real>& view, NodeId node, bool leaves_cache) : view_(view), node_(node), leaves_cache_(leaves_cache) {
+  __device__ __forceinline__ Node(const StepView<Real>& view, NodeId node, bool leaves_cache)
+      : view_(view), node_(node), leaves_cache_(leaves_cache) {
     const LayoutView& layout = view.layout;
-    const uint4 words = __ldg(reinterpret_cast<const uint4*>(layout.groups + static_cast<unsigned>(node) / group_size));
+    const uint4 words =
+        __ldg(reinterpret_cast<const uint4*>(layout.groups + static_cast<unsigned>(node) / group_size));
     const Group group = {words.x, words.y, words.z, words.w};
     const int lane = static_cast<unsigned>(node) % group_size;
     record_ = group.record(lane);
@@ -33,7 +33,9 @@ class Node {
     each<(L::pairs + 1) / 2>([&]<int k>() { mixes_[k] = 0; });
     if (group.has_record(lane)) {
       const auto* mixes = reinterpret_cast<const std::uint16_t*>(layout.mixes) + record_;
-      each<L::pairs>([&]<int pair>() { mixes_[pair / 2] |= std::uint32_t{__ldg(mixes + std::size_t{layout.records} * pair)} << pair % 2 * 16; });
+      each<L::pairs>([&]<int pair>() {
+        mixes_[pair / 2] |= std::uint32_t{__ldg(mixes + std::size_t{layout.records} * pair)} << pair % 2 * 16;
+      });
     }
   }
 
@@ -112,7 +114,7 @@ class Node {
   const StepView<Real>& view_;
   NodeId node_;
   bool leaves_cache_;
- std::uint32_t record_;
+  std::uint32_t record_;
   std::uint32_t segment_;
   std::uint32_t flags_;
   std::int32_t offsets_[segment_length(L::q)];

@@ -8,51 +8,101 @@
 
 namespace bruit::lbm {
 
+// What the layout says of a pack.
+struct PackSite {
+  // `start` is a multiple of `width`.
+  BRUIT_INLINE PackSite(const LayoutView& layout, NodeId start, int width, int q, bool is_odd)
+      : first(start), odd(is_odd) {
+    const Group& group = layout.groups[static_cast<unsigned>(first) / group_size];
+    const int lane = static_cast<int>(static_cast<unsigned>(first) % group_size);
+    const std::uint32_t all = (1U << width) - 1;
+    live = all;
+    if (first < layout.first || first + width > layout.end) {
+      live = (all << std::max(layout.first - first, 0)) & (all >> std::max(first + width - layout.end, 0));
+    }
+    has_record = group.has_record(lane);
+    record = group.record(lane);
+    segment = layout.segments + std::size_t{group.segment(lane)} * segment_length(q);
+    segment_starts = odd ? group.segment_starts >> lane & all & ~1U : 0;
+    is_whole = live == all && segment_starts == 0;
+  }
+
+  NodeId first;
+  bool odd;
+  bool has_record;
+  bool is_whole;  // every lane is live, and in one segment if that matters
+  std::uint32_t live;
+  std::uint32_t record;
+  const std::int32_t* segment;
+  std::uint32_t segment_starts;
+};
+
+// Kept by the caller from pack to pack. Masks that are read from memory cost less than ones worked out again.
 template <class L, class Set>
+struct PackScratch {
+  std::int64_t own[L::q];  // each link's own slot, from the pack's place in the first array
+  std::int64_t pair_starts[L::q];
+  typename Set::Mask cuts[L::q];
+
+  explicit PackScratch(const LayoutView& layout) : own(), pair_starts(), cuts() {
+    for (int link = 1; link < L::q; ++link) {
+      pair_starts[link] = layout.pair_start(link);
+      own[link] = pair_starts[link] + layout.own_offset(link);
+    }
+  }
+};
+
+// An `interior` pack is whole and has no record, which leaves it a short path with no branches.
+template <class L, class Set, bool interior>
 class NodePack {
  public:
   using Number = compute::Pack<Set>;
   using Real = typename Set::Real;
   using Mask = typename Set::Mask;
+  using Scratch = PackScratch<L, Set>;
   static constexpr int width = Set::width;
 
-  // `first` is a multiple of the width.
-  BRUIT_INLINE NodePack(const StepView<Real>& view, NodeId first, bool odd)
-      : view_(view), first_(first), odd_(odd) {
-    const LayoutView& layout = view.layout;
-    const Group& group = layout.groups[first / group_size];
-    const int lane = first % group_size;
-    if (first < layout.first || first + width > layout.end) {
-      live_ = (all << std::max(layout.first - first, 0)) & (all >> std::max(first + width - layout.end, 0));
+  BRUIT_INLINE NodePack(const StepView<Real>& view, const PackSite& site, Scratch& scratch)
+      : view_(view), site_(site), scratch_(scratch) {
+    if constexpr (!interior) {
+      static constexpr std::uint32_t no_flags[width] = {};
+      const std::uint32_t* flags = site.has_record ? view.layout.flags + site.record : no_flags;
+      with_cuts_ = Set::bits_of(Set::having(flags, ~role_flag));
+      with_role_ = Set::bits_of(Set::having(flags, role_flag));
+      each<L::q - 1>([&]<int k>() { scratch.cuts[k + 1] = Set::having(flags, 2U << k); });
+      asm("" : "+m"(scratch));
     }
-    if (group.has_record(lane)) {
-      record_ = group.record(lane);
-      flags_ = layout.flags + record_;
-      with_cuts_ = Set::bits_of(Set::having(flags_, ~role_flag));
-      with_role_ = Set::bits_of(Set::having(flags_, role_flag));
-    }
-    segment_ = layout.segments + std::size_t{group.segment(lane)} * segment_length(L::q);
-    segment_starts_ = group.segment_starts >> lane & all & ~1U;
   }
 
   BRUIT_INLINE void load(Number (&f)[L::q]) const {
-    each<L::q>([&]<int i>() { f[i] = Number(0); });
+    const auto ask_ahead = [](const Real* slot) { __builtin_prefetch(slot + prefetch_distance, 1); };
     for_each_slot(
         [&]<int link>(const Real* slot) {
-          __builtin_prefetch(slot + prefetch_distance, 1);
+          ask_ahead(slot);
           f[opposite(link)] = Number::load(slot);
         },
-        [&]<int link>(Mask mask, const Real* slot) { __builtin_prefetch(slot + prefetch_distance, 1); f[opposite(link)].load_where(mask, slot); });
+        [&]<int link, bool is_first>(Mask mask, const Real* slot) {
+          if constexpr (is_first) {
+            ask_ahead(slot);
+            f[opposite(link)] = Number(0);
+          }
+          f[opposite(link)].load_where(mask, slot);
+        });
   }
   BRUIT_INLINE void store(const Number (&f)[L::q]) const {
+    // Stops the compiler from keeping every address of the load through the collision.
+    asm("" : "+m"(scratch_));
     for_each_slot([&]<int link>(Real* slot) { f[link].store(slot); },
-                  [&]<int link>(Mask mask, Real* slot) { f[link].store_where(mask, slot); });
+                  [&]<int link, bool>(Mask mask, Real* slot) { f[link].store_where(mask, slot); });
   }
 
   BRUIT_INLINE bool has_cuts() const { return with_cuts_ != 0; }
-  BRUIT_INLINE Mask is_cut(int link) const { return Set::having(flags_, 1U << link); }
+  BRUIT_INLINE Mask is_cut(int link) const { return scratch_.cuts[link]; }
   BRUIT_INLINE Number mix(int link) const {
-    return Number::load(view_.layout.mixes + std::size_t{view_.layout.records} * ((link - 1) / 2) + record_);
+    const std::int16_t* mixes =
+        view_.layout.mixes + std::size_t{view_.layout.records} * ((link - 1) / 2) + site_.record;
+    __builtin_prefetch(mixes + 64);
+    return Number::load(mixes);
   }
   BRUIT_INLINE Number if_plain(const Number& value) const {
     return select(Set::mask_of(with_cuts_ | with_role_), Number(0), value);
@@ -85,9 +135,9 @@ class NodePack {
     for (std::uint32_t left = with_role_ & with_cuts_; left != 0; left &= left - 1) {
       const int lane = __builtin_ctz(left);
       if (role(lane).push_row >= 0) {
-        const Number flow =
-            select(Set::mask_of(1U << lane), Number(view_.drives[role(lane).opening].flow[odd_]), Number(0));
-        const float* pushes = view_.layout.pushes + push_slot(role(lane).push_row, L::q, 0, odd_);
+        const Number flow = select(Set::mask_of(1U << lane),
+                                   Number(view_.drives[role(lane).opening].flow[site_.odd]), Number(0));
+        const float* pushes = view_.layout.pushes + push_slot(role(lane).push_row, L::q, 0, site_.odd);
         each<L::q - 1>([&]<int k>() { f[k + 1] += flow * Number(pushes[2 * (k + 1)]); });
       }
     }
@@ -104,7 +154,7 @@ class NodePack {
     for (std::uint32_t left = with_role_; left != 0; left &= left - 1) {
       if (const int lane = __builtin_ctz(left); role(lane).side_row >= 0) {
         const SideNode& side = view_.layout.sides[role(lane).side_row];
-        const SideValues<Number> values = side.values<Number>(view_.drives[side.opening].flow[odd_]);
+        const SideValues<Number> values = side.values<Number>(view_.drives[side.opening].flow[site_.odd]);
         const Number here = select(Set::mask_of(1U << lane), Number(1), Number(0));
         unknown[lane] = side.unknown;
         all_values.velocity += values.velocity * here;
@@ -112,72 +162,70 @@ class NodePack {
         all_values.holds_density += values.holds_density * here;
       }
     }
-    body([&](int link) { return select(Set::having(unknown, 1U << link), Number(1), Number(0)); }, all_values);
+    body([&](int link) { return select(Set::having(unknown, 1U << link), Number(1), Number(0)); },
+         all_values);
   }
 
   BRUIT_INLINE void report_unless(Mask sound) const {
-    if (const std::uint32_t runaways = live_ & ~Set::bits_of(sound); runaways != 0) {
-      compute::store_first(&view_.controls->first_runaway, first_ + __builtin_ctz(runaways) + 1);
+    if (const std::uint32_t runaways = site_.live & ~Set::bits_of(sound); runaways != 0) {
+      compute::store_first(&view_.controls->first_runaway, site_.first + __builtin_ctz(runaways) + 1);
     }
   }
 
  private:
-  static constexpr std::uint32_t all = (1U << width) - 1;
   static constexpr int prefetch_distance = 256 / sizeof(Real);
 
-  BRUIT_INLINE const Role& role(int lane) const { return view_.layout.roles[record_ + lane]; }
+  BRUIT_INLINE const Role& role(int lane) const { return view_.layout.roles[site_.record + lane]; }
 
-  // Calls whole<link>(address) where one address serves every lane, and part<link>(mask, address) otherwise.
+  // Calls whole<link>(address) where one address serves every lane. Otherwise it calls
+  // part<link, is_first>(mask, address) for each link's several addresses.
   template <class Whole, class Part>
   BRUIT_INLINE void for_each_slot(Whole whole, Part part) const {
-    const auto own = [&](int link) { return view_.pair_of(link) + (first_ + view_.layout.own_offset(link)); };
-    const auto beside = [&](const std::int32_t* segment, int link) {
-      return view_.pair_of(link) + (first_ + segment[link - 1]);
+    Real* const base = view_.rest + site_.first;
+    const std::int32_t* segment = site_.segment;
+    const auto own = [&](int link) { return base + scratch_.own[link]; };
+    const auto beside = [&](int link) { return base + (scratch_.pair_starts[link] + segment[link - 1]); };
+    const auto each_link = [](auto body) {
+      each<L::q - 1>([&]<int k>() { body.template operator()<k + 1>(); });
     };
-    if (live_ == all && !odd_) {
-      whole.template operator()<0>(view_.rest + first_);
-      each<L::q - 1>([&]<int k>() { whole.template operator()<k + 1>(own(k + 1)); });
+    if (interior || (site_.is_whole && !(site_.odd && has_cuts()))) {
+      whole.template operator()<0>(base);
+      if (site_.odd) {
+        each_link([&]<int link>() { whole.template operator()<link>(beside(link)); });
+      } else {
+        each_link([&]<int link>() { whole.template operator()<link>(own(link)); });
+      }
       return;
     }
-    if (live_ == all && (with_cuts_ | segment_starts_) == 0) {
-      whole.template operator()<0>(view_.rest + first_);
-      each<L::q - 1>([&]<int k>() { whole.template operator()<k + 1>(beside(segment_, k + 1)); });
-      return;
+    const Mask live = Set::mask_of(site_.live);
+    part.template operator()<0, true>(live, base);
+    if (!site_.odd) {
+      return each_link([&]<int link>() { part.template operator()<link, true>(live, own(link)); });
     }
-    const Mask live = Set::mask_of(live_);
-    const std::uint32_t* cuts = odd_ ? flags_ : all_flags;
-    part.template operator()<0>(live, view_.rest + first_);
-    if (has_cuts() || !odd_) {
-      each<L::q - 1>(
-          [&]<int k>() { part.template operator()<k + 1>(live & Set::having(cuts, 2U << k), own(k + 1)); });
-    }
-    const std::int32_t* segment = segment_;
-    std::uint32_t starts = segment_starts_;
-    for (std::uint32_t left = odd_ ? live_ : 0; left != 0; segment += segment_length(L::q)) {
-      const std::uint32_t before_next = (starts - 1) & ~starts;
-      const Mask lanes = Set::mask_of(left & before_next);
-      each<L::q - 1>([&]<int k>() {
-        part.template operator()<k + 1>(lanes & ~Set::having(cuts, 2U << k), beside(segment, k + 1));
-      });
-      left &= ~before_next;
+    std::uint32_t starts = site_.segment_starts;
+    const auto next_lanes = [&](std::uint32_t from) { return Set::mask_of(from & (starts - 1) & ~starts); };
+    const Mask first_lanes = next_lanes(site_.live);
+    each_link([&]<int link>() {
+      part.template operator()<link, true>(Set::without(first_lanes, is_cut(link)), beside(link));
+    });
+    while (starts != 0) {
+      const std::uint32_t from = site_.live & (starts | -starts);
       starts &= starts - 1;
+      segment += segment_length(L::q);
+      const Mask lanes = next_lanes(from);
+      each_link([&]<int link>() {
+        part.template operator()<link, false>(Set::without(lanes, is_cut(link)), beside(link));
+      });
     }
+    // Only owned nodes have cuts.
+    each_link([&]<int link>() { part.template operator()<link, false>(is_cut(link), own(link)); });
   }
 
-  static constexpr std::uint32_t no_flags[16] = {};
-  static constexpr std::uint32_t all_flags[16] = {~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U,
-                                                  ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U};
-
   const StepView<Real>& view_;
-  NodeId first_;
-  bool odd_;
-  std::uint32_t live_ = all;
-  std::uint32_t record_ = 0;
-  const std::uint32_t* flags_ = no_flags;
+  const PackSite& site_;
+  Scratch& scratch_;
   std::uint32_t with_cuts_ = 0;
   std::uint32_t with_role_ = 0;
-  const std::int32_t* segment_;
-  std::uint32_t segment_starts_;
 };
 
 }  // namespace bruit::lbm

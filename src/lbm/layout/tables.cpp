@@ -52,7 +52,8 @@ void record_walls(LayoutTables& tables, const Voxels& voxels, Walls walls) {
   for (const geometry::Cut& cut : voxels.cuts()) {
     const std::uint32_t record = record_of(tables, cut.node);
     const bool walled_in = (tables.flags[record] >> opposite(cut.link) & 1) != 0;
-    mix_of(tables, record, cut.link) = walled_in || walls == Walls::plain ? std::int16_t{0} : bouzidi_mix(cut.fraction);
+    mix_of(tables, record, cut.link) =
+        walled_in || walls == Walls::plain ? std::int16_t{0} : bouzidi_mix(cut.fraction);
     tables.flags[record] |= 1U << cut.link;
   }
 }
@@ -86,8 +87,9 @@ void record_opening(LayoutTables& tables, const OpeningNodes& opening, int q) {
     std::int16_t& mix = mix_of(tables, record_of(tables, open.node), open.link);
     mix = open.halfway ? std::int16_t{0} : mix;
     // A mix on arrival would thin the push out, where Bouzidi's rule has it whole.
-    tables.pushes[slots.back()] = static_cast<float>(open.push / (1 - std::max<int>(mix, 0) * mix_resolution));
- tables.pushes[slots.back() + 1] = tables.pushes[slots.back()];
+    tables.pushes[slots.back()] =
+        static_cast<float>(open.push / (1 - std::max<int>(mix, 0) * mix_resolution));
+    tables.pushes[slots.back() + 1] = tables.pushes[slots.back()];
   }
   for (const SideNode& side : opening.sides) {
     const std::uint32_t record = record_of(tables, side.node);
@@ -199,7 +201,8 @@ void find_segments(LayoutTables& tables, const Voxels& voxels) {
 
 }  // namespace
 
-LayoutTables build_layout(const Voxels& voxels, std::span<const OpeningNodes> openings, Walls walls, int granule) {
+LayoutTables build_layout(const Voxels& voxels, std::span<const OpeningNodes> openings, Walls walls,
+                          int granule) {
   LayoutTables tables;
   tables.stride = padded(voxels.count());
   tables.groups.resize(tables.stride / group_size);

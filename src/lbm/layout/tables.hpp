@@ -16,11 +16,12 @@ struct LayoutTables {
   std::vector<std::int16_t> mixes;
   std::vector<Role> roles;
   std::vector<float> pushes;
- std::vector<SideNode> sides;
+  std::vector<SideNode> sides;
   std::vector<std::vector<std::int32_t>> push_slots;  // into pushes, for each opening and link
 };
 
 // Records come for whole aligned runs of `granule` nodes or not at all, so a CPU pack loads them as they lie.
-LayoutTables build_layout(const geometry::Voxels& voxels, std::span<const OpeningNodes> openings, Walls walls, int granule);
+LayoutTables build_layout(const geometry::Voxels& voxels, std::span<const OpeningNodes> openings, Walls walls,
+                          int granule);
 
 }  // namespace bruit::lbm

@@ -45,7 +45,7 @@ struct Role {
   static constexpr double sponge_steps = 255;
 
   std::int32_t push_row = -1;
- std::int32_t side_row = -1;
+  std::int32_t side_row = -1;
   std::uint16_t opening = 0;
   std::uint8_t sponge = 0;
   bool accelerated = false;
@@ -57,7 +57,7 @@ constexpr int segment_length(int q) {
 }
 
 constexpr std::int32_t push_slot(int row, int q, int link, bool odd) {
- return 2 * (row * q + link) + (odd ? 1 : 0);
+  return 2 * (row * q + link) + (odd ? 1 : 0);
 }
 
 struct LayoutView {
@@ -73,8 +73,8 @@ struct LayoutView {
   const std::uint32_t* flags = nullptr;
   const std::int16_t* mixes = nullptr;  // [pair][record]
   const Role* roles = nullptr;
-  const float* pushes = nullptr;  // [row][link][parity]
- const SideNode* sides = nullptr; // null if there are none
+  const float* pushes = nullptr;    // [row][link][parity]
+  const SideNode* sides = nullptr;  // null if there are none
 
   BRUIT_INLINE std::int64_t pair_start(int link) const { return std::int64_t{stride} * ((link - 1) | 1); }
   BRUIT_INLINE std::int32_t own_offset(int link) const { return link % 2 == 1 ? stride : 0; }

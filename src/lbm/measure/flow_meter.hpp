@@ -16,8 +16,8 @@ class FlowMeter {
 
   // Queues the present flow as one more sample of the mean.
   void sample() {
-    const AddFlow task = {solver_.reader(), nodes_.size() == 0 ? nullptr : nodes_.data(), solver_.layout().view().first,
-                          samples_ / (samples_ + 1), flows_.data()};
+    const AddFlow task = {solver_.reader(), nodes_.size() == 0 ? nullptr : nodes_.data(),
+                          solver_.layout().view().first, samples_ / (samples_ + 1), flows_.data()};
     compute::for_each(solver_.device(), static_cast<std::int64_t>(flows_.size()), task);
     ++samples_;
   }

@@ -19,7 +19,8 @@ std::vector<Cut> cuts_towards(const Voxels& voxels, const Int3& place) {
       break;
     }
     if (const NodeId node = voxels.find(place - links[link]); node != no_node) {
-      std::ranges::copy_if(voxels.cuts_from(node), std::back_inserter(found), [&](const Cut& cut) { return cut.link == link; });
+      std::ranges::copy_if(voxels.cuts_from(node), std::back_inserter(found),
+                           [&](const Cut& cut) { return cut.link == link; });
     }
   }
   return found;
@@ -56,7 +57,8 @@ double depth_in_fluid(const Voxels& voxels, NodeId node) {
 
 }  // namespace
 
-std::optional<Interpolation> interpolation_at(const Voxels& voxels, const Vec3& point, const WallVelocity& wall_velocity) {
+std::optional<Interpolation> interpolation_at(const Voxels& voxels, const Vec3& point,
+                                              const WallVelocity& wall_velocity) {
   const Vec3 cells = voxels.grid().to_grid(point);
   for (int axis = 0; axis < 3; ++axis) {
     if (!(cells[axis] > -1.5 && cells[axis] < voxels.grid().size[axis] + 0.5)) {
@@ -70,7 +72,8 @@ std::optional<Interpolation> interpolation_at(const Voxels& voxels, const Vec3& 
   double covered = 0;
   for (int corner = 0; corner < 8; ++corner) {
     const Int3 step = {corner & 1, corner >> 1 & 1, corner >> 2};
-    const double weight = (step.x == 1 ? t.x : 1 - t.x) * (step.y == 1 ? t.y : 1 - t.y) * (step.z == 1 ? t.z : 1 - t.z);
+    const double weight =
+        (step.x == 1 ? t.x : 1 - t.x) * (step.y == 1 ? t.y : 1 - t.y) * (step.z == 1 ? t.z : 1 - t.z);
     if (const NodeId node = voxels.find(base + step); node != no_node) {
       result.terms.push_back({node, weight, weight});
       depth += weight * depth_in_fluid(voxels, node);

@@ -15,7 +15,8 @@ struct ReadProbes {
     const ProbeNode probe = probes[i];
     double arrived = 0;
     compute::Tally tally;
-    tally.set(density_reading, probe.density_weight * reader.flow(probe.node, probe.arrivals, arrived).density);
+    tally.set(density_reading,
+              probe.density_weight * reader.flow(probe.node, probe.arrivals, arrived).density);
     tally.set(flow_reading, probe.flow_weight * arrived);
     return tally;
   }
@@ -55,7 +56,8 @@ struct AddFlow {
   BRUIT_INLINE void operator()(std::int64_t i) const {
     const NodeFlow now = reader.flow(nodes == nullptr ? static_cast<NodeId>(first + i) : nodes[i]);
     const NodeFlow before = keep == 0 ? NodeFlow{} : flows[i];
-    flows[i] = {before.density * keep + now.density * (1 - keep), before.velocity * keep + now.velocity * (1 - keep)};
+    flows[i] = {before.density * keep + now.density * (1 - keep),
+                before.velocity * keep + now.velocity * (1 - keep)};
   }
 };
 
@@ -91,7 +93,8 @@ struct ReadForces {
           // The slot holds f*_i with the push and then the mix of bouzidi_on_leaving, which are undone here.
           const double mix = larger(-reader.mix(site, i), 0.0) * mix_resolution;
           const double behind = reader.read(reader.slot(site, opposite(i), true));
-          const double left = (reader.read(reader.slot(site, i)) - mix * behind) / (1 - mix) - reader.push(site, i);
+          const double left =
+              (reader.read(reader.slot(site, i)) - mix * behind) / (1 - mix) - reader.push(site, i);
           force += c * (left + f[opposite(i)]);
         }
       });

@@ -20,7 +20,9 @@ double solve_relaxation_time(const CarreauYasuda& fluid, double stress) {
 }  // namespace
 
 std::vector<RheologyPiece> rheology_table(const CarreauYasuda& fluid) {
-  const auto start_of = [](int index) { return double{std::bit_cast<float>((first_rheology_code + index) << 18)}; };
+  const auto start_of = [](int index) {
+    return double{std::bit_cast<float>((first_rheology_code + index) << 18)};
+  };
   std::vector<RheologyPiece> table;
   double tau = solve_relaxation_time(fluid, start_of(0));
   for (int index = 0; index < rheology_pieces; ++index) {

@@ -20,8 +20,8 @@ BRUIT_INLINE T relaxation_time_qr(const T& tau, Symmetric<T> s) {
   s.xx -= mean;
   s.yy -= mean;
   s.zz -= mean;
-  const T determinant =
-      s.xx * (s.yy * s.zz - s.yz * s.yz) - s.xy * (s.xy * s.zz - s.yz * s.xz) + s.xz * (s.xy * s.yz - s.yy * s.xz);
+  const T determinant = s.xx * (s.yy * s.zz - s.yz * s.yz) - s.xy * (s.xy * s.zz - s.yz * s.xz) +
+                        s.xz * (s.xy * s.yz - s.yy * s.xz);
   const T ratio = larger(determinant, T(0)) / (s.squared() + T(1e-30));
   return T(0.5) * (tau + root(tau * tau + T(36 * qr_constant) * ratio));
 }

@@ -11,15 +11,13 @@ struct GpuWork {
   bool odd = false;
 };
 
-// Most runs use none of these: a body force, the standard equilibrium, a thinning fluid, Zou-He sides.
-// As run-time switches they cost a third of the speed in spilled registers, so a lean kernel leaves them out.
+// `lean` is State::is_lean().
 template <bool lean>
 void launch_step_kernel(const compute::Device& device, const State& state, const GpuWork& work);
 
 inline void step_on_gpu(const compute::Device& device, const State& state, const GpuWork& work) {
-  const bool lean = !state.forced && state.method.equilibrium == Equilibrium::incompressible && state.rheology == nullptr &&
-                    state.layout.sides == nullptr;
-  lean ? launch_step_kernel<true>(device, state, work) : launch_step_kernel<false>(device, state, work);
+  state.is_lean() ? launch_step_kernel<true>(device, state, work)
+                  : launch_step_kernel<false>(device, state, work);
 }
 
 }  // namespace bruit::lbm

@@ -38,8 +38,10 @@ __device__ __forceinline__ void do_job(const StepView<Real>& view, const WaveVie
   // The index does not change, so it is read while the job waits.
   const Node<L, Real, odd> access(view, min(node, view.layout.end - 1), job.stage + 1 == wave.stages);
   if (job.last_bundle >= 0) {
-    for (int bundle = job.first_bundle + static_cast<int>(threadIdx.x); bundle <= job.last_bundle; bundle += block_size) {
-      while (Counter(*wave.counter(job.stage - 1, bundle)).load(cuda::memory_order_acquire) < wave.tiles_in(bundle)) {
+    for (int bundle = job.first_bundle + static_cast<int>(threadIdx.x); bundle <= job.last_bundle;
+         bundle += block_size) {
+      while (Counter(*wave.counter(job.stage - 1, bundle)).load(cuda::memory_order_acquire) <
+             wave.tiles_in(bundle)) {
       }
     }
     __syncthreads();
@@ -52,13 +54,7 @@ __device__ __forceinline__ void do_job(const StepView<Real>& view, const WaveVie
 template <class L, Collision collision, class Real, bool lean>
 __global__ void __launch_bounds__(block_size, resident_blocks<L, Real, lean>())
     step_kernel(const __grid_constant__ StepView<Real> given, const __grid_constant__ GpuWork work) {
-  StepView<Real> view = given;
-  if constexpr (lean) {
-    view.forced = false;
-    view.standard = false;
-    view.rheology = nullptr;
-    view.layout.sides = nullptr;
-  }
+  const StepView<Real> view = lean ? given.lean() : given;
   const WaveView& wave = work.wave;
   // Plain odd steps go backwards, and so start among the nodes that the last step left in the cache.
   const auto own_tile = static_cast<std::int32_t>(work.odd ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
@@ -71,16 +67,19 @@ __global__ void __launch_bounds__(block_size, resident_blocks<L, Real, lean>())
   if (job.stage + 1 < wave.stages) {
     __syncthreads();
     if (threadIdx.x == 0) {
-      Counter(*wave.counter(job.stage, job.tile / Wavefront::gpu_bundle_size)).fetch_add(1, cuda::memory_order_release);
+      Counter(*wave.counter(job.stage, job.tile / Wavefront::gpu_bundle_size))
+          .fetch_add(1, cuda::memory_order_release);
     }
   }
 }
 
 template <bool lean>
 void launch_step_kernel(const compute::Device& device, const State& state, const GpuWork& work) {
-  const std::int64_t threads = work.wave.jobs == nullptr ? state.layout.end : std::int64_t{work.wave.job_count} * block_size;
+  const std::int64_t threads =
+      work.wave.jobs == nullptr ? state.layout.end : std::int64_t{work.wave.job_count} * block_size;
   with_kernel(state.method, [&]<class L, Collision collision, class Real>() {
-    compute::launch(device, step_kernel<L, collision, Real, lean>, threads, block_size, StepView<Real>(state), work);
+    compute::launch(device, step_kernel<L, collision, Real, lean>, threads, block_size, StepView<Real>(state),
+                    work);
   });
 }
 

@@ -9,6 +9,4 @@ namespace bruit::lbm {
 // Queues `count` steps, of which the first is step number `first`.
 void step_plain(const compute::Device& device, const State& state, std::int64_t first, int count);
 
-
-
 }  // namespace bruit::lbm

@@ -21,16 +21,20 @@ void queue_plain(const compute::Device& device, const State& state, const Steppe
 
 }  // namespace
 
-Stepper::Stepper(const compute::Device& device, const State& state, const LayoutTables& tables, AfterStep after_step)
+Stepper::Stepper(const compute::Device& device, const State& state, const LayoutTables& tables,
+                 AfterStep after_step)
     : device_(device), state_(state), after_step_(std::move(after_step)) {
   const Method& method = state.method;
   const int q = link_count(method.lattice);
   // Populations that fit in the cache gain nothing.
-  const bool is_large = 1.0 * state.layout.end * q * bytes_of(method.precision) > (device.is_gpu() ? 16e6 : 2e6);
-  const bool waves = !after_step_ && (method.schedule == Schedule::wavefront || (method.schedule == Schedule::automatic && is_large));
+  const bool is_large =
+      1.0 * state.layout.end * q * bytes_of(method.precision) > (device.is_gpu() ? 16e6 : 2e6);
+  const bool waves = !after_step_ && (method.schedule == Schedule::wavefront ||
+                                      (method.schedule == Schedule::automatic && is_large));
   const int workers = device.threads();
   if (waves && device.is_gpu()) {
-    tiling_ = make_tiling(tables, q, state.layout.first, state.layout.end, Wavefront::gpu_tile_size, Wavefront::gpu_bundle_size);
+    tiling_ = make_tiling(tables, q, state.layout.first, state.layout.end, Wavefront::gpu_tile_size,
+                          Wavefront::gpu_bundle_size);
     untried_ = {{2, 3 * workers}, {2, 6 * workers}, {4, workers}, {4, 4 * workers}, {4, 2 * workers}};
   } else if (waves) {
     tiling_ = make_tiling(tables, q, state.layout.first, state.layout.end, Wavefront::cpu_tile_size, 1);

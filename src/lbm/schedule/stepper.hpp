@@ -16,7 +16,8 @@ class Stepper {
   // Queues work that must follow every step, given the parity of the next. It rules a wavefront out.
   using AfterStep = std::function<void(bool odd)>;
 
-  Stepper(const compute::Device& device, const State& state, const LayoutTables& tables, AfterStep after_step);
+  Stepper(const compute::Device& device, const State& state, const LayoutTables& tables,
+          AfterStep after_step);
 
   // Queues `count` steps, of which the first is step number `first`.
   void advance(std::int64_t first, std::int64_t count);

@@ -12,9 +12,17 @@ namespace bruit::lbm {
 template <class L, Collision collision, class Set>
 [[gnu::flatten]] void sweep_packs(const State& state, NodeId first, NodeId end, bool odd) {
   const StepView<typename Set::Real> view(state);
+  PackScratch<L, Set> scratch(state.layout);
+  const bool is_lean = state.is_lean();
+  const StepView<typename Set::Real> lean = view.lean();
   for (NodeId node = std::max(first, state.layout.first / Set::width * Set::width); node < end;
        node += Set::width) {
-    update<L, collision>(NodePack<L, Set>(view, node, odd), view);
+    const PackSite site(view.layout, node, Set::width, L::q, odd);
+    if (is_lean && site.is_whole && !site.has_record) {
+      update<L, collision>(NodePack<L, Set, true>(lean, site, scratch), lean);
+    } else {
+      update<L, collision>(NodePack<L, Set, false>(view, site, scratch), view);
+    }
   }
 }
 

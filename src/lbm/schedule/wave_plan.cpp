@@ -4,9 +4,11 @@
 
 namespace bruit::lbm {
 
-Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, NodeId tile_size, int bundle_size) {
+Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, NodeId tile_size,
+                   int bundle_size) {
   const int tiles = (end + tile_size - 1) / tile_size;
-  Tiling tiling = {tile_size, bundle_size, std::vector<std::int32_t>(tiles), std::vector<std::int32_t>(tiles)};
+  Tiling tiling = {tile_size, bundle_size, std::vector<std::int32_t>(tiles),
+                   std::vector<std::int32_t>(tiles)};
 #pragma omp parallel for schedule(static, 64)
   for (int tile = 0; tile < tiles; ++tile) {
     NodeId low = tile * tile_size;
@@ -17,7 +19,8 @@ Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, 
       const std::uint32_t cut = group.has_record(lane) ? tables.flags[group.record(lane)] : 0;
       const std::int32_t* offsets = &tables.segments[std::size_t{group.segment(lane)} * segment_length(q)];
       for (int link = 1; link < q; ++link) {
-        const NodeId other = (cut >> link & 1) != 0 ? node : node + offsets[link - 1] - (link % 2 == 1 ? 0 : tables.stride);
+        const NodeId other =
+            (cut >> link & 1) != 0 ? node : node + offsets[link - 1] - (link % 2 == 1 ? 0 : tables.stride);
         low = std::min(low, other);
         high = std::max(high, other);
       }

@@ -35,7 +35,8 @@ struct Tiling {
   int bundles() const { return (tiles() + bundle_size - 1) / bundle_size; }
 };
 
-Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, NodeId tile_size, int bundle_size);
+Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, NodeId tile_size,
+                   int bundle_size);
 
 // `slack` is how many more tiles a stage trails by than it must, so that its jobs seldom wait.
 std::vector<Job> plan_wave(const Tiling& tiling, int stages, int slack);

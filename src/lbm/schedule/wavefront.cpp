@@ -21,13 +21,15 @@ void work_on_cpu(const State& state, const WaveView& wave, Sweep sweep) {
   for (std::uint32_t ticket = drawn++; ticket < wave.job_count; ticket = drawn++) {
     const Job job = wave.jobs[ticket];
     for (int bundle = job.first_bundle; bundle <= job.last_bundle; ++bundle) {
-      while (std::atomic_ref(*wave.counter(job.stage - 1, bundle)).load(std::memory_order_acquire) < wave.tiles_in(bundle)) {
+      while (std::atomic_ref(*wave.counter(job.stage - 1, bundle)).load(std::memory_order_acquire) <
+             wave.tiles_in(bundle)) {
         std::this_thread::yield();
       }
     }
     const NodeId first = job.tile * wave.tile_size;
     sweep(state, first, std::min(first + wave.tile_size, state.layout.end), job.stage % 2 == 1);
-    std::atomic_ref(*wave.counter(job.stage, job.tile / wave.bundle_size)).fetch_add(1, std::memory_order_release);
+    std::atomic_ref(*wave.counter(job.stage, job.tile / wave.bundle_size))
+        .fetch_add(1, std::memory_order_release);
   }
 }
 

@@ -18,21 +18,24 @@ struct WaveView {
   int bundle_size = 0;
   NodeId tile_size = 0;
 
-  BRUIT_INLINE std::uint32_t* counter(int stage, int bundle) const { return finished + (stage * bundles + bundle); }
-  BRUIT_INLINE std::uint32_t tiles_in(int bundle) const { return bundle + 1 < bundles ? bundle_size : tiles - bundle * bundle_size; }
+  BRUIT_INLINE std::uint32_t* counter(int stage, int bundle) const {
+    return finished + (stage * bundles + bundle);
+  }
+  BRUIT_INLINE std::uint32_t tiles_in(int bundle) const {
+    return bundle + 1 < bundles ? bundle_size : tiles - bundle * bundle_size;
+  }
 };
 
 class Wavefront {
  public:
   static constexpr NodeId gpu_tile_size = 128;
   static constexpr int gpu_bundle_size = 32;
- static constexpr NodeId cpu_tile_size = 2048;
+  static constexpr NodeId cpu_tile_size = 2048;
 
   Wavefront(const compute::Device& device, const Tiling& tiling, int stages, int slack);
 
   int stages() const { return view_.stages; }
   std::size_t bytes() const { return jobs_.bytes() + counters_.bytes(); }
-  
 
   // Queues stages() steps, of which the first is even.
   void sweep(const State& state);

@@ -27,8 +27,8 @@ geometry::BoxRegion::Part load_obstacle(const Box::Obstacle& obstacle, const Cas
     return loaded.shape;
   }
   if (obstacle.kind == Kind::cylinder) {
-    return std::make_shared<geometry::TubeShape>(
-        std::vector<geometry::Tube>{{obstacle.name, {obstacle.from, obstacle.to}, {obstacle.radius, obstacle.radius}}});
+    return std::make_shared<geometry::TubeShape>(std::vector<geometry::Tube>{
+        {obstacle.name, {obstacle.from, obstacle.to}, {obstacle.radius, obstacle.radius}}});
   }
   if (obstacle.kind != Kind::block) {
     return std::make_shared<geometry::Ball>(obstacle.from, obstacle.radius);
@@ -37,7 +37,8 @@ geometry::BoxRegion::Part load_obstacle(const Box::Obstacle& obstacle, const Cas
   const Vec3 thickness = {0, 0, setup.dimensions() == 2 ? norm(obstacle.to - obstacle.from) : 0};
   bounds.add(obstacle.from - thickness);
   bounds.add(obstacle.to + thickness);
-  return std::make_shared<geometry::SurfaceShape>(geometry::VesselSurface{geometry::block_mesh(bounds.low, bounds.high), {}, 0, {}});
+  return std::make_shared<geometry::SurfaceShape>(
+      geometry::VesselSurface{geometry::block_mesh(bounds.low, bounds.high), {}, 0, {}});
 }
 
 void measure_lumen(BoxParts& parts) {
@@ -58,7 +59,8 @@ void measure_lumen(BoxParts& parts) {
 }
 
 // An end of the lumen at a side of the box is drawn out past it, so that the side cuts the lumen.
-std::shared_ptr<const geometry::Shape> through_sides(const geometry::Shape& lumen, const Box& box, double spacing) {
+std::shared_ptr<const geometry::Shape> through_sides(const geometry::Shape& lumen, const Box& box,
+                                                     double spacing) {
   std::vector<double> lengths;
   for (const geometry::Opening& opening : lumen.openings()) {
     bool at_side = false;
@@ -78,14 +80,16 @@ void place_axis(const Case& setup, int axis, geometry::Grid& grid) {
   const bool is_whole = std::abs(cells - std::round(cells)) < 1e-4;
   const double least = box.periodic[axis] ? 1 : 3;
   if (cells < least - 1e-4 || cells > geometry::largest_grid_side) {
-    throw InputError(fmt::format("{}: the box would be {:.3g} cells along {}, and it must be from {} to {}; change grid.spacing",
-                                 setup.where("grid.spacing"), cells, "xyz"[axis], least, geometry::largest_grid_side));
+    throw InputError(fmt::format(
+        "{}: the box would be {:.3g} cells along {}, and it must be from {} to {}; change grid.spacing",
+        setup.where("grid.spacing"), cells, "xyz"[axis], least, geometry::largest_grid_side));
   }
   if (!is_whole && (box.periodic[axis] || (on_low && on_high))) {
-    throw InputError(fmt::format("{}: grid.spacing must divide the box along {}, where its sides are periodic or hold "
-                                 "nodes, but it makes {:.5g} cells; use \"{:.10g} {}\", or change the box",
-                                 setup.where("grid.spacing"), "xyz"[axis], cells,
-                                 box.size[axis] / std::round(cells) / setup.geometry.unit.metres, setup.geometry.unit.name));
+    throw InputError(fmt::format(
+        "{}: grid.spacing must divide the box along {}, where its sides are periodic or hold "
+        "nodes, but it makes {:.5g} cells; use \"{:.10g} {}\", or change the box",
+        setup.where("grid.spacing"), "xyz"[axis], cells,
+        box.size[axis] / std::round(cells) / setup.geometry.unit.metres, setup.geometry.unit.name));
   }
   const double length = is_whole ? std::round(cells) : cells;
   double gaps = std::floor(length) - 1;
@@ -126,7 +130,8 @@ BoxParts load_box_parts(const Case& setup) {
     // A plate may be thin, so its second smallest size counts.
     const Vec3 size = parts.obstacles.back()->bounds().size();
     const double middle = std::clamp(size.z, std::min(size.x, size.y), std::max(size.x, size.y));
-    parts.smallest_feature = std::min(parts.smallest_feature, obstacle.radius > 0 ? 2 * obstacle.radius : middle);
+    parts.smallest_feature =
+        std::min(parts.smallest_feature, obstacle.radius > 0 ? 2 * obstacle.radius : middle);
   }
   return parts;
 }
@@ -137,18 +142,22 @@ geometry::Voxels voxelise_box(const Case& setup, const BoxParts& parts, double s
   for (int axis = 0; axis < box.dimensions; ++axis) {
     place_axis(setup, axis, grid);
   }
-  const geometry::BoxRegion region(box.size, parts.lumen ? through_sides(*parts.lumen, box, spacing) : nullptr, parts.obstacles);
+  const geometry::BoxRegion region(
+      box.size, parts.lumen ? through_sides(*parts.lumen, box, spacing) : nullptr, parts.obstacles);
   geometry::Voxels voxels(region, grid, lbm::links_of(setup.solver.lattice));
   if (voxels.count() == 0) {
-    throw InputError(fmt::format("{}: there is no fluid in the box, which reaches from the origin to geometry.box; "
-                                 "check where the lumen and the obstacles are",
-                                 setup.where("geometry.box")));
+    throw InputError(
+        fmt::format("{}: there is no fluid in the box, which reaches from the origin to geometry.box; "
+                    "check where the lumen and the obstacles are",
+                    setup.where("geometry.box")));
   }
   for (int k = 0; k < std::ssize(box.obstacles); ++k) {
-    if (std::ranges::find(voxels.cuts(), geometry::patch_of_obstacle(k), &geometry::Cut::patch) == voxels.cuts().end()) {
+    if (std::ranges::find(voxels.cuts(), geometry::patch_of_obstacle(k), &geometry::Cut::patch) ==
+        voxels.cuts().end()) {
       const std::string key = "obstacles." + toml_key(box.obstacles[k].name);
-      throw InputError(fmt::format("{}: {}: the fluid never meets it; move it into the box, or use a smaller grid.spacing",
-                                   setup.where(key), key));
+      throw InputError(
+          fmt::format("{}: {}: the fluid never meets it; move it into the box, or use a smaller grid.spacing",
+                      setup.where(key), key));
     }
   }
   return voxels;

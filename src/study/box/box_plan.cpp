@@ -23,7 +23,9 @@ double choose_spacing(const Box& box, const BoxParts& parts) {
   const double wanted = std::min(parts.widest / (box.dimensions == 2 ? 64 : 32), parts.smallest_feature / 16);
   double length = box.size.y;
   for (int axis = box.dimensions - 1; axis >= 0; --axis) {
-    length = box.periodic[axis] || (has_nodes_on(box, 2 * axis) && has_nodes_on(box, 2 * axis + 1)) ? box.size[axis] : length;
+    length = box.periodic[axis] || (has_nodes_on(box, 2 * axis) && has_nodes_on(box, 2 * axis + 1))
+                 ? box.size[axis]
+                 : length;
   }
   return length / std::ceil(length / wanted - 1e-6);
 }
@@ -49,7 +51,8 @@ struct Speeds {
   double driven = 0;   // the peak that the force and differences in pressure do
 };
 
-Speeds expect_speeds(const Case& setup, const BoxParts& parts, const geometry::Voxels& voxels, ForceReference& reference) {
+Speeds expect_speeds(const Case& setup, const BoxParts& parts, const geometry::Voxels& voxels,
+                     ForceReference& reference) {
   const Box& box = *setup.box;
   const BoxSides sides(box, voxels);
   const double spacing = voxels.grid().spacing;
@@ -60,9 +63,11 @@ Speeds expect_speeds(const Case& setup, const BoxParts& parts, const geometry::V
     const int side = boundary.sides[0];
     const double area = sides.open_area(side);
     if (area == 0 && boundary.kind != Kind::wall) {
-      const std::string key = (boundary.kind == Kind::inlet ? "inlets." : "outlets.") + toml_key(boundary.name);
-      throw InputError(fmt::format("{}: {}: no fluid reaches side {}; choose another side, or lengthen the lumen",
-                                   setup.where(key), key, side_names[side]));
+      const std::string key =
+          (boundary.kind == Kind::inlet ? "inlets." : "outlets.") + toml_key(boundary.name);
+      throw InputError(
+          fmt::format("{}: {}: no fluid reaches side {}; choose another side, or lengthen the lumen",
+                      setup.where(key), key, side_names[side]));
     }
     double mean = norm(boundary.velocity);
     Vec3 direction = boundary.velocity;
@@ -86,12 +91,13 @@ Speeds expect_speeds(const Case& setup, const BoxParts& parts, const geometry::V
     }
   }
   // Poiseuille's flow between plates or in a pipe, which obstacles only slow.
-  speeds.driven = push * parts.widest * parts.widest / ((parts.lumen && box.dimensions == 3 ? 16 : 8) * setup.fluid.kinematic_viscosity());
+  speeds.driven = push * parts.widest * parts.widest /
+                  ((parts.lumen && box.dimensions == 3 ? 16 : 8) * setup.fluid.kinematic_viscosity());
   if (box.force_period > 0) {
     speeds.driven = std::min(speeds.driven, 1.2 * push * box.force_period / (2 * std::numbers::pi));
   }
-  if (box.reference.speed) {
-    speeds.driven = std::min(speeds.driven, 2 * *box.reference.speed);
+  if (box.reference.speed && push > 0) {
+    speeds.driven = 2 * *box.reference.speed;
   }
   return speeds;
 }
@@ -111,11 +117,14 @@ BoxPlan plan_box(const Case& setup, double device_bytes) {
   const Box& box = *setup.box;
   const auto copies = [](const Box::Boundary& side) { return side.rule == Box::Rule::neumann; };
   if (setup.solver.schedule == lbm::Schedule::wavefront && std::ranges::any_of(box.boundaries, copies)) {
-    throw InputError(fmt::format(R"({}: solver.schedule: a Neumann outlet needs a kernel of its own after every step, which a wavefront has no place for; use "auto")", setup.where("solver.schedule")));
+    throw InputError(fmt::format(
+        R"({}: solver.schedule: a Neumann outlet needs a kernel of its own after every step, which a wavefront has no place for; use "auto")",
+        setup.where("solver.schedule")));
   }
   const BoxParts parts = load_box_parts(setup);
   const double spacing = setup.spacing.value_or(choose_spacing(box, parts));
-  double nodes = box.size.x * box.size.y * (box.dimensions == 2 ? spacing : box.size.z) / std::pow(spacing, 3);
+  double nodes =
+      box.size.x * box.size.y * (box.dimensions == 2 ? spacing : box.size.z) / std::pow(spacing, 3);
   nodes = parts.lumen ? std::min(nodes, parts.lumen->volume() / std::pow(spacing, 3)) : nodes;
   check_memory(setup, choose_method(setup, 0, 0), nodes, spacing, device_bytes);
 
@@ -131,7 +140,8 @@ BoxPlan plan_box(const Case& setup, double device_bytes) {
   plan.warnings.insert(plan.warnings.end(), parts.warnings.begin(), parts.warnings.end());
   // Between walls that slide or feed it, a flow stays laminar to a higher Reynolds number than in a vessel.
   // With sides that hold nodes, BGK is stable only to a lower cell Reynolds number.
-  const bool is_touchy = std::ranges::any_of(box.boundaries, [](const Box::Boundary& side) { return side.rule != Box::Rule::bounce_back; });
+  const bool is_touchy = std::ranges::any_of(
+      box.boundaries, [](const Box::Boundary& side) { return side.rule != Box::Rule::bounce_back; });
   const double cell_reynolds = result.peak_speed * spacing / viscosity;
   plan.method = choose_method(setup, result.peak_speed * parts.narrowest / viscosity / 3, cell_reynolds);
   if (is_touchy && cell_reynolds > 3 && !setup.solver.collision) {
@@ -142,20 +152,23 @@ BoxPlan plan_box(const Case& setup, double device_bytes) {
   step = plan.period > 0 ? std::min(step, plan.period / 1000) : step;
   plan.timing = make_timing(setup, spacing, step, result.peak_speed, plan.period);
 
-  const bool is_open = std::ranges::any_of(box.boundaries, [](const Box::Boundary& side) { return side.kind != Kind::wall; });
+  const bool is_open =
+      std::ranges::any_of(box.boundaries, [](const Box::Boundary& side) { return side.kind != Kind::wall; });
   const double length = std::max({box.size.x, box.size.y, box.size.z});
   const double sound = blood::sound_speed(spacing, plan.timing.step);
   // The slowest viscous mode decays at this rate, and flow through or round the box hurries it.
-  const double settling_rate = (parts.lumen ? 23 : 10) * viscosity / (parts.widest * parts.widest) + speeds.imposed / length / (is_open ? 1.5 : 5);
+  const double settling_rate = (parts.lumen ? 23 : 10) * viscosity / (parts.widest * parts.widest) +
+                               speeds.imposed / length / (is_open ? 1.5 : 5);
   result.start_time = box.force_period > 0 ? 2 * box.force_period : is_open ? 12 * length / sound : 0;
   plan.developed = box.force_period > 0 ? 2 * result.start_time : 2 * result.start_time + 3 / settling_rate;
   plan.expected_mach = result.peak_speed / sound;
   plan.cells_across_narrowest = parts.smallest_feature / spacing;
   if (plan.cells_across_narrowest < 9.95) {
-    plan.warnings.push_back(fmt::format("the grid is coarse, with {:.1f} cells across the smallest feature; use a "
-                                        "grid.spacing of {:.2g} {} or less",
-                                        plan.cells_across_narrowest, parts.smallest_feature / 16 / setup.geometry.unit.metres,
-                                        setup.geometry.unit.name));
+    plan.warnings.push_back(
+        fmt::format("the grid is coarse, with {:.1f} cells across the smallest feature; use a "
+                    "grid.spacing of {:.2g} {} or less",
+                    plan.cells_across_narrowest, parts.smallest_feature / 16 / setup.geometry.unit.metres,
+                    setup.geometry.unit.name));
   }
   resolve(plan, spacing);
   return result;

@@ -80,7 +80,9 @@ unsigned BoxSides::sides_under(NodeId node) const {
 
 // Where sides with nodes meet, a resting wall wins, then a moving one, an inlet and an outlet.
 const Box::Boundary* BoxSides::owner_of(unsigned sides) const {
-  const auto rank = [](const Box::Boundary* boundary) { return std::pair(boundary->kind, norm(boundary->velocity) > 0); };
+  const auto rank = [](const Box::Boundary* boundary) {
+    return std::pair(boundary->kind, norm(boundary->velocity) > 0);
+  };
   const Box::Boundary* owner = nullptr;
   for (int side = 0; side < 6; ++side) {
     if ((sides >> side & 1) != 0 && (owner == nullptr || rank(box_.on_side(side)) < rank(owner))) {
@@ -114,7 +116,8 @@ double BoxSides::distance_to_wall(NodeId node, const Int3& direction) const {
   for (int cells = 0; cells < std::abs(dot(voxels_.grid().size, direction)); ++cells) {
     for (const Cut& cut : voxels_.cuts_from(voxels_.find(start + direction * cells))) {
       if (cut.link == link) {
-        const bool ends_here = (voxels_.grid().sides_passed(start + direction * (cells + 1)) & sides_under(cut.node)) != 0;
+        const bool ends_here =
+            (voxels_.grid().sides_passed(start + direction * (cells + 1)) & sides_under(cut.node)) != 0;
         return cells + (ends_here ? 0.0 : cut.fraction);
       }
     }
@@ -133,7 +136,8 @@ double BoxSides::profile_at(NodeId node, const Box::Boundary& inlet) const {
     if (axis != inlet.sides[0] / 2 && std::isfinite(before)) {
       product *= before * after;
       inverse_sum += 1 / (before * after);
-      is_curved = is_curved || std::abs((before + after) * voxels_.grid().spacing / box_.size[axis] - 1) > 1e-6;
+      is_curved =
+          is_curved || std::abs((before + after) * voxels_.grid().spacing / box_.size[axis] - 1) > 1e-6;
     }
   }
   return is_curved ? 1 / inverse_sum : product;
@@ -185,11 +189,14 @@ lbm::OpeningNodes BoxSides::nodes_of(const Box::Boundary& boundary, const std::v
     }
     // Where two pressures meet, neither can be held, and the node rests.
     const bool holds_density = boundary.pressure && std::has_single_bit(under);
-    const bool has_inner = (voxels_.cut_links(node) >> (std::ranges::find(voxels_.links(), normal) - voxels_.links().begin()) & 1) == 0;
+    const bool has_inner =
+        (voxels_.cut_links(node) >> (std::ranges::find(voxels_.links(), normal) - voxels_.links().begin()) &
+         1) == 0;
     if (boundary.rule == Box::Rule::neumann && holds_density && has_inner) {
       result.copied.push_back({node, voxels_.find(voxels_.place(node) + normal), unknown, density});
     } else {
-      const Vec3 velocity = normal.as<double>() * (holds_density ? 1 : speed) + boundary.velocity / scales.velocity();
+      const Vec3 velocity =
+          normal.as<double>() * (holds_density ? 1 : speed) + boundary.velocity / scales.velocity();
       result.sides.push_back({node, unknown, velocity, density, holds_density});
     }
   }
@@ -202,15 +209,18 @@ lbm::OpeningNodes BoxSides::nodes_of(const Box::Boundary& boundary, const std::v
   return result;
 }
 
-std::vector<lbm::OpeningNodes> BoxSides::openings(lbm::Lattice lattice, const blood::Scales& scales, double base_pressure) const {
+std::vector<lbm::OpeningNodes> BoxSides::openings(lbm::Lattice lattice, const blood::Scales& scales,
+                                                  double base_pressure) const {
   const std::vector<double> weights = lbm::weights_of(lattice);
   std::vector<lbm::OpeningNodes> openings;
   std::set<NodeId> pushed;
   for (const Box::Boundary& boundary : box_.boundaries) {
     const bool only_bounces = boundary.kind == Kind::wall && boundary.rule == Box::Rule::bounce_back;
-    openings.push_back(only_bounces ? lbm::OpeningNodes() : nodes_of(boundary, weights, scales, base_pressure));
+    openings.push_back(only_bounces ? lbm::OpeningNodes()
+                                    : nodes_of(boundary, weights, scales, base_pressure));
     // A node has one drive for its links, so where two sides push on it the first keeps it.
-    std::erase_if(openings.back().links, [&](const lbm::OpenLink& link) { return pushed.contains(link.node); });
+    std::erase_if(openings.back().links,
+                  [&](const lbm::OpenLink& link) { return pushed.contains(link.node); });
     for (const lbm::OpenLink& link : openings.back().links) {
       pushed.insert(link.node);
     }
@@ -218,7 +228,8 @@ std::vector<lbm::OpeningNodes> BoxSides::openings(lbm::Lattice lattice, const bl
   lbm::OpeningNodes& moving = openings.emplace_back();
   for (const Cut& cut : voxels_.cuts()) {
     const Box::Boundary* wall = cut.patch == geometry::border_patch ? boundary_of(cut) : nullptr;
-    if (wall != nullptr && wall->rule == Box::Rule::bounce_back && norm(wall->velocity) > 0 && !pushed.contains(cut.node)) {
+    if (wall != nullptr && wall->rule == Box::Rule::bounce_back && norm(wall->velocity) > 0 &&
+        !pushed.contains(cut.node)) {
       const double along = dot(voxels_.links()[cut.link].as<double>(), wall->velocity) / scales.velocity();
       moving.links.push_back({cut.node, cut.link, static_cast<float>(-6 * weights[cut.link] * along), false});
     }
@@ -233,7 +244,8 @@ std::vector<std::vector<lbm::ExchangeNode>> BoxSides::bodies() const {
     std::size_t body = bodies.size() - 1;
     if (cut.patch != geometry::border_patch && cut.patch != geometry::wall_patch) {
       body = box_.boundaries.size() + cut.patch - geometry::patch_of_obstacle(0);
-    } else if (const Box::Boundary* boundary = cut.patch == geometry::border_patch ? boundary_of(cut) : nullptr) {
+    } else if (const Box::Boundary* boundary =
+                   cut.patch == geometry::border_patch ? boundary_of(cut) : nullptr) {
       if (boundary->kind != Kind::wall) {
         continue;
       }

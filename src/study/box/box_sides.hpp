@@ -21,7 +21,8 @@ class BoxSides {
 
   // One for each of the box's boundaries, then one for all walls that move and bounce back. An inlet's
   // drive is its flow, a pressure's is 1 for `pressure` above `base_pressure`, and a wall's is 1.
-  std::vector<lbm::OpeningNodes> openings(lbm::Lattice lattice, const blood::Scales& scales, double base_pressure) const;
+  std::vector<lbm::OpeningNodes> openings(lbm::Lattice lattice, const blood::Scales& scales,
+                                          double base_pressure) const;
   // One for each of the box's boundaries (empty unless it is a wall), each obstacle, and all other walls.
   std::vector<std::vector<lbm::ExchangeNode>> bodies() const;
 
@@ -33,8 +34,8 @@ class BoxSides {
   const Box::Boundary* owner_of(unsigned sides) const;
   double distance_to_wall(lbm::NodeId node, const Int3& direction) const;
   double profile_at(lbm::NodeId node, const Box::Boundary& inlet) const;
-  lbm::OpeningNodes nodes_of(const Box::Boundary& boundary, const std::vector<double>& weights, const blood::Scales& scales,
-                             double base_pressure) const;
+  lbm::OpeningNodes nodes_of(const Box::Boundary& boundary, const std::vector<double>& weights,
+                             const blood::Scales& scales, double base_pressure) const;
   std::vector<lbm::ProbeNode> probes_at(int side) const;
 
   const Box& box_;

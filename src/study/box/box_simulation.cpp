@@ -45,7 +45,9 @@ void BoxSimulation::start(const compute::Device& device) {
   const blood::Scales scales = plan().scales();
   lbm::Physics physics = scales.physics_of(plan().resolved.fluid);
   physics.forced = norm(box().acceleration) > 0;
-  solver_ = std::make_unique<lbm::Solver>(device, voxels(), sides_.openings(plan().method.lattice, scales, base_pressure_), plan().method, physics);
+  solver_ = std::make_unique<lbm::Solver>(device, voxels(),
+                                          sides_.openings(plan().method.lattice, scales, base_pressure_),
+                                          plan().method, physics);
   const double reach = (norm(box().size) + norm(box().reference.point)) / scales.spacing;
   gauge_ = std::make_unique<lbm::ForceGauge>(*solver_, sides_.bodies(), reach);
   set_drives();
@@ -56,7 +58,9 @@ void BoxSimulation::start(const compute::Device& device) {
 // For the steps until the next hook.
 void BoxSimulation::set_drives() {
   const blood::Scales scales = plan().scales();
-  const auto fade = [&](double at) { return planned_.start_time > 0 ? blood::fade(at / planned_.start_time) : 0; };
+  const auto fade = [&](double at) {
+    return planned_.start_time > 0 ? blood::fade(at / planned_.start_time) : 0;
+  };
   const double start = time() - scales.step / 2;
   const double end = start + lbm::hook_interval * scales.step;
   std::vector<lbm::Drive> drives(box().boundaries.size() + 1, lbm::Drive::ramp(1, 1));
@@ -64,7 +68,8 @@ void BoxSimulation::set_drives() {
     const Box::Boundary& opening = box().boundaries[k];
     const auto drive = [&](double at) {
       if (opening.flow) {
-        return (opening.flow->at(at) - opening.flow->at(0) * fade(at)) / (scales.flow() * layers_in(plan().resolved));
+        return (opening.flow->at(at) - opening.flow->at(0) * fade(at)) /
+               (scales.flow() * layers_in(plan().resolved));
       }
       return (1 - fade(at)) * (opening.speed ? *opening.speed / scales.velocity() * areas_[k] : 1);
     };
@@ -72,7 +77,9 @@ void BoxSimulation::set_drives() {
   }
   solver_->set_drives(drives);
   const double middle = (start + end) / 2;
-  const double swing = box().force_period > 0 ? (1 - fade(middle)) * std::cos(2 * std::numbers::pi * middle / box().force_period) : 1;
+  const double swing = box().force_period > 0
+                           ? (1 - fade(middle)) * std::cos(2 * std::numbers::pi * middle / box().force_period)
+                           : 1;
   solver_->set_force(box().acceleration * (swing * scales.step / scales.velocity()));
 }
 
@@ -102,7 +109,8 @@ void BoxSimulation::record() {
   for (std::size_t index = 0; index < openings_.size(); ++index) {
     const int k = openings_[index];
     const double inflow = readings[k].sum(lbm::flow_reading) * areas_[k] * scales.flow() * layers;
-    history_.pressures[index].add(time(), base_pressure_ + readings[k].sum(lbm::density_reading) / 3 * scales.pressure());
+    history_.pressures[index].add(
+        time(), base_pressure_ + readings[k].sum(lbm::density_reading) / 3 * scales.pressure());
     history_.flows[index].add(time(), box().boundaries[k].kind == Kind::inlet ? inflow : -inflow);
   }
   std::vector<lbm::Load> loads = gauge_->read();
@@ -133,7 +141,8 @@ void BoxSimulation::watch() {
 
 Convergence BoxSimulation::convergence() const {
   const double speed = history_.rms_speed.values.back();
-  std::vector<Monitor> monitors = {{{history_.rms_speed}}, {{mean_velocity_.begin(), mean_velocity_.end()}, speed / 2}, {history_.flows}};
+  std::vector<Monitor> monitors = {
+      {{history_.rms_speed}}, {{mean_velocity_.begin(), mean_velocity_.end()}, speed / 2}, {history_.flows}};
   Monitor drops = {{}, plan().resolved.fluid.density * speed * speed / 10};
   for (const blood::Series& pressure : history_.pressures) {
     drops.series.push_back(pressure - history_.pressures[0]);
@@ -149,7 +158,8 @@ Summary::Force BoxSimulation::force_on(const Body& body, const blood::Window& wi
   const auto mean = [&](int part) { return body.loads[part].over(window).mean; };
   Summary::Force force = {body.name, {mean(0), mean(1), mean(2)}, {}};
   if (const ForceReference& reference = planned_.reference; reference.speed > 0) {
-    const double scale = plan().resolved.fluid.density * reference.speed * reference.speed * reference.area / 2;
+    const double scale =
+        plan().resolved.fluid.density * reference.speed * reference.speed * reference.area / 2;
     force.coefficients = {dot(force.force, reference.lift) / scale, dot(force.force, reference.drag) / scale,
                           -mean(3) / (scale * reference.length)};
   }
@@ -167,7 +177,8 @@ Summary BoxSimulation::finish() {
   Summary summary;
   summary.failure = failure_;
   summary.window = state.window;
-  summary.peak_mach = history_.peak_speed.over(state.window).max / blood::sound_speed(plan().scales().spacing, plan().timing.step);
+  summary.peak_mach = history_.peak_speed.over(state.window).max /
+                      blood::sound_speed(plan().scales().spacing, plan().timing.step);
   if (failure_) {
     return summary;
   }

@@ -15,7 +15,8 @@ std::vector<std::size_t> inlets_first(const std::vector<NamedOpening>& openings)
 
 }  // namespace
 
-double add_openings(Summary& summary, const std::vector<NamedOpening>& openings, const blood::History& history) {
+double add_openings(Summary& summary, const std::vector<NamedOpening>& openings,
+                    const blood::History& history) {
   double inflow = 0;
   double outflow = 0;
   double swing = 0;
@@ -29,7 +30,8 @@ double add_openings(Summary& summary, const std::vector<NamedOpening>& openings,
     if (!openings[k].is_inlet) {
       const blood::Series& inlet = history.pressures[main_inlet.value()];
       const blood::Statistics drop = (inlet - history.pressures[k]).over(summary.window);
-      summary.drops.push_back({openings[k].name, drop.mean, drop.max, inlet.over(summary.window).max - pressure.max});
+      summary.drops.push_back(
+          {openings[k].name, drop.mean, drop.max, inlet.over(summary.window).max - pressure.max});
     } else if (!main_inlet || flow.mean > history.flows[*main_inlet].over(summary.window).mean) {
       main_inlet = k;
       summary.main_inlet = openings[k].name;

@@ -13,7 +13,8 @@ struct NamedOpening {
 
 // Fills in the openings, pressure drops and mass imbalance over the summary's window. Gives the flow to which
 // the imbalance is relative.
-double add_openings(Summary& summary, const std::vector<NamedOpening>& openings, const blood::History& history);
+double add_openings(Summary& summary, const std::vector<NamedOpening>& openings,
+                    const blood::History& history);
 
 CsvFile openings_table(const std::vector<NamedOpening>& openings, const blood::History& history);
 

@@ -40,7 +40,8 @@ void clear_output_folder(const fs::path& folder) {
     throw ResourceError(fmt::format("{}: cannot be made, because the disk is full", folder.string()));
   }
   if (error || access(folder.c_str(), W_OK) != 0) {
-    throw InputError(fmt::format("--out {}: this is not a folder that can be written to; name another", folder.string()));
+    throw InputError(
+        fmt::format("--out {}: this is not a folder that can be written to; name another", folder.string()));
   }
   if (!fs::exists(folder / "resolved.toml")) {
     return;

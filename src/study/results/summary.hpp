@@ -61,7 +61,7 @@ struct Summary {
   std::vector<Opening> openings;
   std::string main_inlet;
   std::vector<Drop> drops;
- std::vector<Force> forces;
+  std::vector<Force> forces;
 
   std::string device;
   double setup_seconds = 0;

@@ -26,12 +26,10 @@ std::string summary_json(const Summary& summary) {
                   {"spacing_m", summary.spacing},
                   {"time_step_s", summary.step},
                   {"steps", summary.steps}};
-  json["solver"] = {{"lattice", name(summary.method.lattice)},
-                    {"collision", name(summary.method.collision)},
-                    {"turbulence", name(summary.method.turbulence)},
-                    {"equilibrium", name(summary.method.equilibrium)},
-{"walls", name(summary.method.walls)},
-{"precision", name(summary.method.precision)}};
+  json["solver"] = {
+      {"lattice", name(summary.method.lattice)},       {"collision", name(summary.method.collision)},
+      {"turbulence", name(summary.method.turbulence)}, {"equilibrium", name(summary.method.equilibrium)},
+      {"walls", name(summary.method.walls)},           {"precision", name(summary.method.precision)}};
   json["window"] = {{"from_s", summary.window.from}, {"to_s", summary.window.to}};
   json["mass_imbalance"] = json_of(summary.mass_imbalance);
   json["checks"] = {{"peak_mach", summary.peak_mach},
@@ -51,15 +49,14 @@ std::string summary_json(const Summary& summary) {
   for (const Summary::Force& force : summary.forces) {
     Json& entry = json["forces"][force.name] = {{"force_n", json_of(force.force)}};
     if (force.coefficients) {
-      entry.update({{"cl", force.coefficients->lift}, {"cd", force.coefficients->drag}, {"cm", force.coefficients->moment}});
+      entry.update({{"cl", force.coefficients->lift},
+                    {"cd", force.coefficients->drag},
+                    {"cm", force.coefficients->moment}});
     }
   }
-  json["performance"] = {{"device", summary.device},
-                         {"schedule", name(summary.method.schedule)},
-{"setup_s", summary.setup_seconds},
-                         {"solve_s", summary.solve_seconds},
-                         {"mflups", summary.mflups()},
-                         {"device_bytes", summary.device_bytes}};
+  json["performance"] = {{"device", summary.device},         {"schedule", name(summary.method.schedule)},
+                         {"setup_s", summary.setup_seconds}, {"solve_s", summary.solve_seconds},
+                         {"mflups", summary.mflups()},       {"device_bytes", summary.device_bytes}};
   return json_text(json);
 }
 

@@ -25,9 +25,9 @@ std::size_t name_width(const Summary& summary) {
     width = std::max(width, opening.name.size());
   }
   for (const Summary::Force& force : summary.forces) {
- width = std::max(width, force.name.size());
-}
- return width;
+    width = std::max(width, force.name.size());
+  }
+  return width;
 }
 
 std::string headline(const Summary& summary) {
@@ -88,8 +88,11 @@ std::string drops_table(const Summary& summary) {
 std::string forces_table(const Summary& summary) {
   std::string text = "\nForce, N\n";
   for (const Summary::Force& force : summary.forces) {
-    text += fmt::format("{:{}}  ({}, {}, {})", force.name, name_width(summary), number(force.force.x), number(force.force.y), number(force.force.z));
-    text += force.coefficients ? fmt::format("  cd {}, cl {}\n", number(force.coefficients->drag), number(force.coefficients->lift)) : "\n";
+    text += fmt::format("{:{}}  ({}, {}, {})", force.name, name_width(summary), number(force.force.x),
+                        number(force.force.y), number(force.force.z));
+    text += force.coefficients ? fmt::format("  cd {}, cl {}\n", number(force.coefficients->drag),
+                                             number(force.coefficients->lift))
+                               : "\n";
   }
   return text;
 }
@@ -131,7 +134,7 @@ std::string summary_text(const Summary& summary) {
     text += openings_table(summary) + drops_table(summary);
   }
   text += summary.forces.empty() ? "" : forces_table(summary);
- return text + verdict(summary) +
+  return text + verdict(summary) +
          fmt::format("\n{} nodes, {} steps in {:.3g} s ({:.0f} MFLUPS) on {}\n", summary.fluid_nodes,
                      summary.steps, summary.solve_seconds, summary.mflups(), summary.device);
 }

@@ -45,7 +45,7 @@ void check_limits(Summary& summary, bool has_started) {
 
 void give_verdict(Summary& summary, const Plan& plan, const Convergence& convergence) {
   summary.method = plan.method;
- summary.last_change = convergence.change;
+  summary.last_change = convergence.change;
   summary.spacing = plan.resolved.spacing.value();
   summary.step = plan.timing.step;
   summary.period = plan.period;

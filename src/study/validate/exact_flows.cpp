@@ -57,7 +57,8 @@ double pipe_velocity_error(const Solved& pipe) {
   for (lbm::NodeId node = 0; node < std::ssize(velocities); ++node) {
     const Vec3 point = pipe.simulation->voxels().position(node);
     if (const double along = dot(point, axis); std::abs(along - 25e-3) < radius) {
-      error.add(velocities[node], axis * (peak * (1 - (dot(point, point) - along * along) / (radius * radius))));
+      error.add(velocities[node],
+                axis * (peak * (1 - (dot(point, point) - along * along) / (radius * radius))));
     }
   }
   return error.value();
@@ -84,8 +85,8 @@ Complex bessel_j0(Complex z) {
 
 // Compares a pipe along x with exact(distance from the axis), and gives both along a radius.
 template <class Exact>
-void compare_pipe(const Solved& pipe, Exact exact, RelativeError& error, Validator& validator, const std::string& plot,
-                  const std::string& label) {
+void compare_pipe(const Solved& pipe, Exact exact, RelativeError& error, Validator& validator,
+                  const std::string& plot, const std::string& label) {
   const Vec3 centre = pipe.simulation->plan().resolved.box->size / 2;
   const double spacing = pipe.summary.spacing;
   const std::vector<Vec3> velocities = pipe.velocities();
@@ -112,8 +113,10 @@ void validate_taylor_green(Validator& validator) {
     for (int collision = 0; collision < std::ssize(names(lbm::Collision{})); ++collision) {
       const lbm::Method method = {static_cast<lbm::Lattice>(lattice), static_cast<lbm::Collision>(collision)};
       if (method.collision != lbm::Collision::cumulant || method.lattice == lbm::Lattice::d3q27) {
-        const double ratio = taylor_green_error(validator.device(), method, 1) / taylor_green_error(validator.device(), method, 2);
-        validator.at_least(fmt::format("order, {} {}", name(method.lattice), name(method.collision)), std::log2(ratio), 2, 0.2);
+        const double ratio = taylor_green_error(validator.device(), method, 1) /
+                             taylor_green_error(validator.device(), method, 2);
+        validator.at_least(fmt::format("order, {} {}", name(method.lattice), name(method.collision)),
+                           std::log2(ratio), 2, 0.2);
       }
     }
   }
@@ -124,9 +127,11 @@ void validate_pipe(Validator& validator) {
   const double poiseuille = 128 * 0.004 * 0.05 * coarse.summary.openings[0].flow.mean / (pi * 1e-8);
   validator.relative("drop at 20 cells across, Pa", coarse.summary.drops[0].mean, poiseuille, 0.03);
   // The same relaxation time on both grids.
-  const Solved fine = validator.solve("pipe", {"grid.spacing=0.25 mm", fmt::format("time.step={} s", coarse.summary.step / 4)});
+  const Solved fine = validator.solve(
+      "pipe", {"grid.spacing=0.25 mm", fmt::format("time.step={} s", coarse.summary.step / 4)});
   validator.report("velocity error at 20 cells across", pipe_velocity_error(coarse));
-  validator.at_least("order of velocity, 20 to 40 cells", std::log2(pipe_velocity_error(coarse) / pipe_velocity_error(fine)), 2, 0.2);
+  validator.at_least("order of velocity, 20 to 40 cells",
+                     std::log2(pipe_velocity_error(coarse) / pipe_velocity_error(fine)), 2, 0.2);
 }
 
 void validate_channel(Validator& validator) {
@@ -134,7 +139,8 @@ void validate_channel(Validator& validator) {
   const Solved open = validator.solve("channel");
   validator.within("velocity error, by Zou-He velocity", channel_error(open, 1.5), 0, 0.005);
   validator.relative("drop, by Zou-He velocity, Pa", open.summary.drops[0].mean, 2.4, 0.005);
-  validator.within("velocity error, by Zou-He pressure", channel_error(validator.solve("channel", {"inlets.left.pressure=2.4 Pa"}), 1.5), 0, 0.005);
+  validator.within("velocity error, by Zou-He pressure",
+                   channel_error(validator.solve("channel", {"inlets.left.pressure=2.4 Pa"}), 1.5), 0, 0.005);
 }
 
 void validate_womersley(Validator& validator) {
@@ -144,8 +150,12 @@ void validate_womersley(Validator& validator) {
   RelativeError error;
   for (int phase = 0; phase < 4; ++phase) {
     const Complex core = std::polar(1.0, 2 * pi * pipe.simulation->time() - pi / 2);
-    compare_pipe(pipe, [&](double radius) { return (core * (1.0 - bessel_j0(wave_number * radius) / bessel_j0(wave_number))).real(); },
-                 error, validator, "Womersley flow: u against r, m/s and m", fmt::format("{} degrees", 45 * phase));
+    compare_pipe(
+        pipe,
+        [&](double radius) {
+          return (core * (1.0 - bessel_j0(wave_number * radius) / bessel_j0(wave_number))).real();
+        },
+        error, validator, "Womersley flow: u against r, m/s and m", fmt::format("{} degrees", 45 * phase));
     pipe.simulation->advance(eighth);
   }
   validator.within("velocity error, number 16, 64 cells across", error.value(), 0, 0.02);
@@ -160,7 +170,10 @@ void validate_carreau(Validator& validator) {
     double high = 1e4;
     for (int halving = 0; halving < 60; ++halving) {
       const double rate = (low + high) / 2;
-      (setup.fluid.thinning->viscosity(rate) * rate < setup.fluid.density * setup.box->acceleration.x * radius / 2 ? low : high) = rate;
+      (setup.fluid.thinning->viscosity(rate) * rate <
+               setup.fluid.density * setup.box->acceleration.x * radius / 2
+           ? low
+           : high) = rate;
     }
     return low;
   };
@@ -171,8 +184,9 @@ void validate_carreau(Validator& validator) {
     below_peak.add(ring * width, below_peak.values.back() + shear_rate((ring - 0.5) * width) * width);
   }
   RelativeError error;
-  compare_pipe(pipe, [&](double radius) { return below_peak.values.back() - below_peak.at(radius); }, error, validator,
-               "Carreau-Yasuda pipe: u against r, m/s and m", "Bruit");
+  compare_pipe(
+      pipe, [&](double radius) { return below_peak.values.back() - below_peak.at(radius); }, error, validator,
+      "Carreau-Yasuda pipe: u against r, m/s and m", "Bruit");
   validator.within("velocity error, 32 cells across", error.value(), 0, 0.01);
 }
 

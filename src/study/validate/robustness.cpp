@@ -10,43 +10,56 @@ namespace bruit::study {
 
 // Dean's two vortices carry fluid outwards along the bend's plane, and back along both walls.
 void validate_elbow(Validator& validator) {
-  const Solved elbow = validator.solve("elbow", {validator.quick() ? "grid.spacing=0.4167 mm" : "grid.spacing=0.25 mm"});
+  const Solved elbow =
+      validator.solve("elbow", {validator.quick() ? "grid.spacing=0.4167 mm" : "grid.spacing=0.25 mm"});
   const blood::Series outwards = elbow.series("lines/through_vortices.csv", "z_m", "u_m_s");
   const double mean_speed = elbow.summary.openings[0].flow.mean / (std::numbers::pi * 25e-6);
   validator.within("mass imbalance", elbow.summary.mass_imbalance.value(), 0, 0.005);
   validator.within("leak through the walls", elbow.summary.wall_leak.value(), 0, 0.005);
   validator.at_least("outward speed in the middle over the mean speed", outwards.at(0) / mean_speed, 0.05, 0);
   validator.at_least("inward speed at the weaker wall over the mean speed",
-                     -std::max(outwards.over({-5e-3, 0}).min, outwards.over({0, 5e-3}).min) / mean_speed, 0.05, 0);
-  validator.curves.push_back({"Elbow: outward speed against z, m/s and m", "Bruit", false, outwards.times, outwards.values});
+                     -std::max(outwards.over({-5e-3, 0}).min, outwards.over({0, 5e-3}).min) / mean_speed,
+                     0.05, 0);
+  validator.curves.push_back(
+      {"Elbow: outward speed against z, m/s and m", "Bruit", false, outwards.times, outwards.values});
 }
 
 void validate_stenosis(Validator& validator) {
   const auto drop_to_line = [](const Solved& solved) {
-    const double inlet = solved.series("openings.csv", "time_s", "artery_start_pressure_pa").over({0.4, 2}).mean;
+    const double inlet =
+        solved.series("openings.csv", "time_s", "artery_start_pressure_pa").over({0.4, 2}).mean;
     return inlet - solved.series("lines/behind.mean.csv", "x_m", "pressure_pa").over({-4.5e-3, 4.5e-3}).mean;
   };
   const auto mean_drop = [](const Solved& solved) {
-    return (solved.series("openings.csv", "time_s", "artery_start_pressure_pa") - solved.series("openings.csv", "time_s", "artery_end_pressure_pa")).over({0.4, 2}).mean;
+    return (solved.series("openings.csv", "time_s", "artery_start_pressure_pa") -
+            solved.series("openings.csv", "time_s", "artery_end_pressure_pa"))
+        .over({0.4, 2})
+        .mean;
   };
   const Solved near = validator.solve("stenosis");
-  const Solved far = validator.solve("stenosis", {"geometry.tubes.artery.points=[[0, 0, -30], [0, 0, -10], [0, 0, 0], [0, 0, 10], [0, 0, 100]]"});
-  validator.relative("drop with backflow, against a long outlet, Pa", drop_to_line(near), drop_to_line(far), 0.05);
+  const Solved far = validator.solve(
+      "stenosis",
+      {"geometry.tubes.artery.points=[[0, 0, -30], [0, 0, -10], [0, 0, 0], [0, 0, 10], [0, 0, 100]]"});
+  validator.relative("drop with backflow, against a long outlet, Pa", drop_to_line(near), drop_to_line(far),
+                     0.05);
   const Solved halved = validator.solve("stenosis", {fmt::format("time.step={} s", near.summary.step / 2)});
   validator.relative("drop, against half the time step, Pa", mean_drop(near), mean_drop(halved), 0.02);
   // The Windkessel's time constant is 2 s, five cycles.
-  const blood::Series inlet = validator.solve("stenosis", {"time.cycles=20", "grid.spacing=0.5 mm"}).series("openings.csv", "time_s", "artery_start_pressure_pa");
-  validator.relative("inlet pressure in cycle 2, against cycle 20, Pa", inlet.over({0.4, 0.8}).mean, inlet.over({7.6, 8}).mean, 0.01);
+  const blood::Series inlet = validator.solve("stenosis", {"time.cycles=20", "grid.spacing=0.5 mm"})
+                                  .series("openings.csv", "time_s", "artery_start_pressure_pa");
+  validator.relative("inlet pressure in cycle 2, against cycle 20, Pa", inlet.over({0.4, 0.8}).mean,
+                     inlet.over({7.6, 8}).mean, 0.01);
 }
 
 // More than 2^32 populations.
 void validate_long_pipe(Validator& validator) {
   constexpr int length = 32000;
   const blood::Series wanted = validator.solve("long_pipe").series("lines/far_end.csv", "x_m", "w_m_s");
-  const Solved pipe = validator.solve("long_pipe", {fmt::format("geometry.box=[104, 104, {}]", length),
-                                                    fmt::format("geometry.tubes.pipe.points=[[52, 52, 0], [52, 52, {}]]", length),
-                                                    fmt::format("lines.far_end.from=[2.5, 51.5, {}]", length - 1.5),
-                                                    fmt::format("lines.far_end.to=[101.5, 51.5, {}]", length - 1.5)});
+  const Solved pipe = validator.solve(
+      "long_pipe", {fmt::format("geometry.box=[104, 104, {}]", length),
+                    fmt::format("geometry.tubes.pipe.points=[[52, 52, 0], [52, 52, {}]]", length),
+                    fmt::format("lines.far_end.from=[2.5, 51.5, {}]", length - 1.5),
+                    fmt::format("lines.far_end.to=[101.5, 51.5, {}]", length - 1.5)});
   RelativeError error;
   const blood::Series found = pipe.series("lines/far_end.csv", "x_m", "w_m_s");
   for (std::size_t k = 0; k < wanted.values.size(); ++k) {

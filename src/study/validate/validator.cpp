@@ -9,14 +9,17 @@
 namespace bruit::study {
 
 bool Check::passed() const {
-  return bound == Bound::none || (value >= reference - tolerance && (bound == Bound::at_least || value <= reference + tolerance));
+  return bound == Bound::none ||
+         (value >= reference - tolerance && (bound == Bound::at_least || value <= reference + tolerance));
 }
 
 blood::Series Solved::series(const std::string& file, const std::string& x, const std::string& y) const {
   for (const std::vector<CsvFile>& tables : {simulation->tables(), recorder->tables()}) {
     if (const auto table = std::ranges::find(tables, file, &CsvFile::name); table != tables.end()) {
       const auto column = [&](const std::string& name) {
-        return table->columns.at(std::ranges::find(table->columns, name, &io::Column::name) - table->columns.begin()).values;
+        return table->columns
+            .at(std::ranges::find(table->columns, name, &io::Column::name) - table->columns.begin())
+            .values;
       };
       return {column(x), column(y)};
     }
@@ -36,7 +39,8 @@ std::vector<Vec3> Solved::velocities() const {
 Solved Validator::solve(const std::string& name, std::vector<std::string> overrides) const {
   overrides.emplace_back("output.fields=none");
   Solved solved;
-  solved.simulation = plan_simulation(example_case(name, overrides), static_cast<double>(device_.free_bytes()));
+  solved.simulation =
+      plan_simulation(example_case(name, overrides), static_cast<double>(device_.free_bytes()));
   solved.recorder = std::make_unique<Recorder>(*solved.simulation);
   solved.simulation->start(device_);
   solved.summary = study::solve(*solved.simulation, *solved.recorder);

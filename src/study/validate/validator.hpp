@@ -33,7 +33,7 @@ struct Curve {
 
 class FailedRun : public std::runtime_error {
  public:
- using std::runtime_error::runtime_error;
+  using std::runtime_error::runtime_error;
 };
 
 // A finished run, which can still be stepped.

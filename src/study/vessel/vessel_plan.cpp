@@ -91,7 +91,8 @@ VesselPlan plan_vessel(const Case& setup, double device_bytes) {
                             forecast.peak_speed, plan.period);
   const double sound = blood::sound_speed(spacing, plan.timing.step);
   plan.expected_mach = forecast.peak_speed / sound;
-  plan.developed = (plan.period > 0 ? 1 : 2) * blood::start_time(vessel, forecast, sound) + 3 * forecast.settling_time;
+  plan.developed =
+      (plan.period > 0 ? 1 : 2) * blood::start_time(vessel, forecast, sound) + 3 * forecast.settling_time;
   resolve(plan, spacing);
   warn_of_coarse_branches(plan, vessel, spacing);
   blood::VesselGrid grid = blaming(setup.where("grid.spacing"),

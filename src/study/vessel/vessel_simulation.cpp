@@ -7,8 +7,8 @@
 namespace bruit::study {
 
 void VesselSimulation::start(const compute::Device& device) {
-  flow_ = std::make_unique<blood::VesselFlow>(planned_.vessel, planned_.forecast, planned_.grid, plan().method,
-                                              plan().timing.step, device);
+  flow_ = std::make_unique<blood::VesselFlow>(planned_.vessel, planned_.forecast, planned_.grid,
+                                              plan().method, plan().timing.step, device);
 }
 
 std::vector<NamedOpening> VesselSimulation::names() const {
@@ -37,8 +37,9 @@ Convergence VesselSimulation::convergence() const {
   if (plan().period == 0) {
     monitors.push_back({{history.rms_speed}});
   }
-  
-  return judge_convergence(monitors, flow_->failure() ? history.end() : time(), plan().period, plan().developed);
+
+  return judge_convergence(monitors, flow_->failure() ? history.end() : time(), plan().period,
+                           plan().developed);
 }
 
 Summary VesselSimulation::finish() {
@@ -48,13 +49,15 @@ Summary VesselSimulation::finish() {
   summary.failure = flow_->failure();
   summary.extension_nodes = planned_.grid.extension_nodes();
   summary.window = convergence().window;
-  summary.peak_mach = history.peak_speed.over(summary.window).max / blood::sound_speed(plan().scales().spacing, plan().timing.step);
+  summary.peak_mach = history.peak_speed.over(summary.window).max /
+                      blood::sound_speed(plan().scales().spacing, plan().timing.step);
   if (summary.failure) {
     return summary;
   }
   const double flow = add_openings(summary, names(), history);
   const double to = history.leaked.times.back();
-  const double from = std::max(0.0, to - std::max(summary.window.to - summary.window.from, plan().period > 0 ? 0 : to / 4));
+  const double from =
+      std::max(0.0, to - std::max(summary.window.to - summary.window.from, plan().period > 0 ? 0 : to / 4));
   if (flow > 0 && to > from) {
     summary.wall_leak = (history.leaked.at(to) - history.leaked.at(from)) / (to - from) / flow;
   }
