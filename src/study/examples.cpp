@@ -6,10 +6,24 @@
 
 namespace bruit::study {
 
-Case example_case(const std::string& name, const std::vector<std::string>& overrides) {
-  static const std::map<std::string, std::string_view> texts = {
+namespace {
+
+const std::map<std::string, std::string_view> texts = {
 #include "study/examples.inc"
-  };
+};
+
+}  // namespace
+
+std::vector<std::string> example_names() {
+  std::vector<std::string> names;
+  names.reserve(texts.size());
+  for (const auto& [name, text] : texts) {
+    names.push_back(name);
+  }
+  return names;
+}
+
+Case example_case(const std::string& name, const std::vector<std::string>& overrides) {
   return parse_case(texts.at(name), name + ".toml", overrides);
 }
 

@@ -8,6 +8,7 @@
 
 namespace bruit::study {
 
+std::vector<std::string> example_names();
 Case example_case(const std::string& name, const std::vector<std::string>& overrides = {});
 
 }  // namespace bruit::study

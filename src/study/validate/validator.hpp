@@ -48,6 +48,9 @@ struct Solved {
   std::vector<Vec3> velocities() const;
 };
 
+// Writes no files.
+Solved solve_case(const Case& setup, const compute::Device& device);
+
 class Validator {
  public:
   Validator(compute::Device device, bool quick) : device_(std::move(device)), quick_(quick) {}

@@ -1,0 +1,191 @@
+// Every boundary, collision, lattice and precision gives one flow on every device and schedule.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "support/in_process.hpp"
+
+namespace bruit {
+namespace {
+
+using compute::Device;
+using Overrides = std::vector<std::string>;
+
+// Each takes an odd number of steps. The first has every kind of opening that a vessel can have.
+const char* const vessel = R"(
+  geometry.unit = "mm"
+  geometry.tubes.trunk = { points = [[0, 0, 0], [2, 1, 14]], radius = "2.5 mm" }
+  geometry.tubes.side = { points = [[1, 0.5, 7], [8, 0, 11]], radius = "2 mm" }
+  geometry.tubes.shut = { points = [[1, 0.5, 7], [-6, 2, 9]], radius = "2 mm" }
+  inlets.trunk_start.profile = "womersley"
+  inlets.trunk_start.flow = { times = [0, 0.02, 0.05], values = [0, 0.5, 0], unit = "mL/s" }
+  outlets.trunk_end.rcr = { proximal = "1e7 Pa*s/m^3", compliance = "1e-10 m^3/Pa", distal = "1e8 Pa*s/m^3" }
+  outlets.side.share = 0.3
+  outlets.shut.share = 0
+  grid.spacing = "0.7 mm"
+  time.steps = 103)";
+
+const char* const duct = R"(
+  geometry = { box = [20, 9.5, 8], unit = "mm" }
+  obstacles.ball.sphere = { centre = [7, 4, 4], radius = "2 mm" }
+  inlets.in = { side = "x-", speed = "10 mm/s" }
+  outlets.out.side = "x+"
+  walls.lid = { side = "y+", velocity = ["5 mm/s", "0 m/s", "2 mm/s"] }
+  walls.floor = { side = ["z-", "z+"], rule = "zou-he" }
+  grid.spacing = "1 mm"
+  time.steps = 103)";
+
+const char* const flat_duct = R"(
+  geometry = { box = [40, 12], unit = "mm" }
+  obstacles.step.block = { from = [10, -1], to = [14.3, 4.4] }
+  inlets.in = { side = "x-", speed = "10 mm/s" }
+  outlets.out.side = "x+"
+  walls.lid = { side = "y+", velocity = ["5 mm/s", "0 m/s"], rule = "zou-he" }
+  grid.spacing = "1 mm"
+  time.steps = 103)";
+
+const char* const forced = R"(
+  geometry = { box = [9, 10, 12], periodic = ["x", "z"], unit = "mm" }
+  obstacles.rod.cylinder = { from = [4, 4, -1], to = [4, 4, 13], radius = "2.2 mm" }
+  force = { acceleration = ["0.1 m/s^2", "0 m/s^2", "0.05 m/s^2"], period = "1 s" }
+  fluid.carreau_yasuda = {}
+  grid.spacing = "1 mm"
+  time.steps = 103)";
+
+struct Setting {
+  const char* text;
+  Overrides overrides;
+  bool can_wave = true;
+};
+
+std::vector<Setting> every_setting() {
+  const Overrides other_rules = {"inlets.in.rule=bounce-back", "outlets.out.rule=neumann", "solver.equilibrium=standard"};
+  std::vector<Setting> settings;
+  int count = 0;
+  for (const std::string lattice : {"D2Q9", "D3Q15", "D3Q19", "D3Q27"}) {
+    const bool flat = lattice == "D2Q9";
+    std::vector<Setting> kinds = {{flat ? flat_duct : duct, {}}, {flat ? flat_duct : duct, other_rules, false}};
+    if (!flat) {
+      kinds.insert(kinds.end(), {{vessel, {}}, {forced, {"solver.walls=plain"}}});
+    }
+    for (const std::string collision : {"bgk", "trt", "regularised", "cumulant"}) {
+      for (std::size_t k = 0; k < 2 * kinds.size() && (collision != "cumulant" || lattice == "D3Q27"); ++k) {
+        Setting& setting = settings.emplace_back(kinds[k / 2]);
+        setting.overrides.insert(setting.overrides.end(),
+                                 {"solver.lattice=" + lattice, "solver.collision=" + collision,
+                                  k % 2 == 0 ? "solver.precision=f64" : "solver.precision=f32", "solver.schedule=plain",
+                                  fmt::format("solver.turbulence={}", names(lbm::Turbulence{})[count++ % (flat ? 2 : 3)])});
+      }
+    }
+  }
+  return settings;
+}
+
+// The largest difference in any velocity or pressure, over the largest value of its kind.
+double gap(const study::Solved& a, const study::Solved& b) {
+  const std::vector<io::Field> first = a.recorder->fields();
+  const std::vector<io::Field> second = b.recorder->fields();
+  double largest = 0;
+  for (std::size_t field = 0; field < first.size(); ++field) {
+    const auto [low, high] = std::ranges::minmax(first[field].values);
+    EXPECT_GT(high - low, 0) << first[field].name;
+    for (std::size_t k = 0; k < first[field].values.size(); ++k) {
+      const double difference = std::abs(first[field].values[k] - second[field].values[k]) / std::max(-low, high);
+      largest = difference <= largest ? largest : difference;
+    }
+  }
+  return largest;
+}
+
+// Gives the largest gap in FP64.
+double expect_the_portable_flow(const std::vector<Device>& devices) {
+  double largest = 0;
+  for (const Setting& setting : every_setting()) {
+    SCOPED_TRACE(fmt::format("{} {}", setting.text, fmt::join(setting.overrides, " ")));
+    const study::Solved wanted = test::solve_text(setting.text, setting.overrides, Device::cpu(1, compute::Simd::portable));
+    EXPECT_TRUE(wanted.summary.believable());
+    const bool is_double = wanted.summary.method.precision == lbm::Precision::f64;
+    for (const Device& device : devices) {
+      const study::Solved plain = test::solve_text(setting.text, setting.overrides, device);
+      EXPECT_LT(gap(wanted, plain), is_double ? 1e-10 : 1e-3) << device.name();
+      largest = is_double ? std::max(largest, gap(wanted, plain)) : largest;
+      if (setting.can_wave && &device == &devices.back()) {
+        Overrides overrides = setting.overrides;
+        overrides.emplace_back("solver.schedule=wavefront");
+        EXPECT_EQ(gap(plain, test::solve_text(setting.text, overrides, device)), 0) << device.name();
+      }
+    }
+  }
+  return largest;
+}
+
+// Large enough for many tiles to be in flight, with the hook between sweeps and an odd step at the end.
+void expect_one_flow_from_every_schedule(const Device& device, const Device& other, const std::string& spacing) {
+  const auto run = [&](const std::string& schedule, const Device& on) {
+    return test::solve_text(vessel, {"grid.spacing=" + spacing, "time.steps=71", "solver.schedule=" + schedule}, on);
+  };
+  const study::Solved plain = run("plain", device);
+  const study::Solved wave = run("wavefront", other);
+  EXPECT_EQ(wave.summary.method.schedule, lbm::Schedule::wavefront);
+  EXPECT_EQ(gap(plain, wave), 0);
+  EXPECT_EQ(gap(plain, run("auto", other)), 0);
+}
+
+TEST(Cpu, EveryInstructionSetGivesOneFlow) {
+  std::vector<Device> devices;
+  for (const compute::Simd simd : {compute::Simd::avx2, compute::Simd::avx512}) {
+    if (simd <= compute::widest_simd()) {
+      devices.push_back(Device::cpu(1, simd));
+    }
+  }
+  if (devices.empty()) {
+    devices.push_back(Device::cpu(1));
+  }
+  expect_the_portable_flow(devices);
+}
+
+TEST(Cpu, EveryScheduleAndThreadCountGivesTheSameBits) {
+  expect_one_flow_from_every_schedule(Device::cpu(1), Device::cpu(3), "0.2 mm");
+}
+
+class Gpu : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (compute::gpu_count() == 0) {
+      GTEST_SKIP() << "there is no GPU";
+    }
+  }
+};
+
+TEST_F(Gpu, GivesTheFlowOfTheCpu) {
+  fmt::print("The largest gap in FP64 is {:.2g}\n", expect_the_portable_flow({Device::gpu()}));
+}
+
+TEST_F(Gpu, ConvergesToTheAnswerOfTheCpu) {
+  const study::Solved cpu = study::Validator(Device::cpu(), false).solve("pipe");
+  const study::Solved gpu = study::Validator(Device::gpu(), false).solve("pipe");
+  ASSERT_EQ(cpu.summary.steps, gpu.summary.steps);
+  EXPECT_NEAR(gpu.summary.drops[0].mean / cpu.summary.drops[0].mean, 1, 1e-10);
+  EXPECT_LT(gap(cpu, gpu), 1e-10);
+  fmt::print("The gap is {:.2g}\n", gap(cpu, gpu));
+}
+
+TEST_F(Gpu, EveryScheduleGivesTheSameBits) {
+  expect_one_flow_from_every_schedule(Device::gpu(), Device::gpu(), "0.06 mm");
+}
+
+TEST_F(Gpu, ASmallWavefrontGivesTheSameBits) {
+  expect_one_flow_from_every_schedule(Device::gpu(), Device::gpu(), "0.3 mm");
+}
+
+TEST_F(Gpu, ManagedMemoryGivesTheSameBitsAndStopsAtWhatIsFree) {
+  const Device gpu = Device::gpu();
+  EXPECT_EQ(gap(test::solve_text(duct, {}, gpu), test::solve_text(duct, {"solver.memory=managed"}, gpu)), 0);
+  EXPECT_THROW(gpu.allocate(gpu.free_bytes(), true), ResourceError);
+}
+
+}  // namespace
+}  // namespace bruit

@@ -1,0 +1,141 @@
+"""Runs the two patient aortas and prints the tables of docs/validation.md. Sized for a GPU.
+
+Usage: vessels.py BRUIT DATA [--methods], where DATA holds vessels/aorta_vmr0154 and vessels/coa_bpm120.
+"""
+
+import argparse
+import json
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+MMHG = 133.322387415
+CASES = Path(__file__).parent / "vessels"
+
+
+@dataclass
+class Run:
+    summary: dict[str, Any]
+    history: Any
+    seconds: float
+
+    def mean_flow(self, name: str) -> float:
+        return float(self.summary["openings"][name]["flow_m3_s"]["mean"])
+
+    def pressures(self, name: str) -> str:
+        pressure = self.summary["openings"][name]["pressure_pa"]
+        return f"{pressure['max'] / MMHG:.1f} / {pressure['min'] / MMHG:.1f}"
+
+    def length(self) -> str:
+        window = self.summary["window"]
+        cycles = window["to_s"] / (window["to_s"] - window["from_s"])
+        return f"{self.summary['status']}, {cycles:.0f} cycles, {self.seconds:.0f} s"
+
+
+def run(bruit: Path, case: str, settings: list[str]) -> Run:
+    with tempfile.TemporaryDirectory() as out:
+        command = [str(bruit), "run", str(CASES / case), "--out", out, *(f"--set={item}" for item in settings)]
+        start = time.monotonic()
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        seconds = time.monotonic() - start
+        if result.returncode not in (0, 3, 6):
+            raise SystemExit(result.stderr)
+        summary = json.loads(Path(out, "summary.json").read_text())
+        return Run(summary, np.genfromtxt(Path(out, "openings.csv"), delimiter=",", names=True), seconds)
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_header(*names: str) -> None:
+    print()
+    print_row(*names)
+    print("|" + "---|" * len(names))
+
+
+def compare_arch(bruit: Path, data: Path, variants: dict[str, list[str]]) -> None:
+    folder = data / "vessels" / "aorta_vmr0154"
+    paths = [f"geometry.surface={folder / 'aorta.stl'}", f"inlets.root.flow.file={folder / 'inflow.flow'}"]
+    exact = np.genfromtxt(folder / "vmr_3d_results.csv", delimiter=",", names=True)
+    inlet = exact["P_inflow_dyn_per_cm2"] / 10 / MMHG
+    drop = inlet - exact["P_Aorta_dyn_per_cm2"] / 10 / MMHG
+    outlets = ("Aorta", "RSA", "LSA", "RCCA", "LCCA")
+    shares = {name: -exact[f"Q_{name}_mL_per_s"].mean() / exact["Q_inflow_mL_per_s"].mean() for name in outlets}
+
+    print_header("Arch", "Inlet", "Mean drop", "Drop error, RMS", "Ripple, RMS", "Worst share, points", "Run")
+    print_row("Finite elements", f"{inlet.max():.1f} / {inlet.min():.1f}", f"{drop.mean():.2f}", "", "", "", "")
+    for label, settings in variants.items():
+        found = run(bruit, "aorta_vmr0154.toml", [*paths, "output.fields=none", *settings])
+        if "failure" in found.summary:
+            print_row(label, "", "", "", "", "", found.summary["status"])
+            continue
+        times = found.history["time_s"] - found.summary["window"]["from_s"]
+        ours = (found.history["root_pressure_pa"] - found.history["Aorta_pressure_pa"]) / MMHG
+        error = np.interp(exact["time_s"], times, ours) - drop
+        # What is left of the drop above the 30th harmonic, where ringing would be.
+        spectrum = np.fft.rfft(np.interp(np.linspace(0, times[-1], 2048, endpoint=False), times, ours))
+        spectrum[:31] = 0
+        worst = max(abs(found.mean_flow(name) / found.mean_flow("root") - shares[name]) for name in outlets)
+        print_row(
+            label,
+            found.pressures("root"),
+            f"{found.summary['pressure_drops']['Aorta']['mean_pa'] / MMHG:.2f}",
+            f"{np.sqrt(np.mean(error**2)):.2f}",
+            f"{np.fft.irfft(spectrum).std():.2f}",
+            f"{100 * worst:.2f}",
+            found.length(),
+        )
+
+
+def study_coarctation(bruit: Path, data: Path) -> None:
+    folder = data / "vessels" / "coa_bpm120"
+    settings = [f"geometry.surface={folder}", f"inlets.inlet.flow.file={folder / 'BPM120.csv'}"]
+    print_header("Coarctation", "Inlet", "Drop, mean / peak", "To descending", "Imbalance", "Wall leak", "Run")
+    for _ in range(2):
+        found = run(bruit, "coa_bpm120.toml", settings)
+        step = found.summary["grid"]["time_step_s"]
+        drop = found.summary["pressure_drops"]["outlet4"]
+        print_row(
+            f"0.3 mm, {step * 1e6:.1f} us",
+            found.pressures("inlet"),
+            f"{drop['mean_pa'] / MMHG:.2f} / {drop['peak_pa'] / MMHG:.1f}",
+            f"{found.mean_flow('outlet4') / found.mean_flow('inlet'):.1%}",
+            f"{found.summary['mass_imbalance']:.2%}",
+            f"{found.summary['checks']['wall_leak']:.2%}",
+            found.length(),
+        )
+        settings.append(f"time.step={step / 2} s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bruit", type=Path)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--methods", action="store_true", help="compare the turbulent models on the arch instead")
+    arguments = parser.parse_args()
+    data = arguments.data.resolve()
+    if arguments.methods:
+        variants = {
+            f"{collision}, {model}": [
+                f"solver.collision={collision}",
+                f"solver.turbulence={model}",
+                "solver.precision=f32",
+                "time.cycles=3",
+            ]
+            for collision in ("regularised", "cumulant")
+            for model in ("smagorinsky", "qr", "none")
+        }
+        compare_arch(arguments.bruit, data, variants)
+    else:
+        study_coarctation(arguments.bruit, data)
+        compare_arch(arguments.bruit, data, {size: [f"grid.spacing={size}"] for size in ("0.5 mm", "0.33 mm")})
+
+
+if __name__ == "__main__":
+    main()
