@@ -42,3 +42,5 @@ if(BRUIT_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+add_subdirectory(bench)

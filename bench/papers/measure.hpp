@@ -1,0 +1,29 @@
+// How fast a solver runs, and how far its flow is from the product's.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "compute/device.hpp"
+#include "lbm/reader.hpp"
+
+namespace bruit::papers {
+
+inline constexpr double tolerance = 1e-9;
+
+struct Steps {
+  int warm_up = 0;
+  int timed = 0;
+
+  constexpr int total() const { return warm_up + timed; }
+};
+
+// Millions of fluid-node updates a second, as a cell of a table. `advance` queues that many steps.
+std::string measure_speed(const compute::Device& device, double nodes, const Steps& steps,
+                          const std::function<void(int)>& advance);
+
+// In density or velocity, in lattice units. Infinite if a number is not finite, or if `product` is at rest.
+double largest_difference(std::span<const lbm::NodeFlow> flows, std::span<const lbm::NodeFlow> product);
+
+}  // namespace bruit::papers

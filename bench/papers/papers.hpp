@@ -1,0 +1,18 @@
+// The experiments. Each prints a Markdown table, and gives the largest difference from the product's flow.
+#pragma once
+
+#include <optional>
+
+#include "compute/device.hpp"
+
+namespace bruit::papers {
+
+struct Options {
+  std::optional<compute::Device> gpu;
+  bool quick = false;  // tiny grids, for the check of the flows alone
+};
+
+double run_paper_000(const Options& options);
+double run_paper_002(const Options& options);
+
+}  // namespace bruit::papers
