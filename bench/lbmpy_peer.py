@@ -174,8 +174,8 @@ def tube_index(radius: int, length: int) -> Array:
 
 
 def time_list(setup: Setup, number: str) -> Speed:
-    # About as many nodes as the vessel of `bruit bench` has.
-    table = tube_index(8, 32) if setup.quick else tube_index(80, 608) if setup.gpu else tube_index(50, 384)
+    # About as many nodes as the vessel of `bruit bench`, and an odd multiple of 32 to spread the cache sets.
+    table = tube_index(8, 32) if setup.quick else tube_index(80, 600) if setup.gpu else tube_index(50, 376)
     nodes = table.shape[1]
     rule = create_lb_update_rule_sparse(
         lbmpy.create_lb_collision_rule(

@@ -83,7 +83,8 @@ struct Fields {
       const bool forward_is_cut = (cut >> i & 1) != 0;
       const bool backward_is_cut = (cut >> o & 1) != 0;
       if (forward_is_cut || backward_is_cut) {
-        const double mix = wall.mixes[i / 2];
+        constexpr int pair = i / 2;
+        const double mix = wall.mixes[pair];
         double forward = leaving[i * slots + slot] + wall.pushes[i];
         double backward = leaving[o * slots + slot] + wall.pushes[o];
         lbm::bouzidi_on_leaving(forward, backward, mix, forward_is_cut);
