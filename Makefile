@@ -2,7 +2,7 @@
 PRESET ?= default
 BUILD := $(if $(filter default,$(PRESET)),build,build-$(PRESET))
 JOBS ?= $(shell nproc)
-SOURCES = $(shell find src tests -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
+SOURCES = $(shell find src tests bench -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: all configure demo test bundle format lint clean
 

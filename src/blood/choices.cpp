@@ -55,14 +55,19 @@ double viscous_step(const Fluid& fluid, double spacing) {
   return 0.1 * spacing * spacing * fluid.density / viscosity;
 }
 
-double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing) {
+// Density must stay within 1% where it enters the answer. In a steady flow with the incompressible
+// equilibrium it does not, but filling the lattice to more than 10% would take most of the run.
+double sound_for_drop(double drop_over_density, bool unsteady, lbm::Equilibrium equilibrium) {
+  return std::sqrt(drop_over_density / (unsteady || equilibrium == lbm::Equilibrium::standard ? 0.01 : 0.1));
+}
+
+double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing,
+                   lbm::Equilibrium equilibrium) {
   constexpr double mach = 0.17;
   double sound = forecast.peak_speed / mach;
-  // In unsteady flow the lattice's compliance matters too, so keep its density within 1%. Separate lumens
-  // share one gauge, so the difference between their pressures also becomes one of density.
-  if (vessel.period() > 0 || !vessel.is_one_lumen()) {
-    sound = std::max(sound, std::sqrt(forecast.peak_drop / vessel.fluid().density / 0.01));
-  }
+  // Separate lumens share one gauge, so the difference between their pressures also becomes one of density.
+  sound = std::max(sound, sound_for_drop(forecast.peak_drop / vessel.fluid().density,
+                                         vessel.period() > 0 || !vessel.is_one_lumen(), equilibrium));
   if (vessel.period() > 0) {
     // Sound crosses the vessel many times while the inflow rises.
     sound = std::max(sound, 12 * forecast.acoustic_length / forecast.rise_time);

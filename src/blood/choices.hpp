@@ -12,8 +12,12 @@ int narrowest_branch(const Vessel& vessel);
 // The longest step that the fluid's viscosity allows.
 double viscous_step(const Fluid& fluid, double spacing);
 
+// The least speed of sound that a pressure drop allows.
+double sound_for_drop(double drop_over_density, bool unsteady, lbm::Equilibrium equilibrium);
+
 double choose_spacing(const Vessel& vessel);
-double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing);
+double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing,
+                   lbm::Equilibrium equilibrium);
 
 // The speed of the lattice's artificial sound.
 double sound_speed(double spacing, double step);

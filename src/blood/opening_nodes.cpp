@@ -43,8 +43,7 @@ OpeningFinder::OpeningFinder(const geometry::Voxels& voxels, lbm::Lattice lattic
   const std::vector<double> weights = lbm::weights_of(lattice);
   const Vec3 normal = voxels.grid().along_grid(opening.normal);
   for (const geometry::Cut& cut : voxels.cuts()) {
-    // What is pushed into a pair of links that is cut at both ends cannot stream away.
-    if (cut.patch == geometry::patch_of_opening(index) && is_well_joined(cut.node) && (voxels.cut_links(cut.node) >> lbm::opposite(cut.link) & 1) == 0) {
+    if (cut.patch == geometry::patch_of_opening(index) && is_well_joined(cut.node)) {
       links_.push_back(
           {cut.node, cut.link, 6 * weights[cut.link] * dot(voxels.links()[cut.link].as<double>(), normal)});
     }

@@ -6,8 +6,9 @@
 namespace bruit::lbm {
 
 // `reynolds` is on the flow's mean speed and width, and `cell_reynolds` on its peak speed and the spacing.
+// Above 3, BGK can diverge where a velocity is imposed: on Zou-He sides, and where flow leaves by an inlet.
 constexpr Collision default_collision(double reynolds, double cell_reynolds) {
-  return reynolds < 300 && cell_reynolds < 10 ? Collision::bgk : Collision::regularised;
+  return reynolds < 300 && cell_reynolds < 3 ? Collision::bgk : Collision::regularised;
 }
 
 constexpr Turbulence default_turbulence(double reynolds, double cell_reynolds) {

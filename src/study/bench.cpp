@@ -49,6 +49,8 @@ Case box_case(const BenchOptions& options, const compute::Device& device) {
   setup.spacing = 1 / (options.nodes > 0 ? std::round(std::cbrt(options.nodes))
                        : device.is_gpu() ? 256
                                          : 144);
+  // Stable with BGK at any size.
+  setup.fluid.viscosity = *setup.spacing / 4;
   return setup;
 }
 

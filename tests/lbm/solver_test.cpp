@@ -73,7 +73,8 @@ Voxels bent_pipe(geometry::Planes planes = {0, 60}) {
 // A flap thinner than a cell splits a periodic box, and only one side is set moving.
 TEST(Layout, AThinWallLetsNothingThrough) {
   const geometry::Grid grid = {{0.5, 0.5, 0.5}, 1, {8, 12, 8}, 0, {true, false, true}};
-  const auto flap = std::make_shared<geometry::TubeShape>(std::vector<geometry::Tube>{{"flap", {{4, 5.7, 4}, {4, 6.1, 4}}, {20, 20}}});
+  const auto flap = std::make_shared<geometry::TubeShape>(
+      std::vector<geometry::Tube>{{"flap", {{4, 5.7, 4}, {4, 6.1, 4}}, {20, 20}}});
   const Voxels voxels(geometry::BoxRegion({8, 12, 8}, nullptr, {flap}), grid, links_of(Lattice::d3q19));
   ASSERT_EQ(voxels.count(), 8 * 12 * 8);
   std::vector<NodeFlow> flows(voxels.count());
@@ -102,7 +103,8 @@ TEST(Layout, APartStepsLikeTheWholeAwayFromItsGhosts) {
     solver.advance(2);
     return solver.flow(voxels.first_in_plane(23), voxels.first_in_plane(37) - voxels.first_in_plane(23));
   };
-  EXPECT_TRUE(std::ranges::equal(step(bent_pipe()), step(bent_pipe({20, 40})), {}, &NodeFlow::velocity, &NodeFlow::velocity));
+  EXPECT_TRUE(std::ranges::equal(step(bent_pipe()), step(bent_pipe({20, 40})), {}, &NodeFlow::velocity,
+                                 &NodeFlow::velocity));
 }
 
 TEST(Runaway, ANumberThatIsNoneIsFoundWhereItStarted) {
@@ -115,16 +117,21 @@ TEST(Runaway, ANumberThatIsNoneIsFoundWhereItStarted) {
 
 TEST(WavePlan, EveryJobComesOnceAndWaitsOnlyForEarlierOnesThatCoverItsNeighbours) {
   const Voxels voxels = bent_pipe();
-  const Tiling tiling = make_tiling(build_layout(voxels, {}, Walls::bouzidi, 1), 19, 0, voxels.count(), 32, 4);
+  const Tiling tiling =
+      make_tiling(build_layout(voxels, {}, Walls::bouzidi, 1), 19, 0, voxels.count(), 32, 4);
   std::vector<int> stages_listed(tiling.tiles());
   for (const Job& job : plan_wave(tiling, 4, 3)) {
     ASSERT_EQ(stages_listed[job.tile]++, job.stage);
-    for (int tile = job.first_bundle * 4; tile < std::min((job.last_bundle + 1) * 4, tiling.tiles()); ++tile) {
+    for (int tile = job.first_bundle * 4; tile < std::min((job.last_bundle + 1) * 4, tiling.tiles());
+         ++tile) {
       ASSERT_GE(stages_listed[tile], job.stage);
     }
-    for (NodeId node = job.tile * 32; node < std::min((job.tile + 1) * 32, voxels.count()) && job.stage > 0; ++node) {
+    for (NodeId node = job.tile * 32; node < std::min((job.tile + 1) * 32, voxels.count()) && job.stage > 0;
+         ++node) {
       for (int link = 0; link < 19; ++link) {
-        const NodeId other = (voxels.cut_links(node) >> link & 1) == 0 ? voxels.find(voxels.place(node) + voxels.links()[link]) : node;
+        const NodeId other = (voxels.cut_links(node) >> link & 1) == 0
+                                 ? voxels.find(voxels.place(node) + voxels.links()[link])
+                                 : node;
         ASSERT_GE(other / 128, job.first_bundle);
         ASSERT_LE(other / 128, job.last_bundle);
       }

@@ -34,11 +34,12 @@ const std::string couette = R"(
 
 // The exact profile is a straight line, wherever the walls fall between the nodes.
 TEST(Walls, CouetteFlowIsExactAndDragsOnBothWalls) {
-  const std::vector<std::vector<std::string>> variants = {{},
-                                                          {"grid.spacing=0.8 m"},
-                                                          {"walls.top.rule=zou-he"},
-                                                          {"walls.bottom.rule=zou-he", "geometry.box=[4.8, 10]", "grid.spacing=1.2 m"},
-                                                          {"walls.top.rule=zou-he", "walls.bottom.rule=zou-he"}};
+  const std::vector<std::vector<std::string>> variants = {
+      {},
+      {"grid.spacing=0.8 m"},
+      {"walls.top.rule=zou-he"},
+      {"walls.bottom.rule=zou-he", "geometry.box=[4.8, 10]", "grid.spacing=1.2 m"},
+      {"walls.top.rule=zou-he", "walls.bottom.rule=zou-he"}};
   for (const std::vector<std::string>& overrides : variants) {
     SCOPED_TRACE(fmt::format("{}", fmt::join(overrides, " ")));
     const Solved solved = solve_text(couette, overrides);
@@ -54,10 +55,12 @@ TEST(Walls, CouetteFlowIsExactAndDragsOnBothWalls) {
 
 TEST(Forces, ObstaclesOfEveryShapeBearTheBodyForce) {
   const test::Scratch scratch;
-  const std::string stl = scratch.write("block.stl", test::binary_stl(test::box_surface({3.2, 3.3, 3.4}, {8.1, 8.2, 8.3}).mesh));
-  for (const std::string& shape : {std::string(R"(sphere = { centre = [6, 6, 6], radius = "3.3 m" })"),
-                                   std::string(R"(cylinder = { from = [6, 6, 0], to = [6, 6, 12], radius = "2.7 m" })"),
-                                   std::string("block = { from = [8.1, 3.3, 3.4], to = [3.2, 8.2, 8.3] }"), "surface = '" + stl + "'"}) {
+  const std::string stl =
+      scratch.write("block.stl", test::binary_stl(test::box_surface({3.2, 3.3, 3.4}, {8.1, 8.2, 8.3}).mesh));
+  for (const std::string& shape :
+       {std::string(R"(sphere = { centre = [6, 6, 6], radius = "3.3 m" })"),
+        std::string(R"(cylinder = { from = [6, 6, 0], to = [6, 6, 12], radius = "2.7 m" })"),
+        std::string("block = { from = [8.1, 3.3, 3.4], to = [3.2, 8.2, 8.3] }"), "surface = '" + stl + "'"}) {
     const Solved solved = solve_text(R"(
       geometry = { box = [12, 12, 12], periodic = ["x", "y", "z"], unit = "m" }
       fluid = { density = "2 kg/m^3", viscosity = "3 Pa*s" }
@@ -72,7 +75,8 @@ TEST(Forces, ObstaclesOfEveryShapeBearTheBodyForce) {
 }
 
 TEST(Walls, AClosedCavityWithACurvedWallKeepsItsMass) {
-  const Solved solved = example("cavity", {"grid.spacing=25 mm", "time.steps=20000", R"(obstacles.post.circle={centre=[0.4, 0.7], radius="0.13 m"})"});
+  const Solved solved = example("cavity", {"grid.spacing=25 mm", "time.steps=20000",
+                                           R"(obstacles.post.circle={centre=[0.4, 0.7], radius="0.13 m"})"});
   double excess = 0;
   for (const lbm::NodeFlow& flow : solved.simulation->solver().flow(0, solved.simulation->voxels().count())) {
     excess += flow.density;
@@ -82,8 +86,11 @@ TEST(Walls, AClosedCavityWithACurvedWallKeepsItsMass) {
 
 TEST(Openings, EveryRuleCarriesPoiseuilleFlow) {
   for (const std::vector<std::string>& overrides : std::vector<std::vector<std::string>>{
-           {}, {"walls.plates.rule=bounce-back", "inlets.left.rule=bounce-back"}, {"outlets.right.rule=neumann"},
-           {"inlets.left.flow=1 m^3/s", "outlets.right.pressure=1000 Pa"}, {"solver.collision=regularised"}}) {
+           {},
+           {"walls.plates.rule=bounce-back", "inlets.left.rule=bounce-back"},
+           {"outlets.right.rule=neumann"},
+           {"inlets.left.flow=1 m^3/s", "outlets.right.pressure=1000 Pa"},
+           {"solver.collision=regularised"}}) {
     SCOPED_TRACE(fmt::format("{}", fmt::join(overrides, " ")));
     const Solved solved = example("channel", overrides);
     EXPECT_NEAR(solved.series("lines/across.csv", "y_m", "u_m_s").at(0.5), 1.5, 0.0075);
@@ -101,25 +108,32 @@ TEST(Openings, ZouHeEdgesAndCornersGiveTheFlowOfASquareDuct) {
       inlets.in = { side = "z-", pressure = "1 Pa" }
       outlets.out.side = "z+"
       walls.all = { side = ["x-", "x+", "y-", "y+"], rule = "zou-he" }
-      grid.spacing = "50 mm")", {"solver.lattice=" + lattice});
+      grid.spacing = "50 mm")",
+                                     {"solver.lattice=" + lattice});
     EXPECT_NEAR(solved.summary.openings[1].flow.mean, 0.035144, 0.02 * 0.035144) << lattice;
   }
 }
 
 // Far from its walls, the fluid moves at a sin(w t) / w.
 TEST(Recording, ProbesAndMeansFollowAnOscillatingFlow) {
-  const Solved solved = example("channel_forced", {"force.period=0.1 s", "time.cycles=6", "output.average_from=0.425 s", "probes.middle.at=[0.5, 0.5]"});
+  const Solved solved = example(
+      "channel_forced",
+      {"force.period=0.1 s", "time.cycles=6", "output.average_from=0.425 s", "probes.middle.at=[0.5, 0.5]"});
   const double amplitude = 0.8 * 0.1 / (2 * std::numbers::pi);
   const blood::Series probe = solved.series("probes.csv", "time_s", "middle_u_m_s");
   EXPECT_NEAR(probe.at(0.525), amplitude, 0.02 * amplitude);
   EXPECT_NEAR(probe.at(0.575), -amplitude, 0.02 * amplitude);
-  EXPECT_NEAR(solved.series("lines/across.mean.csv", "y_m", "u_m_s").at(0.5), probe.over({0.425, 0.6}).mean, 0.015 * amplitude);
+  EXPECT_NEAR(solved.series("lines/across.mean.csv", "y_m", "u_m_s").at(0.5), probe.over({0.425, 0.6}).mean,
+              0.015 * amplitude);
 }
 
 TEST(Recording, WritesLinesForcesAndFlatFieldsAndReplacesOnlyThose) {
   const test::Workspace work;
-  const test::Result first = work.solve(couette, {"probes.p.at=[1, 5]", "lines.beyond={from=[1, 5], to=[1, 20], points=2}"});
-  EXPECT_THAT(test::contents(first.folder / "lines/beyond.csv"), AllOf(testing::StartsWith("x_m,y_m,z_m,u_m_s,v_m_s,w_m_s,pressure_pa\n"), testing::EndsWith("\n1,20,0,nan,nan,nan,nan\n")));
+  const test::Result first =
+      work.solve(couette, {"probes.p.at=[1, 5]", "lines.beyond={from=[1, 5], to=[1, 20], points=2}"});
+  EXPECT_THAT(test::contents(first.folder / "lines/beyond.csv"),
+              AllOf(testing::StartsWith("x_m,y_m,z_m,u_m_s,v_m_s,w_m_s,pressure_pa\n"),
+                    testing::EndsWith("\n1,20,0,nan,nan,nan,nan\n")));
   EXPECT_NEAR(first.summary.number("/forces/bottom/cd"), 0.6 / 0.25, 0.01);
   EXPECT_EQ(first.frames().back().points.size(), 40);
   EXPECT_EQ(first.frames().back().cells, 27);
@@ -144,7 +158,8 @@ TEST(BoxInput, MistakesAreRefusedWithTheirRemedy) {
       {"output.average_from=300 s", "ends before"},
       {"lines.'../up'={from=[1, 0], to=[1, 1]}", "no slash"}};
   for (const std::pair<std::string, std::string>& mistake : mistakes) {
-    EXPECT_THAT(test::refusal([&] { solve_text(couette, {mistake.first}); }), HasSubstr(mistake.second)) << mistake.first;
+    EXPECT_THAT(test::refusal([&] { solve_text(couette, {mistake.first}); }), HasSubstr(mistake.second))
+        << mistake.first;
   }
 }
 
@@ -156,9 +171,14 @@ TEST(Examples, AllReadBackFromTheirResolvedText) {
 }
 
 TEST(Examples, CavityHasGhiasReturnFlow) {
-  EXPECT_NEAR(example("cavity", {"grid.spacing=25 mm"}).series("lines/vertical.csv", "y_m", "u_m_s").at(0.4531), -0.2109, 0.015);
-  EXPECT_NEAR(example("cavity", {"grid.spacing=25 mm", "walls.lid.rule=zou-he", "walls.rest={side=['x-', 'x+', 'y-'], rule='zou-he'}"})
-                  .series("lines/vertical.csv", "y_m", "u_m_s").at(0.4531), -0.2109, 0.015);
+  EXPECT_NEAR(
+      example("cavity", {"grid.spacing=25 mm"}).series("lines/vertical.csv", "y_m", "u_m_s").at(0.4531),
+      -0.2109, 0.015);
+  EXPECT_NEAR(example("cavity", {"grid.spacing=25 mm", "walls.lid.rule=zou-he",
+                                 "walls.rest={side=['x-', 'x+', 'y-'], rule='zou-he'}"})
+                  .series("lines/vertical.csv", "y_m", "u_m_s")
+                  .at(0.4531),
+              -0.2109, 0.015);
 }
 
 // At Re 100 the end walls of a cube barely weaken the square cavity's return flow.
@@ -168,7 +188,8 @@ TEST(Examples, CubicCavityHasItsReturnFlow) {
 }
 
 TEST(Examples, CylinderHasItsDrag) {
-  EXPECT_NEAR(example("cylinder", {"grid.spacing=10 mm"}).summary.forces[0].coefficients.value().drag, 5.58, 0.2);
+  EXPECT_NEAR(example("cylinder", {"grid.spacing=10 mm"}).summary.forces[0].coefficients.value().drag, 5.58,
+              0.2);
 }
 
 TEST(Examples, ElbowThrowsItsCoreOutwards) {
@@ -179,21 +200,25 @@ TEST(Examples, ElbowThrowsItsCoreOutwards) {
 
 // Slow enough to be parabolic before the cone and in the throat.
 TEST(Examples, NozzleSpeedsUpNineTimes) {
-  const Solved solved = example("fda_nozzle", {"grid.spacing=0.6 mm", "inlets.nozzle_start.flow=0.2 mL/s", "time.duration=4 s", "solver.precision=f32",
-                                               "geometry.tubes.nozzle.points=[[0,0,-75], [0,0,-62.685], [0,0,-40], [0,0,0], [0,0,0.001], [0,0,10]]"});
+  const Solved solved = example(
+      "fda_nozzle",
+      {"grid.spacing=0.6 mm", "inlets.nozzle_start.flow=0.05 mL/s", "solver.precision=f32",
+       "geometry.tubes.nozzle.points=[[0,0,-75], [0,0,-62.685], [0,0,-40], [0,0,0], [0,0,0.001], [0,0,10]]"});
   const blood::Series axis = solved.series("lines/axis.csv", "z_m", "w_m_s");
   EXPECT_NEAR(axis.at(-0.02) / axis.at(-0.07), 9, 0.5);
 }
 
 TEST(Examples, SteadyCoarctationSendsItsInflowThroughNeumannOutlets) {
-  const Solved solved = example("coarctation_steady", {"grid.spacing=0.8 mm", "inlets.ascending.flow=0.2 mL/s"});
+  const Solved solved =
+      example("coarctation_steady", {"grid.spacing=0.8 mm", "inlets.ascending.flow=0.2 mL/s"});
   EXPECT_EQ(solved.summary.status, study::Status::converged);
   EXPECT_NEAR(solved.summary.openings[0].flow.mean, 0.2e-6, 0.004e-6);
   EXPECT_NEAR(solved.summary.mass_imbalance.value(), 0, 0.05);
 }
 
 TEST(Examples, CoarctationHasAChildsPressures) {
-  const Solved solved = example("coarctation", {"grid.spacing=1.2 mm", "time.cycles=2", "solver.precision=f32"});
+  const Solved solved =
+      example("coarctation", {"grid.spacing=1.2 mm", "time.cycles=2", "solver.precision=f32"});
   EXPECT_NEAR(solved.summary.openings[0].pressure.mean / 133.322, 88, 4);
   EXPECT_NEAR(solved.summary.mass_imbalance.value(), 0, 0.02);
   EXPECT_THAT(solved.summary.warnings, testing::Contains(HasSubstr("the grid is coarse")));
@@ -202,7 +227,8 @@ TEST(Examples, CoarctationHasAChildsPressures) {
 // These also run the examples channel, channel_forced and pipe.
 TEST(Validate, PassesItsQuickestCasesAndRefusesAnUnknownOne) {
   const test::Workspace work;
-  const test::Outcome outcome = work.bruit({"validate", "taylor-green", "channel", "womersley", "carreau", "--json", "--device", "cpu"});
+  const test::Outcome outcome = work.bruit(
+      {"validate", "taylor-green", "channel", "womersley", "carreau", "--json", "--device", "cpu"});
   EXPECT_EQ(outcome.status, 0) << outcome.out;
   EXPECT_NEAR(test::JsonFile(outcome.out).number("/checks/12/value"), 2, 0.2);
   EXPECT_EQ(work.bruit({"validate", "nothing"}).status, 2);
@@ -210,7 +236,8 @@ TEST(Validate, PassesItsQuickestCasesAndRefusesAnUnknownOne) {
 }
 
 TEST(Bench, ReportsEachMethodOnEachCase) {
-  const test::Outcome outcome = test::Workspace().bruit({"bench", "--nodes", "2e4", "--json", "--device", "cpu"});
+  const test::Outcome outcome =
+      test::Workspace().bruit({"bench", "--nodes", "2e4", "--json", "--device", "cpu"});
   const test::JsonFile json(outcome.out);
   EXPECT_EQ(json.text("/results/7/name"), "box");
   EXPECT_EQ(json.number("/results/7/nodes"), 27 * 27 * 27);

@@ -31,9 +31,9 @@ const char* const vessel = R"(
 const char* const duct = R"(
   geometry = { box = [20, 9.5, 8], unit = "mm" }
   obstacles.ball.sphere = { centre = [7, 4, 4], radius = "2 mm" }
-  inlets.in = { side = "x-", speed = "10 mm/s" }
+  inlets.in = { side = "x-", speed = "2 mm/s" }
   outlets.out.side = "x+"
-  walls.lid = { side = "y+", velocity = ["5 mm/s", "0 m/s", "2 mm/s"] }
+  walls.lid = { side = "y+", velocity = ["1 mm/s", "0 m/s", "0.5 mm/s"] }
   walls.floor = { side = ["z-", "z+"], rule = "zou-he" }
   grid.spacing = "1 mm"
   time.steps = 103)";
@@ -41,9 +41,9 @@ const char* const duct = R"(
 const char* const flat_duct = R"(
   geometry = { box = [40, 12], unit = "mm" }
   obstacles.step.block = { from = [10, -1], to = [14.3, 4.4] }
-  inlets.in = { side = "x-", speed = "10 mm/s" }
+  inlets.in = { side = "x-", speed = "2 mm/s" }
   outlets.out.side = "x+"
-  walls.lid = { side = "y+", velocity = ["5 mm/s", "0 m/s"], rule = "zou-he" }
+  walls.lid = { side = "y+", velocity = ["1 mm/s", "0 m/s"], rule = "zou-he" }
   grid.spacing = "1 mm"
   time.steps = 103)";
 
@@ -62,22 +62,25 @@ struct Setting {
 };
 
 std::vector<Setting> every_setting() {
-  const Overrides other_rules = {"inlets.in.rule=bounce-back", "outlets.out.rule=neumann", "solver.equilibrium=standard"};
+  const Overrides other_rules = {"inlets.in.rule=bounce-back", "outlets.out.rule=neumann",
+                                 "solver.equilibrium=standard"};
   std::vector<Setting> settings;
   int count = 0;
   for (const std::string lattice : {"D2Q9", "D3Q15", "D3Q19", "D3Q27"}) {
     const bool flat = lattice == "D2Q9";
-    std::vector<Setting> kinds = {{flat ? flat_duct : duct, {}}, {flat ? flat_duct : duct, other_rules, false}};
+    std::vector<Setting> kinds = {{flat ? flat_duct : duct, {}},
+                                  {flat ? flat_duct : duct, other_rules, false}};
     if (!flat) {
       kinds.insert(kinds.end(), {{vessel, {}}, {forced, {"solver.walls=plain"}}});
     }
     for (const std::string collision : {"bgk", "trt", "regularised", "cumulant"}) {
       for (std::size_t k = 0; k < 2 * kinds.size() && (collision != "cumulant" || lattice == "D3Q27"); ++k) {
         Setting& setting = settings.emplace_back(kinds[k / 2]);
-        setting.overrides.insert(setting.overrides.end(),
-                                 {"solver.lattice=" + lattice, "solver.collision=" + collision,
-                                  k % 2 == 0 ? "solver.precision=f64" : "solver.precision=f32", "solver.schedule=plain",
-                                  fmt::format("solver.turbulence={}", names(lbm::Turbulence{})[count++ % (flat ? 2 : 3)])});
+        setting.overrides.insert(
+            setting.overrides.end(),
+            {"solver.lattice=" + lattice, "solver.collision=" + collision,
+             k % 2 == 0 ? "solver.precision=f64" : "solver.precision=f32", "solver.schedule=plain",
+             fmt::format("solver.turbulence={}", names(lbm::Turbulence{})[count++ % (flat ? 2 : 3)])});
       }
     }
   }
@@ -93,7 +96,8 @@ double gap(const study::Solved& a, const study::Solved& b) {
     const auto [low, high] = std::ranges::minmax(first[field].values);
     EXPECT_GT(high - low, 0) << first[field].name;
     for (std::size_t k = 0; k < first[field].values.size(); ++k) {
-      const double difference = std::abs(first[field].values[k] - second[field].values[k]) / std::max(-low, high);
+      const double difference =
+          std::abs(first[field].values[k] - second[field].values[k]) / std::max(-low, high);
       largest = difference <= largest ? largest : difference;
     }
   }
@@ -105,7 +109,8 @@ double expect_the_portable_flow(const std::vector<Device>& devices) {
   double largest = 0;
   for (const Setting& setting : every_setting()) {
     SCOPED_TRACE(fmt::format("{} {}", setting.text, fmt::join(setting.overrides, " ")));
-    const study::Solved wanted = test::solve_text(setting.text, setting.overrides, Device::cpu(1, compute::Simd::portable));
+    const study::Solved wanted =
+        test::solve_text(setting.text, setting.overrides, Device::cpu(1, compute::Simd::portable));
     EXPECT_TRUE(wanted.summary.believable());
     const bool is_double = wanted.summary.method.precision == lbm::Precision::f64;
     for (const Device& device : devices) {
@@ -123,9 +128,11 @@ double expect_the_portable_flow(const std::vector<Device>& devices) {
 }
 
 // Large enough for many tiles to be in flight, with the hook between sweeps and an odd step at the end.
-void expect_one_flow_from_every_schedule(const Device& device, const Device& other, const std::string& spacing) {
+void expect_one_flow_from_every_schedule(const Device& device, const Device& other,
+                                         const std::string& spacing) {
   const auto run = [&](const std::string& schedule, const Device& on) {
-    return test::solve_text(vessel, {"grid.spacing=" + spacing, "time.steps=71", "solver.schedule=" + schedule}, on);
+    return test::solve_text(vessel,
+                            {"grid.spacing=" + spacing, "time.steps=71", "solver.schedule=" + schedule}, on);
   };
   const study::Solved plain = run("plain", device);
   const study::Solved wave = run("wavefront", other);

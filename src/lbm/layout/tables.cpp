@@ -71,9 +71,8 @@ void record_opening(LayoutTables& tables, const OpeningNodes& opening, int q) {
     role.sponge = static_cast<std::uint8_t>(std::lround(zone.sponge * Role::sponge_steps));
     role.accelerated = zone.accelerated;
     // Where the wall is matters little in a sponge, and halfway bounce-back does not leak.
-    for (int link = 1; link < q; link += 2) {
-      std::int16_t& mix = mix_of(tables, record_of(tables, zone.node), link);
-      mix = static_cast<std::int16_t>(std::lround(mix * (1.0 - zone.sponge)));
+    for (int link = 1; link < q && zone.sponge > 0; link += 2) {
+      mix_of(tables, record_of(tables, zone.node), link) = 0;
     }
   }
   std::vector<std::int32_t>& slots = tables.push_slots.emplace_back();

@@ -139,22 +139,21 @@ BoxPlan plan_box(const Case& setup, double device_bytes) {
   plan.warnings = setup.warnings;
   plan.warnings.insert(plan.warnings.end(), parts.warnings.begin(), parts.warnings.end());
   // Between walls that slide or feed it, a flow stays laminar to a higher Reynolds number than in a vessel.
-  // With sides that hold nodes, BGK is stable only to a lower cell Reynolds number.
-  const bool is_touchy = std::ranges::any_of(
-      box.boundaries, [](const Box::Boundary& side) { return side.rule != Box::Rule::bounce_back; });
   const double cell_reynolds = result.peak_speed * spacing / viscosity;
   plan.method = choose_method(setup, result.peak_speed * parts.narrowest / viscosity / 3, cell_reynolds);
-  if (is_touchy && cell_reynolds > 3 && !setup.solver.collision) {
-    plan.method.collision = lbm::Collision::regularised;
-  }
   plan.period = box.period();
   double step = std::min(blood::viscous_step(setup.fluid, spacing), 0.1 * spacing / result.peak_speed);
-  step = plan.period > 0 ? std::min(step, plan.period / 1000) : step;
-  plan.timing = make_timing(setup, spacing, step, result.peak_speed, plan.period);
-
   const bool is_open =
       std::ranges::any_of(box.boundaries, [](const Box::Boundary& side) { return side.kind != Kind::wall; });
   const double length = std::max({box.size.x, box.size.y, box.size.z});
+  if (is_open) {
+    const double drop = 16 * viscosity * result.peak_speed * length / (parts.widest * parts.widest);
+    step = std::min(step, lbm::sound_speed * spacing /
+                              blood::sound_for_drop(drop, plan.period > 0, plan.method.equilibrium));
+  }
+  step = plan.period > 0 ? std::min(step, plan.period / 1000) : step;
+  plan.timing = make_timing(setup, spacing, step, result.peak_speed, plan.period);
+
   const double sound = blood::sound_speed(spacing, plan.timing.step);
   // The slowest viscous mode decays at this rate, and flow through or round the box hurries it.
   const double settling_rate = (parts.lumen ? 23 : 10) * viscosity / (parts.widest * parts.widest) +

@@ -68,6 +68,16 @@ void give_verdict(Summary& summary, const Plan& plan, const Convergence& converg
                     "from {:.4g} to {:.4g} s",
                     convergence.window.from, convergence.window.to));
   }
+  for (const Summary::Drop& drop : summary.drops) {
+    const double swell = 3 * std::abs(drop.peak) / plan.scales().pressure();
+    if (swell > 0.03 && (plan.period > 0 || plan.method.equilibrium == lbm::Equilibrium::standard)) {
+      summary.warnings.push_back(
+          fmt::format("the lattice's density varies by {:.0f}%, and results err by about as much; use a "
+                      "time.step of {:.2g} us",
+                      100 * swell, 1e6 * summary.step * std::sqrt(0.01 / swell)));
+      break;
+    }
+  }
   check_limits(summary, convergence.window.from > (plan.period > 0 ? plan.period / 2 : plan.developed));
 }
 

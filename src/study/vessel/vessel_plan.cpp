@@ -87,8 +87,9 @@ VesselPlan plan_vessel(const Case& setup, double device_bytes) {
   check_memory(setup, plan.method, volume / std::pow(spacing, 3), spacing, device_bytes);
 
   plan.period = vessel.period();
-  plan.timing = make_timing(setup, spacing, blood::choose_step(vessel, forecast, spacing),
-                            forecast.peak_speed, plan.period);
+  plan.timing =
+      make_timing(setup, spacing, blood::choose_step(vessel, forecast, spacing, setup.solver.equilibrium),
+                  forecast.peak_speed, plan.period);
   const double sound = blood::sound_speed(spacing, plan.timing.step);
   plan.expected_mach = forecast.peak_speed / sound;
   plan.developed =
