@@ -112,7 +112,8 @@ def time_launches(setup: Setup, nodes: int, launches: list[Launch], sample: Arra
 
     before = sample.copy()
     speeds = []
-    for block in BLOCKS if setup.gpu else [None]:
+    blocks: list[tuple[int, int, int] | None] = [*BLOCKS] if setup.gpu else [None]
+    for block in blocks:
         if block is not None:
             for kernel, arguments in launches:
                 kernel.launch_config.trim_block_size(block)

@@ -20,12 +20,18 @@ def number(value: float | None) -> str:
 
 
 def table(results: dict[str, Any]) -> str:
-    rows = [f"Measured on: {results['device']}.", "", "| Check | Value | Reference | Tolerance | |", "|---|---|---|---|---|"]
+    rows = [
+        f"Measured on: {results['device']}.",
+        "",
+        "| Check | Value | Reference | Tolerance | |",
+        "|---|---|---|---|---|",
+    ]
     for check in results["checks"]:
         least = check["reference"] - check["tolerance"]
         tolerance = f"at least {number(least)}" if check["at_least"] else number(check["tolerance"])
         verdict = "ok" if check["passed"] else "**failed**"
-        rows.append(f"| {check['name']} | {number(check['value'])} | {number(check['reference'])} | {tolerance} | {verdict} |")
+        cells = [check["name"], number(check["value"]), number(check["reference"]), tolerance, verdict]
+        rows.append(f"| {' | '.join(cells)} |")
     rows += ["", "| Reported without a limit | Value |", "|---|---|"]
     rows += [f"| {item['name']} | {number(item['value'])} |" for item in results["reported"]]
     return "\n".join(rows)
@@ -40,7 +46,9 @@ def draw(curves: list[dict[str, Any]], file: Path) -> None:
         labelled = False
         for curve in (curve for curve in curves if curve["plot"] == title):
             if curve["is_reference"]:
-                axes.plot(curve["x"], curve["y"], "k.", markersize=4, label=None if labelled else curve["label"])
+                axes.plot(
+                    curve["x"], curve["y"], "k.", markersize=4, label=None if labelled else curve["label"]
+                )
                 labelled = True
             else:
                 axes.plot(curve["x"], curve["y"], linewidth=1.2, label=curve["label"])
@@ -51,7 +59,9 @@ def draw(curves: list[dict[str, Any]], file: Path) -> None:
 def main() -> int:
     if len(sys.argv) < 2:
         raise SystemExit(__doc__)
-    run = subprocess.run([sys.argv[1], "validate", "--json", *sys.argv[2:]], stdout=subprocess.PIPE, check=False)
+    run = subprocess.run(
+        [sys.argv[1], "validate", "--json", *sys.argv[2:]], stdout=subprocess.PIPE, check=False
+    )
     if not run.stdout:
         return run.returncode
     results = json.loads(run.stdout)

@@ -39,7 +39,14 @@ class Run:
 
 def run(bruit: Path, case: str, settings: list[str]) -> Run:
     with tempfile.TemporaryDirectory() as out:
-        command = [str(bruit), "run", str(CASES / case), "--out", out, *(f"--set={item}" for item in settings)]
+        command = [
+            str(bruit),
+            "run",
+            str(CASES / case),
+            "--out",
+            out,
+            *(f"--set={item}" for item in settings),
+        ]
         start = time.monotonic()
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         seconds = time.monotonic() - start
@@ -66,10 +73,14 @@ def compare_arch(bruit: Path, data: Path, variants: dict[str, list[str]]) -> Non
     inlet = exact["P_inflow_dyn_per_cm2"] / 10 / MMHG
     drop = inlet - exact["P_Aorta_dyn_per_cm2"] / 10 / MMHG
     outlets = ("Aorta", "RSA", "LSA", "RCCA", "LCCA")
-    shares = {name: -exact[f"Q_{name}_mL_per_s"].mean() / exact["Q_inflow_mL_per_s"].mean() for name in outlets}
+    shares = {
+        name: -exact[f"Q_{name}_mL_per_s"].mean() / exact["Q_inflow_mL_per_s"].mean() for name in outlets
+    }
 
     print_header("Arch", "Inlet", "Mean drop", "Drop error, RMS", "Ripple, RMS", "Worst share, points", "Run")
-    print_row("Finite elements", f"{inlet.max():.1f} / {inlet.min():.1f}", f"{drop.mean():.2f}", "", "", "", "")
+    print_row(
+        "Finite elements", f"{inlet.max():.1f} / {inlet.min():.1f}", f"{drop.mean():.2f}", "", "", "", ""
+    )
     for label, settings in variants.items():
         found = run(bruit, "aorta_vmr0154.toml", [*paths, "output.fields=none", *settings])
         if "failure" in found.summary:
@@ -96,7 +107,9 @@ def compare_arch(bruit: Path, data: Path, variants: dict[str, list[str]]) -> Non
 def study_coarctation(bruit: Path, data: Path) -> None:
     folder = data / "vessels" / "coa_bpm120"
     settings = [f"geometry.surface={folder}", f"inlets.inlet.flow.file={folder / 'BPM120.csv'}"]
-    print_header("Coarctation", "Inlet", "Drop, mean / peak", "To descending", "Imbalance", "Wall leak", "Run")
+    print_header(
+        "Coarctation", "Inlet", "Drop, mean / peak", "To descending", "Imbalance", "Wall leak", "Run"
+    )
     for _ in range(2):
         found = run(bruit, "coa_bpm120.toml", settings)
         step = found.summary["grid"]["time_step_s"]
@@ -117,7 +130,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bruit", type=Path)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--methods", action="store_true", help="compare the turbulent models on the arch instead")
+    parser.add_argument(
+        "--methods", action="store_true", help="compare the turbulent models on the arch instead"
+    )
     arguments = parser.parse_args()
     data = arguments.data.resolve()
     if arguments.methods:
@@ -134,7 +149,9 @@ def main() -> None:
         compare_arch(arguments.bruit, data, variants)
     else:
         study_coarctation(arguments.bruit, data)
-        compare_arch(arguments.bruit, data, {size: [f"grid.spacing={size}"] for size in ("0.5 mm", "0.33 mm")})
+        compare_arch(
+            arguments.bruit, data, {size: [f"grid.spacing={size}"] for size in ("0.5 mm", "0.33 mm")}
+        )
 
 
 if __name__ == "__main__":

@@ -71,6 +71,9 @@ Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const Ves
   if (const Inflow* in = vessel_.inflow(opening)) {
     terminal.kind =
         in->profile == Profile::womersley && !in->flow.steady() ? Terminal::shaped_inlet : Terminal::inlet;
+    // In full once a parabola of the reverse flow reaches the peak speed.
+    terminal.sponge_per_flow =
+        forecast.peak_speed > 0 ? 2 * scales_.velocity() / (terminal.area * forecast.peak_speed) : 0;
     return terminal;
   }
   terminal.kind = Terminal::share;

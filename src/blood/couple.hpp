@@ -22,10 +22,11 @@ struct Terminal {
 
   Kind kind = inlet;
   double area = 0;
-  Vec3 direction;          // of the acceleration, for a unit change of flow between two updates
-  double impedance = 0;    // the change of pressure that steering expects from a unit change of flow
-  double admittance = 0;   // 1 / (impedance + proximal + charging)
-  double integration = 0;  // how much of its way to the flow steady_flow goes in one update
+  Vec3 direction;              // of the acceleration, for a unit change of flow between two updates
+  double impedance = 0;        // the change of pressure that steering expects from a unit change of flow
+  double admittance = 0;       // 1 / (impedance + proximal + charging)
+  double integration = 0;      // how much of its way to the flow steady_flow goes in one update
+  double sponge_per_flow = 0;  // of an inlet, for flow out of the vessel
   double proximal = 0;
   double decay = 0;     // of the capacitor's pressure over one update
   double charging = 0;  // its rise over one update for a unit flow
@@ -106,6 +107,9 @@ struct Couple {
                              ? lbm::Drive::ramp(1, 1)
                              : lbm::Drive::ramp(sign * terminal.flow, sign * flow);
       drive.acceleration = terminal.direction * (flow - terminal.flow);
+      if (terminal.kind < Terminal::share) {
+        drive.sponge = compute::larger(flow, 0.0) * terminal.sponge_per_flow;
+      }
       ports.drives[k] = drive;
       terminal.last_flow = terminal.flow;
       ports.readings[k] = {};

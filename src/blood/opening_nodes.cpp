@@ -129,10 +129,24 @@ void OpeningFinder::add_flow_probes(lbm::OpeningNodes& nodes) const {
   }
 }
 
-lbm::OpeningNodes OpeningFinder::inlet(Profile profile) const {
-  return {share_out(links_, 1, [&](double laminar) { return profile == Profile::plug ? 1 : laminar; }),
-          {},
-          pressure_probes(-3.5, 1)};
+lbm::OpeningNodes OpeningFinder::inlet(const Inflow& inflow) const {
+  lbm::OpeningNodes nodes;
+  nodes.links =
+      share_out(links_, 1, [&](double laminar) { return inflow.profile == Profile::plug ? 1 : laminar; });
+  nodes.probes = pressure_probes(-3.5, 1);
+  // Flow that leaves through an imposed profile needs a sponge, as at an outlet. Couple turns it on.
+  if (std::ranges::min(inflow.flow.values()) < 0) {
+    const double reach = 4 * spacing_ + cap_.raggedness();
+    voxels_.for_each_within(
+        cap_.prism(-reach, cap_.raggedness(), spacing_), [&](NodeId node, const Int3& place) {
+          const Vec3 point = voxels_.grid().position(place);
+          if (const double depth = cap_.depth(point);
+              depth > -reach && depth <= cap_.raggedness() && cap_.covers(point)) {
+            nodes.zone.push_back({node, static_cast<float>(smooth_step(1.5 * (1 + depth / reach))), false});
+          }
+        });
+  }
+  return nodes;
 }
 
 lbm::OpeningNodes OpeningFinder::outlet(double extension) const {

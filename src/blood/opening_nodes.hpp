@@ -27,7 +27,7 @@ class OpeningFinder {
   const std::vector<CapLink>& links() const { return links_; }
 
   // Each carries a flow of one unit, into the vessel for an inlet and out of it for an outlet.
-  lbm::OpeningNodes inlet(Profile profile) const;
+  lbm::OpeningNodes inlet(const Inflow& inflow) const;
   lbm::OpeningNodes outlet(double extension) const;
 
   // An outlet's flow reading is per unit of this area, in cells.

@@ -38,9 +38,8 @@ void Vessel::simplify_outlets() {
       if (period_ == 0) {
         conditions_[k].rule = Windkessel{outlet->proximal + outlet->distal, 0, 0, outlet->distal_pressure};
       }
-    } else if (share(k) != nullptr && largest_share < 0) {
-      largest_share = k;
-    } else if (share(k) != nullptr && opening(k).area > opening(largest_share).area * (1 + 1e-6)) {
+    } else if (share(k) != nullptr &&
+               (largest_share < 0 || opening(k).area > opening(largest_share).area * (1 + 1e-6))) {
       largest_share = k;
     }
   }

@@ -43,20 +43,16 @@ std::vector<double> extension_lengths(const Vessel& vessel, double spacing) {
 
 std::vector<bool> VesselGrid::in_extension() const {
   std::vector<bool> flags(voxels.count());
-  for (const lbm::OpeningNodes& opening : openings) {
-    for (const lbm::ZoneNode& zone : opening.zone) {
-      flags[zone.node] = true;
+  for (std::size_t k = 0; k < openings.size(); ++k) {
+    for (const lbm::ZoneNode& zone : openings[k].zone) {
+      flags[zone.node] = extensions[k] > 0;
     }
   }
   return flags;
 }
 
 geometry::NodeId VesselGrid::extension_nodes() const {
-  std::size_t count = 0;
-  for (const lbm::OpeningNodes& opening : openings) {
-    count += opening.zone.size();
-  }
-  return static_cast<geometry::NodeId>(count);
+  return static_cast<geometry::NodeId>(std::ranges::count(in_extension(), true));
 }
 
 VesselGrid make_grid(const Vessel& vessel, double spacing, lbm::Lattice lattice) {
@@ -71,7 +67,7 @@ VesselGrid make_grid(const Vessel& vessel, double spacing, lbm::Lattice lattice)
   for (int k = 0; k < vessel.opening_count(); ++k) {
     const OpeningFinder finder(result.voxels, lattice, vessel.opening(k), k);
     const Inflow* inflow = vessel.inflow(k);
-    result.openings.push_back(inflow == nullptr ? finder.outlet(lengths[k]) : finder.inlet(inflow->profile));
+    result.openings.push_back(inflow == nullptr ? finder.outlet(lengths[k]) : finder.inlet(*inflow));
     result.cap_links.push_back(finder.links());
     if (result.openings[k].links.empty() || result.openings[k].probes.empty()) {
       refuse_as_too_coarse(vessel, k, spacing);

@@ -56,6 +56,7 @@ WomersleyInlet::WomersleyInlet(const Vessel& vessel, int opening, const std::vec
     area_at[inner + 1] += link.area * (double{link.radius} - inner);
   }
   std::vector<float> excess;
+  excess.reserve(phases);
   for (int phase = 0; phase < phases; ++phase) {
     excess.push_back(static_cast<float>(
         std::inner_product(area_at.begin(), area_at.end(), &table.values[phase * radii], 0.0)));

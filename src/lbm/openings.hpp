@@ -78,6 +78,7 @@ struct Drive {
   // odd-even momentum mode, so the two differ by one step's worth of its trend.
   double flow[2] = {};
   Vec3 acceleration;
+  double sponge = 1;  // a factor on that of its zone
 
   // For a flow that goes from `start` to `end` over one hook_interval.
   BRUIT_INLINE static Drive ramp(double start, double end) {

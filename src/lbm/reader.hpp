@@ -59,7 +59,8 @@ class Reader {
 
   // These two only for a site with cuts. The push is that of the last step.
   BRUIT_INLINE double mix(const Site& site, int link) const {
-    return state_.layout.mixes[std::size_t{state_.layout.records} * ((link - 1) / 2) + site.record];
+    const int pair = (link - 1) / 2;
+    return state_.layout.mixes[std::size_t{state_.layout.records} * pair + site.record];
   }
   BRUIT_INLINE double push(const Site& site, int link) const {
     const Role role = state_.layout.roles[site.record];

@@ -45,7 +45,7 @@ void resolve(Plan& plan, double spacing) {
   setup.spacing = spacing;
   setup.time.step = plan.timing.step;
   // A short step leaves BGK too little damping, however slow the flow.
-  if (!setup.solver.collision && setup.fluid.kinematic_viscosity() < 0.005 * plan.scales().viscosity()) {
+  if (!setup.solver.collision && setup.fluid.kinematic_viscosity() < 0.03 * plan.scales().viscosity()) {
     plan.method.collision = lbm::Collision::regularised;
   }
   setup.solver.collision = plan.method.collision;

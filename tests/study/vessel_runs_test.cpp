@@ -343,7 +343,7 @@ TEST(Inlets, UnevenSamplesWithZeroAndReverseFlowAreDelivered) {
         work.solve(surface_case() + R"(outlets.pipe_end = { at = [0, 0, 6], pressure = "0 Pa" }
 inlets.pipe_start.at = [0, 0, 0]
 solver.collision = "regularised"
-time = { cycles = 1, step = "10 us" }
+time = { cycles = 1, step = "5 us" }
 [inlets.pipe_start.flow]
 unit = "mL/s"
 times = [0, 0.03, 0.2, 0.27, 0.45, 0.52, 0.6]

@@ -18,7 +18,8 @@ struct CopyOutflow {
     double f[L::q];
     reader.arrivals<L>(outer.inner, f);
     const double shift = outer.density * reader.drive(outer.opening) - moments<L>(f).density;
-    const Reader::Site site = reader.site(outer.node);
+    // The unknown links are cut, which is all that their slots depend on.
+    const Reader::Site site = {outer.node, 0, ~0U, nullptr};
     each<L::q>([&]<int i>() {
       constexpr double w = L::w(i);
       if ((outer.unknown >> i & 1) != 0) {

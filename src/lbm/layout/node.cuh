@@ -69,7 +69,9 @@ class Node {
   __device__ __forceinline__ Real if_plain(Real value) const { return flags_ == 0 ? value : 0; }
 
   __device__ __forceinline__ bool has_role() const { return (flags_ & role_flag) != 0; }
-  __device__ __forceinline__ Real sponge() const { return role().sponge; }
+  __device__ __forceinline__ Real sponge() const {
+    return role().sponge * static_cast<Real>(view_.drives[role().opening].sponge);
+  }
   __device__ __forceinline__ Vec<Real> acceleration() const {
     return role().accelerated ? view_.drives[role().opening].acceleration.template as<Real>() : Vec<Real>{};
   }

@@ -110,8 +110,10 @@ class NodePack {
 
   BRUIT_INLINE bool has_role() const { return with_role_ != 0; }
   BRUIT_INLINE Number sponge() const {
-    std::int16_t steps[width];
-    each<width>([&]<int lane>() { steps[lane] = role(lane).sponge; });
+    Real steps[width];
+    for (int lane = 0; lane < width; ++lane) {
+      steps[lane] = role(lane).sponge * static_cast<Real>(view_.drives[role(lane).opening].sponge);
+    }
     return Number::load(steps);
   }
   BRUIT_INLINE Vec<Number> acceleration() const {

@@ -70,8 +70,8 @@ void record_opening(LayoutTables& tables, const OpeningNodes& opening, int q) {
     Role& role = role_of(zone.node);
     role.sponge = static_cast<std::uint8_t>(std::lround(zone.sponge * Role::sponge_steps));
     role.accelerated = zone.accelerated;
-    // Where the wall is matters little in a sponge, and halfway bounce-back does not leak.
-    for (int link = 1; link < q && zone.sponge > 0; link += 2) {
+    // Where the wall is matters little in an extension's sponge, and halfway bounce-back does not leak.
+    for (int link = 1; link < q && zone.accelerated && zone.sponge > 0; link += 2) {
       mix_of(tables, record_of(tables, zone.node), link) = 0;
     }
   }

@@ -76,6 +76,9 @@ void BoxSimulation::set_drives() {
     drives[k] = lbm::Drive::ramp(drive(start), drive(end));
   }
   solver_->set_drives(drives);
+  if (norm(box().acceleration) == 0) {
+    return;
+  }
   const double middle = (start + end) / 2;
   const double swing = box().force_period > 0
                            ? (1 - fade(middle)) * std::cos(2 * std::numbers::pi * middle / box().force_period)

@@ -9,7 +9,7 @@ namespace {
 std::vector<std::size_t> inlets_first(const std::vector<NamedOpening>& openings) {
   std::vector<std::size_t> order(openings.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(order, [&](std::size_t k) { return openings[k].is_inlet; });
+  std::stable_partition(order.begin(), order.end(), [&](std::size_t k) { return openings[k].is_inlet; });
   return order;
 }
 
