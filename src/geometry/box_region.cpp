@@ -3,19 +3,41 @@
 #include <algorithm>
 
 namespace bruit::geometry {
+namespace {
+
+// The grid, and its copies one period away that reach `bounds`. Each sees one image of what lies there.
+std::vector<Grid> copies_reaching(const Grid& grid, const Bounds& bounds) {
+  std::vector<Grid> copies = {grid};
+  for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t k = 0, count = copies.size(); k < count && grid.periodic[axis]; ++k) {
+      for (const int periods : {-1, 1}) {
+        Vec3 shift;
+        shift[axis] = periods * grid.size[axis];
+        Grid copy = copies[k];
+        copy.origin = copy.to_space(shift);
+        if (copy.to_grid(bounds.high)[axis] >= -1 && copy.to_grid(bounds.low)[axis] <= grid.size[axis]) {
+          copies.push_back(copy);
+        }
+      }
+    }
+  }
+  return copies;
+}
+
+}  // namespace
 
 std::vector<Crossing> BoxRegion::crossings(const Grid& grid, std::span<const Int3> links,
                                            Planes planes) const {
   std::vector<Crossing> all;
-  const auto add = [&](const Region& part, int patch, bool is_solid) {
-    for (Crossing crossing : part.crossings(grid, links, planes)) {
+  const auto add = [&](const Region& part, const Grid& seen_from, int patch, bool is_solid) {
+    for (Crossing crossing : part.crossings(seen_from, links, planes)) {
       crossing.patch = static_cast<std::uint16_t>(patch);
       crossing.enters = crossing.enters != is_solid;
       all.push_back(crossing);
     }
   };
   if (lumen_) {
-    add(*lumen_, wall_patch, false);
+    add(*lumen_, grid, wall_patch, false);
   } else {
     // Each row enters the fluid long before the grid and leaves long after. The grid's border is the wall.
     for (int z = std::max(planes.first, 0); z < std::min(planes.end, grid.size.z); ++z) {
@@ -26,7 +48,9 @@ std::vector<Crossing> BoxRegion::crossings(const Grid& grid, std::span<const Int
     }
   }
   for (std::size_t k = 0; k < obstacles_.size(); ++k) {
-    add(*obstacles_[k], patch_of_obstacle(static_cast<int>(k)), true);
+    for (const Grid& copy : copies_reaching(grid, obstacles_[k]->bounds())) {
+      add(*obstacles_[k], copy, patch_of_obstacle(static_cast<int>(k)), true);
+    }
   }
   return all;
 }

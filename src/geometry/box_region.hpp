@@ -1,4 +1,5 @@
 // The fluid in a box: all of the grid, or the part of it within a lumen, less any obstacles.
+// An obstacle that crosses a periodic side comes back in at the opposite one.
 #pragma once
 
 #include <memory>

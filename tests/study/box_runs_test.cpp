@@ -74,6 +74,29 @@ TEST(Forces, ObstaclesOfEveryShapeBearTheBodyForce) {
   }
 }
 
+TEST(Forces, AnObstacleAcrossPeriodicSidesIsWhole) {
+  const auto solve = [](int centre) {
+    return solve_text(R"(
+      geometry = { box = [20, 20], periodic = ["x", "y"], unit = "m" }
+      fluid = { density = "2 kg/m^3", viscosity = "3 Pa*s" }
+      force.acceleration = ["0.001 m/s^2", "0.0005 m/s^2"]
+      reference.speed = "0.05 m/s"
+      grid.spacing = "1 m"
+      time.steps = 500)",
+                      {fmt::format("obstacles.post.circle={{centre=[{0}.2, {0}.1], radius='4.3 m'}}", centre),
+                       fmt::format("reference.point=[{0}, {0}]", centre)})
+        .summary;
+  };
+  const study::Summary middle = solve(10);
+  for (const int centre : {0, 19}) {
+    const study::Summary across = solve(centre);
+    EXPECT_EQ(across.fluid_nodes, middle.fluid_nodes);
+    EXPECT_NEAR(across.forces[0].force.x / middle.forces[0].force.x, 1, 1e-6);
+    EXPECT_NEAR(across.forces[0].coefficients.value().moment, middle.forces[0].coefficients.value().moment,
+                1e-4);
+  }
+}
+
 TEST(Walls, AClosedCavityWithACurvedWallKeepsItsMass) {
   const Solved solved = example("cavity", {"grid.spacing=25 mm", "time.steps=20000",
                                            R"(obstacles.post.circle={centre=[0.4, 0.7], radius="0.13 m"})"});

@@ -129,6 +129,9 @@ BoxPlan plan_box(const Case& setup, double device_bytes) {
   check_memory(setup, choose_method(setup, 0, 0), nodes, spacing, device_bytes);
 
   BoxPlan result = {{}, voxelise_box(setup, parts, spacing), 0, 0, {}};
+  for (const geometry::BoxRegion::Part& obstacle : parts.obstacles) {
+    result.obstacles.push_back(obstacle->bounds());
+  }
   const Speeds speeds = expect_speeds(setup, parts, result.voxels, result.reference);
   complete(result.reference, setup);
   result.peak_speed = std::max(speeds.imposed, speeds.driven);

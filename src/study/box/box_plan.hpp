@@ -20,6 +20,7 @@ struct BoxPlan {
   double peak_speed = 0;  // expected
   double start_time = 0;  // over which openings and an oscillating force fade in
   ForceReference reference;
+  std::vector<Bounds> obstacles = {};
 };
 
 BoxPlan plan_box(const Case& setup, double device_bytes);

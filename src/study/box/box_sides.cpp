@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <set>
 
@@ -35,6 +36,17 @@ void normalise(lbm::OpeningNodes& inlet, const Vec3& normal) {
   for (lbm::SideNode& node : inlet.sides) {
     node.velocity = node.velocity / flow;
   }
+}
+
+// The periodic image of a point that lies by an obstacle, so that a moment is that on one whole body.
+Vec3 image_by(const Bounds& obstacle, Vec3 point, const Box& box) {
+  const Vec3 from_centre = point - (obstacle.low + obstacle.high) / 2;
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    if (box.periodic[axis] && obstacle.size()[axis] < box.size[axis]) {
+      point[axis] -= box.size[axis] * std::round(from_centre[axis] / box.size[axis]);
+    }
+  }
+  return point;
 }
 
 }  // namespace
@@ -237,13 +249,15 @@ std::vector<lbm::OpeningNodes> BoxSides::openings(lbm::Lattice lattice, const bl
   return openings;
 }
 
-std::vector<std::vector<lbm::ExchangeNode>> BoxSides::bodies() const {
+std::vector<std::vector<lbm::ExchangeNode>> BoxSides::bodies(const std::vector<Bounds>& obstacles) const {
   std::vector<std::vector<lbm::ExchangeNode>> bodies(box_.boundaries.size() + box_.obstacles.size() + 1);
-  const Vec3 pivot = voxels_.grid().to_grid(box_.reference.point);
   for (const Cut& cut : voxels_.cuts()) {
     std::size_t body = bodies.size() - 1;
+    Vec3 position = voxels_.position(cut.node);
     if (cut.patch != geometry::border_patch && cut.patch != geometry::wall_patch) {
-      body = box_.boundaries.size() + cut.patch - geometry::patch_of_obstacle(0);
+      const int obstacle = cut.patch - geometry::patch_of_obstacle(0);
+      body = box_.boundaries.size() + obstacle;
+      position = image_by(obstacles[obstacle], position, box_);
     } else if (const Box::Boundary* boundary =
                    cut.patch == geometry::border_patch ? boundary_of(cut) : nullptr) {
       if (boundary->kind != Kind::wall) {
@@ -252,7 +266,7 @@ std::vector<std::vector<lbm::ExchangeNode>> BoxSides::bodies() const {
       body = boundary - box_.boundaries.data();
     }
     if (bodies[body].empty() || bodies[body].back().node != cut.node) {
-      bodies[body].push_back({cut.node, 0, voxels_.place(cut.node).as<double>() - pivot});
+      bodies[body].push_back({cut.node, 0, (position - box_.reference.point) / voxels_.grid().spacing});
     }
     bodies[body].back().links |= 1U << cut.link;
   }

@@ -24,7 +24,7 @@ class BoxSides {
   std::vector<lbm::OpeningNodes> openings(lbm::Lattice lattice, const blood::Scales& scales,
                                           double base_pressure) const;
   // One for each of the box's boundaries (empty unless it is a wall), each obstacle, and all other walls.
-  std::vector<std::vector<lbm::ExchangeNode>> bodies() const;
+  std::vector<std::vector<lbm::ExchangeNode>> bodies(const std::vector<Bounds>& obstacles) const;
 
   // The boundary whose rule holds on a link that leaves the grid; null for a wall that the case leaves out.
   const Box::Boundary* boundary_of(const geometry::Cut& cut) const;

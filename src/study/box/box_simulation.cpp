@@ -48,8 +48,8 @@ void BoxSimulation::start(const compute::Device& device) {
   solver_ = std::make_unique<lbm::Solver>(device, voxels(),
                                           sides_.openings(plan().method.lattice, scales, base_pressure_),
                                           plan().method, physics);
-  const double reach = (norm(box().size) + norm(box().reference.point)) / scales.spacing;
-  gauge_ = std::make_unique<lbm::ForceGauge>(*solver_, sides_.bodies(), reach);
+  const double reach = (2 * norm(box().size) + norm(box().reference.point)) / scales.spacing;
+  gauge_ = std::make_unique<lbm::ForceGauge>(*solver_, sides_.bodies(planned_.obstacles), reach);
   set_drives();
   record();
   watch();
