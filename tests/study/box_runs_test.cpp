@@ -122,6 +122,30 @@ TEST(Openings, EveryRuleCarriesPoiseuilleFlow) {
   }
 }
 
+const std::string duct = R"(
+  geometry = { box = [4, 1], unit = "m" }
+  fluid = { density = "1 kg/m^3", viscosity = "0.05 Pa*s" }
+  inlets.in = { side = "x-", speed = "0.2 m/s" }
+  outlets.out.side = "x+"
+  walls.plates.side = ["y-", "y+"]
+  grid.spacing = "0.1 m"
+  lines.across = { from = [3, 0], to = [3, 1], points = 21 })";
+
+// Between walls that move with it, a plug stays a plug.
+TEST(Openings, AnInletBetweenMovingWallsDeliversItsFlow) {
+  for (const auto& [walls, inlet] : {std::pair("zou-he", "zou-he"), {"zou-he", "bounce-back"}}) {
+    for (const std::string amount : {"speed=0.2 m/s", "flow=0.2 m^3/s"}) {
+      SCOPED_TRACE(fmt::format("{} walls, {} inlet, {}", walls, inlet, amount));
+      const Solved solved = solve_text(
+          duct, {fmt::format("walls.plates.rule={}", walls), "walls.plates.velocity=['0.2 m/s', '0 m/s']",
+                 fmt::format("inlets.in.rule={}", inlet), "inlets.in.profile=plug", "inlets.in." + amount});
+      EXPECT_NEAR(solved.series("lines/across.csv", "y_m", "u_m_s").at(0.5), 0.2, 2e-4);
+      EXPECT_NEAR(solved.summary.openings[0].flow.mean, 0.2, 2e-4);
+      EXPECT_NEAR(solved.summary.openings[1].flow.mean, 0.2, 2e-4);
+    }
+  }
+}
+
 // In a square duct, the flow is 0.035144 side^4 times the pressure gradient over the viscosity.
 TEST(Openings, ZouHeEdgesAndCornersGiveTheFlowOfASquareDuct) {
   for (const std::string lattice : {"D3Q15", "D3Q19", "D3Q27"}) {

@@ -21,23 +21,6 @@ Int3 inwards(int side) {
   return normal;
 }
 
-// Scales an inlet's links and nodes to carry a flow of one unit.
-void normalise(lbm::OpeningNodes& inlet, const Vec3& normal) {
-  double flow = 0;
-  for (const lbm::OpenLink& link : inlet.links) {
-    flow += link.push;
-  }
-  for (const lbm::SideNode& node : inlet.sides) {
-    flow += dot(node.velocity, normal);
-  }
-  for (lbm::OpenLink& link : inlet.links) {
-    link.push = static_cast<float>(link.push / flow);
-  }
-  for (lbm::SideNode& node : inlet.sides) {
-    node.velocity = node.velocity / flow;
-  }
-}
-
 // The periodic image of a point that lies by an obstacle, so that a moment is that on one whole body.
 Vec3 image_by(const Bounds& obstacle, Vec3 point, const Box& box) {
   const Vec3 from_centre = point - (obstacle.low + obstacle.high) / 2;
@@ -88,6 +71,11 @@ unsigned BoxSides::sides_under(NodeId node) const {
     sides |= has_nodes_on(box_, side) ? voxels_.grid().sides_passed(voxels_.place(node) - inwards(side)) : 0;
   }
   return sides;
+}
+
+// A node on an edge of a side has half of its cell on that side.
+double BoxSides::share_of(NodeId node, int side) const {
+  return std::ldexp(1, -std::popcount(sides_under(node) & ~(1U << side)));
 }
 
 // Where sides with nodes meet, a resting wall wins, then a moving one, an inlet and an outlet.
@@ -166,10 +154,28 @@ std::vector<lbm::ProbeNode> BoxSides::probes_at(int side) const {
   const double weight = 1 / open_area(side);
   std::vector<lbm::ProbeNode> probes;
   for (const NodeId node : nodes) {
-    probes.push_back({node, entering, weight, 1.0 / static_cast<double>(nodes.size())});
-    probes.push_back({node, leaving, -weight, 0});
+    const double share = share_of(node, side);
+    probes.push_back({node, entering, share * weight, 1.0 / static_cast<double>(nodes.size())});
+    probes.push_back({node, leaving, -share * weight, 0});
   }
   return probes;
+}
+
+// Scales an inlet's links and nodes to carry a flow of one unit.
+void BoxSides::normalise(lbm::OpeningNodes& inlet, int side) const {
+  double flow = 0;
+  for (const lbm::OpenLink& link : inlet.links) {
+    flow += link.push;
+  }
+  for (const lbm::SideNode& node : inlet.sides) {
+    flow += share_of(node.node, side) * dot(node.velocity, inwards(side).as<double>());
+  }
+  for (lbm::OpenLink& link : inlet.links) {
+    link.push = static_cast<float>(link.push / flow);
+  }
+  for (lbm::SideNode& node : inlet.sides) {
+    node.velocity = node.velocity / flow;
+  }
 }
 
 lbm::OpeningNodes BoxSides::nodes_of(const Box::Boundary& boundary, const std::vector<double>& weights,
@@ -213,7 +219,7 @@ lbm::OpeningNodes BoxSides::nodes_of(const Box::Boundary& boundary, const std::v
     }
   }
   if (has_flow) {
-    normalise(result, normal.as<double>());
+    normalise(result, boundary.sides[0]);
   }
   if (boundary.kind != Kind::wall) {
     result.probes = probes_at(boundary.sides[0]);
@@ -247,6 +253,23 @@ std::vector<lbm::OpeningNodes> BoxSides::openings(lbm::Lattice lattice, const bl
     }
   }
   return openings;
+}
+
+double BoxSides::carried_by_walls(int side, const std::vector<lbm::OpeningNodes>& openings) const {
+  // Links carry 5/6 of a wall node's speed along the wall, of which only its share is in the box.
+  const double on_links = has_nodes_on(box_, side) ? 0 : 5.0 / 6;
+  const auto is_at_side = [&](const Int3& place) {
+    return (voxels_.grid().sides_passed(place) >> side & 1) != 0;
+  };
+  double flow = 0;
+  for (std::size_t k = 0; k < box_.boundaries.size(); ++k) {
+    for (const lbm::SideNode& node : openings[k].sides) {
+      if (box_.boundaries[k].kind == Kind::wall && is_at_side(voxels_.place(node.node) - inwards(side))) {
+        flow += (share_of(node.node, side) - on_links) * dot(node.velocity, inwards(side).as<double>());
+      }
+    }
+  }
+  return flow;
 }
 
 std::vector<std::vector<lbm::ExchangeNode>> BoxSides::bodies(const std::vector<Bounds>& obstacles) const {

@@ -23,6 +23,8 @@ class BoxSides {
   // drive is its flow, a pressure's is 1 for `pressure` above `base_pressure`, and a wall's is 1.
   std::vector<lbm::OpeningNodes> openings(lbm::Lattice lattice, const blood::Scales& scales,
                                           double base_pressure) const;
+  // The flow that moving walls bring in at the edges of an inlet, whose drive must leave it out.
+  double carried_by_walls(int side, const std::vector<lbm::OpeningNodes>& openings) const;
   // One for each of the box's boundaries (empty unless it is a wall), each obstacle, and all other walls.
   std::vector<std::vector<lbm::ExchangeNode>> bodies(const std::vector<Bounds>& obstacles) const;
 
@@ -31,9 +33,11 @@ class BoxSides {
 
  private:
   unsigned sides_under(lbm::NodeId node) const;
+  double share_of(lbm::NodeId node, int side) const;
   const Box::Boundary* owner_of(unsigned sides) const;
   double distance_to_wall(lbm::NodeId node, const Int3& direction) const;
   double profile_at(lbm::NodeId node, const Box::Boundary& inlet) const;
+  void normalise(lbm::OpeningNodes& inlet, int side) const;
   lbm::OpeningNodes nodes_of(const Box::Boundary& boundary, const std::vector<double>& weights,
                              const blood::Scales& scales, double base_pressure) const;
   std::vector<lbm::ProbeNode> probes_at(int side) const;

@@ -45,9 +45,11 @@ void BoxSimulation::start(const compute::Device& device) {
   const blood::Scales scales = plan().scales();
   lbm::Physics physics = scales.physics_of(plan().resolved.fluid);
   physics.forced = norm(box().acceleration) > 0;
-  solver_ = std::make_unique<lbm::Solver>(device, voxels(),
-                                          sides_.openings(plan().method.lattice, scales, base_pressure_),
-                                          plan().method, physics);
+  const std::vector<lbm::OpeningNodes> nodes = sides_.openings(plan().method.lattice, scales, base_pressure_);
+  for (const Box::Boundary& boundary : box().boundaries) {
+    carried_.push_back(sides_.carried_by_walls(boundary.sides[0], nodes));
+  }
+  solver_ = std::make_unique<lbm::Solver>(device, voxels(), nodes, plan().method, physics);
   const double reach = (2 * norm(box().size) + norm(box().reference.point)) / scales.spacing;
   gauge_ = std::make_unique<lbm::ForceGauge>(*solver_, sides_.bodies(planned_.obstacles), reach);
   set_drives();
@@ -69,9 +71,11 @@ void BoxSimulation::set_drives() {
     const auto drive = [&](double at) {
       if (opening.flow) {
         return (opening.flow->at(at) - opening.flow->at(0) * fade(at)) /
-               (scales.flow() * layers_in(plan().resolved));
+                   (scales.flow() * layers_in(plan().resolved)) -
+               (1 - fade(at)) * carried_[k];
       }
-      return (1 - fade(at)) * (opening.speed ? *opening.speed / scales.velocity() * areas_[k] : 1);
+      return (1 - fade(at)) *
+             (opening.speed ? *opening.speed / scales.velocity() * areas_[k] - carried_[k] : 1);
     };
     drives[k] = lbm::Drive::ramp(drive(start), drive(end));
   }

@@ -47,7 +47,8 @@ class BoxSimulation : public Simulation {
   double base_pressure_ = 0;
   std::vector<int> openings_;  // among the box's boundaries
   std::vector<NamedOpening> names_;
-  std::vector<double> areas_;  // of each boundary, in cells
+  std::vector<double> areas_;    // of each boundary, in cells
+  std::vector<double> carried_;  // into each boundary by moving walls, in lattice units
   std::unique_ptr<lbm::Solver> solver_;
   std::unique_ptr<lbm::ForceGauge> gauge_;
   blood::History history_;
