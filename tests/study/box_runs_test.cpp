@@ -133,7 +133,10 @@ const std::string duct = R"(
 
 // Between walls that move with it, a plug stays a plug.
 TEST(Openings, AnInletBetweenMovingWallsDeliversItsFlow) {
-  for (const auto& [walls, inlet] : {std::pair("zou-he", "zou-he"), {"zou-he", "bounce-back"}}) {
+  for (const auto& [walls, inlet] : {std::pair("zou-he", "zou-he"),
+                                     {"zou-he", "bounce-back"},
+                                     {"bounce-back", "zou-he"},
+                                     {"bounce-back", "bounce-back"}}) {
     for (const std::string amount : {"speed=0.2 m/s", "flow=0.2 m^3/s"}) {
       SCOPED_TRACE(fmt::format("{} walls, {} inlet, {}", walls, inlet, amount));
       const Solved solved = solve_text(

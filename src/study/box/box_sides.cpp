@@ -179,7 +179,8 @@ void BoxSides::normalise(lbm::OpeningNodes& inlet, int side) const {
 }
 
 lbm::OpeningNodes BoxSides::nodes_of(const Box::Boundary& boundary, const std::vector<double>& weights,
-                                     const blood::Scales& scales, double base_pressure) const {
+                                     const blood::Scales& scales, double base_pressure,
+                                     const std::set<NodeId>& pushed) const {
   std::set<NodeId> nodes;
   for (const int side : boundary.sides) {
     std::ranges::copy(nodes_at(side), std::inserter(nodes, nodes.end()));
@@ -196,7 +197,8 @@ lbm::OpeningNodes BoxSides::nodes_of(const Box::Boundary& boundary, const std::v
       const Int3 link = voxels_.links()[cut.link];
       if ((voxels_.grid().sides_passed(voxels_.place(node) + link) & under) != 0) {
         unknown |= 1U << lbm::opposite(cut.link);
-      } else if (has_flow && cut.patch == geometry::border_patch && boundary_of(cut) == &boundary) {
+      } else if (has_flow && !pushed.contains(node) && cut.patch == geometry::border_patch &&
+                 boundary_of(cut) == &boundary) {
         const NodeId beside = voxels_.find(voxels_.place(node) + link + normal);
         const double halfway = (speed + (beside == geometry::no_node ? 0 : profile_at(beside, boundary))) / 2;
         result.links.push_back({node, cut.link, static_cast<float>(6 * weights[cut.link] * halfway)});
@@ -227,31 +229,50 @@ lbm::OpeningNodes BoxSides::nodes_of(const Box::Boundary& boundary, const std::v
   return result;
 }
 
+// Next to a moving wall, the links through a bounce-back inlet have the wall's velocity too.
+lbm::OpeningNodes BoxSides::moving_walls(const std::vector<double>& weights,
+                                         const blood::Scales& scales) const {
+  const auto bouncing = [&](const Cut& cut) {
+    const Box::Boundary* boundary = cut.patch == geometry::border_patch ? boundary_of(cut) : nullptr;
+    return boundary != nullptr && boundary->rule == Box::Rule::bounce_back ? boundary : nullptr;
+  };
+  const auto velocity_of = [&](const Cut& cut) {
+    return bouncing(cut) != nullptr ? bouncing(cut)->velocity : Vec3{};
+  };
+  lbm::OpeningNodes moving;
+  for (const Cut& cut : voxels_.cuts()) {
+    const bool is_inlet = bouncing(cut) != nullptr && bouncing(cut)->kind == Kind::inlet;
+    Vec3 velocity = velocity_of(cut);
+    for (const Cut& other : is_inlet ? voxels_.cuts_from(cut.node) : std::span<const Cut>()) {
+      velocity = norm(velocity) > 0 ? velocity : velocity_of(other);
+    }
+    if (norm(velocity) > 0) {
+      const double along = dot(voxels_.links()[cut.link].as<double>(), velocity) / scales.velocity();
+      moving.links.push_back(
+          {cut.node, cut.link, static_cast<float>(-6 * weights[cut.link] * along), is_inlet});
+    }
+  }
+  return moving;
+}
+
 std::vector<lbm::OpeningNodes> BoxSides::openings(lbm::Lattice lattice, const blood::Scales& scales,
                                                   double base_pressure) const {
   const std::vector<double> weights = lbm::weights_of(lattice);
-  std::vector<lbm::OpeningNodes> openings;
+  const lbm::OpeningNodes moving = moving_walls(weights, scales);
+  // A node has one drive for its links, so a moving wall keeps it, or else the first inlet.
   std::set<NodeId> pushed;
+  const auto claim = [&](const lbm::OpeningNodes& opening) {
+    std::ranges::transform(opening.links, std::inserter(pushed, pushed.end()), &lbm::OpenLink::node);
+  };
+  claim(moving);
+  std::vector<lbm::OpeningNodes> openings;
   for (const Box::Boundary& boundary : box_.boundaries) {
     const bool only_bounces = boundary.kind == Kind::wall && boundary.rule == Box::Rule::bounce_back;
     openings.push_back(only_bounces ? lbm::OpeningNodes()
-                                    : nodes_of(boundary, weights, scales, base_pressure));
-    // A node has one drive for its links, so where two sides push on it the first keeps it.
-    std::erase_if(openings.back().links,
-                  [&](const lbm::OpenLink& link) { return pushed.contains(link.node); });
-    for (const lbm::OpenLink& link : openings.back().links) {
-      pushed.insert(link.node);
-    }
+                                    : nodes_of(boundary, weights, scales, base_pressure, pushed));
+    claim(openings.back());
   }
-  lbm::OpeningNodes& moving = openings.emplace_back();
-  for (const Cut& cut : voxels_.cuts()) {
-    const Box::Boundary* wall = cut.patch == geometry::border_patch ? boundary_of(cut) : nullptr;
-    if (wall != nullptr && wall->rule == Box::Rule::bounce_back && norm(wall->velocity) > 0 &&
-        !pushed.contains(cut.node)) {
-      const double along = dot(voxels_.links()[cut.link].as<double>(), wall->velocity) / scales.velocity();
-      moving.links.push_back({cut.node, cut.link, static_cast<float>(-6 * weights[cut.link] * along), false});
-    }
-  }
+  openings.push_back(moving);
   return openings;
 }
 
@@ -268,6 +289,9 @@ double BoxSides::carried_by_walls(int side, const std::vector<lbm::OpeningNodes>
         flow += (share_of(node.node, side) - on_links) * dot(node.velocity, inwards(side).as<double>());
       }
     }
+  }
+  for (const lbm::OpenLink& link : openings.back().links) {
+    flow += is_at_side(voxels_.place(link.node) + voxels_.links()[link.link]) ? link.push : 0;
   }
   return flow;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "blood/scales.hpp"
@@ -39,7 +40,9 @@ class BoxSides {
   double profile_at(lbm::NodeId node, const Box::Boundary& inlet) const;
   void normalise(lbm::OpeningNodes& inlet, int side) const;
   lbm::OpeningNodes nodes_of(const Box::Boundary& boundary, const std::vector<double>& weights,
-                             const blood::Scales& scales, double base_pressure) const;
+                             const blood::Scales& scales, double base_pressure,
+                             const std::set<lbm::NodeId>& pushed) const;
+  lbm::OpeningNodes moving_walls(const std::vector<double>& weights, const blood::Scales& scales) const;
   std::vector<lbm::ProbeNode> probes_at(int side) const;
 
   const Box& box_;
