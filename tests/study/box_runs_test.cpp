@@ -149,6 +149,13 @@ TEST(Openings, AnInletBetweenMovingWallsDeliversItsFlow) {
   }
 }
 
+// The drop is 12 viscosity speed length / height^2.
+TEST(Openings, ABounceBackInletHasThePressureOfItsSide) {
+  const Solved solved = solve_text(duct, {"inlets.in.rule=bounce-back", "geometry.box=[2, 1]",
+                                          "grid.spacing=50 mm", "lines.across={from=[1, 0], to=[1, 1]}"});
+  EXPECT_NEAR(solved.summary.drops[0].mean, 0.24, 0.01 * 0.24);
+}
+
 // In a square duct, the flow is 0.035144 side^4 times the pressure gradient over the viscosity.
 TEST(Openings, ZouHeEdgesAndCornersGiveTheFlowOfASquareDuct) {
   for (const std::string lattice : {"D3Q15", "D3Q19", "D3Q27"}) {

@@ -143,6 +143,13 @@ double BoxSides::profile_at(NodeId node, const Box::Boundary& inlet) const {
   return is_curved ? 1 / inverse_sum : product;
 }
 
+// The next node in from a side, unless a wall is in the way.
+NodeId BoxSides::inner_of(NodeId node, int side) const {
+  const auto link = std::ranges::find(voxels_.links(), inwards(side)) - voxels_.links().begin();
+  return (voxels_.cut_links(node) >> link & 1) != 0 ? geometry::no_node
+                                                    : voxels_.find(voxels_.place(node) + inwards(side));
+}
+
 std::vector<lbm::ProbeNode> BoxSides::probes_at(int side) const {
   std::uint32_t entering = 0;
   std::uint32_t leaving = 0;
@@ -152,10 +159,17 @@ std::vector<lbm::ProbeNode> BoxSides::probes_at(int side) const {
   }
   const std::vector<NodeId> nodes = nodes_at(side);
   const double weight = 1 / open_area(side);
+  const double density_weight = 1.0 / static_cast<double>(nodes.size());
   std::vector<lbm::ProbeNode> probes;
   for (const NodeId node : nodes) {
+    // The pressure is extrapolated to a side that lies beyond its nodes.
+    const NodeId inner = has_nodes_on(box_, side) ? geometry::no_node : inner_of(node, side);
+    const double beyond = inner == geometry::no_node ? 0 : voxels_.grid().border_fractions[side];
+    if (beyond > 0) {
+      probes.push_back({inner, 0, 0, -beyond * density_weight});
+    }
     const double share = share_of(node, side);
-    probes.push_back({node, entering, share * weight, 1.0 / static_cast<double>(nodes.size())});
+    probes.push_back({node, entering, share * weight, (1 + beyond) * density_weight});
     probes.push_back({node, leaving, -share * weight, 0});
   }
   return probes;
@@ -209,11 +223,9 @@ lbm::OpeningNodes BoxSides::nodes_of(const Box::Boundary& boundary, const std::v
     }
     // Where two pressures meet, neither can be held, and the node rests.
     const bool holds_density = boundary.pressure && std::has_single_bit(under);
-    const bool has_inner =
-        (voxels_.cut_links(node) >> (std::ranges::find(voxels_.links(), normal) - voxels_.links().begin()) &
-         1) == 0;
-    if (boundary.rule == Box::Rule::neumann && holds_density && has_inner) {
-      result.copied.push_back({node, voxels_.find(voxels_.place(node) + normal), unknown, density});
+    const NodeId inner = inner_of(node, boundary.sides[0]);
+    if (boundary.rule == Box::Rule::neumann && holds_density && inner != geometry::no_node) {
+      result.copied.push_back({node, inner, unknown, density});
     } else {
       const Vec3 velocity =
           normal.as<double>() * (holds_density ? 1 : speed) + boundary.velocity / scales.velocity();

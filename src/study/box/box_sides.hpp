@@ -43,6 +43,7 @@ class BoxSides {
                              const blood::Scales& scales, double base_pressure,
                              const std::set<lbm::NodeId>& pushed) const;
   lbm::OpeningNodes moving_walls(const std::vector<double>& weights, const blood::Scales& scales) const;
+  lbm::NodeId inner_of(lbm::NodeId node, int side) const;
   std::vector<lbm::ProbeNode> probes_at(int side) const;
 
   const Box& box_;
