@@ -156,6 +156,11 @@ TEST(Openings, ABounceBackInletHasThePressureOfItsSide) {
   EXPECT_NEAR(solved.summary.drops[0].mean, 0.24, 0.01 * 0.24);
 }
 
+TEST(Forces, ZouHeWallsBearThePressureDrop) {
+  const Solved solved = solve_text(duct, {"walls.plates.rule=zou-he", "grid.spacing=62.5 mm"});
+  EXPECT_NEAR(solved.summary.forces[0].force.x, 0.48, 0.01 * 0.48);
+}
+
 // In a square duct, the flow is 0.035144 side^4 times the pressure gradient over the viscosity.
 TEST(Openings, ZouHeEdgesAndCornersGiveTheFlowOfASquareDuct) {
   for (const std::string lattice : {"D3Q15", "D3Q19", "D3Q27"}) {

@@ -309,9 +309,10 @@ double BoxSides::carried_by_walls(int side, const std::vector<lbm::OpeningNodes>
 }
 
 std::vector<std::vector<lbm::ExchangeNode>> BoxSides::bodies(const std::vector<Bounds>& obstacles) const {
-  std::vector<std::vector<lbm::ExchangeNode>> bodies(box_.boundaries.size() + box_.obstacles.size() + 1);
+  const std::size_t count = box_.boundaries.size() + box_.obstacles.size() + 1;
+  std::vector<std::vector<lbm::ExchangeNode>> bodies(2 * count);
   for (const Cut& cut : voxels_.cuts()) {
-    std::size_t body = bodies.size() - 1;
+    std::size_t body = count - 1;
     Vec3 position = voxels_.position(cut.node);
     if (cut.patch != geometry::border_patch && cut.patch != geometry::wall_patch) {
       const int obstacle = cut.patch - geometry::patch_of_obstacle(0);
@@ -323,6 +324,10 @@ std::vector<std::vector<lbm::ExchangeNode>> BoxSides::bodies(const std::vector<B
         continue;
       }
       body = boundary - box_.boundaries.data();
+      for (int side = 0; side < 6 && body < count && boundary->rule == Box::Rule::zou_he; ++side) {
+        body +=
+            (sides_under(cut.node) >> side & 1) != 0 && box_.on_side(side)->kind != Kind::wall ? count : 0;
+      }
     }
     if (bodies[body].empty() || bodies[body].back().node != cut.node) {
       bodies[body].push_back({cut.node, 0, (position - box_.reference.point) / voxels_.grid().spacing});

@@ -27,6 +27,7 @@ class BoxSides {
   // The flow that moving walls bring in at the edges of an inlet, whose drive must leave it out.
   double carried_by_walls(int side, const std::vector<lbm::OpeningNodes>& openings) const;
   // One for each of the box's boundaries (empty unless it is a wall), each obstacle, and all other walls.
+  // Then as many again, with the nodes that count half: those of a Zou-He wall that are also on an opening.
   std::vector<std::vector<lbm::ExchangeNode>> bodies(const std::vector<Bounds>& obstacles) const;
 
   // The boundary whose rule holds on a link that leaves the grid; null for a wall that the case leaves out.

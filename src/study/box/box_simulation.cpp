@@ -121,6 +121,11 @@ void BoxSimulation::record() {
     history_.flows[index].add(time(), box().boundaries[k].kind == Kind::inlet ? inflow : -inflow);
   }
   std::vector<lbm::Load> loads = gauge_->read();
+  for (std::size_t k = 0; k < bodies_.size(); ++k) {
+    const lbm::Load& halved = loads[bodies_.size() + k];
+    loads[k] = {loads[k].force + halved.force / 2, loads[k].moment + halved.moment / 2};
+  }
+  loads.resize(bodies_.size());
   for (std::size_t k = 0; k + 1 < loads.size(); ++k) {
     loads.back() = {loads.back().force + loads[k].force, loads.back().moment + loads[k].moment};
   }
