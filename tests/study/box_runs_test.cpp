@@ -225,6 +225,19 @@ TEST(BoxInput, MistakesAreRefusedWithTheirRemedy) {
   }
 }
 
+TEST(BoxInput, TheSpacingDividesEveryPeriodicLength) {
+  const std::string text = R"(
+    geometry = { box = [1, 0.73], periodic = ["x", "y"], unit = "m" }
+    fluid = { density = "1 kg/m^3", viscosity = "1 Pa*s" }
+    force.acceleration = ["1 m/s^2", "0 m/s^2"]
+    time.steps = 4)";
+  EXPECT_NEAR(solve_text(text).simulation->plan().scales().spacing, 0.01, 1e-12);
+  EXPECT_THAT(test::refusal([&] { solve_text(text, {"grid.spacing=0.02 m"}); }),
+              HasSubstr(R"(use "0.01 m")"));
+  EXPECT_THAT(test::refusal([&] { solve_text(text, {"geometry.box=[1, 0.7317]"}); }),
+              HasSubstr("round those"));
+}
+
 TEST(Examples, AllReadBackFromTheirResolvedText) {
   for (const std::string& name : study::example_names()) {
     const std::string text = case_text(study::example_case(name));

@@ -72,26 +72,36 @@ std::shared_ptr<const geometry::Shape> through_sides(const geometry::Shape& lume
   return lumen.extended(lengths);
 }
 
+bool is_whole(double cells) {
+  return std::abs(cells - std::round(cells)) < 1e-4;
+}
+
+bool must_divide(const Box& box, int axis) {
+  return box.periodic[axis] || (has_nodes_on(box, 2 * axis) && has_nodes_on(box, 2 * axis + 1));
+}
+
 void place_axis(const Case& setup, int axis, geometry::Grid& grid) {
   const Box& box = *setup.box;
   const double cells = box.size[axis] / grid.spacing;
   const bool on_low = has_nodes_on(box, 2 * axis);
   const bool on_high = has_nodes_on(box, 2 * axis + 1);
-  const bool is_whole = std::abs(cells - std::round(cells)) < 1e-4;
   const double least = box.periodic[axis] ? 1 : 3;
   if (cells < least - 1e-4 || cells > geometry::largest_grid_side) {
     throw InputError(fmt::format(
         "{}: the box would be {:.3g} cells along {}, and it must be from {} to {}; change grid.spacing",
         setup.where("grid.spacing"), cells, "xyz"[axis], least, geometry::largest_grid_side));
   }
-  if (!is_whole && (box.periodic[axis] || (on_low && on_high))) {
+  if (!is_whole(cells) && must_divide(box, axis)) {
+    const std::optional<double> fitting = dividing_spacing(box, box.size[axis] / std::round(cells));
+    const LengthUnit& unit = setup.geometry.unit;
     throw InputError(fmt::format(
         "{}: grid.spacing must divide the box along {}, where its sides are periodic or hold "
-        "nodes, but it makes {:.5g} cells; use \"{:.10g} {}\", or change the box",
+        "nodes, but it makes {:.5g} cells; {}",
         setup.where("grid.spacing"), "xyz"[axis], cells,
-        box.size[axis] / std::round(cells) / setup.geometry.unit.metres, setup.geometry.unit.name));
+        fitting ? fmt::format(R"(use "{:.10g} {}", or change the box)", *fitting / unit.metres, unit.name)
+                : "no spacing near it divides all such lengths, so round those in geometry.box"));
   }
-  const double length = is_whole ? std::round(cells) : cells;
+  const double length = is_whole(cells) ? std::round(cells) : cells;
   double gaps = std::floor(length) - 1;
   if (on_low || on_high) {
     gaps = on_low && on_high ? length : std::ceil(length) - 1;
@@ -108,6 +118,24 @@ void place_axis(const Case& setup, int axis, geometry::Grid& grid) {
 
 bool has_nodes_on(const Box& box, int side) {
   return box.on_side(side) != nullptr && box.on_side(side)->rule != Box::Rule::bounce_back;
+}
+
+std::optional<double> dividing_spacing(const Box& box, double wanted) {
+  std::vector<double> lengths;
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    if (must_divide(box, axis)) {
+      lengths.push_back(box.size[axis]);
+    }
+  }
+  const double shortest = lengths.empty() ? box.size.y : std::ranges::min(lengths);
+  const double fewest = std::max(1.0, std::ceil(shortest / wanted - 1e-6));
+  for (int more = 0; more <= std::min<double>(3 * fewest, geometry::largest_grid_side); ++more) {
+    const double spacing = shortest / (fewest + more);
+    if (std::ranges::all_of(lengths, [&](double length) { return is_whole(length / spacing); })) {
+      return spacing;
+    }
+  }
+  return std::nullopt;
 }
 
 BoxParts load_box_parts(const Case& setup) {

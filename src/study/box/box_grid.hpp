@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ BoxParts load_box_parts(const Case& setup);
 
 // Nodes lie on sides with the rule of Zou and He or Neumann's, and up to a cell inside the others.
 bool has_nodes_on(const Box& box, int side);
+
+// The largest spacing, from `wanted` down to about a quarter of it, that divides every length that it must.
+std::optional<double> dividing_spacing(const Box& box, double wanted);
 
 // Throws InputError if the spacing does not fit a length that it must divide, or leaves an obstacle unseen.
 geometry::Voxels voxelise_box(const Case& setup, const BoxParts& parts, double spacing);

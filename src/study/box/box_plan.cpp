@@ -18,16 +18,9 @@ namespace {
 
 using Kind = Box::Boundary::Kind;
 
-// A whole number of cells along the side that most needs it.
 double choose_spacing(const Box& box, const BoxParts& parts) {
   const double wanted = std::min(parts.widest / (box.dimensions == 2 ? 64 : 32), parts.smallest_feature / 16);
-  double length = box.size.y;
-  for (int axis = box.dimensions - 1; axis >= 0; --axis) {
-    length = box.periodic[axis] || (has_nodes_on(box, 2 * axis) && has_nodes_on(box, 2 * axis + 1))
-                 ? box.size[axis]
-                 : length;
-  }
-  return length / std::ceil(length / wanted - 1e-6);
+  return dividing_spacing(box, wanted).value_or(wanted);
 }
 
 // How much faster than at its inlet the flow must go to get past obstacles or through a throat.
