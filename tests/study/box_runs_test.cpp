@@ -238,6 +238,25 @@ TEST(BoxInput, TheSpacingDividesEveryPeriodicLength) {
               HasSubstr("round those"));
 }
 
+TEST(BoxInput, AnInletWithNoWayOutIsRefused) {
+  for (const std::string rule : {"bounce-back", "zou-he"}) {
+    for (const std::string shape :
+         {"block={from=[1, 0], to=[1.5, 1]}", "block={from=[1.02, -1], to=[1.04, 2]}",
+          "circle={centre=[2, 0.5], radius='0.6 m'}"}) {
+      EXPECT_THAT(test::refusal([&] {
+                    solve_text(duct, {"walls.plates.rule=" + rule, "obstacles.plug." + shape});
+                  }),
+                  HasSubstr("inlets.in: it is sealed off"))
+          << rule << shape;
+    }
+  }
+  EXPECT_THAT(test::refusal([&] {
+                solve_text(duct, {"obstacles.roof.block={from=[-1, 0.4], to=[1, 0.6]}",
+                                  "obstacles.end.block={from=[0.8, -1], to=[1, 0.6]}"});
+              }),
+              HasSubstr("part of it is sealed off"));
+}
+
 TEST(Examples, AllReadBackFromTheirResolvedText) {
   for (const std::string& name : study::example_names()) {
     const std::string text = case_text(study::example_case(name));

@@ -10,6 +10,7 @@
 #include "case/text.hpp"
 #include "core/error.hpp"
 #include "study/box/box_grid.hpp"
+#include "study/box/box_passage.hpp"
 #include "study/box/box_sides.hpp"
 #include "study/planning.hpp"
 
@@ -141,6 +142,9 @@ BoxPlan plan_box(const Case& setup, double device_bytes) {
   double step = std::min(blood::viscous_step(setup.fluid, spacing), 0.1 * spacing / result.peak_speed);
   const bool is_open =
       std::ranges::any_of(box.boundaries, [](const Box::Boundary& side) { return side.kind != Kind::wall; });
+  if (is_open && (parts.lumen || !parts.obstacles.empty())) {
+    check_passage(setup, result.voxels);
+  }
   const double length = std::max({box.size.x, box.size.y, box.size.z});
   if (is_open) {
     const double drop = 16 * viscosity * result.peak_speed * length / (parts.widest * parts.widest);

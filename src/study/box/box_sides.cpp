@@ -92,6 +92,11 @@ const Box::Boundary* BoxSides::owner_of(unsigned sides) const {
   return owner;
 }
 
+bool BoxSides::is_on_wall(NodeId node) const {
+  const Box::Boundary* owner = owner_of(sides_under(node));
+  return owner != nullptr && owner->kind == Kind::wall;
+}
+
 // A link into a corner goes to a moving wall if there is one, so that the wall adds no mass at any node.
 const Box::Boundary* BoxSides::boundary_of(const Cut& cut) const {
   const unsigned passed = voxels_.grid().sides_passed(voxels_.place(cut.node) + voxels_.links()[cut.link]);

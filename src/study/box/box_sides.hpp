@@ -19,6 +19,8 @@ class BoxSides {
   std::vector<lbm::NodeId> nodes_at(int side) const;
   // In cells, or in 2D cells across.
   double open_area(int side) const;
+  // Whether a Zou-He wall holds the node.
+  bool is_on_wall(lbm::NodeId node) const;
 
   // One for each of the box's boundaries, then one for all walls that move and bounce back. An inlet's
   // drive is its flow, a pressure's is 1 for `pressure` above `base_pressure`, and a wall's is 1.

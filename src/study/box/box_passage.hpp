@@ -1,0 +1,12 @@
+// Whether the fluid in a box joins its inlets to its outlets.
+#pragma once
+
+#include "case/case.hpp"
+#include "geometry/voxels.hpp"
+
+namespace bruit::study {
+
+// Throws InputError for an inlet whose flow has no way out. Needs the voxels of the whole box.
+void check_passage(const Case& setup, const geometry::Voxels& voxels);
+
+}  // namespace bruit::study
