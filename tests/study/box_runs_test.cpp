@@ -161,6 +161,13 @@ TEST(Forces, ZouHeWallsBearThePressureDrop) {
   EXPECT_NEAR(solved.summary.forces[0].force.x, 0.48, 0.01 * 0.48);
 }
 
+TEST(Openings, WhatLeaksThroughABlockIsPutBackAndReported) {
+  const Solved solved = solve_text(duct, {"walls.plates.rule=zou-he", "grid.spacing=50 mm",
+                                          "obstacles.step.block={from=[1, 0.3], to=[1.4, 0.7]}"});
+  EXPECT_NEAR(solved.summary.openings[1].flow.mean, 0.2, 2e-4);
+  EXPECT_GT(std::abs(solved.summary.wall_leak.value()), 0.002);
+}
+
 // In a square duct, the flow is 0.035144 side^4 times the pressure gradient over the viscosity.
 TEST(Openings, ZouHeEdgesAndCornersGiveTheFlowOfASquareDuct) {
   for (const std::string lattice : {"D3Q15", "D3Q19", "D3Q27"}) {

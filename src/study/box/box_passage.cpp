@@ -56,6 +56,14 @@ class Pieces {
     return pieces;
   }
 
+  int count() const {
+    int pieces = 0;
+    for (std::size_t run = 0; run < parents_.size(); ++run) {
+      pieces += parents_[run] == run && !on_wall_[run] ? 1 : 0;
+    }
+    return pieces;
+  }
+
  private:
   std::size_t run_of(NodeId node) const {
     return std::ranges::upper_bound(starts_, node) - starts_.begin() - 1;
@@ -77,7 +85,7 @@ class Pieces {
 
 }  // namespace
 
-void check_passage(const Case& setup, const geometry::Voxels& voxels) {
+bool check_passage(const Case& setup, const geometry::Voxels& voxels) {
   const Box& box = *setup.box;
   const BoxSides sides(box, voxels);
   Pieces pieces(voxels, sides);
@@ -102,6 +110,7 @@ void check_passage(const Case& setup, const geometry::Voxels& voxels) {
           setup.where(key), key, open == 0 ? "it" : "part of it"));
     }
   }
+  return pieces.count() == 1;
 }
 
 }  // namespace bruit::study

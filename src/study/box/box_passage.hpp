@@ -6,7 +6,8 @@
 
 namespace bruit::study {
 
-// Throws InputError for an inlet whose flow has no way out. Needs the voxels of the whole box.
-void check_passage(const Case& setup, const geometry::Voxels& voxels);
+// Throws InputError for an inlet whose flow has no way out. Gives whether the fluid is all one piece.
+// Needs the voxels of the whole box.
+bool check_passage(const Case& setup, const geometry::Voxels& voxels);
 
 }  // namespace bruit::study

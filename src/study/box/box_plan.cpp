@@ -143,7 +143,7 @@ BoxPlan plan_box(const Case& setup, double device_bytes) {
   const bool is_open =
       std::ranges::any_of(box.boundaries, [](const Box::Boundary& side) { return side.kind != Kind::wall; });
   if (is_open && (parts.lumen || !parts.obstacles.empty())) {
-    check_passage(setup, result.voxels);
+    result.repairs_leak = check_passage(setup, result.voxels);
   }
   const double length = std::max({box.size.x, box.size.y, box.size.z});
   if (is_open) {

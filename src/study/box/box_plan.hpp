@@ -21,6 +21,8 @@ struct BoxPlan {
   double start_time = 0;  // over which openings and an oscillating force fade in
   ForceReference reference;
   std::vector<Bounds> obstacles = {};
+  // In a box with openings and curved walls. Separate pieces of fluid must not share their losses.
+  bool repairs_leak = false;
 };
 
 BoxPlan plan_box(const Case& setup, double device_bytes);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "blood/choices.hpp"
 
@@ -91,8 +92,10 @@ void BoxSimulation::set_drives() {
 }
 
 void BoxSimulation::advance(std::int64_t count) {
-  // Often enough to follow vortex shedding or the driving, and seldom otherwise.
-  const std::int64_t record_interval = plan().period > 0 || !box().obstacles.empty() ? 32 : survey_interval;
+  // Often enough to follow vortex shedding, the driving or the sound in a balance of mass, and seldom
+  // otherwise.
+  const std::int64_t record_interval =
+      plan().period > 0 || !box().obstacles.empty() || planned_.repairs_leak ? 32 : survey_interval;
   const std::int64_t watch_interval = plan().period > 0 ? record_interval : survey_interval;
   for (const std::int64_t end = steps() + count; steps() < end && !failure_;) {
     const bool varies = plan().period > 0 || time() <= planned_.start_time + plan().timing.step;
@@ -113,13 +116,17 @@ void BoxSimulation::record() {
   const blood::Scales scales = plan().scales();
   const double layers = layers_in(plan().resolved);
   const std::vector<compute::Tally> readings = solver_->read_openings();
+  double net_inflow = 0;
   for (std::size_t index = 0; index < openings_.size(); ++index) {
     const int k = openings_[index];
+    net_inflow += readings[k].sum(lbm::flow_reading) * areas_[k];
     const double inflow = readings[k].sum(lbm::flow_reading) * areas_[k] * scales.flow() * layers;
     history_.pressures[index].add(
         time(), base_pressure_ + readings[k].sum(lbm::density_reading) / 3 * scales.pressure());
     history_.flows[index].add(time(), box().boundaries[k].kind == Kind::inlet ? inflow : -inflow);
   }
+  entered_ += (std::exchange(net_inflow_, net_inflow) + net_inflow) / 2 *
+              static_cast<double>(steps() - std::exchange(recorded_, steps()));
   std::vector<lbm::Load> loads = gauge_->read();
   for (std::size_t k = 0; k < bodies_.size(); ++k) {
     const lbm::Load& halved = loads[bodies_.size() + k];
@@ -145,9 +152,11 @@ void BoxSimulation::watch() {
   for (int axis = 0; axis < 3; ++axis) {
     mean_velocity_[axis].add(time(), survey.mean_velocity[axis] * speed);
   }
-  // Curved walls and the rule of Zou and He lose a little fluid. With no opening, it is put back evenly.
-  if (openings_.empty()) {
-    solver_->set_source(-survey.mean_density * solver_->nodes() / survey_interval);
+  // Curved walls and the rule of Zou and He lose a little fluid, which is put back evenly.
+  if (openings_.empty() || planned_.repairs_leak) {
+    const double source =
+        solver_->set_source((entered_ - survey.mean_density * solver_->nodes()) / survey_interval);
+    put_back_.add(time(), source * plan().scales().flow() * layers_in(plan().resolved));
   }
 }
 
@@ -194,7 +203,9 @@ Summary BoxSimulation::finish() {
   if (failure_) {
     return summary;
   }
-  add_openings(summary, names_, history_);
+  if (const double flow = add_openings(summary, names_, history_); flow > 0 && planned_.repairs_leak) {
+    summary.wall_leak = put_back_.over(state.window).mean / flow;
+  }
   for (const Body& body : bodies_) {
     if (!body.name.empty()) {
       summary.forces.push_back(force_on(body, state.window));

@@ -52,6 +52,11 @@ class BoxSimulation : public Simulation {
   std::unique_ptr<lbm::Solver> solver_;
   std::unique_ptr<lbm::ForceGauge> gauge_;
   blood::History history_;
+  // Through all openings, in lattice units: the flow at step `recorded_`, and the volume until then.
+  std::int64_t recorded_ = 0;
+  double net_inflow_ = 0;
+  double entered_ = 0;
+  blood::Series put_back_;  // the flow that makes up for leaks
   std::array<blood::Series, 3> mean_velocity_;
   std::vector<Body> bodies_;  // as BoxSides::bodies(), but the last is the total
   std::optional<lbm::Failure> failure_;
