@@ -14,7 +14,6 @@
 namespace bruit::study {
 namespace {
 
-constexpr std::int64_t sample_interval = 32;
 constexpr std::array<std::string_view, 4> quantities = {"u_m_s", "v_m_s", "w_m_s", "pressure_pa"};
 
 }  // namespace
@@ -47,6 +46,36 @@ Recorder::Recorder(const Simulation& simulation) : simulation_(simulation), hidd
                                    setup.where(key), key));
     }
   }
+  if (setup.output.average_from) {
+    plan_means(*setup.output.average_from);
+  }
+}
+
+// A periodic flow is sampled at evenly spaced phases, over the whole cycles that end with the run.
+void Recorder::plan_means(double from) {
+  const Plan& plan = simulation_.plan();
+  const double first = from / plan.timing.step;
+  origin_ = (std::ceil(first / interval_) - 1) * interval_;
+  if (plan.period > 0) {
+    const double cycle = plan.period / plan.timing.step;
+    // A run that stops by itself does so after whole cycles.
+    const auto end = static_cast<double>(plan.timing.steps.value_or(0));
+    const double cycles = std::floor((end - first + 0.5) / cycle);
+    if (plan.timing.steps && cycles < 1) {
+      throw InputError(
+          fmt::format("{}: output.average_from: means cover whole cycles of {:.4g} s, and the run ends "
+                      "before one is over; "
+                      "start earlier, or run for longer",
+                      plan.resolved.where("output.average_from"), plan.period));
+    }
+    origin_ = end - cycles * cycle;
+    interval_ = std::max(1.0, cycle / std::ceil(cycle / interval_));
+  }
+  next_ = -std::llround(origin_ / interval_);
+}
+
+std::int64_t Recorder::step_of(std::int64_t sample) const {
+  return std::llround(origin_ + static_cast<double>(sample) * interval_);
 }
 
 Recorder::Points Recorder::locate(const std::string& name, const std::vector<Vec3>& places) const {
@@ -68,10 +97,11 @@ Recorder::Points Recorder::locate(const std::string& name, const std::vector<Vec
 }
 
 std::optional<std::int64_t> Recorder::next_sample() const {
-  const std::optional<double> from = simulation_.plan().resolved.output.average_from;
-  const std::int64_t next = (simulation_.steps() / sample_interval + 1) * sample_interval;
-  const bool averages = from && static_cast<double>(next + 256) * simulation_.plan().timing.step >= *from;
-  return averages || !probes_.places.empty() ? std::optional(next) : std::nullopt;
+  if (!probes_.places.empty()) {
+    return step_of(next_);
+  }
+  const bool averages = simulation_.plan().resolved.output.average_from.has_value();
+  return averages ? std::optional(step_of(std::max<std::int64_t>(next_, 1))) : std::nullopt;
 }
 
 void Recorder::sample() {
@@ -90,8 +120,11 @@ void Recorder::sample() {
       }
     }
   }
-  const std::optional<double> from = simulation_.plan().resolved.output.average_from;
-  if (from && simulation_.time() >= *from && simulation_.steps() % sample_interval == 0) {
+  while (step_of(next_) <= simulation_.steps()) {
+    ++next_;
+  }
+  if (simulation_.plan().resolved.output.average_from && next_ > 1 &&
+      step_of(next_ - 1) == simulation_.steps()) {
     if (!mean_meter_) {
       mean_meter_.emplace(simulation_.solver());
     }

@@ -13,7 +13,8 @@ namespace bruit::study {
 
 class Recorder {
  public:
-  // Throws InputError for a probe or a whole line outside the fluid. The simulation need not have started.
+  // Throws InputError for a probe or a whole line outside the fluid, or a mean over less than a cycle.
+  // The simulation need not have started.
   explicit Recorder(const Simulation& simulation);
 
   // The next step at which sample() has work to do, if any.
@@ -31,6 +32,8 @@ class Recorder {
     std::vector<lbm::NodeId> nodes;                          // of all their terms, in order
   };
 
+  void plan_means(double from);
+  std::int64_t step_of(std::int64_t sample) const;
   Points locate(const std::string& name, const std::vector<Vec3>& places) const;
   // u, v, w and pressure for each point, from the flows at its nodes.
   std::vector<std::array<double, 4>> values(const Points& points, const std::vector<lbm::NodeFlow>& flows,
@@ -47,6 +50,10 @@ class Recorder {
   std::vector<io::Column> probe_history_;
   std::optional<lbm::FlowMeter> probe_meter_;
   std::optional<lbm::FlowMeter> mean_meter_;
+  // Sample k is due at step origin_ + k interval_, and those from 1 on make the means.
+  double origin_ = 0;
+  double interval_ = 32;
+  std::int64_t next_ = 0;
   std::int64_t last_sampled_ = -1;
   double mean_gauge_ = 0;
   double mean_samples_ = 0;
