@@ -210,6 +210,50 @@ TEST(Recording, MeansCoverWholeCycles) {
   EXPECT_THAT(test::refusal([&] { mean("time.cycles=5"); }), HasSubstr("whole cycles"));
 }
 
+// The plate leaves the fluid under it at rest, with a straight profile above.
+TEST(Recording, LinesAndProbesDoNotReadThroughAPlate) {
+  for (const auto& [low, high] : {std::pair(4.8, 5.2), {4.6, 4.9}, {4.8, 5.8}, {4.4, 5.6}}) {
+    const std::string plate = fmt::format("obstacles.plate.block={{from=[-1, {}], to=[5, {}]}}", low, high);
+    SCOPED_TRACE(plate);
+    const blood::Series line =
+        solve_text(couette, {plate, "lines.across.points=101"}).series("lines/across.csv", "y_m", "u_m_s");
+    for (std::size_t k = 0; k < line.times.size(); ++k) {
+      const double y = line.times[k];
+      if (y > low + 0.01 && y < high - 0.01) {
+        EXPECT_TRUE(std::isnan(line.values[k])) << y;
+      } else {
+        EXPECT_NEAR(line.values[k], 0.5 * std::max(0.0, (y - high) / (10 - high)), 1e-4) << y;
+      }
+    }
+    const std::string probe = fmt::format("probes.p.at=[1, {}]", (low + high) / 2);
+    EXPECT_THAT(test::refusal([&] { solve_text(couette, {plate, probe}); }), HasSubstr("not in the fluid"));
+  }
+}
+
+TEST(Recording, PointsOnACurvedWallAreInTheFluidAndThoseBehindItAreNot) {
+  const Solved solved = solve_text(R"(
+    geometry.box = [12, 12, 12]
+    geometry.unit = "m"
+    fluid = { density = "2 kg/m^3", viscosity = "3 Pa*s" }
+    force.acceleration = ["0.001 m/s^2", "0 m/s^2", "0 m/s^2"]
+    obstacles.ball.sphere = { centre = [6, 6.2, 6.1], radius = "3.3 m" }
+    geometry.tubes.pipe = { points = [[0, 6, 6], [12, 6, 6]], radius = "5.7 m" }
+    grid.spacing = "1 m"
+    time.steps = 4)");
+  const auto is_fluid = [&](const Vec3& point) {
+    return lbm::interpolation_at(solved.simulation->voxels(), point,
+                                 [](const geometry::Cut&) { return Vec3{}; })
+        .has_value();
+  };
+  for (int k = 0; k < 2000; ++k) {
+    const Vec3 radial = {0, std::cos(k), std::sin(k)};
+    const Vec3 normal = unit(radial + Vec3{std::tan(0.37 * k), 0, 0});
+    EXPECT_TRUE(is_fluid(Vec3{6, 6.2, 6.1} + normal * 3.3)) << k;
+    EXPECT_FALSE(is_fluid(Vec3{6, 6.2, 6.1} + normal * 2.7)) << k;
+    EXPECT_TRUE(is_fluid(Vec3{0.006 * k, 6, 6} + radial * 5.7)) << k;
+  }
+}
+
 TEST(Recording, WritesLinesForcesAndFlatFieldsAndReplacesOnlyThose) {
   const test::Workspace work;
   const test::Result first =

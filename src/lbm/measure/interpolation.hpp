@@ -1,8 +1,8 @@
 // The flow at a point between nodes, as weights on them.
 //
-// It is trilinear. A corner beyond a boundary takes the value that a straight line from a fluid corner
-// gives it: through the wall's own velocity at the wall, and through the next node behind for pressure,
-// and for velocity at an opening.
+// It is trilinear. A corner beyond a boundary, even a fluid one behind a thin wall, takes the value that a
+// straight line from the point's side gives it: through the wall's own velocity at the wall, and through the
+// next node behind for pressure, and for velocity at an opening.
 #pragma once
 
 #include <functional>
