@@ -40,6 +40,17 @@ void use(int index) {
   check(cudaSetDevice(index));
 }
 
+void reach(int other) {
+  int index = 0;
+  int allowed = 0;
+  check(cudaGetDevice(&index));
+  check(cudaDeviceCanAccessPeer(&allowed, index, other));
+  // If it fails or is on already, copies still work.
+  if (allowed != 0 && cudaDeviceEnablePeerAccess(other, 0) != cudaSuccess) {
+    cudaGetLastError();
+  }
+}
+
 std::string name() {
   return properties().name;
 }
@@ -55,9 +66,9 @@ std::size_t free_bytes() {
   return free;
 }
 
-std::shared_ptr<void> new_stream() {
+std::shared_ptr<void> new_stream(bool urgent) {
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, urgent ? -1 : 0));
   return {stream, cudaStreamDestroy};
 }
 
@@ -72,6 +83,12 @@ std::shared_ptr<void> allocate(std::size_t bytes, bool managed, void* stream) {
   std::shared_ptr<void> memory(address, cudaFree);
   clear(address, bytes, stream);
   return memory;
+}
+
+std::shared_ptr<void> allocate_pinned(std::size_t bytes) {
+  void* address = nullptr;
+  check(cudaMallocHost(&address, bytes));
+  return {address, cudaFreeHost};
 }
 
 void copy(void* target, const void* source, std::size_t bytes, void* stream) {
@@ -95,6 +112,18 @@ std::shared_ptr<void> capture(const std::function<void()>& work, void* stream) {
 
 void replay(void* graph, void* stream) {
   check(cudaGraphLaunch(static_cast<cudaGraphExec_t>(graph), static_cast<cudaStream_t>(stream)));
+}
+
+std::shared_ptr<void> mark(void* stream) {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+  std::shared_ptr<void> owner(event, cudaEventDestroy);
+  check(cudaEventRecord(event, static_cast<cudaStream_t>(stream)));
+  return owner;
+}
+
+void follow(void* mark, void* stream) {
+  check(cudaStreamWaitEvent(static_cast<cudaStream_t>(stream), static_cast<cudaEvent_t>(mark)));
 }
 
 void wait(void* stream) {

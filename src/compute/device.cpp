@@ -74,10 +74,30 @@ Device Device::gpu(int index) {
   device.index_ = index;
   if constexpr (built_with_cuda) {
     cuda::use(index);
-    device.stream_ = cuda::new_stream();
+    device.stream_ = cuda::new_stream(false);
     device.threads_ = cuda::multiprocessors();
   }
   return device;
+}
+
+Device Device::with_own_queue() const {
+  Device device = *this;
+  if constexpr (built_with_cuda) {
+    if (is_gpu()) {
+      cuda::use(index_);
+      device.stream_ = cuda::new_stream(true);
+    }
+  }
+  return device;
+}
+
+void Device::reach([[maybe_unused]] int other_gpu) const {
+  if constexpr (built_with_cuda) {
+    if (is_gpu() && other_gpu != index_) {
+      cuda::use(index_);
+      cuda::reach(other_gpu);
+    }
+  }
 }
 
 std::string Device::name() const {
@@ -116,6 +136,32 @@ void Device::wait() const {
   }
 }
 
+Mark Device::mark() const {
+  if constexpr (built_with_cuda) {
+    if (is_gpu()) {
+      return cuda::mark(stream());
+    }
+  }
+  return nullptr;
+}
+
+void Device::follow([[maybe_unused]] const Mark& mark) const {
+  if constexpr (built_with_cuda) {
+    if (is_gpu()) {
+      cuda::follow(mark.get(), stream());
+    }
+  }
+}
+
+std::shared_ptr<void> Device::allocate_pinned(std::size_t bytes) const {
+  if constexpr (built_with_cuda) {
+    if (is_gpu()) {
+      return cuda::allocate_pinned(bytes);
+    }
+  }
+  return allocate_on_host(bytes);
+}
+
 std::shared_ptr<void> Device::allocate(std::size_t bytes, bool managed) const {
   bytes = std::max<std::size_t>(bytes, 1);
   if constexpr (built_with_cuda) {
@@ -126,15 +172,18 @@ std::shared_ptr<void> Device::allocate(std::size_t bytes, bool managed) const {
   return allocate_on_host(bytes);
 }
 
+// From pageable memory, a GPU's copy returns only once the source has been staged.
 void Device::upload(void* target, const void* source, std::size_t bytes) const {
+  copy(target, source, bytes);
+}
+
+void Device::copy(void* target, const void* source, std::size_t bytes) const {
   if (bytes == 0) {
     return;
   }
   if constexpr (built_with_cuda) {
     if (is_gpu()) {
-      // From pageable memory, the call returns only once the source has been staged.
-      cuda::copy(target, source, bytes, stream());
-      return;
+      return cuda::copy(target, source, bytes, stream());
     }
   }
   std::memcpy(target, source, bytes);
@@ -161,7 +210,7 @@ std::function<void()> Device::record(const std::function<void()>& work) const {
 }
 
 void Device::download(void* target, const void* source, std::size_t bytes) const {
-  upload(target, source, bytes);
+  copy(target, source, bytes);
   wait();
 }
 

@@ -1,0 +1,180 @@
+#include "parallel/ranks.hpp"
+
+#include <mpi.h>
+
+#include <array>
+#include <cstdlib>
+#include <exception>
+#include <optional>
+
+namespace bruit::parallel {
+namespace {
+
+enum Tag { parcel_tag, alarm_tag };
+
+// Every wait also listens for the alarm of a rank that has failed, so that none waits for ever.
+class RankTransport : public Transport {
+ public:
+  RankTransport() {
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks_);
+    MPI_Comm_dup(MPI_COMM_WORLD, &verdicts_);
+    MPI_Irecv(nullptr, 0, MPI_BYTE, MPI_ANY_SOURCE, alarm_tag, verdicts_, &alarm_);
+  }
+
+  int rank() const { return rank_; }
+  int ranks() const { return ranks_; }
+
+  std::vector<std::byte> gather(std::span<const std::byte> mine) override {
+    const int size = static_cast<int>(mine.size());
+    std::vector<int> sizes(ranks_);
+    MPI_Iallgather(&size, 1, MPI_INT, sizes.data(), 1, MPI_INT, MPI_COMM_WORLD, &pending_.emplace_back());
+    finish_pending();
+    std::vector<int> starts(ranks_ + 1);
+    std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
+    std::vector<std::byte> all(starts.back());
+    MPI_Iallgatherv(mine.data(), size, MPI_BYTE, all.data(), sizes.data(), starts.data(), MPI_BYTE,
+                    MPI_COMM_WORLD, &pending_.emplace_back());
+    finish_pending();
+    return all;
+  }
+
+  // The library need not know CUDA, so a GPU's parcels pass through pinned memory.
+  void send(const compute::Device& device, std::span<const Parcel> parcels) override {
+    if (!device.is_gpu()) {
+      return start_sending(parcels);
+    }
+    if (!copier_) {
+      copier_ = device.with_own_queue();
+    }
+    staged_ = outgoing_.stage(*copier_, parcels);
+    copier_->follow(device.mark());
+    for (std::size_t k = 0; k < parcels.size(); ++k) {
+      copier_->copy(staged_[k].data, parcels[k].data, parcels[k].bytes);
+    }
+  }
+
+  void receive(const compute::Device& device, std::span<const Parcel> parcels) override {
+    if (!device.is_gpu()) {
+      return take_in(parcels);
+    }
+    copier_->wait();
+    const std::vector<Parcel> arrived = incoming_.stage(*copier_, parcels);
+    start_sending(staged_);
+    take_in(arrived);
+    for (std::size_t k = 0; k < parcels.size(); ++k) {
+      copier_->copy(parcels[k].data, arrived[k].data, parcels[k].bytes);
+    }
+    device.follow(copier_->mark());
+  }
+
+  // The lowest rank that failed, or ranks(). All ranks meet here once, and then make no other call.
+  int settle(bool failed) {
+    if (!first_failed_) {
+      for (int other = 0; failed && other < ranks_; ++other) {
+        MPI_Isend(nullptr, 0, MPI_BYTE, other, alarm_tag, verdicts_, &pending_.emplace_back());
+      }
+      const int mine = failed ? rank_ : ranks_;
+      MPI_Allreduce(&mine, &first_failed_.emplace(), 1, MPI_INT, MPI_MIN, verdicts_);
+    }
+    return *first_failed_;
+  }
+
+  void close() {
+    MPI_Cancel(&alarm_);
+    MPI_Request_free(&alarm_);
+    MPI_Comm_free(&verdicts_);
+  }
+
+ private:
+  struct Staging {
+    std::shared_ptr<void> memory;
+    std::size_t room = 0;
+
+    std::vector<Parcel> stage(const compute::Device& device, std::span<const Parcel> parcels) {
+      std::size_t bytes = 0;
+      for (const Parcel& parcel : parcels) {
+        bytes += parcel.bytes;
+      }
+      if (bytes > room) {
+        memory = device.allocate_pinned(room = bytes);
+      }
+      std::vector<Parcel> staged;
+      auto* next = static_cast<std::byte*>(memory.get());
+      for (const Parcel& parcel : parcels) {
+        staged.push_back({parcel.part, next, parcel.bytes});
+        next += parcel.bytes;
+      }
+      return staged;
+    }
+  };
+
+  void start_sending(std::span<const Parcel> parcels) {
+    for (const Parcel& parcel : parcels) {
+      MPI_Isend(parcel.data, static_cast<int>(parcel.bytes), MPI_BYTE, parcel.part, parcel_tag,
+                MPI_COMM_WORLD, &pending_.emplace_back());
+    }
+  }
+
+  void take_in(std::span<const Parcel> parcels) {
+    for (const Parcel& parcel : parcels) {
+      MPI_Irecv(parcel.data, static_cast<int>(parcel.bytes), MPI_BYTE, parcel.part, parcel_tag,
+                MPI_COMM_WORLD, &pending_.emplace_back());
+    }
+    finish_pending();
+  }
+
+  void finish_pending() {
+    for (; !pending_.empty(); pending_.pop_back()) {
+      std::array requests = {pending_.back(), alarm_};
+      int finished = 0;
+      MPI_Waitany(2, requests.data(), &finished, MPI_STATUS_IGNORE);
+      if (finished == 1) {
+        // Before unwinding, while the memory of pending requests is still there.
+        settle(false);
+        throw Abandoned();
+      }
+    }
+  }
+
+  int rank_ = 0;
+  int ranks_ = 1;
+  MPI_Comm verdicts_ = MPI_COMM_NULL;
+  MPI_Request alarm_ = MPI_REQUEST_NULL;
+  std::vector<MPI_Request> pending_;
+  std::optional<int> first_failed_;
+  std::optional<compute::Device> copier_;
+  Staging outgoing_;
+  Staging incoming_;
+  std::vector<Parcel> staged_;
+};
+
+}  // namespace
+
+// The first is set by mpirun, and the others by Slurm's srun.
+bool is_under_launcher() {
+  return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"},
+                             [](const char* name) { return std::getenv(name) != nullptr; });
+}
+
+void run_as_rank(const std::function<void(const Team&)>& work) {
+  int level = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &level);
+  const auto transport = std::make_shared<RankTransport>();
+  std::exception_ptr error;
+  try {
+    work({transport->rank(), transport->ranks(), transport});
+  } catch (...) {
+    error = std::current_exception();
+  }
+  // After a failure there are requests that will never end, and MPI may not be finalised with any.
+  if (const int failed = transport->settle(error != nullptr); failed == transport->rank()) {
+    std::rethrow_exception(error);
+  } else if (failed < transport->ranks()) {
+    throw Abandoned();
+  }
+  transport->close();
+  MPI_Finalize();
+}
+
+}  // namespace bruit::parallel
