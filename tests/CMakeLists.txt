@@ -25,6 +25,7 @@ foreach(folder ${folders})
   target_link_libraries(test_${folder} PRIVATE $<TARGET_NAME_IF_EXISTS:bruit_${folder}> GTest::gmock GTest::gtest_main)
   if(folder MATCHES "^(study|cli)$")
     target_link_libraries(test_${folder} PRIVATE program_runner)
+    target_compile_definitions(test_${folder} PRIVATE BRUIT_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
     target_compile_options(test_${folder} PRIVATE -O0)  # the program does their work
   endif()
   gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

@@ -52,7 +52,7 @@ double run_paper_002(const Options& options) {
              options.gpu ? "GPU linear|GPU subscript|GPU ours|" : "", options.gpu ? "-|-|-|" : "");
   double largest = 0;
   for (const int height : options.quick ? std::vector{21} : std::vector{64, 128, 256, 512, 1024}) {
-    const geometry::Grid grid = {{}, 1, {2 * height, height, 1}, 0, {true, false, false}};
+    const geometry::Grid grid = {{}, 1, {2 * height, height, 1}, {0, 1, 2}, {true, false, false}};
     const geometry::Voxels voxels(geometry::BoxRegion({}), grid, lbm::links_of(lbm::Lattice::d2q9));
     fmt::print("|{}x{}|", grid.size.x, grid.size.y);
     const int serial_steps = lbm::hook_interval * std::clamp(1'000'000 / voxels.count(), 1, 100);

@@ -1,5 +1,7 @@
 #include "blood/circuit.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -181,6 +183,35 @@ void Circuit::skip_charging() {
     last_capacitors_[k] = terminals[k].capacitor;
   }
   terminals_.write(terminals);
+}
+
+void Circuit::keep(parallel::Archive& archive) {
+  archive.keep("circuit.gauge", gauge_);
+  archive.keep("circuit.last_capacitors", last_capacitors_);
+  std::vector<Terminal> terminals = terminals_.read();
+  for (std::size_t k = 0; k < terminals.size(); ++k) {
+    archive.keep(fmt::format("terminal.{}.flow", k), terminals[k].flow);
+    archive.keep(fmt::format("terminal.{}.last_flow", k), terminals[k].last_flow);
+    archive.keep(fmt::format("terminal.{}.steady_flow", k), terminals[k].steady_flow);
+    archive.keep(fmt::format("terminal.{}.capacitor", k), terminals[k].capacitor);
+  }
+  Junction junction = junction_.read()[0];
+  archive.keep("junction.slow.0", junction.slow[0]);
+  archive.keep("junction.slow.1", junction.slow[1]);
+  archive.keep("junction.net_inflow", junction.net_inflow);
+  archive.keep("junction.updates", junction.updates);
+  if (!archive.restores) {
+    return;
+  }
+  terminals_.write(terminals);
+  junction_.write(std::vector{junction});
+  // The inlets' profiles follow from the last update and its cues.
+  queued_ = junction.updates - 1;
+  prepare(0);
+  for (const WomersleyInlet& inlet : womersley_inlets_) {
+    inlet.queue(solver_.device(), couple());
+  }
+  collected_ = ++queued_;
 }
 
 }  // namespace bruit::blood

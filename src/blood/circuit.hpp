@@ -33,6 +33,9 @@ class Circuit {
   // Moves the capacitors towards their periodic state. Call it after each whole period.
   void skip_charging();
 
+  // Only when all samples have been collected.
+  void keep(parallel::Archive& archive);
+
   // What to add to the lattice's pressure, in SI.
   double gauge() const { return gauge_; }
   // In lattice units.

@@ -12,21 +12,6 @@ namespace {
 
 using geometry::NodeId;
 
-// Links that together carry `total`, shared out by area and by speed(laminar speed).
-template <class Speed>
-std::vector<lbm::OpenLink> share_out(const std::vector<CapLink>& links, double total, Speed speed) {
-  double sum = 0;
-  for (const CapLink& link : links) {
-    sum += link.area * speed(link.laminar_speed);
-  }
-  std::vector<lbm::OpenLink> shared;
-  for (std::size_t k = 0; k < links.size() && sum > 0; ++k) {
-    const double push = total * links[k].area * speed(links[k].laminar_speed) / sum;
-    shared.push_back({links[k].node, links[k].link, static_cast<float>(push)});
-  }
-  return shared;
-}
-
 double smooth_step(double x) {
   x = std::clamp(x, 0.0, 1.0);
   return x * x * (3 - 2 * x);
@@ -34,9 +19,10 @@ double smooth_step(double x) {
 
 }  // namespace
 
-OpeningFinder::OpeningFinder(const geometry::Voxels& voxels, lbm::Lattice lattice,
+OpeningFinder::OpeningFinder(const geometry::Voxels& voxels, const parallel::Team& team, lbm::Lattice lattice,
                              const geometry::Opening& opening, int index)
     : voxels_(voxels),
+      team_(team),
       cap_(opening),
       spacing_(voxels.grid().spacing),
       area_(opening.area / (spacing_ * spacing_)) {
@@ -53,6 +39,22 @@ OpeningFinder::OpeningFinder(const geometry::Voxels& voxels, lbm::Lattice lattic
     const Vec3 halfway = voxels.place(link.node).as<double>() + voxels.links()[link.link].as<double>() / 2;
     link.laminar_speed = cap_.laminar_speed(voxels.grid().to_space(halfway));
   }
+}
+
+// Links that together carry `total`, shared out by area and by speed(laminar speed).
+template <class Speed>
+std::vector<lbm::OpenLink> OpeningFinder::share_out(double total, Speed speed) const {
+  std::vector<double> shares;
+  shares.reserve(links_.size());
+  for (const CapLink& link : links_) {
+    shares.push_back(link.area * speed(link.laminar_speed));
+  }
+  const double sum = team_.sum(shares);
+  std::vector<lbm::OpenLink> shared;
+  for (std::size_t k = 0; k < links_.size() && sum > 0; ++k) {
+    shared.push_back({links_[k].node, links_[k].link, static_cast<float>(total * shares[k] / sum)});
+  }
+  return shared;
 }
 
 // A node in a crevice of the rim may be sealed off, and would swell if it were fed.
@@ -73,20 +75,20 @@ bool OpeningFinder::is_cornered(NodeId node) const {
 std::vector<lbm::ProbeNode> OpeningFinder::pressure_probes(double from, double to) const {
   std::vector<lbm::ProbeNode> probes;
   std::vector<double> depths;
-  double moments[3] = {};
-  voxels_.for_each_within(
-      cap_.prism(from * spacing_, to * spacing_, spacing_), [&](NodeId node, const Int3& place) {
-        const Vec3 point = voxels_.grid().position(place);
-        const double depth = cap_.depth(point) / spacing_;
-        const double weight = 1 - depth / (depth < 0 ? from : to);
-        if (weight > 0 && cap_.covers(point) && is_well_joined(node) && !is_cornered(node)) {
-          probes.push_back({.node = node, .density_weight = weight});
-          depths.push_back(depth);
-          for (int power = 0; power < 3; ++power) {
-            moments[power] += weight * std::pow(depth, power);
-          }
-        }
-      });
+  std::vector<Vec3> terms;
+  voxels_.for_each_within(cap_.prism(from * spacing_, to * spacing_, spacing_),
+                          [&](NodeId node, const Int3& place) {
+                            const Vec3 point = voxels_.grid().position(place);
+                            const double depth = cap_.depth(point) / spacing_;
+                            const double weight = 1 - depth / (depth < 0 ? from : to);
+                            if (weight > 0 && voxels_.owns(node) && cap_.covers(point) &&
+                                is_well_joined(node) && !is_cornered(node)) {
+                              probes.push_back({.node = node, .density_weight = weight});
+                              depths.push_back(depth);
+                              terms.push_back(Vec3{1, depth, depth * depth} * weight);
+                            }
+                          });
+  const Vec3 moments = team_.sum(terms);
   const double determinant = moments[0] * moments[2] - moments[1] * moments[1];
   const bool has_slope = determinant > 0.05 * moments[0] * moments[0];
   for (std::size_t k = 0; k < probes.size(); ++k) {
@@ -125,14 +127,15 @@ void OpeningFinder::add_flow_probes(lbm::OpeningNodes& nodes) const {
   }
   nodes.probes.clear();
   for (const auto& [node, probe] : probes) {
-    nodes.probes.push_back(probe);
+    if (voxels_.owns(node)) {
+      nodes.probes.push_back(probe);
+    }
   }
 }
 
 lbm::OpeningNodes OpeningFinder::inlet(const Inflow& inflow) const {
   lbm::OpeningNodes nodes;
-  nodes.links =
-      share_out(links_, 1, [&](double laminar) { return inflow.profile == Profile::plug ? 1 : laminar; });
+  nodes.links = share_out(1, [&](double laminar) { return inflow.profile == Profile::plug ? 1 : laminar; });
   nodes.probes = pressure_probes(-3.5, 1);
   // Flow that leaves through an imposed profile needs a sponge, as at an outlet. Couple turns it on.
   if (std::ranges::min(inflow.flow.values()) < 0) {
@@ -152,8 +155,7 @@ lbm::OpeningNodes OpeningFinder::inlet(const Inflow& inflow) const {
 lbm::OpeningNodes OpeningFinder::outlet(double extension) const {
   lbm::OpeningNodes nodes;
   // Between the plug that fast flow brings and the parabola that the sponge makes of it.
-  nodes.links =
-      share_out(links_, -1, [](double laminar) { return 1 - std::pow(1 - std::min(laminar, 1.0), 2); });
+  nodes.links = share_out(-1, [](double laminar) { return 1 - std::pow(1 - std::min(laminar, 1.0), 2); });
   const double margin = (0.1 + 1e-3 * std::sqrt(area_)) * spacing_;
   const double end = extension + cap_.raggedness() + margin;
   voxels_.for_each_within(cap_.prism(0, end, spacing_), [&](NodeId node, const Int3& place) {

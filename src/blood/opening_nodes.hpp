@@ -7,6 +7,7 @@
 #include "geometry/cap.hpp"
 #include "lbm/method.hpp"
 #include "lbm/openings.hpp"
+#include "parallel/team.hpp"
 
 namespace bruit::blood {
 
@@ -20,13 +21,14 @@ struct CapLink {
 
 class OpeningFinder {
  public:
-  OpeningFinder(const geometry::Voxels& voxels, lbm::Lattice lattice, const geometry::Opening& opening,
-                int index);
+  OpeningFinder(const geometry::Voxels& voxels, const parallel::Team& team, lbm::Lattice lattice,
+                const geometry::Opening& opening, int index);
 
   // Those of the inlet itself, or of the far end of an outlet's extension.
   const std::vector<CapLink>& links() const { return links_; }
 
-  // Each carries a flow of one unit, into the vessel for an inlet and out of it for an outlet.
+  // Each carries a flow of one unit, into the vessel for an inlet and out of it for an outlet. Zones include
+  // ghosts.
   lbm::OpeningNodes inlet(const Inflow& inflow) const;
   lbm::OpeningNodes outlet(double extension) const;
 
@@ -34,12 +36,15 @@ class OpeningFinder {
   double area() const { return area_; }
 
  private:
+  template <class Speed>
+  std::vector<lbm::OpenLink> share_out(double total, Speed speed) const;
   bool is_well_joined(geometry::NodeId node) const;
   bool is_cornered(geometry::NodeId node) const;
   std::vector<lbm::ProbeNode> pressure_probes(double from, double to) const;
   void add_flow_probes(lbm::OpeningNodes& nodes) const;
 
   const geometry::Voxels& voxels_;
+  parallel::Team team_;
   geometry::Cap cap_;
   double spacing_;
   double area_;

@@ -1,7 +1,10 @@
 // A quantity sampled in time, read as straight lines between the samples.
 #pragma once
 
+#include <string>
 #include <vector>
+
+#include "parallel/archive.hpp"
 
 namespace bruit::blood {
 
@@ -23,6 +26,11 @@ struct Series {
   void add(double time, double value) {
     times.push_back(time);
     values.push_back(value);
+  }
+
+  void keep(parallel::Archive& archive, const std::string& name) {
+    archive.keep(name + ".times", times);
+    archive.keep(name + ".values", values);
   }
 
   // Beyond its ends, a series keeps its first or last value.

@@ -20,12 +20,13 @@ lbm::Physics physics_of(const Vessel& vessel, const Forecast& forecast, const Sc
 }  // namespace
 
 VesselFlow::VesselFlow(const Vessel& vessel, const Forecast& forecast, const VesselGrid& grid,
-                       const lbm::Method& method, double step, const compute::Device& device)
+                       const lbm::Method& method, double step, const compute::Device& device,
+                       const parallel::Team& team)
     : vessel_(vessel),
       grid_(grid),
       expected_peak_speed_(forecast.peak_speed),
       scales_{grid.voxels.grid().spacing, step, vessel.fluid().density},
-      solver_(device, grid.voxels, grid.openings, method, physics_of(vessel, forecast, scales_)),
+      solver_(device, grid.voxels, grid.openings, method, physics_of(vessel, forecast, scales_), team),
       circuit_(vessel, forecast, grid, scales_, solver_),
       transit_steps_(forecast.acoustic_length / scales_.spacing / lbm::sound_speed) {
   const double sample_steps = vessel.period() > 0 ? vessel.period() / step / 2000 : transit_steps_ / 10;
@@ -64,7 +65,7 @@ void VesselFlow::advance(std::int64_t steps) {
       circuit_.queue_update();
     });
     const std::vector<Sample> samples = circuit_.collect();
-    if (const std::optional<geometry::NodeId> runaway = solver_.first_runaway()) {
+    if (const std::optional<Vec3> runaway = solver_.first_runaway()) {
       return fail(true, *runaway, 0);
     }
     for (const Sample& sample : samples) {
@@ -90,6 +91,17 @@ void VesselFlow::finish() {
   }
 }
 
+void VesselFlow::keep(parallel::Archive& archive) {
+  solver_.keep(archive);
+  circuit_.keep(archive);
+  history_.keep(archive);
+  archive.keep("vessel.updates", updates_);
+  archive.keep("vessel.periods", periods_);
+  archive.keep("vessel.returning", returning_);
+  archive.keep("vessel.returned", returned_);
+  archive.keep("vessel.surplus", surplus_);
+}
+
 void VesselFlow::record(const Sample& sample) {
   for (int k = 0; k < vessel_.opening_count(); ++k) {
     history_.pressures[k].add(sample.time, sample.pressures[k]);
@@ -106,8 +118,7 @@ lbm::Survey VesselFlow::watch() {
   }
   history_.peak_speed.add(time(), speed);
   history_.rms_speed.add(time(), survey.rms_speed * scales_.velocity());
-  if (speed > 2.5 * expected_peak_speed_ + 1e-6 * scales_.velocity() &&
-      opening_near(grid_.voxels.position(survey.fastest))) {
+  if (speed > 2.5 * expected_peak_speed_ + 1e-6 * scales_.velocity() && opening_near(survey.fastest)) {
     fail(false, survey.fastest, speed);
   }
   return survey;
@@ -118,7 +129,7 @@ lbm::Survey VesselFlow::watch() {
 // outlets give that much less.
 void VesselFlow::keep_mass(const lbm::Survey& survey) {
   returned_ += returning_ * survey_interval;
-  const double stored = survey.mean_density * solver_.nodes();
+  const double stored = survey.mean_density * static_cast<double>(solver_.all_nodes());
   const double missing = circuit_.net_inflow() - stored;
   history_.leaked.add(time(), (missing + returned_) * scales_.volume());
   if (!vessel_.is_one_lumen()) {
@@ -140,8 +151,7 @@ std::optional<int> VesselFlow::opening_near(const Vec3& point) const {
   return std::nullopt;
 }
 
-void VesselFlow::fail(bool diverged, geometry::NodeId node, double speed) {
-  const Vec3 place = grid_.voxels.position(node);
+void VesselFlow::fail(bool diverged, const Vec3& place, double speed) {
   std::string what =
       diverged ? "the flow diverged"
                : fmt::format("a spurious jet of {:.3g} m/s, where at most {:.3g} m/s was expected, formed",

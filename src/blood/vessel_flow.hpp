@@ -17,12 +17,14 @@ class VesselFlow {
 
   // The vessel and the grid must outlive the flow.
   VesselFlow(const Vessel& vessel, const Forecast& forecast, const VesselGrid& grid,
-             const lbm::Method& method, double step, const compute::Device& device);
+             const lbm::Method& method, double step, const compute::Device& device,
+             const parallel::Team& team);
 
   // Stops early if the flow fails.
   void advance(std::int64_t steps);
   // Brings the history up to the present step.
   void finish();
+  void keep(parallel::Archive& archive);
 
   const std::optional<lbm::Failure>& failure() const { return failure_; }
   const History& history() const { return history_; }
@@ -37,7 +39,7 @@ class VesselFlow {
   void record(const Sample& sample);
   lbm::Survey watch();
   void keep_mass(const lbm::Survey& survey);
-  void fail(bool diverged, geometry::NodeId node, double speed);
+  void fail(bool diverged, const Vec3& place, double speed);
   std::optional<int> opening_near(const Vec3& point) const;
 
   const Vessel& vessel_;

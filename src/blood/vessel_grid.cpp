@@ -7,7 +7,7 @@
 #include "blood/choices.hpp"
 #include "core/error.hpp"
 #include "geometry/extension.hpp"
-#include "lbm/stencil.hpp"
+#include "lbm/layout/slab.hpp"
 
 namespace bruit::blood {
 namespace {
@@ -41,21 +41,7 @@ std::vector<double> extension_lengths(const Vessel& vessel, double spacing) {
 
 }  // namespace
 
-std::vector<bool> VesselGrid::in_extension() const {
-  std::vector<bool> flags(voxels.count());
-  for (std::size_t k = 0; k < openings.size(); ++k) {
-    for (const lbm::ZoneNode& zone : openings[k].zone) {
-      flags[zone.node] = extensions[k] > 0;
-    }
-  }
-  return flags;
-}
-
-geometry::NodeId VesselGrid::extension_nodes() const {
-  return static_cast<geometry::NodeId>(std::ranges::count(in_extension(), true));
-}
-
-VesselGrid make_grid(const Vessel& vessel, double spacing, lbm::Lattice lattice) {
+VesselGrid make_grid(const Vessel& vessel, double spacing, lbm::Lattice lattice, const parallel::Team& team) {
   if (const int branch = narrowest_branch(vessel);
       vessel.lines().narrowest_before(branch).width < 1.5 * spacing) {
     refuse_as_too_coarse(vessel, branch, spacing);
@@ -63,13 +49,19 @@ VesselGrid make_grid(const Vessel& vessel, double spacing, lbm::Lattice lattice)
   const std::vector<double> lengths = extension_lengths(vessel, spacing);
   const std::unique_ptr<geometry::Shape> shape = vessel.shape().extended(lengths);
   const geometry::Grid grid = geometry::grid_around(shape->bounds(), vessel.shape().bounds(), spacing);
-  VesselGrid result = {geometry::Voxels(*shape, grid, lbm::links_of(lattice)), lengths, {}, {}};
+  VesselGrid result = {lbm::voxelise_slab(*shape, grid, lattice, team), lengths, {}, {}, {}};
+  result.in_extension.resize(result.voxels.count());
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    const OpeningFinder finder(result.voxels, lattice, vessel.opening(k), k);
+    const OpeningFinder finder(result.voxels, team, lattice, vessel.opening(k), k);
     const Inflow* inflow = vessel.inflow(k);
-    result.openings.push_back(inflow == nullptr ? finder.outlet(lengths[k]) : finder.inlet(*inflow));
+    lbm::OpeningNodes& nodes =
+        result.openings.emplace_back(inflow == nullptr ? finder.outlet(lengths[k]) : finder.inlet(*inflow));
+    for (const lbm::ZoneNode& zone : nodes.zone) {
+      result.in_extension[zone.node] = lengths[k] > 0;
+    }
+    std::erase_if(nodes.zone, [&](const lbm::ZoneNode& zone) { return !result.voxels.owns(zone.node); });
     result.cap_links.push_back(finder.links());
-    if (result.openings[k].links.empty() || result.openings[k].probes.empty()) {
+    if (!team.any(!nodes.links.empty()) || !team.any(!nodes.probes.empty())) {
       refuse_as_too_coarse(vessel, k, spacing);
     }
   }

@@ -1,4 +1,4 @@
-// A vessel on a grid, with each outlet drawn out into a short straight extension.
+// A part's slab of a vessel on a grid, with each outlet drawn out into a short straight extension.
 #pragma once
 
 #include <vector>
@@ -13,13 +13,12 @@ struct VesselGrid {
   std::vector<double> extensions;  // each opening's length, zero for inlets
   std::vector<lbm::OpeningNodes> openings;
   std::vector<std::vector<CapLink>> cap_links;
-
-  // The extensions' nodes are no part of the vessel, and appear in no result.
-  std::vector<bool> in_extension() const;
-  geometry::NodeId extension_nodes() const;
+  // For each node and ghost. The extensions are no part of the vessel, and appear in no result.
+  std::vector<bool> in_extension;
 };
 
 // Throws InputError if the grid is too coarse for a branch, or an outlet has no room for its extension.
-VesselGrid make_grid(const Vessel& vessel, double spacing, lbm::Lattice lattice);
+VesselGrid make_grid(const Vessel& vessel, double spacing, lbm::Lattice lattice,
+                     const parallel::Team& team = {});
 
 }  // namespace bruit::blood

@@ -11,8 +11,7 @@ namespace {
 constexpr int phases = WomersleyTable::phases;
 constexpr int radii = WomersleyTable::radii;
 
-std::vector<ShapedLink> shaped(const std::vector<CapLink>& links, const std::vector<std::int32_t>& slots,
-                               double area, double central_speed) {
+std::vector<ShapedLink> shaped(const std::vector<CapLink>& links, double area, double central_speed) {
   double laminar_flow = 0;
   for (const CapLink& link : links) {
     laminar_flow += link.area * link.laminar_speed;
@@ -21,7 +20,7 @@ std::vector<ShapedLink> shaped(const std::vector<CapLink>& links, const std::vec
   std::vector<ShapedLink> result;
   for (std::size_t k = 0; k < links.size(); ++k) {
     const double radius = std::sqrt(1 - links[k].laminar_speed / central_speed) * (radii - 1);
-    result.push_back({slots[k], static_cast<float>(links[k].area * links[k].laminar_speed / laminar_flow),
+    result.push_back({0, static_cast<float>(links[k].area * links[k].laminar_speed / laminar_flow),
                       static_cast<float>(links[k].area / area),
                       static_cast<float>(std::min(radius, radii - 1.001))});
   }
@@ -46,7 +45,7 @@ WomersleyInlet::WomersleyInlet(const Vessel& vessel, int opening, const std::vec
     value = static_cast<float>(value / scales.flow());
   }
   const std::vector<ShapedLink> shaped_links =
-      shaped(links, solver.layout().push_slots(opening), cap.area / (scales.spacing * scales.spacing),
+      shaped(solver.team().joined(links), cap.area / (scales.spacing * scales.spacing),
              geometry::Cap(cap).laminar_speed(cap.centre));
 
   std::vector<double> area_at(radii);
@@ -61,7 +60,12 @@ WomersleyInlet::WomersleyInlet(const Vessel& vessel, int opening, const std::vec
     excess.push_back(static_cast<float>(
         std::inner_product(area_at.begin(), area_at.end(), &table.values[phase * radii], 0.0)));
   }
-  links_.write(shaped_links);
+  const auto first = shaped_links.begin() + solver.team().count_before(std::ssize(links));
+  std::vector<ShapedLink> own(first, first + std::ssize(links));
+  for (std::size_t k = 0; k < own.size(); ++k) {
+    own[k].slot = solver.layout().push_slots(opening)[k];
+  }
+  links_.write(own);
   table_.write(table.values);
   excess_.write(excess);
 }

@@ -46,6 +46,8 @@ struct Case {
     std::optional<double> duration;
     std::optional<std::int64_t> steps;
     std::optional<double> step;
+    std::optional<double> wall_limit;
+    std::optional<double> kept_step;  // of a resumed run, whatever its length
   };
 
   struct Solver {
@@ -75,6 +77,8 @@ struct Case {
     bool fields = true;
     std::optional<double> interval;  // without one, only the last fields are written
     std::optional<double> average_from;
+    // By the clock. Without it, a checkpoint is written only if the run is interrupted.
+    std::optional<double> checkpoint_interval = 600;
     std::vector<Probe> probes;
     std::vector<Line> lines;
   };

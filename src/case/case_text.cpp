@@ -71,7 +71,7 @@ std::string time_text(const Case::Time& time) {
   lines += time.duration ? line("duration", quantity(*time.duration, dimension::time)) : "";
   lines += time.steps ? line("steps", fmt::to_string(*time.steps)) : "";
   lines += time.step ? line("step", quantity(*time.step, dimension::time)) : "";
-  return table("time", lines);
+  return table("time", lines + optional_line("wall_limit", time.wall_limit, dimension::time));
 }
 
 std::string solver_text(const Case::Solver& solver) {
@@ -103,8 +103,12 @@ std::string fluid_text(const blood::Fluid& fluid) {
 std::string output_text(const Case::Output& output, const LengthUnit& unit, int dimensions) {
   const std::string fields = output.interval ? quantity(*output.interval, dimension::time)
                                              : toml_string(output.fields ? "last" : "none");
-  std::string text = table(
-      "output", line("fields", fields) + optional_line("average_from", output.average_from, dimension::time));
+  const std::string checkpoints = output.checkpoint_interval
+                                      ? quantity(*output.checkpoint_interval, dimension::time)
+                                      : toml_string("none");
+  std::string text = table("output", line("fields", fields) +
+                                         optional_line("average_from", output.average_from, dimension::time) +
+                                         line("checkpoints", checkpoints));
   for (const Case::Probe& probe : output.probes) {
     text += table("probes." + toml_key(probe.name), line("at", point(probe.at, unit, dimensions)));
   }

@@ -136,7 +136,7 @@ bool has_waveform(const std::vector<Case::Boundary>& boundaries) {
 }
 
 Case::Time read_time(const Table& root, bool pulsatile) {
-  const Table table = root.table("time", {"cycles", "duration", "steps", "step"});
+  const Table table = root.table("time", {"cycles", "duration", "steps", "step", "wall_limit"});
   Case::Time time;
   if (const auto length = table.one_of({"cycles", "duration", "steps"})) {
     if (length->name() == "duration") {
@@ -156,6 +156,9 @@ Case::Time read_time(const Table& root, bool pulsatile) {
     if (time.duration && *time.step > *time.duration) {
       step->refuse("the step is longer than the duration; check the units of both");
     }
+  }
+  if (const auto limit = table.find("wall_limit")) {
+    time.wall_limit = limit->quantity(dimension::time, Range::positive);
   }
   return time;
 }

@@ -5,13 +5,19 @@
 namespace bruit {
 namespace {
 
+std::string word_of(const Value& value) {
+  return value.is(Entry::Kind::text) ? lower_case(trimmed(value.text())) : "";
+}
+
+std::optional<double> read_interval(const Value& value) {
+  const bool has_number = word_of(value).find_first_of("0123456789") != std::string::npos;
+  return has_number ? std::optional(value.quantity(dimension::time, Range::positive)) : std::nullopt;
+}
+
 void read_fields(const Value& fields, Case::Output& output) {
-  const std::string word = fields.is(Entry::Kind::text) ? lower_case(trimmed(fields.text())) : "";
-  if (word.find_first_of("0123456789") != std::string::npos) {
-    output.interval = fields.quantity(dimension::time, Range::positive);
-  } else if (word == "none") {
-    output.fields = false;
-  } else if (word != "last") {
+  output.interval = read_interval(fields);
+  output.fields = word_of(fields) != "none";
+  if (output.fields && !output.interval && word_of(fields) != "last") {
     fields.refuse(R"(this must be "last", "none", or an interval such as "20 ms")");
   }
 }
@@ -20,12 +26,18 @@ void read_fields(const Value& fields, Case::Output& output) {
 
 Case::Output read_output(const Table& root, const LengthUnit& unit, int dimensions) {
   Case::Output output;
-  const Table table = root.table("output", {"fields", "average_from"});
+  const Table table = root.table("output", {"fields", "average_from", "checkpoints"});
   if (const auto fields = table.find("fields")) {
     read_fields(*fields, output);
   }
   if (const auto from = table.find("average_from")) {
     output.average_from = from->quantity(dimension::time, Range::not_negative);
+  }
+  if (const auto checkpoints = table.find("checkpoints")) {
+    output.checkpoint_interval = read_interval(*checkpoints);
+    if (!output.checkpoint_interval && word_of(*checkpoints) != "none") {
+      checkpoints->refuse(R"(this must be "none", or an interval by the clock such as "10 min")");
+    }
   }
   const auto point = [&](const Table& owner, std::string_view key) {
     return owner.get(key, dimensions == 2 ? "[0, 0]" : "[0, 0, 0]").point(unit, dimensions);

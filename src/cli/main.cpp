@@ -9,8 +9,8 @@
 
 #include "case/read_case.hpp"
 #include "core/error.hpp"
+#include "parallel/ranks.hpp"
 #include "study/bench.hpp"
-#include "study/choose_device.hpp"
 #include "study/inspect.hpp"
 #include "study/run.hpp"
 #include "study/validate.hpp"
@@ -19,8 +19,17 @@ namespace {
 
 namespace fs = std::filesystem;
 namespace study = bruit::study;
+using bruit::parallel::Team;
 
-enum Exit { done = 0, other = 1, bad_input = 2, failed = 3, no_resource = 4, not_converged = 6 };
+enum Exit {
+  done = 0,
+  other = 1,
+  bad_input = 2,
+  failed = 3,
+  no_resource = 4,
+  interrupted = 5,
+  not_converged = 6
+};
 
 struct Arguments {
   std::string file;
@@ -30,6 +39,7 @@ struct Arguments {
   std::string device = "auto";
   int threads = 0;
   std::vector<std::string> overrides;
+  bool resume = false;
   bool dry_run = false;
   bool json = false;
   study::BenchOptions bench;
@@ -37,8 +47,9 @@ struct Arguments {
 };
 
 void add_device_options(CLI::App& command, Arguments& arguments) {
-  command.add_option("--device", arguments.device, "auto (default), cpu, gpu, or a GPU's number");
-  command.add_option("--threads", arguments.threads, "CPU threads (default: all)")
+  command.add_option("--device", arguments.device,
+                     "auto (default), cpu, gpu, a GPU's number, or a list such as 0,1,2");
+  command.add_option("--threads", arguments.threads, "CPU threads for each part (default: all, shared out)")
       ->check(CLI::Range(1, 1024));
 }
 
@@ -49,6 +60,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_device_options(run, arguments);
   run.add_option("--set", arguments.overrides, "Override a key, as in 'grid.spacing=0.3 mm'")
       ->allow_extra_args(false);
+  run.add_flag("--resume", arguments.resume, "Carry on from the checkpoint among the results");
   run.add_flag("--dry-run", arguments.dry_run, "Check the case and say what a run would take");
 
   CLI::App& inspect = *app.add_subcommand("inspect", "Show the openings and health of a surface");
@@ -77,49 +89,82 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   bench.add_flag("--json", arguments.bench.json, "Print JSON");
 }
 
-Exit run(const Arguments& arguments) {
-  const bruit::Case setup = bruit::read_case(arguments.file, arguments.overrides);
-  const bruit::compute::Device device = study::choose_device(arguments.device, arguments.threads);
-  if (arguments.dry_run) {
-    fmt::print("{}", study::dry_run(setup, device, stderr));
-    return done;
+Exit exit_of(const study::Summary& summary) {
+  switch (summary.status) {
+    case study::Status::interrupted:
+      return interrupted;
+    case study::Status::not_converged:
+      return not_converged;
+    default:
+      return summary.believable() ? done : failed;
   }
-  const fs::path folder =
-      arguments.out.empty() ? fs::path(arguments.file).stem() += ".out" : fs::path(arguments.out);
-  const study::Summary summary = study::run(setup, device, folder, stderr);
-  fmt::print("{}Results are in {}\n", study::summary_text(summary), folder.string());
-  return summary.status == study::Status::not_converged ? not_converged
-         : summary.believable()                         ? done
-                                                        : failed;
 }
 
-Exit carry_out(const std::string& command, const Arguments& arguments) {
+Exit run(const Arguments& arguments, const Team& ranks) {
+  const bruit::Case setup = bruit::read_case(arguments.file, arguments.overrides);
+  const study::RunOptions options = {
+      arguments.out.empty() ? fs::path(arguments.file).stem() += ".out" : fs::path(arguments.out),
+      arguments.resume};
+  Exit status = done;
+  study::Crew(arguments.device, arguments.threads, ranks).run([&](const study::Worker& worker) {
+    std::string text;
+    Exit mine = done;
+    if (arguments.dry_run) {
+      text = study::dry_run(setup, options, worker, stderr);
+    } else {
+      const study::Summary summary = study::run(setup, options, worker, stderr);
+      text = fmt::format("{}Results are in {}\n", study::summary_text(summary), options.folder.string());
+      mine = exit_of(summary);
+    }
+    if (worker.team.leads()) {
+      fmt::print("{}", text);
+      status = mine;
+    }
+  });
+  return status;
+}
+
+Exit validate(const Arguments& arguments, const Team& ranks) {
+  const study::Crew crew(arguments.device, arguments.threads, ranks);
+  if (crew.parts() > 1) {
+    throw bruit::InputError("validate runs as one part; name one device, and use no launcher");
+  }
+  study::Validation validation;
+  crew.run([&](const study::Worker& worker) {
+    validation = study::validate(arguments.validate, worker.device, stderr);
+  });
+  fmt::print("{}", validation.text);
+  return validation.passed ? done : other;
+}
+
+Exit carry_out(const std::string& command, const Arguments& arguments, const Team& ranks) {
   if (command == "run") {
-    return run(arguments);
+    return run(arguments, ranks);
   }
   if (command == "validate") {
-    const study::Validation validation = study::validate(
-        arguments.validate, study::choose_device(arguments.device, arguments.threads), stderr);
-    fmt::print("{}", validation.text);
-    return validation.passed ? done : other;
+    return validate(arguments, ranks);
+  }
+  if (command == "bench") {
+    fmt::print("{}", study::bench(arguments.bench, {arguments.device, arguments.threads, ranks}, stderr));
+    return done;
+  }
+  if (!ranks.leads()) {
+    return done;
   }
   if (command == "inspect") {
     fmt::print("{}", study::inspect({arguments.surfaces.begin(), arguments.surfaces.end()}, arguments.unit,
                                     arguments.json));
-  } else if (command == "init") {
+  } else {
     const study::Starter starter = study::init(arguments.file, arguments.unit);
     for (const std::string& warning : starter.warnings) {
       fmt::print(stderr, "warning: {}\n", warning);
     }
     fmt::print("{}", starter.text);
-  } else {
-    fmt::print("{}", study::bench(arguments.bench, study::choose_device(arguments.device, arguments.threads),
-                                  stderr));
   }
   return done;
 }
 
-Exit parse_and_carry_out(int argc, char** argv) {
+Exit parse_and_carry_out(int argc, char** argv, const Team& ranks) {
   CLI::App app("Bruit: pressure drop and flow split in blood vessels, by the lattice Boltzmann method",
                "bruit");
   app.set_version_flag("--version", "bruit " BRUIT_VERSION);
@@ -129,28 +174,36 @@ Exit parse_and_carry_out(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? done : bad_input;
+    return !ranks.leads() || app.exit(error) == 0 ? done : bad_input;
   }
-  return carry_out(app.get_subcommands()[0]->get_name(), arguments);
+  return carry_out(app.get_subcommands()[0]->get_name(), arguments, ranks);
 }
 
-Exit report(const char* message, Exit status) {
-  std::fprintf(stderr, "error: %s\n", message);
-  return status;
+Exit report(const std::exception_ptr& thrown) {
+  const auto say = [](const char* message, Exit status) {
+    std::fprintf(stderr, "error: %s\n", message);
+    return status;
+  };
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const bruit::InputError& error) {
+    return say(error.what(), bad_input);
+  } catch (const bruit::ResourceError& error) {
+    return say(error.what(), no_resource);
+  } catch (const std::bad_alloc&) {
+    return say("out of memory; use a larger grid.spacing", no_resource);
+  } catch (const std::exception& error) {
+    return say(error.what(), other);
+  }
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
+  const auto work = [&](const Team& ranks) { return parse_and_carry_out(argc, argv, ranks); };
   try {
-    return parse_and_carry_out(argc, argv);
-  } catch (const bruit::InputError& error) {
-    return report(error.what(), bad_input);
-  } catch (const bruit::ResourceError& error) {
-    return report(error.what(), no_resource);
-  } catch (const std::bad_alloc&) {
-    return report("out of memory; use a larger grid.spacing", no_resource);
-  } catch (const std::exception& error) {
-    return report(error.what(), other);
+    return bruit::parallel::is_under_launcher() ? bruit::parallel::run_as_rank(work, report) : work({});
+  } catch (...) {
+    return report(std::current_exception());
   }
 }

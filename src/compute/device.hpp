@@ -29,7 +29,7 @@ class Device {
   void reach(int other_gpu) const;
 
   bool is_gpu() const { return index_ >= 0; }
-  int index() const { return index_; }  // of a GPU
+  int index() const { return index_; }      // of a GPU
   int threads() const { return threads_; }  // of a GPU, its multiprocessors
   Simd simd() const { return simd_; }
   std::string name() const;

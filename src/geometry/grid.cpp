@@ -8,6 +8,22 @@
 
 namespace bruit::geometry {
 
+Grid turned_lengthwise(const Grid& grid) {
+  int longest = grid.layer_axis();
+  for (int axis = longest - 1; axis >= 0; --axis) {
+    longest = grid.size[axis] > grid.size[longest] ? axis : longest;
+  }
+  Grid turned = grid;
+  turned.axes =
+      grid.size.z == 1 ? Int3{1 - longest, longest, 2} : Int3{(longest + 1) % 3, (longest + 2) % 3, longest};
+  turned.size = turned.along_grid(grid.size);
+  for (int side = 0; side < 6; ++side) {
+    turned.periodic[side / 2] = grid.periodic[turned.axes[side / 2]];
+    turned.border_fractions[side] = grid.border_fractions[2 * turned.axes[side / 2] + side % 2];
+  }
+  return turned;
+}
+
 Grid grid_around(const Bounds& bounds, const Bounds& centred, double spacing) {
   // Keeps round-off in a length, or between two equal lengths, from changing the grid.
   constexpr double slack = 1e-4;
@@ -32,7 +48,7 @@ Grid grid_around(const Bounds& bounds, const Bounds& centred, double spacing) {
       longest = axis;
     }
   }
-  grid.turn = (longest + 1) % 3;
+  grid.axes = {(longest + 1) % 3, (longest + 2) % 3, longest};
   grid.size = grid.along_grid(size);
   return grid;
 }

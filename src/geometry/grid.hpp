@@ -11,13 +11,17 @@ struct Grid {
   Vec3 origin;  // where node (0, 0, 0) is
   double spacing = 1;
   Int3 size;
-  // Grid axis a lies along space axis (a + turn) % 3. Nodes are listed, swept and split along the
-  // grid's z, so that axis should be the one with the smallest sections.
-  int turn = 0;
+  // Grid axis a lies along space axis axes[a]. Nodes are listed, swept and split along layer_axis(), so that
+  // should be the one with the smallest sections.
+  Int3 axes = {0, 1, 2};
   std::array<bool, 3> periodic{};
   // Where fluid reaches a side that is not periodic, it meets a boundary this far beyond the last nodes.
   // Sides are in the order x-, x+, y-, y+, z-, z+.
   std::array<float, 6> border_fractions = {0.5, 0.5, 0.5, 0.5, 0.5, 0.5};
+
+  int layer_axis() const { return size.z == 1 ? 1 : 2; }
+  int layers() const { return size[layer_axis()]; }
+  bool is_mirrored() const { return axes.y != (axes.x + 1) % 3; }
 
   Int3 wrapped(Int3 place) const {
     for (int axis = 0; axis < 3; ++axis) {
@@ -37,11 +41,15 @@ struct Grid {
 
   template <class T>
   Vec<T> along_grid(const Vec<T>& vector) const {
-    return {vector[turn], vector[(turn + 1) % 3], vector[(turn + 2) % 3]};
+    return {vector[axes.x], vector[axes.y], vector[axes.z]};
   }
   template <class T>
   Vec<T> along_space(const Vec<T>& vector) const {
-    return {vector[(3 - turn) % 3], vector[(4 - turn) % 3], vector[(5 - turn) % 3]};
+    Vec<T> result;
+    for (int axis = 0; axis < 3; ++axis) {
+      result[axes[axis]] = vector[axis];
+    }
+    return result;
   }
 
   Vec3 to_grid(const Vec3& point) const { return along_grid(point - origin) / spacing; }
@@ -51,6 +59,9 @@ struct Grid {
 
 // No side of a grid has more nodes than this.
 inline constexpr int largest_grid_side = 1 << 20;
+
+// The same nodes, with the longest side as the layer axis. The grid's axes are those of space.
+Grid turned_lengthwise(const Grid& grid);
 
 // A grid that reaches past `bounds` on every side, with z along their longest. Its nodes lie
 // symmetrically in `centred`, so a shape that is then extended keeps the nodes it had.

@@ -149,6 +149,7 @@ std::vector<Crossing> rasterise(const Mesh& mesh, const Grid& grid, std::span<co
           if (crossing.from.z >= planes.first && crossing.from.z < planes.end) {
             crossing.link = static_cast<std::uint8_t>(link);
             crossing.patch = static_cast<std::uint16_t>(mesh.labels[k]);
+            crossing.enters = crossing.enters != grid.is_mirrored();
             mine.push_back(crossing);
           }
         });

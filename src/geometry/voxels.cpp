@@ -41,43 +41,103 @@ void keep_nearest(std::vector<Cut>& cuts) {
   cuts.erase(std::unique(cuts.begin(), cuts.end(), same_link), cuts.end());
 }
 
+// For each of the grid's layers; only rows whose places are wanted.
+template <class IsWanted>
+std::vector<std::vector<Span>> spans_by_layer(const std::vector<Crossing>& crossings, const Grid& grid,
+                                              IsWanted is_wanted) {
+  std::vector<std::vector<Crossing>> along_x(grid.layers());
+  for (const Crossing& crossing : crossings) {
+    if (const Int3& from = crossing.from; crossing.link == 0 && from.z >= 0 && from.z < grid.size.z &&
+                                          from.y >= 0 && from.y < grid.size.y && is_wanted(from)) {
+      along_x[from[grid.layer_axis()]].push_back(crossing);
+    }
+  }
+  std::vector<std::vector<Span>> found(along_x.size());
+#pragma omp parallel for schedule(dynamic)
+  for (int layer = 0; layer < grid.layers(); ++layer) {
+    found[layer] = spans_between(along_x[layer], grid.size.x);
+  }
+  return found;
+}
+
+Layers with_ghosts(const Grid& grid, Layers owned) {
+  constexpr int depth = Voxels::ghost_layers;
+  if (!grid.periodic[grid.layer_axis()]) {
+    return {std::max(owned.first - depth, 0), std::min(owned.end + depth, grid.layers())};
+  }
+  const int others = grid.layers() - (owned.end - owned.first);
+  return {owned.first - std::min(depth, others / 2), owned.end + std::min(depth, (others + 1) / 2)};
+}
+
 }  // namespace
 
-Voxels::Voxels(const Region& region, const Grid& grid, std::vector<Int3> links, Planes planes)
-    : grid_(grid), links_(std::move(links)), owned_(planes) {
-  std::vector<Int3> forward;
-  for (std::size_t link = 1; link < links_.size(); link += 2) {
-    forward.push_back(links_[link]);
+std::vector<std::int64_t> count_nodes(const Region& region, const Grid& grid, Layers layers) {
+  const std::vector<Int3> along_x = {{1, 0, 0}};
+  const Planes planes = grid.layer_axis() == 2 ? Planes{layers.first, layers.end} : Planes{0, 1};
+  const std::vector<std::vector<Span>> spans =
+      spans_by_layer(region.crossings(grid, along_x, planes), grid, [](const Int3&) { return true; });
+  std::vector<std::int64_t> counts(layers.end - layers.first);
+  for (int layer = layers.first; layer < layers.end; ++layer) {
+    for (const Span& span : spans[layer]) {
+      counts[layer - layers.first] += span.length;
+    }
   }
-  const std::vector<Crossing> crossings = region.crossings(grid, forward, {planes.first - 1, planes.end + 1});
+  return counts;
+}
+
+Voxels::Voxels(const Region& region, const Grid& grid, std::vector<Int3> links, Layers owned)
+    : grid_(grid), links_(std::move(links)), owned_(owned), held_(with_ghosts(grid, owned)) {
+  const std::vector<Crossing> crossings = find_crossings(region);
   find_spans(crossings);
   find_cuts(crossings);
 }
 
+// Counted as held_ is. It is outside held_ if the place's layer is not held.
+int Voxels::held_layer(const Int3& place) const {
+  const int layer = place[grid_.layer_axis()];
+  if (!grid_.periodic[grid_.layer_axis()] || layer < 0) {
+    return layer < 0 ? held_.end : layer;
+  }
+  return layer + (layer < held_.first ? grid_.layers() : layer >= held_.end ? -grid_.layers() : 0);
+}
+
+std::vector<Crossing> Voxels::find_crossings(const Region& region) const {
+  std::vector<Int3> forward;
+  for (std::size_t link = 1; link < links_.size(); link += 2) {
+    forward.push_back(links_[link]);
+  }
+  const auto around = [&](int first, int end) {
+    return region.crossings(grid_, forward, {first - 1, end + 1});
+  };
+  const int planes = grid_.size.z;
+  if (grid_.layer_axis() != 2 || held_.end - held_.first > planes - 2) {
+    return around(0, planes);
+  }
+  if (held_.first >= 0 && held_.end <= planes) {
+    return around(held_.first, held_.end);
+  }
+  std::vector<Crossing> crossings = around(0, held_.end % planes);
+  const std::vector<Crossing> beyond = around((held_.first + planes) % planes, planes);
+  crossings.insert(crossings.end(), beyond.begin(), beyond.end());
+  return crossings;
+}
+
 void Voxels::find_spans(const std::vector<Crossing>& crossings) {
-  std::vector<std::vector<Crossing>> along_x(grid_.size.z);
-  for (const Crossing& crossing : crossings) {
-    if (const Int3& from = crossing.from;
-        crossing.link == 0 && from.z >= 0 && from.z < grid_.size.z && from.y >= 0 && from.y < grid_.size.y) {
-      along_x[crossing.from.z].push_back(crossing);
-    }
-  }
-  std::vector<std::vector<Span>> found(grid_.size.z);
-#pragma omp parallel for schedule(dynamic)
-  for (int z = 0; z < grid_.size.z; ++z) {
-    found[z] = spans_between(along_x[z], grid_.size.x);
-  }
-  for (const std::vector<Span>& in_plane : found) {
-    plane_starts_.push_back(spans_.size());
-    for (const Span& span : in_plane) {
+  const std::vector<std::vector<Span>> found = spans_by_layer(crossings, grid_, [&](const Int3& place) {
+    return held_layer(place) >= held_.first && held_layer(place) < held_.end;
+  });
+  for (int layer = held_.first; layer < held_.end; ++layer) {
+    layer_starts_.push_back(spans_.size());
+    for (const Span& span : found[(layer + grid_.layers()) % grid_.layers()]) {
       if (span.length > most_nodes - count_) {
-        throw ResourceError("more than a billion fluid nodes; use a larger grid.spacing");
+        throw ResourceError(
+            "more than a billion fluid nodes in one part; use a larger grid.spacing, or more parts");
       }
       spans_.push_back({span.start, span.length, count_});
       count_ += span.length;
     }
   }
-  plane_starts_.push_back(spans_.size());
+  layer_starts_.push_back(spans_.size());
 }
 
 void Voxels::find_cuts(const std::vector<Crossing>& crossings) {
@@ -92,38 +152,40 @@ void Voxels::find_cuts(const std::vector<Crossing>& crossings) {
     const Int3 to = crossing.from + links_[2 * crossing.link + 1];
     return on_grid(crossing.from) || on_grid(to) ? grid_.wrapped(place) : Int3{-1, -1, -1};
   };
-  std::vector<std::vector<std::size_t>> entries(grid_.size.z);
+  const int held = held_.end - held_.first;
+  std::vector<std::vector<std::size_t>> entries(held);
   for (std::size_t entry = 0; entry < 2 * crossings.size(); ++entry) {
-    if (const int z = end_of(entry).z; z >= owned_.first && z < owned_.end) {
-      entries[z].push_back(entry);
+    if (const int k = held_layer(end_of(entry)) - held_.first; k >= 0 && k < held) {
+      entries[k].push_back(entry);
     }
   }
-  std::vector<std::vector<Cut>> found(grid_.size.z);
+  std::vector<std::vector<Cut>> found(held);
 #pragma omp parallel for schedule(dynamic)
-  for (int z = owned_.first; z < owned_.end; ++z) {
-    for (const std::size_t entry : entries[z]) {
+  for (int k = 0; k < held; ++k) {
+    for (const std::size_t entry : entries[k]) {
       const Crossing& crossing = crossings[entry / 2];
       if (const NodeId node = find(end_of(entry)); node != no_node) {
         const float fraction = entry % 2 == 0 ? crossing.fraction : 1 - crossing.fraction;
         const auto link = static_cast<std::uint8_t>(2 * crossing.link + 1 + entry % 2);
-        found[z].push_back({node, fraction, crossing.patch, link});
+        found[k].push_back({node, fraction, crossing.patch, link});
       }
     }
-    add_border_cuts(z, found[z]);
-    keep_nearest(found[z]);
+    add_border_cuts(held_.first + k, found[k]);
+    keep_nearest(found[k]);
   }
-  for (const std::vector<Cut>& in_plane : found) {
-    cuts_.insert(cuts_.end(), in_plane.begin(), in_plane.end());
+  for (const std::vector<Cut>& in_layer : found) {
+    cuts_.insert(cuts_.end(), in_layer.begin(), in_layer.end());
   }
 }
 
 // Links that leave the grid, or that wrap round into something solid which the other side does not show.
-void Voxels::add_border_cuts(int z, std::vector<Cut>& cuts) const {
+void Voxels::add_border_cuts(int layer, std::vector<Cut>& cuts) const {
   const auto at_border = [&](int axis, int index) {
     return grid_.size[axis] > 1 && (index == 0 || index == grid_.size[axis] - 1);
   };
-  for (const Span& span : plane(z)) {
-    const int stride = at_border(1, span.start.y) || at_border(2, z) ? 1 : std::max(span.length - 1, 1);
+  for (const Span& span : spans_in({layer, layer + 1})) {
+    const int stride =
+        at_border(1, span.start.y) || at_border(2, span.start.z) ? 1 : std::max(span.length - 1, 1);
     for (int x = 0; x < span.length; x += stride) {
       for (std::size_t link = 1; link < links_.size(); ++link) {
         const Int3 target = span.start + Int3{x, 0, 0} + links_[link];
@@ -143,24 +205,27 @@ void Voxels::add_border_cuts(int z, std::vector<Cut>& cuts) const {
   }
 }
 
-std::span<const Span> Voxels::plane(int z) const {
-  if (z < 0 || z >= grid_.size.z) {
-    return {};
-  }
-  return {spans_.data() + plane_starts_[z], spans_.data() + plane_starts_[z + 1]};
+std::span<const Span> Voxels::spans_in(Layers layers) const {
+  const auto start = [&](int layer) {
+    return spans_.data() + layer_starts_[std::clamp(layer, held_.first, held_.end) - held_.first];
+  };
+  return {start(layers.first), start(layers.end)};
 }
 
-NodeId Voxels::first_in_plane(int z) const {
-  return plane_starts_[z] < spans_.size() ? spans_[plane_starts_[z]].first : count_;
+NodeId Voxels::first_in_layer(int layer) const {
+  const std::span<const Span> rest = spans_in({std::min(layer, held_.end), held_.end});
+  return rest.empty() ? count_ : rest[0].first;
 }
 
 const Span* Voxels::span_at(Int3& place) const {
   place = grid_.wrapped(place);
-  const std::span<const Span> spans = plane(place.z);
+  const int layer = held_layer(place);
+  const std::span<const Span> spans = spans_in({layer, layer + 1});
   const auto found = std::partition_point(spans.begin(), spans.end(), [&](const Span& span) {
     return span.start.y != place.y ? span.start.y < place.y : span.start.x + span.length <= place.x;
   });
-  const bool holds = found != spans.end() && found->start.y == place.y && found->start.x <= place.x;
+  const bool holds = found != spans.end() && found->start.z == place.z && found->start.y == place.y &&
+                     found->start.x <= place.x;
   return holds ? &*found : nullptr;
 }
 
@@ -177,6 +242,11 @@ const Span& Voxels::span_of(NodeId node) const {
 Int3 Voxels::place(NodeId node) const {
   const Span& span = span_of(node);
   return span.start + Int3{node - span.first, 0, 0};
+}
+
+std::span<const Cut> Voxels::cuts_between(NodeId first, NodeId end) const {
+  return {std::ranges::lower_bound(cuts_, first, {}, &Cut::node),
+          std::ranges::lower_bound(cuts_, end, {}, &Cut::node)};
 }
 
 std::span<const Cut> Voxels::cuts_from(NodeId node) const {

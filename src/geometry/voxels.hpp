@@ -35,22 +35,39 @@ struct Cut {
   std::uint8_t link = 0;
 };
 
+// A grid's layers from `first` up to but not including `end`.
+struct Layers {
+  int first = 0;
+  int end = 0;
+};
+
+// Much quicker than finding the voxels.
+std::vector<std::int64_t> count_nodes(const Region& region, const Grid& grid, Layers layers);
+
 class Voxels {
  public:
+  // Streaming needs one, and interpolation next to a wall three.
+  static constexpr int ghost_layers = 3;
+
   // `links` start with the link to the node itself, then (1, 0, 0), and go on in opposite pairs.
-  // The part owns the nodes in `planes`, and also numbers a ghost plane on each side.
-  Voxels(const Region& region, const Grid& grid, std::vector<Int3> links, Planes planes);
+  // The part owns the nodes in its layers. Ghosts are numbered before and after them, also across a periodic
+  // side.
+  Voxels(const Region& region, const Grid& grid, std::vector<Int3> links, Layers owned);
   Voxels(const Region& region, const Grid& grid, std::vector<Int3> links)
-      : Voxels(region, grid, std::move(links), {0, grid.size.z}) {}
+      : Voxels(region, grid, std::move(links), {0, grid.layers()}) {}
 
   const Grid& grid() const { return grid_; }
   const std::vector<Int3>& links() const { return links_; }
-  const std::vector<Span>& spans() const { return spans_; }
+  const Layers& owned() const { return owned_; }
+  // Layers count on past a periodic side, and those that are not held are left out.
+  std::span<const Span> spans_in(Layers layers) const;
+  NodeId first_in_layer(int layer) const;
+  std::span<const Span> spans() const { return spans_in(owned_); }
 
-  NodeId count() const { return count_; }
-  NodeId first_owned() const { return first_in_plane(owned_.first); }
-  NodeId end_owned() const { return first_in_plane(owned_.end); }
-  NodeId first_in_plane(int z) const;
+  NodeId count() const { return count_; }  // with ghosts
+  NodeId first_owned() const { return first_in_layer(owned_.first); }
+  NodeId end_owned() const { return first_in_layer(owned_.end); }
+  bool owns(NodeId node) const { return node >= first_owned() && node < end_owned(); }
 
   // Periodic sides wrap around.
   const Span* span_at(Int3& place) const;
@@ -60,40 +77,43 @@ class Voxels {
   Vec3 position(NodeId node) const { return grid_.position(place(node)); }
 
   // Of owned nodes, in order of node and link. Two fluid nodes with a thin wall between both have a cut.
-  const std::vector<Cut>& cuts() const { return cuts_; }
+  std::span<const Cut> cuts() const { return cuts_between(first_owned(), end_owned()); }
+  // These also know ghosts, except for the outermost.
+  std::span<const Cut> cuts_between(NodeId first, NodeId end) const;
   std::span<const Cut> cuts_from(NodeId node) const;
   // Bit i is set if link i is cut.
   std::uint32_t cut_links(NodeId node) const;
 
-  // Calls visit(node, place) for the owned nodes within `bounds`, which are in space.
+  // Calls visit(node, place) for the nodes within `bounds`, which are in space. Ghosts are visited too.
   template <class Visit>
   void for_each_within(const Bounds& bounds, Visit visit) const {
     const Vec3 low = grid_.to_grid(bounds.low);
     const Vec3 high = grid_.to_grid(bounds.high);
-    for (int z = std::max(owned_.first, static_cast<int>(low.z)); z < owned_.end && z <= high.z; ++z) {
-      for (const Span& span : plane(z)) {
-        if (span.start.y < low.y || span.start.y > high.y) {
-          continue;
-        }
-        const int end = span.start.x + span.length;
-        for (int x = std::max(span.start.x, static_cast<int>(low.x)); x < end && x <= high.x; ++x) {
-          visit(span.first + (x - span.start.x), Int3{x, span.start.y, z});
-        }
+    const int axis = grid_.layer_axis();
+    for (const Span& span : spans_in({static_cast<int>(low[axis]), static_cast<int>(high[axis] + 1)})) {
+      if (span.start.y < low.y || span.start.y > high.y) {
+        continue;
+      }
+      const int end = span.start.x + span.length;
+      for (int x = std::max(span.start.x, static_cast<int>(low.x)); x < end && x <= high.x; ++x) {
+        visit(span.first + (x - span.start.x), Int3{x, span.start.y, span.start.z});
       }
     }
   }
 
  private:
-  std::span<const Span> plane(int z) const;
+  int held_layer(const Int3& place) const;
+  std::vector<Crossing> find_crossings(const Region& region) const;
   void find_spans(const std::vector<Crossing>& crossings);
-  void add_border_cuts(int z, std::vector<Cut>& cuts) const;
+  void add_border_cuts(int layer, std::vector<Cut>& cuts) const;
   void find_cuts(const std::vector<Crossing>& crossings);
 
   Grid grid_;
   std::vector<Int3> links_;
-  Planes owned_;
+  Layers owned_;
+  Layers held_;  // no layer twice
   std::vector<Span> spans_;
-  std::vector<std::size_t> plane_starts_;  // into spans_, for each z and one more
+  std::vector<std::size_t> layer_starts_;  // into spans_, for each held layer and one more
   std::vector<Cut> cuts_;
   NodeId count_ = 0;
 };

@@ -6,11 +6,13 @@
 #include <vtkSmartPointer.h>
 #include <vtkStringOutputWindow.h>
 
+#include <mutex>
 #include <string>
 
 namespace bruit::io {
 
-// VTK reports errors only by printing them. While this lives, they are collected instead.
+// VTK reports errors only by printing them. While this lives, they are collected instead. VTK has
+// one place for them, so threads take turns.
 class Complaints {
  public:
   Complaints() {
@@ -24,6 +26,9 @@ class Complaints {
   bool any() const { return window_->GetOutput().find("ERROR") != std::string::npos; }
 
  private:
+  inline static std::recursive_mutex mutex;
+
+  std::scoped_lock<std::recursive_mutex> lock_{mutex};
   vtkSmartPointer<vtkOutputWindow> previous_ = vtkOutputWindow::GetInstance();
   vtkNew<vtkStringOutputWindow> window_;
 };

@@ -1,42 +1,34 @@
-// Fields on the fluid nodes as ParaView files: fields/frame_NNNNN.vtu, listed with their times in fields.pvd.
+// Fields over time as ParaView files in fields/, listed with their times in fields.pvd.
 #pragma once
 
 #include <filesystem>
-#include <memory>
-#include <string>
 #include <vector>
 
-#include "geometry/voxels.hpp"
+#include "io/voxel_file.hpp"
+#include "parallel/archive.hpp"
 
 namespace bruit::io {
 
-struct Field {
-  std::string name;
-  int components = 1;
-  std::vector<double> values;  // for every node, hidden ones too
-};
-
 class FieldSeries {
  public:
-  // Nodes become points, in units of `metres`, and are joined into cells wherever all corners are fluid.
-  FieldSeries(std::filesystem::path folder, const geometry::Voxels& voxels, const std::vector<bool>& hidden,
-              double metres, bool single_precision);
-  ~FieldSeries();
+  FieldSeries(std::filesystem::path folder, parallel::Team team)
+      : folder_(std::move(folder)), team_(std::move(team)) {}
 
+  bool ends_at(double time) const { return !times_.empty() && times_.back() == time; }
   // Throws ResourceError if the disk is full.
-  void write(double time, const std::vector<Field>& fields);
+  void write(double time, VoxelFile& mesh, std::vector<Field> fields);
 
-  // Removes the files that a series wrote there, and no others.
-  static void remove_from(const std::filesystem::path& folder);
+  void keep(parallel::Archive& archive);
+  // Removes the files that a series wrote in the folder, except for the frames of this one.
+  void remove_others() const;
 
  private:
-  struct Mesh;
+  void write_listing() const;
 
   std::filesystem::path folder_;
-  bool single_precision_;
-  std::unique_ptr<Mesh> mesh_;
-  std::string listing_;
-  int frames_ = 0;
+  parallel::Team team_;
+  std::vector<double> times_;
+  std::vector<double> parts_;  // that wrote each frame
 };
 
 }  // namespace bruit::io

@@ -1,11 +1,12 @@
 #include "lbm/solver.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "lbm/boundary/neumann.hpp"
 #include "lbm/collision/bgk.hpp"
-
 #include "lbm/schedule/sweep.hpp"
 
 namespace bruit::lbm {
@@ -35,15 +36,18 @@ std::vector<CopiedNode> copied_of(std::span<const OpeningNodes> openings) {
 }  // namespace
 
 Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
-               std::span<const OpeningNodes> openings, const Method& method, const Physics& physics)
-    : Solver(device, voxels, openings, method, physics,
+               std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
+               const parallel::Team& team)
+    : Solver(device, voxels, openings, method, physics, team,
              build_layout(voxels, openings, method.walls,
                           device.is_gpu() ? 1 : pack_width(method, device.simd()))) {}
 
 Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
                std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
-               const LayoutTables& tables)
+               const parallel::Team& team, const LayoutTables& tables)
     : device_(device),
+      team_(team),
+      voxels_(voxels),
       layout_(device, voxels, tables),
       populations_(device,
                    std::size_t{1} * tables.stride * link_count(method.lattice) * bytes_of(method.precision),
@@ -53,7 +57,7 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
       rheology_(device, physics.thinning ? rheology_table(*physics.thinning) : std::vector<RheologyPiece>()),
       copied_(device, copied_of(openings)),
       probes_(device, probes_of(openings)),
-      readings_(device, openings.size()),
+      readings_(device, team, openings.size(), probes_.size() > 0),
       survey_totals_(device, SurveyNodes::totals),
       state_{.method = method,
              .viscosity = physics.viscosity,
@@ -64,9 +68,10 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
              .drives = drives_.data(),
              .controls = controls_.data(),
              .rheology = physics.thinning ? rheology_.data() : nullptr},
-      stepper_(device, state_, tables, outflow_copier()),
-      source_nodes_(nodes() -
-                    static_cast<NodeId>(tables.flags.size() - std::ranges::count(tables.flags, 0))) {}
+      stepper_(device, team, state_, tables, find_seams(voxels, tables.stride, team), outflow_copier()),
+      all_nodes_(team.count(nodes())),
+      source_nodes_(all_nodes_ - team.count(std::ssize(tables.flags) - std::ranges::count(tables.flags, 0))) {
+}
 
 Stepper::AfterStep Solver::outflow_copier() const {
   if (copied_.size() == 0) {
@@ -80,9 +85,13 @@ Stepper::AfterStep Solver::outflow_copier() const {
 
 void Solver::advance(std::int64_t count, const Hook& hook) {
   for (const std::int64_t end = steps_ + count; steps_ < end;) {
-    const std::int64_t steps = hook ? std::min(end - steps_, hook_interval - steps_ % hook_interval) : count;
+    const std::int64_t steps =
+        hook || team_.parts() > 1 ? std::min(end - steps_, hook_interval - steps_ % hook_interval) : count;
     stepper_.advance(steps_, steps);
     steps_ += steps;
+    if (team_.parts() > 1 && steps_ % hook_interval == 0) {
+      compute::for_each(device_, 1, CountSoundIntervals{controls_.data()});
+    }
     if (hook && steps_ % hook_interval == 0) {
       hook();
     }
@@ -92,6 +101,7 @@ void Solver::advance(std::int64_t count, const Hook& hook) {
 void Solver::queue_readings() {
   compute::tally(device_, probes_.size(), ReadProbes{reader(), probes_.items(), probes_.owners()},
                  readings_.data());
+  readings_.queue_totals();
 }
 
 void Solver::set_force(const Vec3& force) {
@@ -99,9 +109,9 @@ void Solver::set_force(const Vec3& force) {
 }
 
 double Solver::set_source(double total) {
-  const double each = source_nodes_ > 0 ? total / source_nodes_ : 0;
+  const double each = source_nodes_ > 0 ? total / static_cast<double>(source_nodes_) : 0;
   device_.upload(&controls_.data()->source, &each, sizeof each);
-  return each * source_nodes_;
+  return each * static_cast<double>(source_nodes_);
 }
 
 void Solver::set_flow(NodeId first, std::span<const NodeFlow> flows) {
@@ -125,28 +135,74 @@ void Solver::set_flow(NodeId first, std::span<const NodeFlow> flows) {
                                             : upload(std::vector<float>(values.begin(), values.end()));
 }
 
-std::optional<NodeId> Solver::first_runaway() const {
-  const auto found = static_cast<NodeId>(controls_.read()[0].first_runaway);
-  return found == 0 ? std::nullopt : std::optional(found - 1);
+// Between two steps, the slots of a part's own nodes hold every population once.
+void Solver::keep(parallel::Archive& archive) {
+  archive.keep("lattice.steps", steps_);
+  std::vector<Drive> drives = drives_.read();
+  for (std::size_t k = 0; k < drives.size(); ++k) {
+    archive.keep(fmt::format("drive.{}.even", k), drives[k].flow[0]);
+    archive.keep(fmt::format("drive.{}.odd", k), drives[k].flow[1]);
+    archive.keep(fmt::format("drive.{}.acceleration", k), drives[k].acceleration);
+    archive.keep(fmt::format("drive.{}.sponge", k), drives[k].sponge);
+  }
+  drives_.write(drives);
+  std::vector<Controls> controls = controls_.read();
+  archive.keep("lattice.source", controls[0].source);
+  archive.keep("lattice.force", controls[0].force);
+  controls_.write(controls);
+  const std::size_t bytes = bytes_of(state_.method.precision);
+  for (int link = 0; link < link_count(state_.method.lattice); ++link) {
+    const std::size_t first = std::size_t{1} * link * state_.layout.stride + state_.layout.first;
+    archive.slices.push_back(
+        {fmt::format("populations.{}", link), device_, populations_.data() + first * bytes, nodes() * bytes});
+  }
+  archive.when_restored.emplace_back([this] { stepper_.refresh_ghosts(); });
+}
+
+std::optional<Vec3> Solver::first_runaway() const {
+  struct Runaway {
+    std::uint32_t when;
+    Vec3 place;
+  };
+  const Controls controls = controls_.read()[0];
+  std::vector<Runaway> found;
+  if (controls.first_runaway != 0) {
+    found.push_back(
+        {controls.sound_intervals, voxels_.position(static_cast<NodeId>(controls.first_runaway - 1))});
+  }
+  found = team_.joined(found);
+  return found.empty() ? std::nullopt : std::optional(std::ranges::min(found, {}, &Runaway::when).place);
 }
 
 Survey Solver::survey() {
+  struct Findings {
+    Tally tally;
+    Vec3 fastest;
+  };
   survey_totals_.clear();
-  compute::tally(device_, nodes(), SurveyNodes{reader(), layout_.view().first, 1.0 / nodes()},
+  compute::tally(device_, nodes(),
+                 SurveyNodes{reader(), layout_.view().first, 1 / static_cast<double>(all_nodes_)},
                  survey_totals_.data());
-  Tally all;
+  Tally mine;
   for (const Tally& total : survey_totals_.read()) {
-    all.add(total);
+    mine.add(total);
+  }
+  Tally all;
+  Vec3 fastest;
+  for (const Findings& part :
+       team_.each(Findings{mine, voxels_.position(static_cast<NodeId>(mine.peak_index()))})) {
+    fastest = part.tally.peak_value() < all.peak_value() ? fastest : part.fastest;
+    all.add(part.tally);
   }
   constexpr int x = SurveyNodes::first_velocity;
   return {all.sum(SurveyNodes::density), Vec3{all.sum(x), all.sum(x + 1), all.sum(x + 2)},
-          std::sqrt(all.sum(SurveyNodes::squared_speed)), std::sqrt(double{all.peak_value()}),
-          static_cast<NodeId>(all.peak_index())};
+          std::sqrt(all.sum(SurveyNodes::squared_speed)), std::sqrt(double{all.peak_value()}), fastest};
 }
 
 std::vector<Tally> Solver::read_openings() {
   queue_readings();
-  std::vector<Tally> readings = readings_.read();
+  std::vector<Tally> readings(drives_.size());
+  device_.download(readings.data(), readings_.data(), readings.size() * sizeof(Tally));
   readings_.clear();
   return readings;
 }

@@ -1,4 +1,6 @@
 // The lattice Boltzmann solver on one part of a domain. It works in lattice units, along the grid's axes.
+//
+// With several parts, all must make the same calls, except for those that only look at their own nodes.
 #pragma once
 
 #include <functional>
@@ -11,6 +13,8 @@
 #include "lbm/layout/layout.hpp"
 #include "lbm/measure/tasks.hpp"
 #include "lbm/schedule/stepper.hpp"
+#include "parallel/archive.hpp"
+#include "parallel/shared_tallies.hpp"
 
 namespace bruit::lbm {
 
@@ -29,24 +33,29 @@ struct Survey {
   Vec3 mean_velocity;
   double rms_speed = 0;
   double peak_speed = 0;
-  NodeId fastest = 0;
+  Vec3 fastest;  // in space
 };
 
 class Solver {
  public:
-  // The fluid starts at rest. Throws ResourceError if the device is too small.
+  // The fluid starts at rest. The voxels must outlive the solver. Throws ResourceError if the device is too
+  // small.
   Solver(const compute::Device& device, const geometry::Voxels& voxels,
-         std::span<const OpeningNodes> openings, const Method& method, const Physics& physics);
+         std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
+         const parallel::Team& team = {});
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
 
   const compute::Device& device() const { return device_; }
+  const parallel::Team& team() const { return team_; }
   const Layout& layout() const { return layout_; }
   Ports ports() const { return {drives_.data(), readings_.data(), layout_.pushes()}; }
   const State& state() const { return state_; }
   Reader reader() const { return {state_, steps_ % 2 == 1}; }
   std::int64_t steps() const { return steps_; }
   NodeId nodes() const { return layout_.view().end - layout_.view().first; }
+  std::int64_t all_nodes() const { return all_nodes_; }  // of all parts
+  std::size_t halo_bytes() const { return stepper_.halo_bytes(); }
   std::size_t device_bytes() const {
     return populations_.bytes() + layout_.bytes() + probes_.bytes() + stepper_.bytes();
   }
@@ -54,7 +63,7 @@ class Solver {
 
   // Queues the steps, and the hook after each one that brings steps() to a multiple of hook_interval.
   void advance(std::int64_t count, const Hook& hook = {});
-  // Queues the addition of each opening's reading to ports().readings.
+  // Queues each opening's reading into ports().readings, which are clear.
   void queue_readings();
 
   void set_drives(std::span<const Drive> drives) { drives_.write(drives); }
@@ -66,8 +75,10 @@ class Solver {
   // Puts the nodes from `first` on in equilibrium with these flows. Only after an even number of steps.
   void set_flow(NodeId first, std::span<const NodeFlow> flows);
 
+  void keep(parallel::Archive& archive);
+
   // These wait for the queued work.
-  std::optional<NodeId> first_runaway() const;
+  std::optional<Vec3> first_runaway() const;
   Survey survey();
   std::vector<compute::Tally> read_openings();
   std::vector<NodeFlow> flow(NodeId first, NodeId count) const;
@@ -75,11 +86,13 @@ class Solver {
  private:
   Solver(const compute::Device& device, const geometry::Voxels& voxels,
          std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
-         const LayoutTables& tables);
+         const parallel::Team& team, const LayoutTables& tables);
 
   Stepper::AfterStep outflow_copier() const;
 
   compute::Device device_;
+  parallel::Team team_;
+  const geometry::Voxels& voxels_;
   Layout layout_;
   compute::Buffer<std::byte> populations_;
   compute::Buffer<Drive> drives_;
@@ -87,11 +100,12 @@ class Solver {
   compute::Buffer<RheologyPiece> rheology_;
   compute::Buffer<CopiedNode> copied_;
   compute::Grouped<ProbeNode> probes_;
-  compute::Buffer<compute::Tally> readings_;
+  parallel::SharedTallies readings_;
   compute::Buffer<compute::Tally> survey_totals_;
   State state_;
   Stepper stepper_;
-  NodeId source_nodes_;
+  std::int64_t all_nodes_;
+  std::int64_t source_nodes_;
   std::int64_t steps_ = 0;
 };
 

@@ -12,6 +12,7 @@ struct Controls {
   double source = 0;  // density added each step to every node that has no flags
   Vec3 force;
   std::uint32_t first_runaway = 0;  // 1 + the first node whose speed passed runaway_speed or was not a number
+  std::uint32_t sound_intervals = 0;  // before then, if there are several parts
 };
 
 inline constexpr double runaway_speed = 0.4;
@@ -45,7 +46,7 @@ struct StepView {
         controls(state.controls),
         rheology(state.rheology),
         tau(static_cast<Real>(0.5 + 3 * state.viscosity)),
-        rate(static_cast<Real>(1 / (0.5 + 3 * state.viscosity))),
+        rate(1 / tau),
         sponge_tau(static_cast<Real>(3 * state.sponge_viscosity / Role::sponge_steps)),
         turbulence(state.method.turbulence),
         viscosity_varies(turbulence != Turbulence::none || rheology != nullptr),

@@ -4,8 +4,7 @@
 // are a file format: see docs/checkpoints.md before changing one.
 #pragma once
 
-#include <fmt/format.h>
-
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -31,6 +30,8 @@ class Archive {
   std::map<std::string, std::vector<double>> numbers;
   std::map<std::string, std::string> texts;
   std::vector<Slice> slices;
+  // Called in order, once the slices have been restored.
+  std::vector<std::function<void()>> when_restored;
 
   void keep(const std::string& name, std::vector<double>& values) {
     if (!restores) {
@@ -38,7 +39,7 @@ class Archive {
     } else if (numbers.contains(name)) {
       values = numbers[name];
     } else {
-      throw InputError(fmt::format("the checkpoint is of another case: it has no {}", name));
+      throw InputError("the checkpoint is of another case: it has no " + name);
     }
   }
 

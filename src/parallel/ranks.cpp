@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <array>
+#include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <optional>
@@ -68,7 +69,7 @@ class RankTransport : public Transport {
     device.follow(copier_->mark());
   }
 
-  // The lowest rank that failed, or ranks(). All ranks meet here once, and then make no other call.
+  // The lowest rank that failed, or ranks(). All ranks meet here once, and then send no more parcels.
   int settle(bool failed) {
     if (!first_failed_) {
       for (int other = 0; failed && other < ranks_; ++other) {
@@ -78,6 +79,11 @@ class RankTransport : public Transport {
       MPI_Allreduce(&mine, &first_failed_.emplace(), 1, MPI_INT, MPI_MIN, verdicts_);
     }
     return *first_failed_;
+  }
+
+  int hear(int speaker, int status) {
+    MPI_Bcast(&status, 1, MPI_INT, speaker, verdicts_);
+    return status;
   }
 
   void close() {
@@ -157,24 +163,28 @@ bool is_under_launcher() {
                              [](const char* name) { return std::getenv(name) != nullptr; });
 }
 
-void run_as_rank(const std::function<void(const Team&)>& work) {
+int run_as_rank(const std::function<int(const Team&)>& work,
+                const std::function<int(const std::exception_ptr&)>& report) {
   int level = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &level);
   const auto transport = std::make_shared<RankTransport>();
   std::exception_ptr error;
+  int status = 0;
   try {
-    work({transport->rank(), transport->ranks(), transport});
+    status = work({transport->rank(), transport->ranks(), transport});
   } catch (...) {
     error = std::current_exception();
   }
-  // After a failure there are requests that will never end, and MPI may not be finalised with any.
-  if (const int failed = transport->settle(error != nullptr); failed == transport->rank()) {
-    std::rethrow_exception(error);
-  } else if (failed < transport->ranks()) {
-    throw Abandoned();
+  // The launcher kills all ranks when one leaves with an error, so none leaves until all is said.
+  std::fflush(nullptr);
+  const int failed = transport->settle(error != nullptr);
+  if (failed < transport->ranks()) {
+    // There are requests that will never end, and MPI may not be finalised with any.
+    return transport->hear(failed, failed == transport->rank() ? report(error) : 0);
   }
   transport->close();
   MPI_Finalize();
+  return status;
 }
 
 }  // namespace bruit::parallel

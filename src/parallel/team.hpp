@@ -64,14 +64,15 @@ class Team {
   void wait_for_all() const { any(false); }
 
   // Gives `mine` to the part before this one, and fills `next` with what the part after it gives.
+  // The first part gives nothing, and the last takes nothing.
   template <class T>
   void pass_back(std::vector<T> mine, std::vector<T>& next) const {
     const compute::Device host = compute::Device::cpu(1);
     const Parcel out = {part_ - 1, mine.data(), mine.size() * sizeof(T)};
     const Parcel in = {part_ + 1, next.data(), next.size() * sizeof(T)};
     if (parts_ > 1) {
-      transport_->send(host, {&out, leads() ? 0U : 1U});
-      transport_->receive(host, {&in, part_ + 1 == parts_ ? 0U : 1U});
+      transport_->send(host, std::span(&out, mine.empty() ? 0 : 1));
+      transport_->receive(host, std::span(&in, next.empty() ? 0 : 1));
     }
   }
 

@@ -54,9 +54,11 @@ class PostOffice {
     read();
   }
 
+  // All boxes close at once, so that no part leaves while another still reads its memory.
   void close() {
+    std::vector<std::unique_lock<std::mutex>> locks;
     for (Box& box : boxes_) {
-      const std::scoped_lock lock(box.mutex);
+      locks.emplace_back(box.mutex);
       box.closed = true;
       box.changed.notify_one();
     }

@@ -9,6 +9,7 @@
 #include "compute/stopwatch.hpp"
 #include "core/error.hpp"
 #include "lbm/stencil.hpp"
+#include "study/bench_channel.hpp"
 #include "study/examples.hpp"
 #include "study/json.hpp"
 #include "study/load_shape.hpp"
@@ -22,7 +23,8 @@ struct Row {
   lbm::Method method;
   double nodes = 0;
   double bytes_per_node = 0;
-  std::vector<double> mflups;  // rising
+  std::int64_t halo_bytes = 0;      // the most that a part sends in a step
+  std::vector<double> mflups = {};  // rising
 
   double median() const { return mflups[mflups.size() / 2]; }
   double spread() const { return (mflups.back() - mflups.front()) / median(); }
@@ -54,11 +56,11 @@ Case box_case(const BenchOptions& options, const compute::Device& device) {
   return setup;
 }
 
-Row measure(const std::string& name, const Case& setup, const compute::Device& device) {
-  const std::unique_ptr<Simulation> simulation =
-      plan_simulation(setup, static_cast<double>(device.free_bytes()));
+Row measure(const std::string& name, const Case& setup, const Worker& worker) {
+  const compute::Device& device = worker.device;
+  const std::unique_ptr<Simulation> simulation = plan_simulation(setup, worker);
   simulation->start(device);
-  Row row = {name, simulation->plan().method, static_cast<double>(simulation->voxels().count()), 0, {}};
+  Row row = {name, simulation->plan().method, static_cast<double>(simulation->solver().all_nodes())};
   // On a GPU each timing holds one survey of the lattice, as every 256 steps of a run do.
   const int steps = device.is_gpu() ? 256 : 44;
   // The schedule is tuned during these.
@@ -66,20 +68,52 @@ Row measure(const std::string& name, const Case& setup, const compute::Device& d
   for (int repeat = 0; repeat < 5; ++repeat) {
     const compute::Stopwatch watch;
     simulation->advance(steps);
-    row.mflups.push_back(row.nodes * steps / watch.seconds() / 1e6);
+    row.mflups.push_back(row.nodes * steps / worker.team.largest(watch.seconds()) / 1e6);
   }
   if (simulation->failed()) {
     throw std::runtime_error(fmt::format("the flow of benchmark {} failed", name));
   }
   row.method.schedule = simulation->solver().schedule();
   std::sort(row.mflups.begin(), row.mflups.end());
-  row.bytes_per_node = static_cast<double>(simulation->solver().device_bytes()) / row.nodes;
+  row.bytes_per_node =
+      static_cast<double>(worker.team.count(static_cast<std::int64_t>(simulation->solver().device_bytes()))) /
+      row.nodes;
+  row.halo_bytes = worker.team.largest(static_cast<std::int64_t>(simulation->solver().halo_bytes()));
   return row;
 }
 
-std::string as_json(const std::vector<Row>& rows, const compute::Device& device, double bandwidth) {
+struct Report {
+  std::string device;
+  int parts = 1;
+  double bandwidth = 0;  // of one part's device
+  std::vector<Row> rows = {};
+  std::vector<ChannelRow> channels = {};
+};
+
+Report measure_all(const std::vector<std::string>& names, const BenchOptions& options, const Worker& worker,
+                   std::FILE* log) {
+  Report report = {worker.device.name(), worker.team.parts(),
+                   worker.team.leads() ? compute::measure_bandwidth(worker.device) : 0};
+  for (const std::string& name : names) {
+    Case setup = name == "vessel" ? vessel_case(options, worker.device) : box_case(options, worker.device);
+    for (const bool turbulent : {false, true}) {
+      for (const lbm::Precision precision : {lbm::Precision::f64, lbm::Precision::f32}) {
+        setup.solver.precision = precision;
+        setup.solver.collision = turbulent ? lbm::Collision::regularised : lbm::Collision::bgk;
+        setup.solver.turbulence = turbulent ? lbm::Turbulence::smagorinsky : lbm::Turbulence::none;
+        report.rows.push_back(measure(name, setup, worker));
+        if (worker.team.leads()) {
+          fmt::print(log, "measured {}, {}\n", name, method_text(report.rows.back().method));
+        }
+      }
+    }
+  }
+  return report;
+}
+
+std::string as_json(const Report& report) {
   Json results = Json::array();
-  for (const Row& row : rows) {
+  for (const Row& row : report.rows) {
     results.push_back({{"name", row.name},
                        {"lattice", name(row.method.lattice)},
                        {"collision", name(row.method.collision)},
@@ -90,49 +124,69 @@ std::string as_json(const std::vector<Row>& rows, const compute::Device& device,
                        {"mflups", row.median()},
                        {"spread", row.spread()},
                        {"bytes_per_node", row.bytes_per_node},
-                       {"bandwidth_share", row.share(bandwidth)}});
+                       {"halo_bytes", row.halo_bytes},
+                       {"bandwidth_share", row.share(report.bandwidth)}});
   }
-  return json_text({{"device", device.name()}, {"bandwidth_bytes_s", bandwidth}, {"results", results}});
+  Json channels = Json::array();
+  for (const ChannelRow& row : report.channels) {
+    channels.push_back({{"lattice", row.lattice},
+                        {"nodes", row.nodes},
+                        {"device", row.device},
+                        {"parts", row.parts},
+                        {"steps", ChannelRow::steps},
+                        {"timed_steps", row.timed_steps},
+                        {"time_s", row.seconds}});
+  }
+  return json_text({{"device", report.device},
+                    {"parts", report.parts},
+                    {"bandwidth_bytes_s", report.bandwidth},
+                    {"results", results},
+                    {"channel", channels}});
 }
 
-std::string as_text(const std::vector<Row>& rows, const compute::Device& device, double bandwidth) {
-  std::string text = fmt::format(
-      "{}; memory moves {:.4g} GB/s\n\n{:<8}  {:<38}  {:<9}  {:>9}  {:>7}  {:>6}  {:>10}  {:>9}\n",
-      device.name(), bandwidth / 1e9, "name", "method", "schedule", "nodes", "MFLUPS", "spread", "bytes/node",
-      "bandwidth");
-  for (const Row& row : rows) {
+std::string as_text(const Report& report) {
+  std::string text = fmt::format("{}; memory moves {:.4g} GB/s\n", device_text(report.device, report.parts),
+                                 report.bandwidth / 1e9);
+  if (!report.rows.empty()) {
+    text += fmt::format("\n{:<8}  {:<38}  {:<9}  {:>9}  {:>7}  {:>6}  {:>10}  {:>9}\n", "name", "method",
+                        "schedule", "nodes", "MFLUPS", "spread", "bytes/node", "bandwidth");
+  }
+  for (const Row& row : report.rows) {
     text += fmt::format("{:<8}  {:<38}  {:<9}  {:>9.0f}  {:>7.0f}  {:>5.1f}%  {:>10.1f}  {:>8.0f}%\n",
                         row.name, method_text(row.method), name(row.method.schedule), row.nodes, row.median(),
-                        100 * row.spread(), row.bytes_per_node, 100 * row.share(bandwidth));
+                        100 * row.spread(), row.bytes_per_node, 100 * row.share(report.bandwidth));
   }
-  return text;
+  return report.channels.empty() ? text : text + channel_text(report.channels);
 }
 
 }  // namespace
 
-std::string bench(const BenchOptions& options, const compute::Device& device, std::FILE* log) {
-  const std::vector<std::string> all = {"vessel", "box"};
+std::string bench(const BenchOptions& options, const Crew& crew, std::FILE* log) {
+  std::vector<std::string> all = {"vessel", "box", "channel"};
+  // The channel makes its own parts.
+  all.resize(crew.is_one_process() ? 3 : 2);
   for (const std::string& name : options.names) {
     if (std::ranges::count(all, name) == 0) {
       throw InputError(
           fmt::format("there is no benchmark \"{}\"; choose from {}", name, fmt::join(all, ", ")));
     }
   }
-  const double bandwidth = compute::measure_bandwidth(device);
-  std::vector<Row> rows;
-  for (const std::string& name : options.names.empty() ? all : options.names) {
-    Case setup = name == "vessel" ? vessel_case(options, device) : box_case(options, device);
-    for (const bool turbulent : {false, true}) {
-      for (const lbm::Precision precision : {lbm::Precision::f64, lbm::Precision::f32}) {
-        setup.solver.precision = precision;
-        setup.solver.collision = turbulent ? lbm::Collision::regularised : lbm::Collision::bgk;
-        setup.solver.turbulence = turbulent ? lbm::Turbulence::smagorinsky : lbm::Turbulence::none;
-        rows.push_back(measure(name, setup, device));
-        fmt::print(log, "measured {}, {}\n", name, method_text(rows.back().method));
-      }
+  std::vector<std::string> names = options.names.empty() ? all : options.names;
+  const bool has_channel = std::erase(names, "channel") > 0;
+  std::optional<Report> report;
+  crew.run([&](const Worker& worker) {
+    const Report mine = measure_all(names, options, worker, log);
+    if (worker.team.leads()) {
+      report = mine;
     }
+  });
+  if (!report) {
+    return "";
   }
-  return options.json ? as_json(rows, device, bandwidth) : as_text(rows, device, bandwidth);
+  if (has_channel) {
+    report->channels = time_channels(crew, options.nodes, options.overrides);
+  }
+  return options.json ? as_json(*report) : as_text(*report);
 }
 
 }  // namespace bruit::study

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compute/device.hpp"
+#include "study/crew.hpp"
 
 namespace bruit::study {
 
@@ -16,6 +16,7 @@ struct BenchOptions {
   bool json = false;
 };
 
-std::string bench(const BenchOptions& options, const compute::Device& device, std::FILE* log);
+// Only the process with the leading part gets any text.
+std::string bench(const BenchOptions& options, const Crew& crew, std::FILE* log);
 
 }  // namespace bruit::study

@@ -10,6 +10,28 @@
 #include "lbm/solver.hpp"
 
 namespace bruit::study {
+namespace {
+
+// A run that is cut off by a number of steps may be meant to be resumed.
+void check_means(Plan& plan, double from, double steps) {
+  const double averaged = steps - from / plan.timing.step;
+  if (plan.period > 0 ? averaged + 0.5 > plan.period / plan.timing.step : averaged > 32) {
+    return;
+  }
+  const std::string message = fmt::format(
+      "{}: output.average_from: {}; start earlier, or run for longer",
+      plan.resolved.where("output.average_from"),
+      plan.period > 0
+          ? fmt::format("means cover whole cycles of {:.4g} s, and the run ends before one is over",
+                        plan.period)
+          : "the run ends before there is anything to average");
+  if (!plan.resolved.time.steps) {
+    throw InputError(message);
+  }
+  plan.warnings.push_back(message);
+}
+
+}  // namespace
 
 lbm::Method choose_method(const Case& setup, double reynolds, double cell_reynolds) {
   const Case::Solver& solver = setup.solver;
@@ -24,13 +46,15 @@ lbm::Method choose_method(const Case& setup, double reynolds, double cell_reynol
 }
 
 void check_memory(const Case& setup, const lbm::Method& method, double nodes, double spacing,
-                  double device_bytes) {
-  const double host_bytes = static_cast<double>(compute::Device::cpu().free_bytes());
-  const double needed =
-      lbm::estimated_bytes(method, nodes) + (setup.output.average_from ? nodes * sizeof(lbm::NodeFlow) : 0);
+                  const Worker& worker) {
+  const double parts = worker.team.parts();
+  const double device_bytes = static_cast<double>(worker.device.free_bytes()) / worker.on_device * parts;
+  const double host_bytes = static_cast<double>(compute::Device::cpu().free_bytes()) / worker.on_host * parts;
+  const double needed = lbm::estimated_bytes(method, nodes) +
+                        (setup.output.average_from ? 2 * nodes * sizeof(lbm::NodeFlow) : 0);
   const double needed_on_host = nodes * (setup.output.fields ? 180 : 20);
   const double excess =
-      std::max({needed / device_bytes, needed_on_host / host_bytes, nodes / geometry::most_nodes});
+      std::max({needed / device_bytes, needed_on_host / host_bytes, nodes / parts / geometry::most_nodes});
   if (excess > 1) {
     throw ResourceError(
         fmt::format("{}: a spacing of {:.3g} mm makes about {:.2g} nodes, which need {:.3g} GB, more "
@@ -56,12 +80,15 @@ void resolve(Plan& plan, double spacing) {
                     "interval",
                     setup.where("output.fields"), plan.timing.step * 1e6));
   }
-  if (const std::optional<double> from = setup.output.average_from;
-      from && plan.timing.steps && *from >= static_cast<double>(*plan.timing.steps - 32) * plan.timing.step) {
-    throw InputError(
-        fmt::format("{}: output.average_from: the run ends before there is anything to average; start "
-                    "earlier, or run for longer",
-                    setup.where("output.average_from")));
+  if (setup.output.average_from && plan.timing.steps) {
+    check_means(plan, *setup.output.average_from, static_cast<double>(*plan.timing.steps));
+  }
+  if (const double asked =
+          setup.time.duration.value_or(setup.time.cycles.value_or(0) * plan.period) / plan.timing.step;
+      setup.time.kept_step && std::abs(asked - std::round(asked)) > 1e-3) {
+    plan.warnings.push_back(
+        fmt::format("a resumed run keeps its time step, so this one ends at the nearest step, {:.9g} s",
+                    std::round(asked) * plan.timing.step));
   }
   if (setup.fluid.kinematic_viscosity() * plan.timing.step / (spacing * spacing) > 0.4) {
     plan.warnings.emplace_back(

@@ -10,7 +10,7 @@ lbm::Method choose_method(const Case& setup, double reynolds, double cell_reynol
 
 // Throws ResourceError, naming a spacing that would fit.
 void check_memory(const Case& setup, const lbm::Method& method, double nodes, double spacing,
-                  double device_bytes);
+                  const Worker& worker);
 
 // Writes the plan's choices into its resolved case, and refuses output that they make impossible.
 void resolve(Plan& plan, double spacing);

@@ -14,11 +14,13 @@
 namespace bruit::study {
 namespace {
 
+constexpr double none = std::numeric_limits<double>::quiet_NaN();
 constexpr std::array<std::string_view, 4> quantities = {"u_m_s", "v_m_s", "w_m_s", "pressure_pa"};
 
 }  // namespace
 
-Recorder::Recorder(const Simulation& simulation) : simulation_(simulation), hidden_(simulation.hidden()) {
+Recorder::Recorder(const Simulation& simulation) : simulation_(simulation), sampling_(simulation.plan()) {
+  const std::vector<bool> hidden = simulation.hidden();
   const Case& setup = simulation.plan().resolved;
   std::vector<Vec3> places;
   probe_history_.push_back({"time_s", {}});
@@ -27,128 +29,152 @@ Recorder::Recorder(const Simulation& simulation) : simulation_(simulation), hidd
     for (const std::string_view quantity : quantities) {
       probe_history_.push_back({fmt::format("{}_{}", probe.name, quantity), {}});
     }
-    if (locate("", {probe.at}).nodes.empty()) {
+    if (!locate("", {probe.at}, hidden).located.any_inside()) {
       const std::string key = "probes." + toml_key(probe.name);
       throw InputError(fmt::format("{}: {}: {} is not in the fluid; move it", setup.where(key), key,
                                    place_text(probe.at, setup.geometry.unit)));
     }
   }
-  probes_ = locate("probes", places);
+  probes_ = locate("probes", places, hidden);
   for (const Case::Line& line : setup.output.lines) {
     places.clear();
     for (int k = 0; k < line.points; ++k) {
       places.push_back(line.from + (line.to - line.from) * (k / (line.points - 1.0)));
     }
-    lines_.push_back(locate(line.name, places));
-    if (lines_.back().nodes.empty()) {
+    lines_.push_back(locate(line.name, places, hidden));
+    if (!lines_.back().located.any_inside()) {
       const std::string key = "lines." + toml_key(line.name);
       throw InputError(fmt::format("{}: {}: no point of it is in the fluid; check its ends and geometry.unit",
                                    setup.where(key), key));
     }
   }
-  if (setup.output.average_from) {
-    plan_means(*setup.output.average_from);
-  }
 }
 
-// A periodic flow is sampled at evenly spaced phases, over the whole cycles that end with the run.
-void Recorder::plan_means(double from) {
-  const Plan& plan = simulation_.plan();
-  const double first = from / plan.timing.step;
-  origin_ = (std::ceil(first / interval_) - 1) * interval_;
-  if (plan.period > 0) {
-    const double cycle = plan.period / plan.timing.step;
-    // A run that stops by itself does so after whole cycles.
-    const auto end = static_cast<double>(plan.timing.steps.value_or(0));
-    const double cycles = std::floor((end - first + 0.5) / cycle);
-    if (plan.timing.steps && cycles < 1) {
-      throw InputError(
-          fmt::format("{}: output.average_from: means cover whole cycles of {:.4g} s, and the run ends "
-                      "before one is over; "
-                      "start earlier, or run for longer",
-                      plan.resolved.where("output.average_from"), plan.period));
-    }
-    origin_ = end - cycles * cycle;
-    interval_ = std::max(1.0, cycle / std::ceil(cycle / interval_));
-  }
-  next_ = -std::llround(origin_ / interval_);
-}
-
-std::int64_t Recorder::step_of(std::int64_t sample) const {
-  return std::llround(origin_ + static_cast<double>(sample) * interval_);
-}
-
-Recorder::Points Recorder::locate(const std::string& name, const std::vector<Vec3>& places) const {
-  Points points = {name, places, {}, {}};
-  for (const Vec3& place : places) {
-    std::optional<lbm::Interpolation> weights =
-        lbm::interpolation_at(simulation_.voxels(), place,
-                              [&](const geometry::Cut& cut) { return simulation_.wall_velocity(cut); });
-    if (weights &&
-        std::ranges::all_of(weights->terms, [&](const auto& term) { return hidden_[term.node]; })) {
-      weights.reset();
-    }
-    for (std::size_t k = 0; weights && k < weights->terms.size(); ++k) {
-      points.nodes.push_back(weights->terms[k].node);
-    }
-    points.weights.push_back(std::move(weights));
-  }
-  return points;
+Recorder::Points Recorder::locate(const std::string& name, const std::vector<Vec3>& places,
+                                  const std::vector<bool>& hidden) const {
+  const auto wall_velocity = [&](const geometry::Cut& cut) { return simulation_.wall_velocity(cut); };
+  return {name, places, {simulation_.voxels(), simulation_.plan().team, places, wall_velocity, hidden}};
 }
 
 std::optional<std::int64_t> Recorder::next_sample() const {
+  const std::int64_t next = sampling_.first_after(simulation_.steps());
   if (!probes_.places.empty()) {
-    return step_of(next_);
+    return sampling_.step_of(next);
   }
   const bool averages = simulation_.plan().resolved.output.average_from.has_value();
-  return averages ? std::optional(step_of(std::max<std::int64_t>(next_, 1))) : std::nullopt;
+  return averages ? std::optional(sampling_.step_of(std::max<std::int64_t>(next, 1))) : std::nullopt;
 }
 
 void Recorder::sample() {
-  if (std::exchange(last_sampled_, simulation_.steps()) == simulation_.steps()) {
+  const std::int64_t now = simulation_.steps();
+  if (std::exchange(last_sampled_, now) == now) {
     return;
   }
-  if (!probes_.places.empty()) {
-    if (!probe_meter_) {
-      probe_meter_.emplace(simulation_.solver(), probes_.nodes);
-    }
-    auto column = probe_history_.begin();
-    (column++)->values.push_back(simulation_.time());
-    for (const std::array<double, 4>& point : values(probes_, probe_meter_->now(), simulation_.gauge())) {
-      for (const double value : point) {
-        (column++)->values.push_back(value);
-      }
+  const std::int64_t latest = sampling_.first_after(now) - 1;
+  const bool is_due = sampling_.step_of(latest) == now;
+  if (is_due || now == 0) {
+    read_probes();
+  }
+  if (is_due && latest >= 1 && simulation_.plan().resolved.output.average_from) {
+    add_to_means(latest);
+  }
+}
+
+void Recorder::finish() {
+  if (const std::vector<double>& times = probe_history_[0].values;
+      times.empty() || times.back() < simulation_.time()) {
+    read_probes();
+  }
+}
+
+void Recorder::read_probes() {
+  if (probes_.places.empty()) {
+    return;
+  }
+  if (!probe_meter_) {
+    probe_meter_.emplace(simulation_.solver(), probes_.located.nodes());
+  }
+  auto column = probe_history_.begin();
+  (column++)->values.push_back(simulation_.time());
+  for (const std::array<double, 4>& point : values(probes_, probe_meter_->now(), simulation_.gauge())) {
+    for (const double value : point) {
+      (column++)->values.push_back(value);
     }
   }
-  while (step_of(next_) <= simulation_.steps()) {
-    ++next_;
+}
+
+void Recorder::add_to_means(std::int64_t sample) {
+  if (!running_) {
+    running_ = std::make_unique<Mean>(simulation_.solver());
   }
-  if (simulation_.plan().resolved.output.average_from && next_ > 1 &&
-      step_of(next_ - 1) == simulation_.steps()) {
-    if (!mean_meter_) {
-      mean_meter_.emplace(simulation_.solver());
+  running_->meter.sample();
+  running_->gauge += (simulation_.gauge() - running_->gauge) / static_cast<double>(sample);
+  if (sampling_.ends_cycle(sample)) {
+    if (!whole_cycles_) {
+      whole_cycles_ = std::make_unique<Mean>(simulation_.solver());
     }
-    mean_meter_->sample();
-    mean_gauge_ += (simulation_.gauge() - mean_gauge_) / ++mean_samples_;
+    whole_cycles_->meter.copy_from(running_->meter);
+    whole_cycles_->gauge = running_->gauge;
+  }
+}
+
+void Recorder::keep(parallel::Archive& archive) {
+  last_sampled_ = simulation_.steps();
+  keep_probes(archive);
+  keep_means(archive);
+}
+
+// A probe that is new, or has been moved, has no past.
+void Recorder::keep_probes(parallel::Archive& archive) {
+  archive.keep("probes.times", probe_history_[0].values);
+  for (std::size_t k = 0; k < probes_.places.size(); ++k) {
+    const std::string name = "probe." + simulation_.plan().resolved.output.probes[k].name;
+    const std::vector<double> place = {probes_.places[k].x, probes_.places[k].y, probes_.places[k].z};
+    const bool is_new = archive.restores && archive.numbers[name + ".at"] != place;
+    archive.numbers[name + ".at"] = place;
+    for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
+      std::vector<double>& past = probe_history_[1 + 4 * k + quantity].values;
+      is_new ? past.assign(probe_history_[0].values.size(), none)
+             : archive.keep(fmt::format("{}.{}", name, quantities[quantity]), past);
+    }
+  }
+}
+
+void Recorder::keep_means(parallel::Archive& archive) {
+  const Case& setup = simulation_.plan().resolved;
+  const std::int64_t first = sampling_.step_of(1);
+  if (!setup.output.average_from || first > simulation_.steps()) {
+    return;
+  }
+  const std::vector<double> from = {static_cast<double>(first)};
+  if (archive.restores && archive.numbers["mean.first_step"] != from) {
+    throw InputError(
+        fmt::format("{}: output.average_from: the checkpoint holds no mean from that time; put back the "
+                    "earlier value, or start after {:.6g} s",
+                    setup.where("output.average_from"), simulation_.time()));
+  }
+  archive.numbers["mean.first_step"] = from;
+  for (std::unique_ptr<Mean>* kept : {&running_, &whole_cycles_}) {
+    const std::string name = kept == &running_ ? "mean.running" : "mean.whole_cycles";
+    if (archive.restores && archive.numbers.contains(name + ".gauge")) {
+      *kept = std::make_unique<Mean>(simulation_.solver());
+    }
+    if (*kept) {
+      (*kept)->meter.keep(archive, name);
+      archive.keep(name + ".gauge", (*kept)->gauge);
+    }
   }
 }
 
 std::vector<std::array<double, 4>> Recorder::values(const Points& points,
                                                     const std::vector<lbm::NodeFlow>& flows,
                                                     double gauge) const {
-  constexpr double none = std::numeric_limits<double>::quiet_NaN();
   const blood::Scales scales = simulation_.plan().scales();
   std::vector<std::array<double, 4>> result;
-  std::size_t first = 0;
-  for (const std::optional<lbm::Interpolation>& weights : points.weights) {
-    if (!weights) {
-      result.push_back({none, none, none, none});
-      continue;
-    }
-    const lbm::NodeFlow flow = weights->apply([&](std::size_t k) { return flows[first + k]; });
+  for (const std::optional<lbm::NodeFlow>& found : points.located.values(flows)) {
+    const lbm::NodeFlow flow = found.value_or(lbm::NodeFlow{none, {none, none, none}});
     const Vec3 velocity = simulation_.voxels().grid().along_space(flow.velocity) * scales.velocity();
     result.push_back({velocity.x, velocity.y, velocity.z, gauge + flow.density / 3 * scales.pressure()});
-    first += weights->terms.size();
   }
   return result;
 }
@@ -174,13 +200,15 @@ std::vector<CsvFile> Recorder::tables() const {
     files.push_back({"probes.csv", probe_history_});
   }
   const std::vector<lbm::NodeFlow> means =
-      mean_meter_ && !lines_.empty() ? mean_meter_->mean() : std::vector<lbm::NodeFlow>();
+      mean() && !lines_.empty() ? mean()->meter.mean() : std::vector<lbm::NodeFlow>();
   for (const Points& line : lines_) {
-    std::vector<lbm::NodeFlow> flows = lbm::FlowMeter(simulation_.solver(), line.nodes).now();
+    std::vector<lbm::NodeFlow> flows = lbm::FlowMeter(simulation_.solver(), line.located.nodes()).now();
     files.push_back(line_table(line, "", flows, simulation_.gauge()));
-    if (mean_meter_) {
-      std::ranges::transform(line.nodes, flows.begin(), [&](lbm::NodeId node) { return means[node]; });
-      files.push_back(line_table(line, ".mean", flows, mean_gauge_));
+    if (mean()) {
+      std::ranges::transform(line.located.nodes(), flows.begin(), [&](lbm::NodeId node) {
+        return means[node - simulation_.voxels().first_owned()];
+      });
+      files.push_back(line_table(line, ".mean", flows, mean()->gauge));
     }
   }
   return files;
@@ -203,9 +231,11 @@ void Recorder::add_fields(std::vector<io::Field>& fields, const std::string& pre
 
 std::vector<io::Field> Recorder::fields() const {
   std::vector<io::Field> fields;
-  add_fields(fields, "", simulation_.solver().flow(0, simulation_.voxels().count()), simulation_.gauge());
-  if (mean_meter_) {
-    add_fields(fields, "mean_", mean_meter_->mean(), mean_gauge_);
+  add_fields(fields, "",
+             simulation_.solver().flow(simulation_.voxels().first_owned(), simulation_.solver().nodes()),
+             simulation_.gauge());
+  if (mean()) {
+    add_fields(fields, "mean_", mean()->meter.mean(), mean()->gauge);
   }
   return fields;
 }

@@ -1,26 +1,31 @@
 // A simulation's fields, probes, lines and means over time, in SI.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "io/field_series.hpp"
+#include "io/voxel_file.hpp"
 #include "lbm/measure/flow_meter.hpp"
-#include "lbm/measure/interpolation.hpp"
-#include "study/simulation.hpp"
+#include "lbm/measure/points.hpp"
+#include "study/sampling.hpp"
 
 namespace bruit::study {
 
 class Recorder {
  public:
-  // Throws InputError for a probe or a whole line outside the fluid, or a mean over less than a cycle.
-  // The simulation need not have started.
+  // Throws InputError for a probe or a whole line outside the fluid. The simulation need not have started.
   explicit Recorder(const Simulation& simulation);
 
   // The next step at which sample() has work to do, if any.
   std::optional<std::int64_t> next_sample() const;
   void sample();
+  // Brings the probes up to the present step.
+  void finish();
+  // After the simulation's own keep(). Throws InputError if means are asked for that were not kept.
+  void keep(parallel::Archive& archive);
 
+  // Of this part's nodes.
   std::vector<io::Field> fields() const;
   std::vector<CsvFile> tables() const;
 
@@ -28,13 +33,24 @@ class Recorder {
   struct Points {
     std::string name;
     std::vector<Vec3> places;
-    std::vector<std::optional<lbm::Interpolation>> weights;  // none outside the fluid
-    std::vector<lbm::NodeId> nodes;                          // of all their terms, in order
+    lbm::Points located;
+  };
+  struct Mean {
+    explicit Mean(const lbm::Solver& solver) : meter(solver) {}
+
+    lbm::FlowMeter meter;
+    double gauge = 0;
   };
 
-  void plan_means(double from);
-  std::int64_t step_of(std::int64_t sample) const;
-  Points locate(const std::string& name, const std::vector<Vec3>& places) const;
+  Points locate(const std::string& name, const std::vector<Vec3>& places,
+                const std::vector<bool>& hidden) const;
+  void read_probes();
+  void add_to_means(std::int64_t sample);
+  void keep_probes(parallel::Archive& archive);
+  void keep_means(parallel::Archive& archive);
+  const std::unique_ptr<Mean>& mean() const {
+    return simulation_.plan().period > 0 ? whole_cycles_ : running_;
+  }
   // u, v, w and pressure for each point, from the flows at its nodes.
   std::vector<std::array<double, 4>> values(const Points& points, const std::vector<lbm::NodeFlow>& flows,
                                             double gauge) const;
@@ -44,19 +60,14 @@ class Recorder {
                   const std::vector<lbm::NodeFlow>& flows, double gauge) const;
 
   const Simulation& simulation_;
-  std::vector<bool> hidden_;
+  Sampling sampling_;
   Points probes_;
   std::vector<Points> lines_;
   std::vector<io::Column> probe_history_;
   std::optional<lbm::FlowMeter> probe_meter_;
-  std::optional<lbm::FlowMeter> mean_meter_;
-  // Sample k is due at step origin_ + k interval_, and those from 1 on make the means.
-  double origin_ = 0;
-  double interval_ = 32;
-  std::int64_t next_ = 0;
+  std::unique_ptr<Mean> running_;
+  std::unique_ptr<Mean> whole_cycles_;  // as running_ was when a cycle last ended
   std::int64_t last_sampled_ = -1;
-  double mean_gauge_ = 0;
-  double mean_samples_ = 0;
 };
 
 }  // namespace bruit::study

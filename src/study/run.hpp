@@ -6,16 +6,22 @@
 #include <string>
 
 #include "case/case.hpp"
-#include "compute/device.hpp"
 #include "study/results/summary.hpp"
+#include "study/worker.hpp"
 
 namespace bruit::study {
 
-// Progress and warnings go to `log`. Nothing in `folder` is touched until the input has passed its checks.
-Summary run(const Case& setup, const compute::Device& device, const std::filesystem::path& folder,
-            std::FILE* log);
+struct RunOptions {
+  std::filesystem::path folder;
+  bool resumes = false;  // from the checkpoint in the folder
+};
+
+// Every part calls these, and gets the same answer. Progress and warnings go to the leading part's `log`.
+
+// Nothing in the folder is touched until the input has passed its checks.
+Summary run(const Case& setup, const RunOptions& options, const Worker& worker, std::FILE* log);
 
 // Checks the case and says what a run would take. It writes no files.
-std::string dry_run(const Case& setup, const compute::Device& device, std::FILE* log);
+std::string dry_run(const Case& setup, const RunOptions& options, const Worker& worker, std::FILE* log);
 
 }  // namespace bruit::study

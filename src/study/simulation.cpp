@@ -5,11 +5,11 @@
 
 namespace bruit::study {
 
-std::unique_ptr<Simulation> plan_simulation(const Case& setup, double device_bytes) {
+std::unique_ptr<Simulation> plan_simulation(const Case& setup, const Worker& worker) {
   if (setup.box) {
-    return std::make_unique<BoxSimulation>(plan_box(setup, device_bytes));
+    return std::make_unique<BoxSimulation>(plan_box(setup, worker));
   }
-  return std::make_unique<VesselSimulation>(plan_vessel(setup, device_bytes));
+  return std::make_unique<VesselSimulation>(plan_vessel(setup, worker));
 }
 
 }  // namespace bruit::study

@@ -1,4 +1,4 @@
-// A case of any kind, planned and ready to be stepped. solve() drives it.
+// One part of a case of any kind, planned and ready to be stepped. solve() drives it.
 #pragma once
 
 #include <memory>
@@ -8,17 +8,22 @@
 
 #include "blood/scales.hpp"
 #include "case/case.hpp"
-#include "compute/device.hpp"
 #include "geometry/voxels.hpp"
 #include "io/write_text.hpp"
+#include "parallel/archive.hpp"
 #include "study/convergence.hpp"
 #include "study/results/summary.hpp"
 #include "study/timing.hpp"
+#include "study/worker.hpp"
 
 namespace bruit::study {
 
 struct Plan {
   Case resolved;  // with every automatic choice filled in
+  parallel::Team team;
+  // Of all parts.
+  std::int64_t fluid_nodes = 0;
+  std::int64_t extension_nodes = 0;
   lbm::Method method;
   Timing timing;
   double period = 0;     // of the flow; 0 when it is driven steadily
@@ -55,6 +60,7 @@ class Simulation {
   virtual double gauge() const = 0;
   virtual bool failed() const = 0;
   virtual Convergence convergence() const = 0;
+  virtual void keep(parallel::Archive& archive) = 0;
 
   // Ends the run. give_verdict() completes the summary.
   virtual Summary finish() = 0;
@@ -65,7 +71,7 @@ class Simulation {
 };
 
 // Does every check of the input, and builds the grid. Throws ResourceError at once if the grid would not
-// fit in `device_bytes` or in the host's memory.
-std::unique_ptr<Simulation> plan_simulation(const Case& setup, double device_bytes);
+// fit in the device's memory or the host's.
+std::unique_ptr<Simulation> plan_simulation(const Case& setup, const Worker& worker);
 
 }  // namespace bruit::study

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <utility>
 
 #include "compute/stopwatch.hpp"
 #include "study/results/verdict.hpp"
@@ -40,6 +39,17 @@ std::int64_t step_limit(const Plan& plan) {
                                         : most_developments * plan.developed);
 }
 
+bool may_stop(const Simulation& simulation) {
+  const Plan& plan = simulation.plan();
+  if (plan.timing.steps) {
+    return true;
+  }
+  // A mean needs as long again as it waited, and a whole cycle.
+  const std::optional<double> from = plan.resolved.output.average_from;
+  const bool has_mean = !from || simulation.steps() >= steps_in(plan, *from + std::max(*from, plan.period));
+  return has_mean && (simulation.convergence().converged || simulation.steps() >= step_limit(plan));
+}
+
 }  // namespace
 
 std::int64_t expected_steps(const Plan& plan) {
@@ -55,47 +65,63 @@ Summary solve(Simulation& simulation, Recorder& recorder, const Observer& observ
   const auto frame_step = [&](int frame) {
     return writes && output.interval ? steps_in(plan, frame * *output.interval) : never;
   };
+  const std::int64_t first = simulation.steps();
   int frames = 0;
-  std::int64_t framed = -1;
+  while (first > 0 && frame_step(frames) <= first) {
+    ++frames;
+  }
   std::int64_t judgement = next_judgement(plan, 0);
+  while (!plan.timing.steps && judgement < first) {
+    judgement = next_judgement(plan, judgement);
+  }
 
   double seconds = 0;
+  bool interrupted = false;
+  std::int64_t stride = observer.interrupts ? lbm::hook_interval : batch;
   while (!simulation.failed()) {
     const std::int64_t now = simulation.steps();
     recorder.sample();
     for (; frame_step(frames) <= now; ++frames) {
-      if (std::exchange(framed, now) != now) {
-        observer.frame(static_cast<double>(now) * plan.timing.step);
-      }
+      observer.frame(simulation.time());
     }
-    if (now == judgement) {
-      // A mean needs as long again as it waited.
-      const bool has_mean = simulation.time() >= 2 * output.average_from.value_or(0);
-      const bool converged = simulation.convergence().converged;
-      if (plan.timing.steps || (has_mean && (converged || now >= step_limit(plan)))) {
-        break;
-      }
-      judgement = next_judgement(plan, now);
+    if (now == judgement && may_stop(simulation)) {
+      break;
+    }
+    judgement = now == judgement ? next_judgement(plan, now) : judgement;
+    interrupted = now > first && observer.interrupts && observer.interrupts();
+    if (interrupted) {
+      break;
     }
     if (observer.progress) {
-      observer.progress(now, std::max(judgement, expected_steps(plan)));
+      observer.progress(now - first, std::max(judgement, expected_steps(plan)) - first);
     }
     const compute::Stopwatch watch;
-    simulation.advance(std::min({whole_batches(now), judgement, frame_step(frames),
+    simulation.advance(std::min({(now / stride + 1) * stride, judgement, frame_step(frames),
                                  recorder.next_sample().value_or(never)}) -
                        now);
-    seconds += watch.seconds();
+    seconds += plan.team.largest(watch.seconds());
+    while (stride < batch && 2 * static_cast<double>(stride) * seconds <
+                                 0.5 * static_cast<double>(simulation.steps() - first)) {
+      stride *= 2;
+    }
+  }
+  if (!simulation.failed()) {
+    if (observer.ending && !interrupted) {
+      observer.ending();
+    }
+    recorder.finish();
   }
 
   Summary summary = simulation.finish();
   summary.steps = simulation.steps();
+  summary.resumed_at = first;
   summary.solve_seconds = seconds;
-  summary.device_bytes = simulation.solver().device_bytes();
-  summary.fluid_nodes = simulation.voxels().count() - summary.extension_nodes;
+  summary.device_bytes = plan.team.count(static_cast<std::int64_t>(simulation.solver().device_bytes()));
   give_verdict(summary, plan, simulation.convergence());
+  summary.status = interrupted ? Status::interrupted : summary.status;
   summary.method.schedule = simulation.solver().schedule();
-  if (writes && framed != summary.steps) {
-    observer.frame(static_cast<double>(summary.steps) * plan.timing.step);
+  if (writes) {
+    observer.frame(simulation.time());
   }
   return summary;
 }

@@ -21,6 +21,11 @@ double rounded_down(double value) {
 Timing make_timing(const Case& setup, double spacing, double suggested_step, double peak_speed,
                    double period) {
   const Case::Time& time = setup.time;
+  if (time.kept_step) {
+    const double length = time.duration.value_or(time.cycles.value_or(0) * period);
+    return {*time.kept_step,
+            length > 0 ? std::llround(std::min(length / *time.kept_step, 1e12)) : time.steps};
+  }
   Timing timing = {time.step.value_or(rounded_down(suggested_step)), time.steps};
   if (const double mach = peak_speed * timing.step / spacing / lbm::sound_speed; mach > 0.3) {
     throw InputError(
@@ -29,7 +34,7 @@ Timing make_timing(const Case& setup, double spacing, double suggested_step, dou
                     setup.where("time.step"), mach, 1e6 * rounded_down(timing.step * 0.3 / mach)));
   }
   const double span = time.duration.value_or(period);
-  if (span > 0 && !time.steps) {
+  if (span > 0 && !(time.steps && time.step)) {
     const double multiple = time.step ? 1 : lbm::hook_interval;
     const double steps = std::ceil(span / timing.step / multiple * (1 - 1e-9)) * multiple;
     if (steps * time.cycles.value_or(1) > 1e12) {

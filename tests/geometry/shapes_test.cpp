@@ -62,7 +62,7 @@ Surface with_axes(Surface surface, const std::array<int, 3>& order) {
 }
 
 // The cuts of the planes' nodes, in a form that does not depend on how nodes are numbered.
-auto placed_cuts(const Voxels& voxels, Planes planes) {
+auto placed_cuts(const Voxels& voxels, Layers planes) {
   std::vector<std::tuple<int, int, int, int, int, float>> cuts;
   for (const Cut& cut : voxels.cuts()) {
     if (const Int3 place = voxels.place(cut.node); place.z >= planes.first && place.z < planes.end) {
@@ -139,7 +139,7 @@ TEST(Voxels, AFlapThinnerThanACellCutsLinksOnBothSides) {
 TEST(Voxels, FlippedTrianglesGiveTheSameNodes) {
   const Surface pipe = test::pipe_surface({0, 0, 0}, {5, 10, 15}, 3, 32, 8, false);
   const Voxels sound = voxels_of(SurfaceShape(close_vessel(pipe)), 0.5);
-  const Planes all = {0, sound.grid().size.z};
+  const Layers all = {0, sound.grid().size.z};
   for (const double flipped : {1.0, 0.3}) {
     const Voxels voxels = voxels_of(SurfaceShape(close_vessel(test::scrambled(pipe, flipped))), 0.5);
     EXPECT_EQ(voxels.count(), sound.count());
@@ -153,12 +153,12 @@ TEST(Voxels, ASlabEqualsThatPartOfTheWhole) {
   for (const Shape* shape : std::array<const Shape*, 2>{&surface, &tubes}) {
     const Voxels whole = voxels_of(*shape, 0.7);
     const int end = whole.grid().size.z;
-    for (const Planes planes : {Planes{0, 4}, {4, 5}, {5, 17}, {17, end}}) {
+    for (const Layers planes : {Layers{0, 4}, {4, 5}, {5, 17}, {17, end}}) {
       const Voxels slab(*shape, whole.grid(), all_links(), planes);
-      const NodeId first = whole.first_in_plane(std::max(planes.first - 1, 0));
-      ASSERT_EQ(slab.count(), whole.first_in_plane(std::min(planes.end + 1, end)) - first);
-      EXPECT_EQ(first + slab.first_owned(), whole.first_in_plane(planes.first));
-      EXPECT_EQ(first + slab.end_owned(), whole.first_in_plane(planes.end));
+      const NodeId first = whole.first_in_layer(planes.first - Voxels::ghost_layers);
+      ASSERT_EQ(slab.count(), whole.first_in_layer(planes.end + Voxels::ghost_layers) - first);
+      EXPECT_EQ(first + slab.first_owned(), whole.first_in_layer(planes.first));
+      EXPECT_EQ(first + slab.end_owned(), whole.first_in_layer(planes.end));
       for (NodeId node = 0; node < slab.count(); ++node) {
         ASSERT_TRUE(slab.place(node) == whole.place(first + node));
       }

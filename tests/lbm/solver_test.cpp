@@ -65,14 +65,14 @@ TEST(Rheology, TheTableSolvesForTheRelaxationTime) {
   }
 }
 
-Voxels bent_pipe(geometry::Planes planes = {0, 60}) {
+Voxels bent_pipe() {
   const geometry::TubeShape tube({{"pipe", {{8, 9, 3}, {14, 11, 30}, {9, 12, 55}}, {6, 4, 6}}});
-  return {tube, {{}, 1, {24, 24, 60}}, links_of(Lattice::d3q19), planes};
+  return {tube, {{}, 1, {24, 24, 60}}, links_of(Lattice::d3q19)};
 }
 
 // A flap thinner than a cell splits a periodic box, and only one side is set moving.
 TEST(Layout, AThinWallLetsNothingThrough) {
-  const geometry::Grid grid = {{0.5, 0.5, 0.5}, 1, {8, 12, 8}, 0, {true, false, true}};
+  const geometry::Grid grid = {{0.5, 0.5, 0.5}, 1, {8, 12, 8}, {0, 1, 2}, {true, false, true}};
   const auto flap = std::make_shared<geometry::TubeShape>(
       std::vector<geometry::Tube>{{"flap", {{4, 5.7, 4}, {4, 6.1, 4}}, {20, 20}}});
   const Voxels voxels(geometry::BoxRegion({8, 12, 8}, nullptr, {flap}), grid, links_of(Lattice::d3q19));
@@ -90,29 +90,12 @@ TEST(Layout, AThinWallLetsNothingThrough) {
   }
 }
 
-// Within two steps, nothing from the ghost planes can have got three planes in.
-TEST(Layout, APartStepsLikeTheWholeAwayFromItsGhosts) {
-  const auto step = [](const Voxels& voxels) {
-    std::vector<NodeFlow> flows;
-    flows.reserve(voxels.count());
-    for (NodeId node = 0; node < voxels.count(); ++node) {
-      flows.push_back({0.01 * std::sin(dot(voxels.position(node), {1, 2, 3})), {0, 0, 0.02}});
-    }
-    Solver solver(compute::Device::cpu(), voxels, {}, {}, {});
-    solver.set_flow(0, flows);
-    solver.advance(2);
-    return solver.flow(voxels.first_in_plane(23), voxels.first_in_plane(37) - voxels.first_in_plane(23));
-  };
-  EXPECT_TRUE(std::ranges::equal(step(bent_pipe()), step(bent_pipe({20, 40})), {}, &NodeFlow::velocity,
-                                 &NodeFlow::velocity));
-}
-
 TEST(Runaway, ANumberThatIsNoneIsFoundWhereItStarted) {
   const Voxels voxels = bent_pipe();
   Solver solver(compute::Device::cpu(), voxels, {}, {}, {});
   solver.set_flow(1234, std::vector<NodeFlow>{{0, {std::nan(""), 0, 0}}});
   solver.advance(40);
-  EXPECT_EQ(solver.first_runaway(), 1234);
+  EXPECT_TRUE(solver.first_runaway() == voxels.position(1234));
 }
 
 TEST(WavePlan, EveryJobComesOnceAndWaitsOnlyForEarlierOnesThatCoverItsNeighbours) {
@@ -120,7 +103,7 @@ TEST(WavePlan, EveryJobComesOnceAndWaitsOnlyForEarlierOnesThatCoverItsNeighbours
   const Tiling tiling =
       make_tiling(build_layout(voxels, {}, Walls::bouzidi, 1), 19, 0, voxels.count(), 32, 4);
   std::vector<int> stages_listed(tiling.tiles());
-  for (const Job& job : plan_wave(tiling, 4, 3)) {
+  for (const Job& job : plan_wave(tiling, stage_ranges(tiling, 4, {0, voxels.count()}, voxels.count()), 3)) {
     ASSERT_EQ(stages_listed[job.tile]++, job.stage);
     for (int tile = job.first_bundle * 4; tile < std::min((job.last_bundle + 1) * 4, tiling.tiles());
          ++tile) {

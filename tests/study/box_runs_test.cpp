@@ -192,19 +192,21 @@ TEST(Recording, ProbesAndMeansFollowAnOscillatingFlow) {
   const blood::Series probe = solved.series("probes.csv", "time_s", "middle_u_m_s");
   EXPECT_NEAR(probe.at(0.525), amplitude, 0.02 * amplitude);
   EXPECT_NEAR(probe.at(0.575), -amplitude, 0.02 * amplitude);
-  EXPECT_NEAR(solved.series("lines/across.mean.csv", "y_m", "u_m_s").at(0.5), probe.over({0.5, 0.6}).mean,
+  EXPECT_NEAR(solved.series("lines/across.mean.csv", "y_m", "u_m_s").at(0.5), probe.over({0.425, 0.525}).mean,
               1e-3 * amplitude);
 }
 
 TEST(Recording, MeansCoverWholeCycles) {
   const auto mean = [](const std::string& length) {
-    return example("channel_forced",
-                   {"force.period=0.1 s", "grid.spacing=0.1 m", "output.average_from=0.425 s", length})
-        .series("lines/across.mean.csv", "y_m", "u_m_s")
-        .at(0.5);
+    const Solved solved =
+        example("channel_forced", {"force.period=0.1 s", "grid.spacing=0.1 m", "output.average_from=0.425 s",
+                                   "probes.middle.at=[0.5, 0.5]", length});
+    // The start leaves a slow drift, which is all that a whole cycle holds.
+    return solved.series("lines/across.mean.csv", "y_m", "u_m_s").at(0.5) -
+           solved.series("probes.csv", "time_s", "middle_u_m_s").over({0.425, 0.525}).mean;
   };
   const double amplitude = 0.8 * 0.1 / (2 * std::numbers::pi);
-  for (const std::string length : {"time.cycles=6", "time.duration=0.665 s", "output.fields=false"}) {
+  for (const std::string length : {"time.cycles=6", "time.duration=0.665 s", "output.checkpoints=none"}) {
     EXPECT_NEAR(mean(length), 0, 0.002 * amplitude) << length;
   }
   EXPECT_THAT(test::refusal([&] { mean("time.cycles=5"); }), HasSubstr("whole cycles"));

@@ -585,7 +585,7 @@ TEST(Divergence, EndsWithStatusThreeAndThePlaceAndTime) {
 study::Summary planted(double speed, int step) {
   const compute::Device device = compute::Device::cpu(1);
   const Case setup = parse_case(steady_pipe(), "case.toml", {"time.step=200 us"});
-  study::VesselSimulation simulation(study::plan_vessel(setup, static_cast<double>(device.free_bytes())));
+  study::VesselSimulation simulation(study::plan_vessel(setup, {device}));
   simulation.start(device);
   simulation.advance(step);
   const geometry::Voxels& voxels = simulation.voxels();

@@ -13,7 +13,7 @@ namespace bruit::test {
 
 inline study::Solved solve_text(const std::string& text, const std::vector<std::string>& overrides = {},
                                 const compute::Device& device = compute::Device::cpu()) {
-  return study::solve_case(parse_case(text, "case.toml", overrides), device);
+  return study::solve_case(parse_case(text, "case.toml", overrides), {device});
 }
 
 }  // namespace bruit::test

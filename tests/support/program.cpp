@@ -7,6 +7,7 @@
 #include <vtkUnstructuredGrid.h>
 #include <vtkXMLDataElement.h>
 #include <vtkXMLDataParser.h>
+#include <vtkXMLPUnstructuredGridReader.h>
 #include <vtkXMLUnstructuredGridReader.h>
 
 #include <nlohmann/json.hpp>
@@ -43,10 +44,14 @@ std::vector<std::string> csv_cells(const std::string& line) {
 }
 
 Frame read_frame(const std::filesystem::path& file, double time) {
-  vtkNew<vtkXMLUnstructuredGridReader> reader;
+  const vtkNew<vtkXMLUnstructuredGridReader> whole;
+  const vtkNew<vtkXMLPUnstructuredGridReader> in_parts;
+  vtkXMLReader* reader =
+      file.extension() == ".pvtu" ? static_cast<vtkXMLReader*>(in_parts.Get()) : whole.Get();
   reader->SetFileName(file.c_str());
   reader->Update();
-  vtkUnstructuredGrid& grid = *reader->GetOutput();
+  vtkUnstructuredGrid& grid = *vtkUnstructuredGrid::SafeDownCast(reader->GetOutputAsDataSet());
+  vtkDataArray* ghosts = grid.GetPointData()->GetArray("vtkGhostType");
   vtkDataArray* velocities = grid.GetPointData()->GetArray("velocity_m_s");
   vtkDataArray* pressures = grid.GetPointData()->GetArray("pressure_pa");
   if (velocities == nullptr || pressures == nullptr) {
@@ -57,6 +62,9 @@ Frame read_frame(const std::filesystem::path& file, double time) {
   frame.time = time;
   frame.cells = grid.GetNumberOfCells();
   for (vtkIdType k = 0; k < grid.GetNumberOfPoints(); ++k) {
+    if (ghosts != nullptr && ghosts->GetTuple1(k) != 0) {
+      continue;
+    }
     frame.points.push_back(vector(grid.GetPoint(k)));
     frame.velocities.push_back(vector(velocities->GetTuple3(k)));
     frame.pressures.push_back(pressures->GetTuple1(k));
@@ -125,9 +133,48 @@ std::vector<Frame> Result::frames() const {
   return found;
 }
 
-Outcome Workspace::bruit(const std::vector<std::string>& arguments) const {
+Launch parts(int count, const std::string& device) {
+  Launch launch = {device};
+  for (int part = 1; part < count; ++part) {
+    launch.device += "," + device;
+  }
+  return launch;
+}
+
+Launch ranks(int count, const std::string& device) {
+  return {device,
+          {"mpirun", "--quiet", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca",
+           "mpi_yield_when_idle", "1", "-n", std::to_string(count)}};
+}
+
+void expect_identical(const Result& found, const Result& wanted) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(wanted.folder)) {
+    if (entry.path().extension() == ".csv") {
+      EXPECT_TRUE(contents(found.folder / entry.path().lexically_relative(wanted.folder)) ==
+                  contents(entry.path()))
+          << entry.path();
+    }
+  }
+  const auto figures = [](const Result& run) {
+    const std::string text = contents(run.folder / "summary.json");
+    return text.substr(0, text.find("\"performance\""));
+  };
+  EXPECT_EQ(figures(found), figures(wanted));
+  const std::vector<Frame> frames = found.frames();
+  EXPECT_FALSE(frames.empty());
+  EXPECT_TRUE(frames == wanted.frames());
+}
+
+Outcome Workspace::bruit(const std::vector<std::string>& arguments,
+                         const std::vector<std::string>& before) const {
   const Scratch streams;
-  std::string command = "cd" + shell_word(path()) + " && exec" + shell_word(BRUIT_PROGRAM);
+  std::string command = "cd" + shell_word(path()) + " && exec";
+  for (const std::string& word : before) {
+    command += shell_word(word);
+  }
+  // The variable lets the tests check a bundle on another machine.
+  const char* program = std::getenv("BRUIT_PROGRAM");
+  command += shell_word(program == nullptr ? BRUIT_PROGRAM : program);
   for (const std::string& argument : arguments) {
     command += shell_word(argument);
   }
@@ -137,21 +184,24 @@ Outcome Workspace::bruit(const std::vector<std::string>& arguments) const {
           contents(streams.path() / "err")};
 }
 
-Result Workspace::attempt(const std::string& text, const std::vector<std::string>& overrides) const {
+Result Workspace::attempt(const std::string& text, const std::vector<std::string>& overrides,
+                          const Launch& launch) const {
   write("case.toml", text);
-  std::vector<std::string> arguments = {"run", "case.toml", "--device", "cpu"};
+  std::vector<std::string> arguments = {"run", "case.toml", "--device", launch.device};
+  arguments.insert(arguments.end(), launch.after.begin(), launch.after.end());
   for (const std::string& entry : overrides) {
     arguments.insert(arguments.end(), {"--set", entry});
   }
-  Result run = {bruit(arguments), path() / "case.out", {}};
+  Result run = {bruit(arguments, launch.before), path() / "case.out", {}};
   if (std::filesystem::exists(run.folder / "summary.json")) {
     run.summary = JsonFile(contents(run.folder / "summary.json"));
   }
   return run;
 }
 
-Result Workspace::solve(const std::string& text, const std::vector<std::string>& overrides) const {
-  Result run = attempt(text, overrides);
+Result Workspace::solve(const std::string& text, const std::vector<std::string>& overrides,
+                        const Launch& launch) const {
+  Result run = attempt(text, overrides, launch);
   if (run.status != 0) {
     throw std::runtime_error("status " + std::to_string(run.status) + "\n" + run.err + run.out);
   }

@@ -35,6 +35,8 @@ struct Frame {
   std::vector<Vec3> velocities;
   std::vector<double> pressures;
   long cells = 0;
+
+  bool operator==(const Frame&) const = default;
 };
 
 struct Outcome {
@@ -64,14 +66,32 @@ struct Result : Outcome {
   std::vector<Frame> frames() const;
 };
 
+// How the program is started.
+struct Launch {
+  std::string device = "cpu";
+  std::vector<std::string> before = {};  // a command that runs the rest
+  std::vector<std::string> after = {};
+
+  Launch resumed() const { return {device, before, {"--resume"}}; }
+};
+
+// One process with this many parts on the device, or this many ranks.
+Launch parts(int count, const std::string& device = "cpu");
+Launch ranks(int count, const std::string& device = "cpu");
+
+// Fails the test unless both have the same tables, figures and fields, to the last bit.
+void expect_identical(const Result& found, const Result& wanted);
+
 // A scratch folder that is the program's current one.
 class Workspace : public Scratch {
  public:
-  Outcome bruit(const std::vector<std::string>& arguments) const;
-  // Saves the case as case.toml, and runs it on the CPU into case.out with these arguments of --set.
-  Result attempt(const std::string& text, const std::vector<std::string>& overrides = {}) const;
+  Outcome bruit(const std::vector<std::string>& arguments, const std::vector<std::string>& before = {}) const;
+  // Saves the case as case.toml, and runs it into case.out with these arguments of --set.
+  Result attempt(const std::string& text, const std::vector<std::string>& overrides = {},
+                 const Launch& launch = {}) const;
   // The same, but throws with the program's messages unless its status is 0.
-  Result solve(const std::string& text, const std::vector<std::string>& overrides = {}) const;
+  Result solve(const std::string& text, const std::vector<std::string>& overrides = {},
+               const Launch& launch = {}) const;
 };
 
 }  // namespace bruit::test

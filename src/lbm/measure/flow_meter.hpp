@@ -1,4 +1,4 @@
-// The flow at chosen nodes, or at all of them: now, or as a mean over time kept on the device.
+// The flow at chosen nodes, or at all that a part owns: now, or as a mean over time kept on the device.
 #pragma once
 
 #include <vector>
@@ -22,6 +22,15 @@ class FlowMeter {
     ++samples_;
   }
   std::vector<NodeFlow> mean() const { return flows_.read(); }
+
+  void copy_from(const FlowMeter& other) {
+    solver_.device().copy(flows_.data(), other.flows_.data(), flows_.bytes());
+    samples_ = other.samples_;
+  }
+  void keep(parallel::Archive& archive, const std::string& name) {
+    archive.keep(name + ".samples", samples_);
+    archive.slices.push_back({name, solver_.device(), flows_.data(), flows_.bytes()});
+  }
 
   // Forgets the mean.
   std::vector<NodeFlow> now() {

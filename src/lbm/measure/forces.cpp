@@ -6,19 +6,21 @@ ForceGauge::ForceGauge(const Solver& solver, const std::vector<std::vector<Excha
                        double reach)
     : solver_(solver),
       nodes_(solver.device(), bodies),
-      totals_(solver.device(), bodies.size()),
-      reach_(reach) {}
+      totals_(solver.device(), solver.team(), bodies.size(), nodes_.size() > 0),
+      reach_(reach) {
+  for (const std::vector<ExchangeNode>& body : bodies) {
+    count_ += static_cast<double>(solver.team().count(std::ssize(body)));
+  }
+}
 
 std::vector<Load> ForceGauge::read() {
-  const auto count = static_cast<double>(nodes_.size() + 1);
-  totals_.clear();
-  const ReadForces task = {solver_.reader(), nodes_.items(), nodes_.owners(), 1 / count,
-                           1 / (count * reach_)};
+  const ReadForces task = {solver_.reader(), nodes_.items(), nodes_.owners(), 1 / count_,
+                           1 / (count_ * reach_)};
   compute::tally(solver_.device(), nodes_.size(), task, totals_.data());
   std::vector<Load> loads;
-  for (const compute::Tally& total : totals_.read()) {
-    loads.push_back({Vec3{total.sum(0), total.sum(1), total.sum(2)} * count,
-                     total.sum(ReadForces::moment) * count * reach_});
+  for (const compute::Tally& total : totals_.take()) {
+    loads.push_back({Vec3{total.sum(0), total.sum(1), total.sum(2)} * count_,
+                     total.sum(ReadForces::moment) * count_ * reach_});
   }
   return loads;
 }

@@ -9,12 +9,12 @@ namespace bruit::lbm {
 
 struct Load {
   Vec3 force;
-  double moment = 0;  // about the z axis
+  double moment = 0;
 };
 
 class ForceGauge {
  public:
-  // `reach` is at least the longest arm.
+  // `reach` is at least the longest lever.
   ForceGauge(const Solver& solver, const std::vector<std::vector<ExchangeNode>>& bodies, double reach);
 
   // Over the last step, for each body.
@@ -23,7 +23,8 @@ class ForceGauge {
  private:
   const Solver& solver_;
   compute::Grouped<ExchangeNode> nodes_;
-  compute::Buffer<compute::Tally> totals_;
+  parallel::SharedTallies totals_;
+  double count_ = 1;  // more than the nodes of all parts
   double reach_;
 };
 

@@ -25,17 +25,6 @@ struct Interpolation {
 
   std::vector<Term> terms;
   Vec3 from_walls;
-
-  // flow_at(k) gives the flow at terms[k].node.
-  template <class FlowAt>
-  NodeFlow apply(FlowAt flow_at) const {
-    NodeFlow result = {0, from_walls};
-    for (std::size_t k = 0; k < terms.size(); ++k) {
-      result.density += terms[k].density_weight * flow_at(k).density;
-      result.velocity += flow_at(k).velocity * terms[k].velocity_weight;
-    }
-    return result;
-  }
 };
 
 // None if the point, which is in space, is not in the fluid or on its boundary.

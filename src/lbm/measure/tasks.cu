@@ -8,6 +8,7 @@ template void tally_on_gpu(const Device&, std::int64_t, const lbm::ReadProbes&, 
 template void tally_on_gpu(const Device&, std::int64_t, const lbm::SurveyNodes&, Tally*);
 template void tally_on_gpu(const Device&, std::int64_t, const lbm::ReadForces&, Tally*);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::AddFlow&);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::CountSoundIntervals&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::CopyOutflow&);
 
 }  // namespace bruit::compute

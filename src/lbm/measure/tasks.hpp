@@ -45,6 +45,15 @@ struct SurveyNodes {
   }
 };
 
+// A runaway soon spreads to other parts. This tells in which it began.
+struct CountSoundIntervals {
+  Controls* controls;
+
+  BRUIT_INLINE void operator()(std::int64_t) const {
+    controls->sound_intervals += controls->first_runaway == 0 ? 1 : 0;
+  }
+};
+
 // Adds the flow of listed nodes, or with no list of those from `first` on, to `flows`.
 struct AddFlow {
   Reader reader;
@@ -65,10 +74,11 @@ struct AddFlow {
 struct ExchangeNode {
   NodeId node = 0;
   std::uint32_t links = 0;
-  Vec3 arm;  // from the point about which moments are taken
+  Vec3 lever;  // the moment of a unit force along each axis
+  double weight = 1;
 };
 
-// Momentum exchange (Ladd 1994; Mei, Yu, Shyy and Luo 2002): a cut link gives the body c (f*_i + f_o).
+// Momentum exchange (Ladd 1994; Mei, Yu, Shyy and Luo 2002): a link gives the body c (f*_i + f_o).
 struct ReadForces {
   enum Sum { moment = 3 };
 
@@ -91,17 +101,18 @@ struct ReadForces {
         constexpr Vec3 c = L::c(i).template as<double>();
         if ((item.links >> i & 1) != 0) {
           // The slot holds f*_i with the push and then the mix of bouzidi_on_leaving, which are undone here.
-          const double mix = larger(-reader.mix(site, i), 0.0) * mix_resolution;
+          const bool is_cut = (site.flags >> i & 1) != 0;
+          const double mix = is_cut ? larger(-reader.mix(site, i), 0.0) * mix_resolution : 0;
           const double behind = reader.read(reader.slot(site, opposite(i), true));
-          const double left =
-              (reader.read(reader.slot(site, i)) - mix * behind) / (1 - mix) - reader.push(site, i);
-          force += c * (left + f[opposite(i)]);
+          const double left = (reader.read(reader.slot(site, i, true)) - mix * behind) / (1 - mix) -
+                              (is_cut ? reader.push(site, i) : 0);
+          force += c * (item.weight * (left + f[opposite(i)]));
         }
       });
     });
     compute::Tally tally;
     each<3>([&]<int axis>() { tally.set(axis, force_weight * force[axis]); });
-    tally.set(moment, moment_weight * cross(item.arm, force).z);
+    tally.set(moment, moment_weight * dot(item.lever, force));
     return tally;
   }
 };

@@ -5,10 +5,12 @@
 
 namespace bruit::lbm {
 
-// A wavefront's sweep, or with no jobs one plain step of the given parity.
+// A wavefront's sweep, or with no jobs one plain step of the given parity on a run of tiles.
 struct GpuWork {
   WaveView wave;
   bool odd = false;
+  std::int32_t first_tile = 0;
+  std::int32_t tiles = 0;
 };
 
 // `lean` is State::is_lean().

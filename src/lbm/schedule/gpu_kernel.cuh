@@ -58,7 +58,7 @@ __global__ void __launch_bounds__(block_size, resident_blocks<L, Real, lean>())
   const WaveView& wave = work.wave;
   // Plain odd steps go backwards, and so start among the nodes that the last step left in the cache.
   const auto own_tile = static_cast<std::int32_t>(work.odd ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
-  const Job job = wave.jobs == nullptr ? Job{own_tile, work.odd ? 1 : 0} : draw_job(wave);
+  const Job job = wave.jobs == nullptr ? Job{work.first_tile + own_tile, work.odd ? 1 : 0} : draw_job(wave);
   if (job.stage % 2 == 1) {
     do_job<L, collision, true>(view, wave, job);
   } else {
@@ -76,7 +76,7 @@ __global__ void __launch_bounds__(block_size, resident_blocks<L, Real, lean>())
 template <bool lean>
 void launch_step_kernel(const compute::Device& device, const State& state, const GpuWork& work) {
   const std::int64_t threads =
-      work.wave.jobs == nullptr ? state.layout.end : std::int64_t{work.wave.job_count} * block_size;
+      std::int64_t{block_size} * (work.wave.jobs == nullptr ? work.tiles : work.wave.job_count);
   with_kernel(state.method, [&]<class L, Collision collision, class Real>() {
     compute::launch(device, step_kernel<L, collision, Real, lean>, threads, block_size, StepView<Real>(state),
                     work);

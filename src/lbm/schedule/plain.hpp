@@ -2,11 +2,16 @@
 #pragma once
 
 #include "compute/device.hpp"
+#include "lbm/layout/slab.hpp"
 #include "lbm/state.hpp"
 
 namespace bruit::lbm {
 
-// Queues `count` steps, of which the first is step number `first`.
-void step_plain(const compute::Device& device, const State& state, std::int64_t first, int count);
+// A range of nodes starts at a multiple of this, and ends at one or with the part.
+inline constexpr NodeId range_granule = 128;
+
+// Queues `count` steps of these nodes, of which the first is step number `first`.
+void step_plain(const compute::Device& device, const State& state, NodeRange nodes, std::int64_t first,
+                int count);
 
 }  // namespace bruit::lbm

@@ -6,31 +6,18 @@
 #include "lbm/schedule/plain.hpp"
 
 namespace bruit::lbm {
-namespace {
 
-void queue_plain(const compute::Device& device, const State& state, const Stepper::AfterStep& after_step,
-                 std::int64_t first, int count) {
-  if (!after_step) {
-    return step_plain(device, state, first, count);
-  }
-  for (std::int64_t step = first; step < first + count; ++step) {
-    step_plain(device, state, step, 1);
-    after_step(step % 2 == 0);
-  }
-}
-
-}  // namespace
-
-Stepper::Stepper(const compute::Device& device, const State& state, const LayoutTables& tables,
-                 AfterStep after_step)
-    : device_(device), state_(state), after_step_(std::move(after_step)) {
+Stepper::Stepper(const compute::Device& device, const parallel::Team& team, const State& state,
+                 const LayoutTables& tables, const Seams& seams, AfterStep after_step)
+    : device_(device), team_(team), state_(state), inner_(seams.inner), after_step_(std::move(after_step)) {
   const Method& method = state.method;
   const int q = link_count(method.lattice);
   // Populations that fit in the cache gain nothing.
   const bool is_large =
-      1.0 * state.layout.end * q * bytes_of(method.precision) > (device.is_gpu() ? 16e6 : 2e6);
-  const bool waves = !after_step_ && (method.schedule == Schedule::wavefront ||
-                                      (method.schedule == Schedule::automatic && is_large));
+      team.any(1.0 * state.layout.end * q * bytes_of(method.precision) > (device.is_gpu() ? 16e6 : 2e6));
+  const bool waves =
+      !team.any(after_step_ != nullptr) &&
+      (method.schedule == Schedule::wavefront || (method.schedule == Schedule::automatic && is_large));
   const int workers = device.threads();
   if (waves && device.is_gpu()) {
     tiling_ = make_tiling(tables, q, state.layout.first, state.layout.end, Wavefront::gpu_tile_size,
@@ -43,18 +30,75 @@ Stepper::Stepper(const compute::Device& device, const State& state, const Layout
   if (!waves || method.schedule == Schedule::automatic) {
     untried_.emplace_back();
   }
+  if (team.parts() > 1) {
+    halos_.emplace_back(device, team, state.populations, bytes_of(method.precision), seams.own, seams.ghosts);
+    halos_.emplace_back(device, team, state.populations, bytes_of(method.precision), seams.ghosts, seams.own);
+  }
 }
 
-Stepper::Way Stepper::make_way(const Candidate& candidate) const {
-  if (candidate.stages == 0) {
-    return {nullptr, device_.record([this] { queue_plain(device_, state_, after_step_, 0, hook_interval); })};
+std::size_t Stepper::bytes() const {
+  return (best_.wavefront ? best_.wavefront->bytes() : 0) +
+         (halos_.empty() ? 0 : 2 * halos_[0].device_bytes());
+}
+
+void Stepper::exchange(bool odd) {
+  if (!halos_.empty()) {
+    halos_[odd ? 1 : 0].start();
+    halos_[odd ? 1 : 0].finish();
   }
-  const auto wavefront = std::make_shared<Wavefront>(device_, tiling_, candidate.stages, candidate.slack);
-  return {wavefront, device_.record([this, wavefront] {
-            for (int step = 0; step < hook_interval; step += wavefront->stages()) {
-              wavefront->sweep(state_);
-            }
-          })};
+}
+
+void Stepper::queue_outside(NodeRange inner, std::int64_t step) {
+  step_plain(device_, state_, {0, inner.first}, step, 1);
+  step_plain(device_, state_, {inner.end, state_.layout.end}, step, 1);
+}
+
+// The edges go first, so that their populations travel while the rest is stepped.
+void Stepper::queue_plain(std::int64_t first, int count) {
+  const NodeId end = state_.layout.end;
+  if (halos_.empty() && !after_step_) {
+    return step_plain(device_, state_, {0, end}, first, count);
+  }
+  NodeRange inner = {(inner_.first + range_granule - 1) / range_granule * range_granule,
+                     inner_.end == end ? end : inner_.end / range_granule * range_granule};
+  inner = inner.first < inner.end ? inner : NodeRange{end, end};
+  for (std::int64_t step = first; step < first + count; ++step) {
+    if (halos_.empty()) {
+      step_plain(device_, state_, inner, step, 1);
+    } else {
+      queue_outside(inner, step);
+      halos_[step % 2].start();
+      step_plain(device_, state_, inner, step, 1);
+      halos_[step % 2].finish();
+    }
+    if (after_step_) {
+      after_step_(step % 2 == 0);
+    }
+  }
+}
+
+void Stepper::queue_wave(Wavefront& wavefront, const std::vector<TileRange>& ranges) {
+  const auto node_at = [&](int tile) { return std::min(tile * tiling_.tile_size, state_.layout.end); };
+  const int stages = static_cast<int>(ranges.size());
+  for (int step = 0; step < hook_interval; ++step) {
+    if (step % stages == 0) {
+      wavefront.sweep(state_);
+    }
+    queue_outside({node_at(ranges[step % stages].first), node_at(ranges[step % stages].end)}, step);
+    exchange(step % 2 == 1);
+  }
+}
+
+Stepper::Way Stepper::make_way(const Candidate& candidate) {
+  Way way = {nullptr, [this] { queue_plain(0, hook_interval); }};
+  if (candidate.stages > 0) {
+    const std::vector<TileRange> ranges = stage_ranges(tiling_, candidate.stages, inner_, state_.layout.end);
+    way.wavefront = std::make_shared<Wavefront>(device_, tiling_, ranges, candidate.slack);
+    way.queue = [this, ranges, wavefront = way.wavefront] { queue_wave(*wavefront, ranges); };
+  }
+  // An exchange needs the host, which a graph leaves out.
+  way.queue = halos_.empty() ? device_.record(way.queue) : way.queue;
+  return way;
 }
 
 void Stepper::queue_interval() {
@@ -66,10 +110,12 @@ void Stepper::queue_interval() {
     trial_ = make_way(untried_.back());
   }
   device_.wait();
+  team_.wait_for_all();
   const compute::Stopwatch watch;
   trial_.queue();
   device_.wait();
-  trial_.seconds = trial_.timings == 0 ? watch.seconds() : std::min(trial_.seconds, watch.seconds());
+  const double seconds = team_.largest(watch.seconds());
+  trial_.seconds = trial_.timings == 0 ? seconds : std::min(trial_.seconds, seconds);
   if (++trial_.timings == timings) {
     if (!best_.queue || trial_.seconds < best_.seconds) {
       best_ = trial_;
@@ -82,7 +128,7 @@ void Stepper::queue_interval() {
 void Stepper::advance(std::int64_t first, std::int64_t count) {
   for (std::int64_t step = first; step < first + count;) {
     const bool is_whole = step % 2 == 0 && first + count - step >= hook_interval;
-    is_whole ? queue_interval() : queue_plain(device_, state_, after_step_, step, 1);
+    is_whole ? queue_interval() : queue_plain(step, 1);
     step += is_whole ? hook_interval : 1;
   }
 }

@@ -16,15 +16,20 @@ class Stepper {
   // Queues work that must follow every step, given the parity of the next. It rules a wavefront out.
   using AfterStep = std::function<void(bool odd)>;
 
-  Stepper(const compute::Device& device, const State& state, const LayoutTables& tables,
-          AfterStep after_step);
+  Stepper(const compute::Device& device, const parallel::Team& team, const State& state,
+          const LayoutTables& tables, const Seams& seams, AfterStep after_step);
 
   // Queues `count` steps, of which the first is step number `first`.
   void advance(std::int64_t first, std::int64_t count);
 
+  // Brings the ghosts up to date with the slots of their owners.
+  void refresh_ghosts() { exchange(false); }
+
   // The best so far.
   Schedule schedule() const { return best_.wavefront ? Schedule::wavefront : Schedule::plain; }
-  std::size_t bytes() const { return best_.wavefront ? best_.wavefront->bytes() : 0; }
+  std::size_t bytes() const;
+  // What this part sends after each step.
+  std::size_t halo_bytes() const { return halos_.empty() ? 0 : halos_[0].sent_bytes(); }
 
  private:
   struct Candidate {
@@ -39,11 +44,18 @@ class Stepper {
     int timings = 0;
   };
 
-  Way make_way(const Candidate& candidate) const;
+  void exchange(bool odd);
+  void queue_outside(NodeRange inner, std::int64_t step);
+  void queue_plain(std::int64_t first, int count);
+  void queue_wave(Wavefront& wavefront, const std::vector<TileRange>& ranges);
+  Way make_way(const Candidate& candidate);
   void queue_interval();
 
   compute::Device device_;
+  parallel::Team team_;
   State state_;
+  NodeRange inner_;
+  std::vector<parallel::Halo> halos_;  // after even and after odd steps; none with one part
   AfterStep after_step_;
   Tiling tiling_;
   std::vector<Candidate> untried_;

@@ -31,21 +31,46 @@ Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, 
   return tiling;
 }
 
-std::vector<Job> plan_wave(const Tiling& tiling, int stages, int slack) {
+std::vector<TileRange> stage_ranges(const Tiling& tiling, int stages, NodeRange inner, NodeId end) {
   const int tiles = tiling.tiles();
+  const int bundle = tiling.bundle_size;
+  std::vector<TileRange> ranges = {{0, tiles}};
+  TileRange next = {(inner.first + tiling.tile_size - 1) / tiling.tile_size,
+                    inner.end == end ? tiles : inner.end / tiling.tile_size};
+  while (std::ssize(ranges) < stages) {
+    for (int tile = ranges.back().first; tile < ranges.back().end; ++tile) {
+      next.first = tiling.lowest[tile] < ranges.back().first ? std::max(next.first, tile + 1) : next.first;
+      next.end = tiling.highest[tile] >= ranges.back().end ? std::min(next.end, tile) : next.end;
+    }
+    next = {(next.first + bundle - 1) / bundle * bundle,
+            next.end == tiles ? tiles : next.end / bundle * bundle};
+    next = next.first < next.end ? next : TileRange{tiles, tiles};
+    ranges.push_back(next);
+  }
+  return ranges;
+}
+
+std::vector<Job> plan_wave(const Tiling& tiling, const std::vector<TileRange>& ranges, int slack) {
+  const int stages = static_cast<int>(ranges.size());
+  std::vector<int> listed;
+  std::size_t count = 0;
+  for (const TileRange& range : ranges) {
+    listed.push_back(range.first);
+    count += range.end - range.first;
+  }
   std::vector<Job> jobs;
-  jobs.reserve(std::size_t{1} * tiles * stages);
-  std::vector<int> listed(stages);
-  while (listed.back() < tiles) {
-    if (listed[0] < tiles) {
+  jobs.reserve(count);
+  while (jobs.size() < count) {
+    if (listed[0] < ranges[0].end) {
       jobs.push_back({listed[0]++, 0});
     }
     // Two at a time, so that a stage catches up where the vessel narrows.
     for (int turn = 0; turn < 2 * (stages - 1); ++turn) {
       const int stage = 1 + turn / 2;
-      if (const int tile = listed[stage]; tile < tiles) {
+      if (const int tile = listed[stage]; tile < ranges[stage].end) {
         const int last_bundle = tiling.highest[tile] / tiling.bundle_size;
-        if (listed[stage - 1] >= std::min(tiles, (last_bundle + 1) * tiling.bundle_size + slack)) {
+        if (listed[stage - 1] >=
+            std::min(ranges[stage - 1].end, (last_bundle + 1) * tiling.bundle_size + slack)) {
           jobs.push_back({listed[stage]++, stage, tiling.lowest[tile] / tiling.bundle_size, last_bundle});
         }
       }

@@ -7,11 +7,16 @@
 // Workers draw jobs in order from one counter, and a job waits only for jobs earlier in the list. The
 // earliest unfinished job therefore has a running worker and nothing to wait for, so a wavefront cannot
 // hang, however its workers are started or paused.
+//
+// Next to a cut between parts, a later step needs the neighbour's populations. Each stage therefore covers
+// fewer tiles than the one before, and the rest take their steps plainly afterwards, with an exchange after
+// each.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
+#include "lbm/layout/slab.hpp"
 #include "lbm/layout/tables.hpp"
 
 namespace bruit::lbm {
@@ -38,7 +43,15 @@ struct Tiling {
 Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, NodeId tile_size,
                    int bundle_size);
 
+struct TileRange {
+  int first = 0;
+  int end = 0;
+};
+
+// The tiles that each stage can reach, in whole bundles. `inner` is Seams::inner, and `end` the part's.
+std::vector<TileRange> stage_ranges(const Tiling& tiling, int stages, NodeRange inner, NodeId end);
+
 // `slack` is how many more tiles a stage trails by than it must, so that its jobs seldom wait.
-std::vector<Job> plan_wave(const Tiling& tiling, int stages, int slack);
+std::vector<Job> plan_wave(const Tiling& tiling, const std::vector<TileRange>& ranges, int slack);
 
 }  // namespace bruit::lbm

@@ -35,15 +35,16 @@ void work_on_cpu(const State& state, const WaveView& wave, Sweep sweep) {
 
 }  // namespace
 
-Wavefront::Wavefront(const compute::Device& device, const Tiling& tiling, int stages, int slack)
+Wavefront::Wavefront(const compute::Device& device, const Tiling& tiling,
+                     const std::vector<TileRange>& ranges, int slack)
     : device_(device),
-      jobs_(device, plan_wave(tiling, stages, slack)),
-      counters_(device, line_words + stages * tiling.bundles()),
+      jobs_(device, plan_wave(tiling, ranges, slack)),
+      counters_(device, line_words + ranges.size() * tiling.bundles()),
       view_{.jobs = jobs_.data(),
             .job_count = static_cast<std::uint32_t>(jobs_.size()),
             .drawn = counters_.data(),
             .finished = counters_.data() + line_words,
-            .stages = stages,
+            .stages = static_cast<int>(ranges.size()),
             .tiles = tiling.tiles(),
             .bundles = tiling.bundles(),
             .bundle_size = tiling.bundle_size,

@@ -32,12 +32,12 @@ class Wavefront {
   static constexpr int gpu_bundle_size = 32;
   static constexpr NodeId cpu_tile_size = 2048;
 
-  Wavefront(const compute::Device& device, const Tiling& tiling, int stages, int slack);
+  Wavefront(const compute::Device& device, const Tiling& tiling, const std::vector<TileRange>& ranges,
+            int slack);
 
-  int stages() const { return view_.stages; }
   std::size_t bytes() const { return jobs_.bytes() + counters_.bytes(); }
 
-  // Queues stages() steps, of which the first is even.
+  // Queues a step for each range, of which the first is even.
   void sweep(const State& state);
 
  private:

@@ -12,7 +12,7 @@
 #include "geometry/centre_lines.hpp"
 #include "geometry/surface_shape.hpp"
 #include "geometry/tube_shape.hpp"
-#include "lbm/stencil.hpp"
+#include "lbm/layout/slab.hpp"
 #include "study/load_shape.hpp"
 
 namespace bruit::study {
@@ -164,7 +164,8 @@ BoxParts load_box_parts(const Case& setup) {
   return parts;
 }
 
-geometry::Voxels voxelise_box(const Case& setup, const BoxParts& parts, double spacing) {
+geometry::Voxels voxelise_box(const Case& setup, const BoxParts& parts, double spacing,
+                              const parallel::Team& team) {
   const Box& box = *setup.box;
   geometry::Grid grid = {.origin = {}, .spacing = spacing, .size = {1, 1, 1}};
   for (int axis = 0; axis < box.dimensions; ++axis) {
@@ -172,16 +173,17 @@ geometry::Voxels voxelise_box(const Case& setup, const BoxParts& parts, double s
   }
   const geometry::BoxRegion region(
       box.size, parts.lumen ? through_sides(*parts.lumen, box, spacing) : nullptr, parts.obstacles);
-  geometry::Voxels voxels(region, grid, lbm::links_of(setup.solver.lattice));
-  if (voxels.count() == 0) {
+  geometry::Voxels voxels =
+      lbm::voxelise_slab(region, geometry::turned_lengthwise(grid), setup.solver.lattice, team);
+  if (!team.any(voxels.count() > 0)) {
     throw InputError(
         fmt::format("{}: there is no fluid in the box, which reaches from the origin to geometry.box; "
                     "check where the lumen and the obstacles are",
                     setup.where("geometry.box")));
   }
   for (int k = 0; k < std::ssize(box.obstacles); ++k) {
-    if (std::ranges::find(voxels.cuts(), geometry::patch_of_obstacle(k), &geometry::Cut::patch) ==
-        voxels.cuts().end()) {
+    if (!team.any(std::ranges::count(voxels.cuts(), geometry::patch_of_obstacle(k), &geometry::Cut::patch) >
+                  0)) {
       const std::string key = "obstacles." + toml_key(box.obstacles[k].name);
       throw InputError(
           fmt::format("{}: {}: the fluid never meets it; move it into the box, or use a smaller grid.spacing",

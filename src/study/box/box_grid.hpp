@@ -9,6 +9,7 @@
 #include "case/case.hpp"
 #include "geometry/box_region.hpp"
 #include "geometry/voxels.hpp"
+#include "parallel/team.hpp"
 
 namespace bruit::study {
 
@@ -30,7 +31,9 @@ bool has_nodes_on(const Box& box, int side);
 // The largest spacing, from `wanted` down to about a quarter of it, that divides every length that it must.
 std::optional<double> dividing_spacing(const Box& box, double wanted);
 
-// Throws InputError if the spacing does not fit a length that it must divide, or leaves an obstacle unseen.
-geometry::Voxels voxelise_box(const Case& setup, const BoxParts& parts, double spacing);
+// This part's slab. Throws InputError if the spacing does not fit a length that it must divide, or leaves an
+// obstacle unseen.
+geometry::Voxels voxelise_box(const Case& setup, const BoxParts& parts, double spacing,
+                              const parallel::Team& team);
 
 }  // namespace bruit::study

@@ -3,11 +3,11 @@
 
 #include "case/case.hpp"
 #include "geometry/voxels.hpp"
+#include "parallel/team.hpp"
 
 namespace bruit::study {
 
 // Throws InputError for an inlet whose flow has no way out. Gives whether the fluid is all one piece.
-// Needs the voxels of the whole box.
-bool check_passage(const Case& setup, const geometry::Voxels& voxels);
+bool check_passage(const Case& setup, const geometry::Voxels& voxels, const parallel::Team& team);
 
 }  // namespace bruit::study

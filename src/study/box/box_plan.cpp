@@ -25,7 +25,8 @@ double choose_spacing(const Box& box, const BoxParts& parts) {
 }
 
 // How much faster than at its inlet the flow must go to get past obstacles or through a throat.
-double squeeze(const Box& box, const BoxParts& parts, const geometry::Voxels& voxels, int side, double area) {
+double squeeze(const Box& box, const BoxParts& parts, const geometry::Voxels& voxels,
+               const parallel::Team& team, int side, double area) {
   if (parts.lumen) {
     const double width = parts.narrowest / voxels.grid().spacing;
     return std::max(1.0, area / (box.dimensions == 2 ? width : std::numbers::pi / 4 * width * width));
@@ -35,6 +36,11 @@ double squeeze(const Box& box, const BoxParts& parts, const geometry::Voxels& vo
     for (int x = 0; x < span.length; ++x) {
       ++sections[(span.start + Int3{x, 0, 0})[side / 2]];
     }
+  }
+  const std::vector<double> all = team.joined(sections);
+  std::ranges::fill(sections, 0);
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    sections[k % sections.size()] += all[k];
   }
   std::erase(sections, 0);
   return std::ranges::max(sections) / std::ranges::min(sections);
@@ -46,16 +52,17 @@ struct Speeds {
 };
 
 Speeds expect_speeds(const Case& setup, const BoxParts& parts, const geometry::Voxels& voxels,
-                     ForceReference& reference) {
+                     const parallel::Team& team, ForceReference& reference) {
   const Box& box = *setup.box;
-  const BoxSides sides(box, voxels);
+  const BoxSides sides(box, voxels, team);
   const double spacing = voxels.grid().spacing;
   Speeds speeds;
   double push = norm(box.acceleration);
   reference.drag = push > 0 ? unit(box.acceleration) : reference.drag;
-  for (const Box::Boundary& boundary : box.boundaries) {
+  for (std::size_t k = 0; k < box.boundaries.size(); ++k) {
+    const Box::Boundary& boundary = box.boundaries[k];
     const int side = boundary.sides[0];
-    const double area = sides.open_area(side);
+    const double area = sides.open_area(sides.side_of(k));
     if (area == 0 && boundary.kind != Kind::wall) {
       const std::string key =
           (boundary.kind == Kind::inlet ? "inlets." : "outlets.") + toml_key(boundary.name);
@@ -69,7 +76,8 @@ Speeds expect_speeds(const Case& setup, const BoxParts& parts, const geometry::V
     if (boundary.kind == Kind::inlet) {
       const double in_metres = area * spacing * (box.dimensions == 2 ? 1 : spacing);
       mean = boundary.flow ? boundary.flow->peak() / in_metres : boundary.speed.value_or(0);
-      peak = mean * (box.dimensions == 2 ? 1.5 : 2.2) * squeeze(box, parts, voxels, side, area);
+      peak = mean * (box.dimensions == 2 ? 1.5 : 2.2) *
+             squeeze(box, parts, voxels, team, sides.side_of(k), area);
       direction[side / 2] = side % 2 == 0 ? 1 : -1;
     }
     if (mean > reference.speed) {
@@ -107,7 +115,7 @@ void complete(ForceReference& reference, const Case& setup) {
 
 }  // namespace
 
-BoxPlan plan_box(const Case& setup, double device_bytes) {
+BoxPlan plan_box(const Case& setup, const Worker& worker) {
   const Box& box = *setup.box;
   const auto copies = [](const Box::Boundary& side) { return side.rule == Box::Rule::neumann; };
   if (setup.solver.schedule == lbm::Schedule::wavefront && std::ranges::any_of(box.boundaries, copies)) {
@@ -120,19 +128,21 @@ BoxPlan plan_box(const Case& setup, double device_bytes) {
   double nodes =
       box.size.x * box.size.y * (box.dimensions == 2 ? spacing : box.size.z) / std::pow(spacing, 3);
   nodes = parts.lumen ? std::min(nodes, parts.lumen->volume() / std::pow(spacing, 3)) : nodes;
-  check_memory(setup, choose_method(setup, 0, 0), nodes, spacing, device_bytes);
+  check_memory(setup, choose_method(setup, 0, 0), nodes, spacing, worker);
 
-  BoxPlan result = {{}, voxelise_box(setup, parts, spacing), 0, 0, {}};
+  BoxPlan result = {{}, voxelise_box(setup, parts, spacing, worker.team), 0, 0, {}};
   for (const geometry::BoxRegion::Part& obstacle : parts.obstacles) {
     result.obstacles.push_back(obstacle->bounds());
   }
-  const Speeds speeds = expect_speeds(setup, parts, result.voxels, result.reference);
+  const Speeds speeds = expect_speeds(setup, parts, result.voxels, worker.team, result.reference);
   complete(result.reference, setup);
   result.peak_speed = std::max(speeds.imposed, speeds.driven);
 
   Plan& plan = result.plan;
   const double viscosity = setup.fluid.kinematic_viscosity();
   plan.resolved = setup;
+  plan.team = worker.team;
+  plan.fluid_nodes = plan.team.count(result.voxels.end_owned() - result.voxels.first_owned());
   plan.warnings = setup.warnings;
   plan.warnings.insert(plan.warnings.end(), parts.warnings.begin(), parts.warnings.end());
   // Between walls that slide or feed it, a flow stays laminar to a higher Reynolds number than in a vessel.
@@ -143,7 +153,7 @@ BoxPlan plan_box(const Case& setup, double device_bytes) {
   const bool is_open =
       std::ranges::any_of(box.boundaries, [](const Box::Boundary& side) { return side.kind != Kind::wall; });
   if (is_open && (parts.lumen || !parts.obstacles.empty())) {
-    result.repairs_leak = check_passage(setup, result.voxels);
+    result.repairs_leak = check_passage(setup, result.voxels, plan.team);
   }
   const double length = std::max({box.size.x, box.size.y, box.size.z});
   if (is_open) {

@@ -25,7 +25,7 @@ struct BoxPlan {
   bool repairs_leak = false;
 };
 
-BoxPlan plan_box(const Case& setup, double device_bytes);
+BoxPlan plan_box(const Case& setup, const Worker& worker);
 
 // A 2D box is one metre deep, so its flows and forces are this many times those of its layer of cells.
 inline double layers_in(const Case& setup) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 #include <set>
 
 #include "study/box/box_grid.hpp"
@@ -34,6 +33,19 @@ Vec3 image_by(const Bounds& obstacle, Vec3 point, const Box& box) {
 
 }  // namespace
 
+BoxSides::BoxSides(const Box& box, const geometry::Voxels& voxels, parallel::Team team)
+    : in_space_(box), box_(box), voxels_(voxels), team_(std::move(team)) {
+  const geometry::Grid& grid = voxels.grid();
+  box_.size = grid.along_grid(box.size);
+  box_.periodic = grid.periodic;
+  for (Box::Boundary& boundary : box_.boundaries) {
+    boundary.velocity = grid.along_grid(boundary.velocity);
+    for (int& side : boundary.sides) {
+      side = 2 * grid.along_space(Int3{0, 1, 2})[side / 2] + side % 2;
+    }
+  }
+}
+
 std::vector<NodeId> BoxSides::nodes_at(int side) const {
   const int axis = side / 2;
   const int index = side % 2 == 0 ? 0 : voxels_.grid().size[axis] - 1;
@@ -51,7 +63,7 @@ std::vector<NodeId> BoxSides::nodes_at(int side) const {
 
 double BoxSides::open_area(int side) const {
   const geometry::Grid& grid = voxels_.grid();
-  double area = 0;
+  std::vector<double> cells;
   for (const NodeId node : nodes_at(side)) {
     double cell = 1;
     for (int other = 0; other < 2 * box_.dimensions; ++other) {
@@ -59,9 +71,9 @@ double BoxSides::open_area(int side) const {
         cell *= has_nodes_on(box_, other) ? 0.5 : 0.5 + grid.border_fractions[other];
       }
     }
-    area += cell;
+    cells.push_back(cell);
   }
-  return area;
+  return team_.sum(cells);
 }
 
 // The sides that hold nodes, among those on which this node lies.
@@ -115,37 +127,19 @@ const Box::Boundary* BoxSides::boundary_of(const Cut& cut) const {
   return best;
 }
 
-double BoxSides::distance_to_wall(NodeId node, const Int3& direction) const {
-  const auto link = std::ranges::find(voxels_.links(), direction) - voxels_.links().begin();
-  const Int3 start = voxels_.place(node);
-  for (int cells = 0; cells < std::abs(dot(voxels_.grid().size, direction)); ++cells) {
-    for (const Cut& cut : voxels_.cuts_from(voxels_.find(start + direction * cells))) {
-      if (cut.link == link) {
-        const bool ends_here =
-            (voxels_.grid().sides_passed(start + direction * (cells + 1)) & sides_under(cut.node)) != 0;
-        return cells + (ends_here ? 0.0 : cut.fraction);
+std::vector<InletProfile::Stop> BoxSides::stops_around(int side) const {
+  std::vector<InletProfile::Stop> stops;
+  for (const NodeId node : nodes_at(side)) {
+    for (const Cut& cut : voxels_.cuts_from(node)) {
+      for (int towards = 0; towards < 6; ++towards) {
+        if (towards / 2 != side / 2 && voxels_.links()[cut.link] == inwards(towards ^ 1)) {
+          const bool is_on_side = (sides_under(node) >> towards & 1) != 0;
+          stops.push_back({voxels_.place(node), towards, is_on_side ? 0.0 : cut.fraction});
+        }
       }
     }
   }
-  return std::numeric_limits<double>::infinity();
-}
-
-// Between straight walls, a parabola along each axis. In a lumen, their harmonic mean, exact for an ellipse.
-double BoxSides::profile_at(NodeId node, const Box::Boundary& inlet) const {
-  double product = 1;
-  double inverse_sum = 0;
-  bool is_curved = false;
-  for (int axis = 0; axis < box_.dimensions && inlet.parabolic; ++axis) {
-    const double before = distance_to_wall(node, inwards(2 * axis + 1));
-    const double after = distance_to_wall(node, inwards(2 * axis));
-    if (axis != inlet.sides[0] / 2 && std::isfinite(before)) {
-      product *= before * after;
-      inverse_sum += 1 / (before * after);
-      is_curved =
-          is_curved || std::abs((before + after) * voxels_.grid().spacing / box_.size[axis] - 1) > 1e-6;
-    }
-  }
-  return is_curved ? 1 / inverse_sum : product;
+  return team_.joined(stops);
 }
 
 // The next node in from a side, unless a wall is in the way.
@@ -155,16 +149,20 @@ NodeId BoxSides::inner_of(NodeId node, int side) const {
                                                     : voxels_.find(voxels_.place(node) + inwards(side));
 }
 
-std::vector<lbm::ProbeNode> BoxSides::probes_at(int side) const {
-  std::uint32_t entering = 0;
-  std::uint32_t leaving = 0;
+std::uint32_t BoxSides::links_into(int side) const {
+  std::uint32_t links = 0;
   for (std::size_t link = 0; link < voxels_.links().size(); ++link) {
-    entering |= dot(voxels_.links()[link], inwards(side)) > 0 ? 1U << link : 0;
-    leaving |= dot(voxels_.links()[link], inwards(side)) < 0 ? 1U << link : 0;
+    links |= dot(voxels_.links()[link], inwards(side)) < 0 ? 1U << link : 0;
   }
+  return links;
+}
+
+std::vector<lbm::ProbeNode> BoxSides::probes_at(int side) const {
+  const std::uint32_t entering = links_into(side ^ 1);
+  const std::uint32_t leaving = links_into(side);
   const std::vector<NodeId> nodes = nodes_at(side);
   const double weight = 1 / open_area(side);
-  const double density_weight = 1.0 / static_cast<double>(nodes.size());
+  const double density_weight = 1.0 / static_cast<double>(team_.count(std::ssize(nodes)));
   std::vector<lbm::ProbeNode> probes;
   for (const NodeId node : nodes) {
     // The pressure is extrapolated to a side that lies beyond its nodes.
@@ -182,13 +180,14 @@ std::vector<lbm::ProbeNode> BoxSides::probes_at(int side) const {
 
 // Scales an inlet's links and nodes to carry a flow of one unit.
 void BoxSides::normalise(lbm::OpeningNodes& inlet, int side) const {
-  double flow = 0;
-  for (const lbm::OpenLink& link : inlet.links) {
-    flow += link.push;
-  }
-  for (const lbm::SideNode& node : inlet.sides) {
-    flow += share_of(node.node, side) * dot(node.velocity, inwards(side).as<double>());
-  }
+  std::vector<double> on_links(inlet.links.size());
+  std::ranges::transform(inlet.links, on_links.begin(), &lbm::OpenLink::push);
+  std::vector<double> on_nodes(inlet.sides.size());
+  std::ranges::transform(inlet.sides, on_nodes.begin(), [&](const lbm::SideNode& node) {
+    return share_of(node.node, side) * dot(node.velocity, inwards(side).as<double>());
+  });
+  double flow = team_.sum(on_links);
+  flow += team_.sum(on_nodes);
   for (lbm::OpenLink& link : inlet.links) {
     link.push = static_cast<float>(link.push / flow);
   }
@@ -207,10 +206,13 @@ lbm::OpeningNodes BoxSides::nodes_of(const Box::Boundary& boundary, const std::v
   const Int3 normal = inwards(boundary.sides[0]);
   const bool has_flow = boundary.kind == Kind::inlet && !boundary.pressure;
   const double density = 3 * (boundary.pressure.value_or(base_pressure) - base_pressure) / scales.pressure();
+  const InletProfile profile(
+      voxels_.grid(), box_.size, boundary.sides[0],
+      has_flow && boundary.parabolic ? stops_around(boundary.sides[0]) : std::vector<InletProfile::Stop>());
   lbm::OpeningNodes result;
   for (const NodeId node : nodes) {
     const unsigned under = sides_under(node);
-    const double speed = has_flow ? profile_at(node, boundary) : 0;
+    const double speed = has_flow ? profile.at(voxels_.place(node)) : 0;
     std::uint32_t unknown = 0;
     for (const Cut& cut : voxels_.cuts_from(node)) {
       const Int3 link = voxels_.links()[cut.link];
@@ -219,7 +221,8 @@ lbm::OpeningNodes BoxSides::nodes_of(const Box::Boundary& boundary, const std::v
       } else if (has_flow && !pushed.contains(node) && cut.patch == geometry::border_patch &&
                  boundary_of(cut) == &boundary) {
         const NodeId beside = voxels_.find(voxels_.place(node) + link + normal);
-        const double halfway = (speed + (beside == geometry::no_node ? 0 : profile_at(beside, boundary))) / 2;
+        const double halfway =
+            (speed + (beside == geometry::no_node ? 0 : profile.at(voxels_.place(beside)))) / 2;
         result.links.push_back({node, cut.link, static_cast<float>(6 * weights[cut.link] * halfway)});
       }
     }
@@ -301,43 +304,66 @@ double BoxSides::carried_by_walls(int side, const std::vector<lbm::OpeningNodes>
   };
   double flow = 0;
   for (std::size_t k = 0; k < box_.boundaries.size(); ++k) {
+    std::vector<double> terms;
     for (const lbm::SideNode& node : openings[k].sides) {
       if (box_.boundaries[k].kind == Kind::wall && is_at_side(voxels_.place(node.node) - inwards(side))) {
-        flow += (share_of(node.node, side) - on_links) * dot(node.velocity, inwards(side).as<double>());
+        terms.push_back((share_of(node.node, side) - on_links) *
+                        dot(node.velocity, inwards(side).as<double>()));
       }
     }
+    flow += team_.sum(terms);
   }
+  std::vector<double> pushes;
   for (const lbm::OpenLink& link : openings.back().links) {
-    flow += is_at_side(voxels_.place(link.node) + voxels_.links()[link.link]) ? link.push : 0;
+    if (is_at_side(voxels_.place(link.node) + voxels_.links()[link.link])) {
+      pushes.push_back(link.push);
+    }
   }
-  return flow;
+  return flow + team_.sum(pushes);
+}
+
+lbm::ExchangeNode BoxSides::exchange_at(NodeId node, const Vec3& position) const {
+  const Vec3 arm = (position - in_space_.reference.point) / voxels_.grid().spacing;
+  return {node, 0, voxels_.grid().along_grid(cross(Vec3{0, 0, 1}, arm))};
+}
+
+// Links measure the stress half a cell from their node, so that on a wall through the nodes is the mean of
+// the stresses on both sides of it.
+void BoxSides::add_wall_nodes(int side, std::vector<lbm::ExchangeNode>& body) const {
+  for (const NodeId node : nodes_at(side)) {
+    for (const int towards : {side, side ^ 1}) {
+      lbm::ExchangeNode& added = body.emplace_back(exchange_at(node, voxels_.position(node)));
+      added.links = links_into(towards);
+      added.weight = share_of(node, side) * (towards == side ? 0.5 : -0.5);
+    }
+  }
 }
 
 std::vector<std::vector<lbm::ExchangeNode>> BoxSides::bodies(const std::vector<Bounds>& obstacles) const {
-  const std::size_t count = box_.boundaries.size() + box_.obstacles.size() + 1;
-  std::vector<std::vector<lbm::ExchangeNode>> bodies(2 * count);
+  std::vector<std::vector<lbm::ExchangeNode>> bodies(box_.boundaries.size() + box_.obstacles.size() + 1);
   for (const Cut& cut : voxels_.cuts()) {
-    std::size_t body = count - 1;
+    std::size_t body = bodies.size() - 1;
     Vec3 position = voxels_.position(cut.node);
     if (cut.patch != geometry::border_patch && cut.patch != geometry::wall_patch) {
       const int obstacle = cut.patch - geometry::patch_of_obstacle(0);
       body = box_.boundaries.size() + obstacle;
-      position = image_by(obstacles[obstacle], position, box_);
+      position = image_by(obstacles[obstacle], position, in_space_);
     } else if (const Box::Boundary* boundary =
                    cut.patch == geometry::border_patch ? boundary_of(cut) : nullptr) {
-      if (boundary->kind != Kind::wall) {
+      if (boundary->kind != Kind::wall || boundary->rule != Box::Rule::bounce_back) {
         continue;
       }
       body = boundary - box_.boundaries.data();
-      for (int side = 0; side < 6 && body < count && boundary->rule == Box::Rule::zou_he; ++side) {
-        body +=
-            (sides_under(cut.node) >> side & 1) != 0 && box_.on_side(side)->kind != Kind::wall ? count : 0;
-      }
     }
     if (bodies[body].empty() || bodies[body].back().node != cut.node) {
-      bodies[body].push_back({cut.node, 0, (position - box_.reference.point) / voxels_.grid().spacing});
+      bodies[body].push_back(exchange_at(cut.node, position));
     }
     bodies[body].back().links |= 1U << cut.link;
+  }
+  for (int side = 0; side < 6; ++side) {
+    if (has_nodes_on(box_, side) && box_.on_side(side)->kind == Kind::wall) {
+      add_wall_nodes(side, bodies[box_.on_side(side) - box_.boundaries.data()]);
+    }
   }
   return bodies;
 }

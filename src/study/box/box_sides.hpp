@@ -1,4 +1,7 @@
-// Turns a box's walls, inlets and outlets into rules for its nodes and links.
+// Turns a box's walls, inlets and outlets into rules for one part's nodes and links.
+//
+// Sides and velocities are along the grid's axes. All parts must ask together for whatever covers a whole
+// side.
 #pragma once
 
 #include <optional>
@@ -8,13 +11,17 @@
 #include "blood/scales.hpp"
 #include "case/case.hpp"
 #include "lbm/measure/tasks.hpp"
+#include "parallel/team.hpp"
+#include "study/box/inlet_profile.hpp"
 
 namespace bruit::study {
 
 class BoxSides {
  public:
-  BoxSides(const Box& box, const geometry::Voxels& voxels) : box_(box), voxels_(voxels) {}
+  BoxSides(const Box& box, const geometry::Voxels& voxels, parallel::Team team);
 
+  // The first side of the box's boundary with this index.
+  int side_of(std::size_t boundary) const { return box_.boundaries[boundary].sides[0]; }
   // The fluid nodes next to or on a side.
   std::vector<lbm::NodeId> nodes_at(int side) const;
   // In cells, or in 2D cells across.
@@ -29,7 +36,6 @@ class BoxSides {
   // The flow that moving walls bring in at the edges of an inlet, whose drive must leave it out.
   double carried_by_walls(int side, const std::vector<lbm::OpeningNodes>& openings) const;
   // One for each of the box's boundaries (empty unless it is a wall), each obstacle, and all other walls.
-  // Then as many again, with the nodes that count half: those of a Zou-He wall that are also on an opening.
   std::vector<std::vector<lbm::ExchangeNode>> bodies(const std::vector<Bounds>& obstacles) const;
 
   // The boundary whose rule holds on a link that leaves the grid; null for a wall that the case leaves out.
@@ -39,18 +45,22 @@ class BoxSides {
   unsigned sides_under(lbm::NodeId node) const;
   double share_of(lbm::NodeId node, int side) const;
   const Box::Boundary* owner_of(unsigned sides) const;
-  double distance_to_wall(lbm::NodeId node, const Int3& direction) const;
-  double profile_at(lbm::NodeId node, const Box::Boundary& inlet) const;
+  std::vector<InletProfile::Stop> stops_around(int side) const;
   void normalise(lbm::OpeningNodes& inlet, int side) const;
   lbm::OpeningNodes nodes_of(const Box::Boundary& boundary, const std::vector<double>& weights,
                              const blood::Scales& scales, double base_pressure,
                              const std::set<lbm::NodeId>& pushed) const;
   lbm::OpeningNodes moving_walls(const std::vector<double>& weights, const blood::Scales& scales) const;
+  std::uint32_t links_into(int side) const;
+  lbm::ExchangeNode exchange_at(lbm::NodeId node, const Vec3& position) const;
+  void add_wall_nodes(int side, std::vector<lbm::ExchangeNode>& body) const;
   lbm::NodeId inner_of(lbm::NodeId node, int side) const;
   std::vector<lbm::ProbeNode> probes_at(int side) const;
 
-  const Box& box_;
+  const Box& in_space_;
+  Box box_;
   const geometry::Voxels& voxels_;
+  parallel::Team team_;
 };
 
 }  // namespace bruit::study

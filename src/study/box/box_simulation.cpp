@@ -1,5 +1,7 @@
 #include "study/box/box_simulation.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -28,7 +30,7 @@ std::optional<Vec3> BoxSimulation::wall_velocity(const geometry::Cut& cut) const
 void BoxSimulation::start(const compute::Device& device) {
   for (int k = 0; k < std::ssize(box().boundaries); ++k) {
     const Box::Boundary& boundary = box().boundaries[k];
-    areas_.push_back(sides_.open_area(boundary.sides[0]));
+    areas_.push_back(sides_.open_area(sides_.side_of(k)));
     bodies_.push_back({boundary.kind == Kind::wall ? boundary.name : "", {}});
     if (boundary.kind != Kind::wall) {
       openings_.push_back(k);
@@ -47,10 +49,10 @@ void BoxSimulation::start(const compute::Device& device) {
   lbm::Physics physics = scales.physics_of(plan().resolved.fluid);
   physics.forced = norm(box().acceleration) > 0;
   const std::vector<lbm::OpeningNodes> nodes = sides_.openings(plan().method.lattice, scales, base_pressure_);
-  for (const Box::Boundary& boundary : box().boundaries) {
-    carried_.push_back(sides_.carried_by_walls(boundary.sides[0], nodes));
+  for (std::size_t k = 0; k < box().boundaries.size(); ++k) {
+    carried_.push_back(sides_.carried_by_walls(sides_.side_of(k), nodes));
   }
-  solver_ = std::make_unique<lbm::Solver>(device, voxels(), nodes, plan().method, physics);
+  solver_ = std::make_unique<lbm::Solver>(device, voxels(), nodes, plan().method, physics, plan().team);
   const double reach = (2 * norm(box().size) + norm(box().reference.point)) / scales.spacing;
   gauge_ = std::make_unique<lbm::ForceGauge>(*solver_, sides_.bodies(planned_.obstacles), reach);
   set_drives();
@@ -66,7 +68,8 @@ void BoxSimulation::set_drives() {
   };
   const double start = time() - scales.step / 2;
   const double end = start + lbm::hook_interval * scales.step;
-  std::vector<lbm::Drive> drives(box().boundaries.size() + 1, lbm::Drive::ramp(1, 1));
+  // A wall that started within one step would leave the lattice's odd-even momentum mode ringing for ever.
+  std::vector<lbm::Drive> drives(box().boundaries.size() + 1, lbm::Drive::ramp(steps() == 0 ? 0 : 1, 1));
   for (const int k : openings_) {
     const Box::Boundary& opening = box().boundaries[k];
     const auto drive = [&](double at) {
@@ -88,7 +91,8 @@ void BoxSimulation::set_drives() {
   const double swing = box().force_period > 0
                            ? (1 - fade(middle)) * std::cos(2 * std::numbers::pi * middle / box().force_period)
                            : 1;
-  solver_->set_force(box().acceleration * (swing * scales.step / scales.velocity()));
+  solver_->set_force(voxels().grid().along_grid(box().acceleration) *
+                     (swing * scales.step / scales.velocity()));
 }
 
 void BoxSimulation::advance(std::int64_t count) {
@@ -98,11 +102,12 @@ void BoxSimulation::advance(std::int64_t count) {
       plan().period > 0 || !box().obstacles.empty() || planned_.repairs_leak ? 32 : survey_interval;
   const std::int64_t watch_interval = plan().period > 0 ? record_interval : survey_interval;
   for (const std::int64_t end = steps() + count; steps() < end && !failure_;) {
-    const bool varies = plan().period > 0 || time() <= planned_.start_time + plan().timing.step;
+    const bool varies =
+        plan().period > 0 || time() <= planned_.start_time + 2 * lbm::hook_interval * plan().timing.step;
     const std::int64_t next = std::min(end, (steps() / record_interval + 1) * record_interval);
     solver_->advance(next - steps(), varies ? lbm::Hook([this] { set_drives(); }) : lbm::Hook());
-    if (const std::optional<lbm::NodeId> runaway = solver_->first_runaway()) {
-      failure_ = {true, "the flow diverged", voxels().position(*runaway), time()};
+    if (const std::optional<Vec3> runaway = solver_->first_runaway()) {
+      failure_ = {true, "the flow diverged", *runaway, time()};
     } else if (steps() % record_interval == 0) {
       record();
     }
@@ -128,17 +133,13 @@ void BoxSimulation::record() {
   entered_ += (std::exchange(net_inflow_, net_inflow) + net_inflow) / 2 *
               static_cast<double>(steps() - std::exchange(recorded_, steps()));
   std::vector<lbm::Load> loads = gauge_->read();
-  for (std::size_t k = 0; k < bodies_.size(); ++k) {
-    const lbm::Load& halved = loads[bodies_.size() + k];
-    loads[k] = {loads[k].force + halved.force / 2, loads[k].moment + halved.moment / 2};
-  }
-  loads.resize(bodies_.size());
   for (std::size_t k = 0; k + 1 < loads.size(); ++k) {
     loads.back() = {loads.back().force + loads[k].force, loads.back().moment + loads[k].moment};
   }
   for (std::size_t k = 0; k < loads.size(); ++k) {
     for (int part = 0; part < 4; ++part) {
-      const double load = part < 3 ? loads[k].force[part] : loads[k].moment * scales.spacing;
+      const double load =
+          part < 3 ? voxels().grid().along_space(loads[k].force)[part] : loads[k].moment * scales.spacing;
       bodies_[k].loads[part].add(time(), load * scales.force() * layers);
     }
   }
@@ -150,13 +151,28 @@ void BoxSimulation::watch() {
   history_.peak_speed.add(time(), survey.peak_speed * speed);
   history_.rms_speed.add(time(), survey.rms_speed * speed);
   for (int axis = 0; axis < 3; ++axis) {
-    mean_velocity_[axis].add(time(), survey.mean_velocity[axis] * speed);
+    mean_velocity_[axis].add(time(), voxels().grid().along_space(survey.mean_velocity)[axis] * speed);
   }
   // Curved walls and the rule of Zou and He lose a little fluid, which is put back evenly.
   if (openings_.empty() || planned_.repairs_leak) {
-    const double source =
-        solver_->set_source((entered_ - survey.mean_density * solver_->nodes()) / survey_interval);
+    const double source = solver_->set_source(
+        (entered_ - survey.mean_density * static_cast<double>(solver_->all_nodes())) / survey_interval);
     put_back_.add(time(), source * plan().scales().flow() * layers_in(plan().resolved));
+  }
+}
+
+void BoxSimulation::keep(parallel::Archive& archive) {
+  solver_->keep(archive);
+  history_.keep(archive);
+  archive.keep("box.recorded", recorded_);
+  archive.keep("box.net_inflow", net_inflow_);
+  archive.keep("box.entered", entered_);
+  put_back_.keep(archive, "box.put_back");
+  for (int axis = 0; axis < 3; ++axis) {
+    mean_velocity_[axis].keep(archive, fmt::format("box.mean_velocity.{}", axis));
+  }
+  for (std::size_t k = 0; k < 4 * bodies_.size(); ++k) {
+    bodies_[k / 4].loads[k % 4].keep(archive, fmt::format("box.body.{}.load.{}", k / 4, k % 4));
   }
 }
 

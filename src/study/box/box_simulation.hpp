@@ -13,7 +13,8 @@ namespace bruit::study {
 
 class BoxSimulation : public Simulation {
  public:
-  explicit BoxSimulation(BoxPlan plan) : planned_(std::move(plan)), sides_(box(), planned_.voxels) {}
+  explicit BoxSimulation(BoxPlan plan)
+      : planned_(std::move(plan)), sides_(box(), planned_.voxels, planned_.plan.team) {}
 
   const Plan& plan() const override { return planned_.plan; }
   const geometry::Voxels& voxels() const override { return planned_.voxels; }
@@ -26,6 +27,7 @@ class BoxSimulation : public Simulation {
   double gauge() const override { return base_pressure_; }
   bool failed() const override { return failure_.has_value(); }
   Convergence convergence() const override;
+  void keep(parallel::Archive& archive) override;
   Summary finish() override;
   std::vector<CsvFile> tables() const override;
 

@@ -7,7 +7,6 @@
 #include <string>
 
 #include "core/error.hpp"
-#include "io/field_series.hpp"
 
 namespace bruit::study {
 namespace {
@@ -33,7 +32,7 @@ void remove_lines(const fs::path& folder) {
 
 }  // namespace
 
-void clear_output_folder(const fs::path& folder) {
+void clear_output_folder(const fs::path& folder, const io::FieldSeries& frames, bool resumes) {
   std::error_code error;
   fs::create_directories(folder, error);
   if (error == std::errc::no_space_on_device) {
@@ -50,7 +49,11 @@ void clear_output_folder(const fs::path& folder) {
     fs::remove(folder / name);
   }
   remove_lines(folder / "lines");
-  io::FieldSeries::remove_from(folder);
+  if (!resumes) {
+    fs::remove(folder / checkpoint_name);
+  }
+  fs::remove(folder / checkpoint_name += ".partial");
+  frames.remove_others();
 }
 
 }  // namespace bruit::study

@@ -12,7 +12,7 @@
 
 namespace bruit::study {
 
-enum class Status { converged, finished, not_converged, diverged, implausible };
+enum class Status { converged, finished, not_converged, diverged, implausible, interrupted };
 
 struct Summary {
   struct Opening {
@@ -64,14 +64,17 @@ struct Summary {
   std::vector<Force> forces;
 
   std::string device;
+  int parts = 1;
+  std::int64_t resumed_at = 0;  // the times below cover only the steps since
   double setup_seconds = 0;
   double solve_seconds = 0;
   std::size_t device_bytes = 0;
 
   bool believable() const { return status != Status::diverged && status != Status::implausible; }
   double mflups() const {
-    return static_cast<double>(fluid_nodes + extension_nodes) * static_cast<double>(steps) / solve_seconds /
-           1e6;
+    const double updates =
+        static_cast<double>(fluid_nodes + extension_nodes) * static_cast<double>(steps - resumed_at);
+    return updates > 0 ? updates / solve_seconds / 1e6 : 0;
   }
 };
 
@@ -79,6 +82,8 @@ std::string summary_json(const Summary& summary);
 // For the terminal, in the units that people speak in.
 std::string summary_text(const Summary& summary);
 
+// Such as "NVIDIA H100, in 3 parts".
+std::string device_text(const std::string& device, int parts);
 // Such as "D3Q19, regularised, smagorinsky, f64".
 std::string method_text(const lbm::Method& method);
 

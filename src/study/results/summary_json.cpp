@@ -13,7 +13,8 @@ Json statistics(const blood::Statistics& values) {
 }  // namespace
 
 std::string summary_json(const Summary& summary) {
-  constexpr std::array statuses = {"converged", "finished", "not_converged", "diverged", "implausible"};
+  constexpr std::array statuses = {"converged", "finished",    "not_converged",
+                                   "diverged",  "implausible", "interrupted"};
   Json json = {
       {"format", 1}, {"status", statuses[static_cast<int>(summary.status)]}, {"warnings", summary.warnings}};
   if (summary.failure) {
@@ -56,7 +57,8 @@ std::string summary_json(const Summary& summary) {
   }
   json["performance"] = {{"device", summary.device},         {"schedule", name(summary.method.schedule)},
                          {"setup_s", summary.setup_seconds}, {"solve_s", summary.solve_seconds},
-                         {"mflups", summary.mflups()},       {"device_bytes", summary.device_bytes}};
+                         {"mflups", summary.mflups()},       {"device_bytes", summary.device_bytes},
+                         {"parts", summary.parts},           {"resumed_at_step", summary.resumed_at}};
   return json_text(json);
 }
 

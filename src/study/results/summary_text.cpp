@@ -41,6 +41,8 @@ std::string headline(const Summary& summary) {
       return fmt::format("Finished after {}.", length);
     case Status::not_converged:
       return fmt::format("NOT CONVERGED after {}.", length);
+    case Status::interrupted:
+      return fmt::format("INTERRUPTED after {}. Add --resume to carry on from there.", length);
     default:
       return fmt::format("FAILED after {}. There are no results to believe.", length);
   }
@@ -119,6 +121,10 @@ std::string verdict(const Summary& summary) {
 
 }  // namespace
 
+std::string device_text(const std::string& device, int parts) {
+  return parts == 1 ? device : fmt::format("{}, in {} parts", device, parts);
+}
+
 std::string method_text(const lbm::Method& method) {
   const bool laminar = method.turbulence == lbm::Turbulence::none;
   return fmt::format("{}, {}, {}, {}", name(method.lattice), name(method.collision),
@@ -127,7 +133,7 @@ std::string method_text(const lbm::Method& method) {
 
 std::string summary_text(const Summary& summary) {
   std::string text = headline(summary) + '\n';
-  if (!summary.believable()) {
+  if (!summary.believable() || summary.status == Status::interrupted) {
     return text;
   }
   if (!summary.openings.empty()) {
@@ -136,7 +142,8 @@ std::string summary_text(const Summary& summary) {
   text += summary.forces.empty() ? "" : forces_table(summary);
   return text + verdict(summary) +
          fmt::format("\n{} nodes, {} steps in {:.3g} s ({:.0f} MFLUPS) on {}\n", summary.fluid_nodes,
-                     summary.steps, summary.solve_seconds, summary.mflups(), summary.device);
+                     summary.steps - summary.resumed_at, summary.solve_seconds, summary.mflups(),
+                     device_text(summary.device, summary.parts));
 }
 
 }  // namespace bruit::study

@@ -45,6 +45,9 @@ void check_limits(Summary& summary, bool has_started) {
 
 void give_verdict(Summary& summary, const Plan& plan, const Convergence& convergence) {
   summary.method = plan.method;
+  summary.fluid_nodes = plan.fluid_nodes;
+  summary.extension_nodes = plan.extension_nodes;
+  summary.parts = plan.team.parts();
   summary.last_change = convergence.change;
   summary.spacing = plan.resolved.spacing.value();
   summary.step = plan.timing.step;

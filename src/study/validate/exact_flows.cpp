@@ -23,7 +23,7 @@ double taylor_green_error(const compute::Device& device, const lbm::Method& meth
   const Vec3 b = (flat ? Vec3{1, -1, 0} : Vec3{2, 1, -2}) * (2 * pi / cells);
   const double viscosity = 0.03;
   const int steps = 100 * refinement * refinement;
-  const geometry::Grid grid = {{}, 1, {cells, cells, flat ? 1 : cells}, 0, {true, true, !flat}};
+  const geometry::Grid grid = {{}, 1, {cells, cells, flat ? 1 : cells}, {0, 1, 2}, {true, true, !flat}};
   const geometry::Voxels voxels(geometry::BoxRegion({}), grid, lbm::links_of(method.lattice));
   const auto exact = [&](lbm::NodeId node, int step) {
     const double speed = 0.02 / refinement * std::exp(-viscosity * dot(a, a) * step);

@@ -36,18 +36,18 @@ std::vector<Vec3> Solved::velocities() const {
   return result;
 }
 
-Solved solve_case(const Case& setup, const compute::Device& device) {
+Solved solve_case(const Case& setup, const Worker& worker) {
   Solved solved;
-  solved.simulation = plan_simulation(setup, static_cast<double>(device.free_bytes()));
+  solved.simulation = plan_simulation(setup, worker);
   solved.recorder = std::make_unique<Recorder>(*solved.simulation);
-  solved.simulation->start(device);
+  solved.simulation->start(worker.device);
   solved.summary = solve(*solved.simulation, *solved.recorder);
   return solved;
 }
 
 Solved Validator::solve(const std::string& name, std::vector<std::string> overrides) const {
   overrides.emplace_back("output.fields=none");
-  Solved solved = solve_case(example_case(name, overrides), device_);
+  Solved solved = solve_case(example_case(name, overrides), {device_});
   if (!solved.summary.believable()) {
     throw FailedRun(name + ": " + solved.summary.warnings.back());
   }

@@ -49,7 +49,7 @@ struct Solved {
 };
 
 // Writes no files.
-Solved solve_case(const Case& setup, const compute::Device& device);
+Solved solve_case(const Case& setup, const Worker& worker);
 
 class Validator {
  public:

@@ -60,7 +60,7 @@ void warn_of_coarse_branches(Plan& plan, const blood::Vessel& vessel, double spa
 
 }  // namespace
 
-VesselPlan plan_vessel(const Case& setup, double device_bytes) {
+VesselPlan plan_vessel(const Case& setup, const Worker& worker) {
   const LoadedShape loaded = load_shape(setup.geometry);
   if (const auto doubt = doubt_about_size(*loaded.shape, setup.geometry.unit);
       doubt && is_blood(setup.fluid)) {
@@ -76,6 +76,7 @@ VesselPlan plan_vessel(const Case& setup, double device_bytes) {
   const double spacing = setup.spacing.value_or(blood::choose_spacing(vessel));
   Plan plan;
   plan.resolved = setup;
+  plan.team = worker.team;
   plan.warnings = setup.warnings;
   plan.warnings.insert(plan.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
   plan.method = choose_method(setup, forecast.peak_reynolds,
@@ -84,7 +85,7 @@ VesselPlan plan_vessel(const Case& setup, double device_bytes) {
   for (int k = 0; k < vessel.opening_count(); ++k) {
     volume += vessel.inflow(k) == nullptr ? 2 * vessel.opening(k).radius() * vessel.opening(k).area : 0;
   }
-  check_memory(setup, plan.method, volume / std::pow(spacing, 3), spacing, device_bytes);
+  check_memory(setup, plan.method, volume / std::pow(spacing, 3), spacing, worker);
 
   plan.period = vessel.period();
   plan.timing =
@@ -96,8 +97,14 @@ VesselPlan plan_vessel(const Case& setup, double device_bytes) {
       (plan.period > 0 ? 1 : 2) * blood::start_time(vessel, forecast, sound) + 3 * forecast.settling_time;
   resolve(plan, spacing);
   warn_of_coarse_branches(plan, vessel, spacing);
-  blood::VesselGrid grid = blaming(setup.where("grid.spacing"),
-                                   [&] { return blood::make_grid(vessel, spacing, plan.method.lattice); });
+  blood::VesselGrid grid = blaming(setup.where("grid.spacing"), [&] {
+    return blood::make_grid(vessel, spacing, plan.method.lattice, plan.team);
+  });
+  const auto in_extension = grid.in_extension.begin();
+  plan.extension_nodes = plan.team.count(
+      std::count(in_extension + grid.voxels.first_owned(), in_extension + grid.voxels.end_owned(), true));
+  plan.fluid_nodes =
+      plan.team.count(grid.voxels.end_owned() - grid.voxels.first_owned()) - plan.extension_nodes;
   return {std::move(plan), std::move(vessel), forecast, std::move(grid)};
 }
 

@@ -14,6 +14,6 @@ struct VesselPlan {
   blood::VesselGrid grid;
 };
 
-VesselPlan plan_vessel(const Case& setup, double device_bytes);
+VesselPlan plan_vessel(const Case& setup, const Worker& worker);
 
 }  // namespace bruit::study

@@ -8,7 +8,7 @@ namespace bruit::study {
 
 void VesselSimulation::start(const compute::Device& device) {
   flow_ = std::make_unique<blood::VesselFlow>(planned_.vessel, planned_.forecast, planned_.grid,
-                                              plan().method, plan().timing.step, device);
+                                              plan().method, plan().timing.step, device, plan().team);
 }
 
 std::vector<NamedOpening> VesselSimulation::names() const {
@@ -47,7 +47,6 @@ Summary VesselSimulation::finish() {
   const blood::History& history = flow_->history();
   Summary summary;
   summary.failure = flow_->failure();
-  summary.extension_nodes = planned_.grid.extension_nodes();
   summary.window = convergence().window;
   summary.peak_mach = history.peak_speed.over(summary.window).max /
                       blood::sound_speed(plan().scales().spacing, plan().timing.step);

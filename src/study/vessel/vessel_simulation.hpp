@@ -13,7 +13,7 @@ class VesselSimulation : public Simulation {
 
   const Plan& plan() const override { return planned_.plan; }
   const geometry::Voxels& voxels() const override { return planned_.grid.voxels; }
-  std::vector<bool> hidden() const override { return planned_.grid.in_extension(); }
+  std::vector<bool> hidden() const override { return planned_.grid.in_extension; }
   std::optional<Vec3> wall_velocity(const geometry::Cut& cut) const override {
     return cut.patch == geometry::wall_patch ? std::optional(Vec3{}) : std::nullopt;
   }
@@ -24,6 +24,7 @@ class VesselSimulation : public Simulation {
   double gauge() const override { return flow_->gauge(); }
   bool failed() const override { return flow_->failure().has_value(); }
   Convergence convergence() const override;
+  void keep(parallel::Archive& archive) override { flow_->keep(archive); }
   Summary finish() override;
   std::vector<CsvFile> tables() const override { return {openings_table(names(), flow_->history())}; }
 

@@ -1,0 +1,198 @@
+#include "io/checkpoint.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <array>
+#include <bit>
+#include <cerrno>
+#include <nlohmann/json.hpp>
+
+namespace bruit::io {
+namespace {
+
+namespace fs = std::filesystem;
+using parallel::Archive;
+using parallel::Team;
+
+static_assert(std::endian::native == std::endian::little);
+
+struct Preamble {
+  std::array<char, 8> magic = {'B', 'R', 'U', 'I', 'T', 'C', 'K', 'P'};
+  std::uint32_t version = 1;
+  std::uint32_t index_checksum = 0;
+  std::int64_t index_offset = sizeof(Preamble);
+  std::int64_t index_bytes = 0;
+};
+
+[[noreturn]] void refuse_as_damaged(const fs::path& file, const std::string& sign) {
+  throw InputError(fmt::format("{}: the checkpoint is damaged ({}); put back a copy, or run without --resume",
+                               file.string(), sign));
+}
+
+class File {
+ public:
+  File(fs::path path, int flags) : path_(std::move(path)), descriptor_(open(path_.c_str(), flags, 0666)) {
+    if (descriptor_ < 0 && flags == O_RDONLY) {
+      throw InputError(
+          fmt::format("{}: there is no checkpoint to resume from ({}); check --out, or run without --resume",
+                      path_.string(), std::strerror(errno)));
+    }
+    check(descriptor_ >= 0);
+  }
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File() { close(descriptor_); }
+
+  void write(const void* data, std::size_t bytes, std::int64_t offset) const {
+    for (std::size_t done = 0; done < bytes;) {
+      const ssize_t now = pwrite(descriptor_, static_cast<const char*>(data) + done, bytes - done,
+                                 offset + static_cast<std::int64_t>(done));
+      check(now > 0);
+      done += now;
+    }
+  }
+  void read(void* data, std::size_t bytes, std::int64_t offset) const {
+    if (pread(descriptor_, data, bytes, offset) != static_cast<ssize_t>(bytes)) {
+      refuse_as_damaged(path_, "it is cut short");
+    }
+  }
+  void flush() const { check(fsync(descriptor_) == 0); }
+
+ private:
+  void check(bool succeeded) const {
+    if (!succeeded) {
+      throw ResourceError(fmt::format("{}: cannot be written: {}; any earlier checkpoint is unharmed",
+                                      path_.string(), std::strerror(errno)));
+    }
+  }
+
+  fs::path path_;
+  int descriptor_;
+};
+
+// Calls move(chunk, address on the device, offset in the array) for the slice's chunks. Gives the checksum of
+// the whole array.
+template <class Move>
+std::uint32_t pass_through(const Archive::Slice& slice, const Team& team, Move move) {
+  struct Share {
+    uLong checksum = 0;
+    std::int64_t bytes = 0;
+  };
+  Share mine = {0, static_cast<std::int64_t>(slice.bytes)};
+  const std::int64_t first = team.count_before(mine.bytes);
+  std::vector<Bytef> chunk;
+  for (std::int64_t done = 0; done < mine.bytes; done += std::ssize(chunk)) {
+    chunk.resize(std::min<std::int64_t>(mine.bytes - done, 1 << 22));
+    move(chunk, static_cast<std::byte*>(slice.data) + done, first + done);
+    mine.checksum = crc32_z(mine.checksum, chunk.data(), chunk.size());
+  }
+  uLong checksum = 0;
+  for (const Share& share : team.each(mine)) {
+    checksum = crc32_combine(checksum, share.checksum, share.bytes);
+  }
+  return static_cast<std::uint32_t>(checksum);
+}
+
+void write_whole(const fs::path& path, const Archive& archive, const Team& team) {
+  if (team.leads()) {
+    const File made(path, O_WRONLY | O_CREAT | O_TRUNC);
+  }
+  team.wait_for_all();
+  const File file(path, O_WRONLY);
+  Preamble preamble;
+  nlohmann::json arrays = nlohmann::json::object();
+  for (const Archive::Slice& slice : archive.slices) {
+    const std::uint32_t checksum =
+        pass_through(slice, team, [&](std::vector<Bytef>& chunk, void* data, std::int64_t at) {
+          slice.device.download(chunk.data(), data, chunk.size());
+          file.write(chunk.data(), chunk.size(), preamble.index_offset + at);
+        });
+    const std::int64_t bytes = team.count(static_cast<std::int64_t>(slice.bytes));
+    arrays[slice.name] = {{"offset", preamble.index_offset}, {"bytes", bytes}, {"crc32", checksum}};
+    preamble.index_offset += bytes;
+  }
+  if (team.leads()) {
+    const std::vector<std::uint8_t> index =
+        nlohmann::json::to_cbor({{"numbers", archive.numbers}, {"texts", archive.texts}, {"arrays", arrays}});
+    preamble.index_bytes = std::ssize(index);
+    preamble.index_checksum = static_cast<std::uint32_t>(crc32_z(0, index.data(), index.size()));
+    file.write(index.data(), index.size(), preamble.index_offset);
+    file.write(&preamble, sizeof preamble, 0);
+  }
+  file.flush();
+  team.wait_for_all();
+}
+
+}  // namespace
+
+void write_checkpoint(const fs::path& file, const Archive& archive, const Team& team) {
+  const fs::path partial = fs::path(file) += ".partial";
+  try {
+    write_whole(partial, archive, team);
+  } catch (const ResourceError&) {
+    std::error_code ignored;
+    fs::remove(partial, ignored);
+    throw;
+  }
+  if (team.leads()) {
+    fs::rename(partial, file);
+    File(fs::absolute(file).parent_path(), O_RDONLY | O_DIRECTORY).flush();
+  }
+}
+
+Checkpoint::Checkpoint(fs::path file) : file_(std::move(file)) {
+  const File source(file_, O_RDONLY);
+  const Preamble known;
+  Preamble preamble;
+  source.read(&preamble, sizeof preamble, 0);
+  if (preamble.magic != known.magic) {
+    refuse_as_damaged(file_, "it does not start as one");
+  }
+  if (preamble.version != known.version) {
+    refuse_as_damaged(file_, fmt::format("or from a later Bruit: its format is {}, not {}", preamble.version,
+                                         known.version));
+  }
+  if (preamble.index_offset < 0 || preamble.index_bytes < 0 ||
+      static_cast<std::int64_t>(fs::file_size(file_)) - preamble.index_offset != preamble.index_bytes) {
+    refuse_as_damaged(file_, "its length is wrong");
+  }
+  std::vector<std::uint8_t> bytes(preamble.index_bytes);
+  source.read(bytes.data(), bytes.size(), preamble.index_offset);
+  if (crc32_z(0, bytes.data(), bytes.size()) != preamble.index_checksum) {
+    refuse_as_damaged(file_, "the checksum of its index is wrong");
+  }
+  const nlohmann::json index = nlohmann::json::from_cbor(bytes);
+  archive_.restores = true;
+  index.at("numbers").get_to(archive_.numbers);
+  index.at("texts").get_to(archive_.texts);
+  for (auto array = index.at("arrays").begin(); array != index.at("arrays").end(); ++array) {
+    arrays_[array.key()] = {array->at("offset"), array->at("bytes"), array->at("crc32")};
+  }
+}
+
+void Checkpoint::restore(const Team& team) {
+  const File source(file_, O_RDONLY);
+  for (const Archive::Slice& slice : archive_.slices) {
+    const Array array = arrays_[slice.name];
+    if (array.bytes != team.count(static_cast<std::int64_t>(slice.bytes))) {
+      throw InputError(fmt::format("{}: the checkpoint is of another grid: the size of {} differs",
+                                   file_.string(), slice.name));
+    }
+    const std::uint32_t checksum =
+        pass_through(slice, team, [&](std::vector<Bytef>& chunk, void* data, std::int64_t at) {
+          source.read(chunk.data(), chunk.size(), array.offset + at);
+          slice.device.upload(data, chunk.data(), chunk.size());
+        });
+    if (checksum != array.checksum) {
+      refuse_as_damaged(file_, fmt::format("the checksum of {} is wrong", slice.name));
+    }
+  }
+  for (const std::function<void()>& work : archive_.when_restored) {
+    work();
+  }
+}
+
+}  // namespace bruit::io

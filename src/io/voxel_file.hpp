@@ -1,0 +1,41 @@
+// A part's fluid nodes as a VTK unstructured grid.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "geometry/voxels.hpp"
+#include "parallel/team.hpp"
+
+namespace bruit::io {
+
+struct Field {
+  std::string name;
+  int components = 1;
+  std::vector<double> values;  // for every node that the part owns, hidden ones too
+};
+
+class VoxelFile {
+ public:
+  // Nodes become points, in units of `metres`, and are joined into cells wherever all corners are fluid.
+  // Cells across a cut belong to the part before it, whose copies of the points beyond are marked as ghosts.
+  VoxelFile(const geometry::Voxels& voxels, const parallel::Team& team, const std::vector<bool>& hidden,
+            double metres, bool single_precision);
+  ~VoxelFile();
+
+  // Every part calls it, for a file of its own. Throws ResourceError if the disk is full.
+  void write(const std::filesystem::path& file, std::vector<Field> fields);
+  // The .pvtu that joins the parts' files.
+  std::string index_text(const std::vector<std::string>& pieces) const;
+
+ private:
+  struct Mesh;
+
+  parallel::Team team_;
+  bool single_precision_;
+  std::unique_ptr<Mesh> mesh_;
+};
+
+}  // namespace bruit::io

@@ -1,0 +1,97 @@
+#include "study/resume.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "case/case_keys.hpp"
+#include "case/text.hpp"
+#include "core/error.hpp"
+
+namespace bruit::study {
+namespace {
+
+constexpr std::string_view key_prefix = "case.";
+
+template <class Choice>
+void take_choice(std::optional<Choice>& choice, const std::string& text) {
+  for (std::size_t k = 0; k < names(Choice{}).size() && !choice; ++k) {
+    if (toml_string(names(Choice{})[k]) == text) {
+      choice = static_cast<Choice>(k);
+    }
+  }
+}
+
+double number_of(parallel::Archive& archive, const std::string& name) {
+  double value = 0;
+  archive.keep(name, value);
+  return value;
+}
+
+}  // namespace
+
+void note_case(parallel::Archive& archive, const Case& asked, const Plan& plan) {
+  for (const auto& [key, value] : deciding_keys(plan.resolved)) {
+    archive.texts[std::string(key_prefix) + key] = value;
+  }
+  archive.numbers["grid.spacing"] = {plan.resolved.spacing.value()};
+  archive.numbers["time.step"] = {plan.timing.step};
+  archive.numbers["time.step_asked"] = {asked.time.step.value_or(plan.timing.step)};
+}
+
+Case resumed_case(Case setup, parallel::Archive& archive) {
+  CaseKeys before;
+  for (const auto& [name, text] : archive.texts) {
+    if (name.starts_with(key_prefix)) {
+      before[name.substr(key_prefix.size())] = text;
+    }
+  }
+  setup.spacing = setup.spacing.value_or(number_of(archive, "grid.spacing"));
+  take_choice(setup.solver.collision, before["solver.collision"]);
+  take_choice(setup.solver.turbulence, before["solver.turbulence"]);
+  refuse_changes(setup, before);
+
+  const double step = number_of(archive, "time.step");
+  const auto asks_for = [&](double other) {
+    return std::abs(setup.time.step.value_or(other) / other - 1) < 1e-9;
+  };
+  if (!asks_for(step) && !asks_for(number_of(archive, "time.step_asked"))) {
+    throw InputError(
+        fmt::format("{}: time.step: the checkpoint's lattice is scaled to a step of {:.6g} us; remove the "
+                    "key, or run without --resume",
+                    setup.where("time.step"), step * 1e6));
+  }
+  setup.time.kept_step = step;
+  return setup;
+}
+
+void keep_grid(parallel::Archive& archive, const Simulation& simulation) {
+  // Both are sums, so that the cuts between parts do not matter.
+  std::uint32_t nodes = 0;
+  for (const geometry::Span& span : simulation.voxels().spans()) {
+    std::uint32_t hash = 0;
+    for (const int number : {span.start.x, span.start.y, span.start.z, span.length}) {
+      hash = (hash + static_cast<std::uint32_t>(number)) * 0x9e3779b1U;
+      hash ^= hash >> 15;
+    }
+    nodes += hash;
+  }
+  std::int64_t walls = 0;
+  for (const geometry::Cut& cut : simulation.voxels().cuts()) {
+    walls += std::llround(cut.fraction * 1e4 * (cut.link + cut.patch % 8));
+  }
+  const Plan& plan = simulation.plan();
+  const std::vector<double> found = {static_cast<double>(plan.team.sum(std::vector{nodes})),
+                                     static_cast<double>(plan.team.count(walls))};
+  std::vector<double> kept = found;
+  archive.keep("grid.fingerprint", kept);
+  // Another machine may round the walls' places differently.
+  if (kept.at(0) != found[0] || std::abs(kept.at(1) - found[1]) > 1e-7 * found[1]) {
+    throw InputError(
+        fmt::format("{}: the geometry's surface has changed since the checkpoint; put back its files, or run "
+                    "without --resume",
+                    plan.resolved.where("geometry.surface")));
+  }
+}
+
+}  // namespace bruit::study

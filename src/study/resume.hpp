@@ -1,0 +1,18 @@
+// Ties a checkpoint to its case, so that a run carries on only with the flow that it had.
+#pragma once
+
+#include "study/simulation.hpp"
+
+namespace bruit::study {
+
+// Notes the case, as it was `asked` and as it was planned.
+void note_case(parallel::Archive& archive, const Case& asked, const Plan& plan);
+
+// The case with the choices that its first run made. Throws InputError if it has changed in a way that it may
+// not.
+Case resumed_case(Case setup, parallel::Archive& archive);
+
+// Saves or checks what the geometry came to on the grid.
+void keep_grid(parallel::Archive& archive, const Simulation& simulation);
+
+}  // namespace bruit::study

@@ -1,0 +1,17 @@
+// One part of a run, and where it works.
+#pragma once
+
+#include "compute/device.hpp"
+#include "parallel/team.hpp"
+
+namespace bruit::study {
+
+struct Worker {
+  compute::Device device;
+  parallel::Team team = {};
+  // How many parts, with this one, share the device's memory and the host's.
+  int on_device = 1;
+  int on_host = 1;
+};
+
+}  // namespace bruit::study
