@@ -194,14 +194,16 @@ Exit report(const std::exception_ptr& thrown) {
     return say("out of memory; use a larger grid.spacing", no_resource);
   } catch (const std::exception& error) {
     return say(error.what(), other);
+  } catch (...) {
+    return say("a library failed without saying why", other);
   }
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  const auto work = [&](const Team& ranks) { return parse_and_carry_out(argc, argv, ranks); };
   try {
+    const auto work = [&](const Team& ranks) { return parse_and_carry_out(argc, argv, ranks); };
     return bruit::parallel::is_under_launcher() ? bruit::parallel::run_as_rank(work, report) : work({});
   } catch (...) {
     return report(std::current_exception());

@@ -18,9 +18,9 @@ std::string frame_name(std::size_t frame, double parts) {
 
 void FieldSeries::write(double time, VoxelFile& mesh, std::vector<Field> fields) {
   const std::string name = frame_name(times_.size(), team_.parts());
-  std::vector<std::string> pieces;
+  std::vector<std::string> pieces(team_.parts());
   for (int part = 0; part < team_.parts(); ++part) {
-    pieces.push_back(team_.parts() == 1 ? name : fmt::format("frame_{:05}_part_{}.vtu", times_.size(), part));
+    pieces[part] = team_.parts() == 1 ? name : fmt::format("frame_{:05}_part_{}.vtu", times_.size(), part);
   }
   std::error_code ignored;
   fs::create_directory(folder_ / "fields", ignored);

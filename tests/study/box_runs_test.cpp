@@ -398,7 +398,7 @@ TEST(Validate, PassesItsQuickestCasesAndRefusesAnUnknownOne) {
 
 TEST(Bench, ReportsEachMethodOnEachCase) {
   const test::Outcome outcome =
-      test::Workspace().bruit({"bench", "--nodes", "2e4", "--json", "--device", "cpu"});
+      test::Workspace().bruit({"bench", "vessel", "box", "--nodes", "2e4", "--json", "--device", "cpu"});
   const test::JsonFile json(outcome.out);
   EXPECT_EQ(json.text("/results/7/name"), "box");
   EXPECT_EQ(json.number("/results/7/nodes"), 27 * 27 * 27);
