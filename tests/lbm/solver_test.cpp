@@ -98,15 +98,14 @@ TEST(Runaway, ANumberThatIsNoneIsFoundWhereItStarted) {
   EXPECT_TRUE(solver.first_runaway() == voxels.position(1234));
 }
 
-TEST(WavePlan, EveryJobComesOnceAndWaitsOnlyForEarlierOnesThatCoverItsNeighbours) {
-  const Voxels voxels = bent_pipe();
-  const Tiling tiling =
-      make_tiling(build_layout(voxels, {}, Walls::bouzidi, 1), 19, 0, voxels.count(), 32, 4);
+// Every job comes once, and waits only for earlier ones that cover its neighbours.
+void expect_a_sound_order(const Voxels& voxels, const Tiling& tiling, const std::vector<Job>& jobs) {
+  const int bundle = tiling.bundle_size;
   std::vector<int> stages_listed(tiling.tiles());
-  for (const Job& job : plan_wave(tiling, stage_ranges(tiling, 4, {0, voxels.count()}, voxels.count()), 3)) {
+  for (const Job& job : jobs) {
     ASSERT_EQ(stages_listed[job.tile]++, job.stage);
-    for (int tile = job.first_bundle * 4; tile < std::min((job.last_bundle + 1) * 4, tiling.tiles());
-         ++tile) {
+    for (int tile = job.first_bundle * bundle;
+         tile < std::min((job.last_bundle + 1) * bundle, tiling.tiles()); ++tile) {
       ASSERT_GE(stages_listed[tile], job.stage);
     }
     for (NodeId node = job.tile * 32; node < std::min((job.tile + 1) * 32, voxels.count()) && job.stage > 0;
@@ -115,12 +114,33 @@ TEST(WavePlan, EveryJobComesOnceAndWaitsOnlyForEarlierOnesThatCoverItsNeighbours
         const NodeId other = (voxels.cut_links(node) >> link & 1) == 0
                                  ? voxels.find(voxels.place(node) + voxels.links()[link])
                                  : node;
-        ASSERT_GE(other / 128, job.first_bundle);
-        ASSERT_LE(other / 128, job.last_bundle);
+        ASSERT_GE(other / (32 * bundle), job.first_bundle);
+        ASSERT_LE(other / (32 * bundle), job.last_bundle);
       }
     }
   }
   EXPECT_EQ(std::ranges::count(stages_listed, 4), tiling.tiles());
+}
+
+TEST(WavePlan, OneFrontIsInASoundOrder) {
+  const Voxels voxels = bent_pipe();
+  const Tiling tiling =
+      make_tiling(build_layout(voxels, {}, Walls::bouzidi, 1), 19, 0, voxels.count(), 32, 4);
+  expect_a_sound_order(voxels, tiling,
+                       plan_wave(tiling, stage_ranges(tiling, 4, {0, voxels.count()}, voxels.count()), 3));
+}
+
+TEST(WavePlan, SlabsAreInASoundOrderHoweverThin) {
+  const Voxels voxels = bent_pipe();
+  const Tiling tiling =
+      make_tiling(build_layout(voxels, {}, Walls::bouzidi, 1), 19, 0, voxels.count(), 32, 1);
+  for (const int slabs : {1, 2, 7, 2 * tiling.tiles()}) {
+    const WavePlan plan =
+        plan_slabs(tiling, stage_ranges(tiling, 4, {0, voxels.count()}, voxels.count()), slabs);
+    expect_a_sound_order(voxels, tiling, plan.jobs);
+    EXPECT_EQ(plan.batch_starts.back(), plan.jobs.size());
+    EXPECT_EQ(plan.batch_starts[1] == plan.jobs.size(), slabs == 1);
+  }
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ Stepper::Stepper(const compute::Device& device, const parallel::Team& team, cons
     untried_ = {{2, 3 * workers}, {2, 6 * workers}, {4, workers}, {4, 4 * workers}, {4, 2 * workers}};
   } else if (waves) {
     tiling_ = make_tiling(tables, q, state.layout.first, state.layout.end, Wavefront::cpu_tile_size, 1);
-    untried_ = {{2, workers}, {4, workers}};
+    untried_ = {{2, 0, workers}, {4, 0, workers}, {4, 0, 4 * workers}};
   }
   if (!waves || method.schedule == Schedule::automatic) {
     untried_.emplace_back();
@@ -93,7 +93,9 @@ Stepper::Way Stepper::make_way(const Candidate& candidate) {
   Way way = {nullptr, [this] { queue_plain(0, hook_interval); }};
   if (candidate.stages > 0) {
     const std::vector<TileRange> ranges = stage_ranges(tiling_, candidate.stages, inner_, state_.layout.end);
-    way.wavefront = std::make_shared<Wavefront>(device_, tiling_, ranges, candidate.slack);
+    const WavePlan plan = device_.is_gpu() ? WavePlan{plan_wave(tiling_, ranges, candidate.slack), {}}
+                                           : plan_slabs(tiling_, ranges, candidate.slabs);
+    way.wavefront = std::make_shared<Wavefront>(device_, tiling_, candidate.stages, plan);
     way.queue = [this, ranges, wavefront = way.wavefront] { queue_wave(*wavefront, ranges); };
   }
   // An exchange needs the host, which a graph leaves out.

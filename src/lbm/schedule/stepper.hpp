@@ -34,7 +34,8 @@ class Stepper {
  private:
   struct Candidate {
     int stages = 0;  // none for the plain schedule
-    int slack = 0;
+    int slack = 0;   // on a GPU
+    int slabs = 0;   // on a CPU
   };
   // A way to take hook_interval steps from an even one.
   struct Way {

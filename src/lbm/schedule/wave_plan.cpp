@@ -3,6 +3,23 @@
 #include <algorithm>
 
 namespace bruit::lbm {
+namespace {
+
+// The longest run of `allowed` tiles whose neighbours all lie in `done`.
+TileRange longest_ready(const Tiling& tiling, TileRange done, TileRange allowed) {
+  TileRange longest;
+  int first = std::max(done.first, allowed.first);
+  for (int tile = first; tile < std::min(done.end, allowed.end); ++tile) {
+    if (tiling.lowest[tile] < done.first || tiling.highest[tile] >= done.end) {
+      first = tile + 1;
+    } else if (tile + 1 - first > longest.end - longest.first) {
+      longest = {first, tile + 1};
+    }
+  }
+  return longest;
+}
+
+}  // namespace
 
 Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, NodeId tile_size,
                    int bundle_size) {
@@ -77,6 +94,36 @@ std::vector<Job> plan_wave(const Tiling& tiling, const std::vector<TileRange>& r
     }
   }
   return jobs;
+}
+
+WavePlan plan_slabs(const Tiling& tiling, const std::vector<TileRange>& ranges, int slabs) {
+  WavePlan plan = {{}, {0}};
+  std::vector<int> stages_listed(tiling.tiles());
+  const auto add_batch = [&](const std::vector<Job>& jobs) {
+    for (const Job& job : jobs) {
+      plan.jobs.push_back(job);
+      ++stages_listed[job.tile];
+    }
+    plan.batch_starts.push_back(static_cast<std::uint32_t>(plan.jobs.size()));
+  };
+  const auto slab_start = [&](int slab) {
+    return static_cast<int>(std::int64_t{tiling.tiles()} * slab / slabs);
+  };
+  for (int slab = 0; slab < slabs; ++slab) {
+    std::vector<TileRange> own = {{slab_start(slab), slab_start(slab + 1)}};
+    while (own.size() < ranges.size()) {
+      own.push_back(longest_ready(tiling, own.back(), ranges[own.size()]));
+    }
+    add_batch(plan_wave(tiling, own, 0));
+  }
+  for (int stage = 1; stage < std::ssize(ranges); ++stage) {
+    for (int tile = ranges[stage].first; tile < ranges[stage].end; ++tile) {
+      if (stages_listed[tile] == stage) {
+        add_batch({{tile, stage, tiling.lowest[tile], tiling.highest[tile]}});
+      }
+    }
+  }
+  return plan;
 }
 
 }  // namespace bruit::lbm

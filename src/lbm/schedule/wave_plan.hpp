@@ -54,4 +54,15 @@ std::vector<TileRange> stage_ranges(const Tiling& tiling, int stages, NodeRange 
 // `slack` is how many more tiles a stage trails by than it must, so that its jobs seldom wait.
 std::vector<Job> plan_wave(const Tiling& tiling, const std::vector<TileRange>& ranges, int slack);
 
+// A CPU's cores have caches of their own, so a tile should take all its steps on one. The tiles are cut into
+// slabs, and one worker takes a slab's whole wavefront, which narrows at both ends from stage to stage. The
+// jobs that this leaves between slabs come last, and are drawn singly.
+struct WavePlan {
+  std::vector<Job> jobs;
+  std::vector<std::uint32_t> batch_starts;  // on a CPU, a worker draws the jobs from one to the next
+};
+
+// For bundles of one tile.
+WavePlan plan_slabs(const Tiling& tiling, const std::vector<TileRange>& ranges, int slabs);
+
 }  // namespace bruit::lbm

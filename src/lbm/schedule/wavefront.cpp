@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <span>
 #include <thread>
 
 #include "compute/built_with.hpp"
@@ -15,36 +16,42 @@ namespace {
 // The counter of drawn jobs has a cache line to itself.
 constexpr int line_words = 32;
 
-void work_on_cpu(const State& state, const WaveView& wave, Sweep sweep) {
+void do_job(const State& state, const WaveView& wave, Sweep sweep, const Job& job) {
+  for (int bundle = job.first_bundle; bundle <= job.last_bundle; ++bundle) {
+    while (std::atomic_ref(*wave.counter(job.stage - 1, bundle)).load(std::memory_order_acquire) <
+           wave.tiles_in(bundle)) {
+      std::this_thread::yield();
+    }
+  }
+  const NodeId first = job.tile * wave.tile_size;
+  sweep(state, first, std::min(first + wave.tile_size, state.layout.end), job.stage % 2 == 1);
+  std::atomic_ref(*wave.counter(job.stage, job.tile / wave.bundle_size))
+      .fetch_add(1, std::memory_order_release);
+}
+
+void work_on_cpu(const State& state, const WaveView& wave, Sweep sweep,
+                 std::span<const std::uint32_t> batch_starts) {
   const compute::FlushDenormals flush;
   std::atomic_ref drawn(*wave.drawn);
-  for (std::uint32_t ticket = drawn++; ticket < wave.job_count; ticket = drawn++) {
-    const Job job = wave.jobs[ticket];
-    for (int bundle = job.first_bundle; bundle <= job.last_bundle; ++bundle) {
-      while (std::atomic_ref(*wave.counter(job.stage - 1, bundle)).load(std::memory_order_acquire) <
-             wave.tiles_in(bundle)) {
-        std::this_thread::yield();
-      }
+  for (std::uint32_t batch = drawn++; batch + 1 < batch_starts.size(); batch = drawn++) {
+    for (std::uint32_t job = batch_starts[batch]; job < batch_starts[batch + 1]; ++job) {
+      do_job(state, wave, sweep, wave.jobs[job]);
     }
-    const NodeId first = job.tile * wave.tile_size;
-    sweep(state, first, std::min(first + wave.tile_size, state.layout.end), job.stage % 2 == 1);
-    std::atomic_ref(*wave.counter(job.stage, job.tile / wave.bundle_size))
-        .fetch_add(1, std::memory_order_release);
   }
 }
 
 }  // namespace
 
-Wavefront::Wavefront(const compute::Device& device, const Tiling& tiling,
-                     const std::vector<TileRange>& ranges, int slack)
+Wavefront::Wavefront(const compute::Device& device, const Tiling& tiling, int stages, const WavePlan& plan)
     : device_(device),
-      jobs_(device, plan_wave(tiling, ranges, slack)),
-      counters_(device, line_words + ranges.size() * tiling.bundles()),
+      jobs_(device, plan.jobs),
+      batch_starts_(plan.batch_starts),
+      counters_(device, line_words + stages * tiling.bundles()),
       view_{.jobs = jobs_.data(),
             .job_count = static_cast<std::uint32_t>(jobs_.size()),
             .drawn = counters_.data(),
             .finished = counters_.data() + line_words,
-            .stages = static_cast<int>(ranges.size()),
+            .stages = stages,
             .tiles = tiling.tiles(),
             .bundles = tiling.bundles(),
             .bundle_size = tiling.bundle_size,
@@ -59,7 +66,7 @@ void Wavefront::sweep(const State& state) {
   }
   const Sweep over_tile = choose_sweep(state.method, device_.simd());
 #pragma omp parallel num_threads(device_.threads())
-  work_on_cpu(state, view_, over_tile);
+  work_on_cpu(state, view_, over_tile, batch_starts_);
 }
 
 }  // namespace bruit::lbm

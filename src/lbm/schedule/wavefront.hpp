@@ -32,17 +32,17 @@ class Wavefront {
   static constexpr int gpu_bundle_size = 32;
   static constexpr NodeId cpu_tile_size = 2048;
 
-  Wavefront(const compute::Device& device, const Tiling& tiling, const std::vector<TileRange>& ranges,
-            int slack);
+  Wavefront(const compute::Device& device, const Tiling& tiling, int stages, const WavePlan& plan);
 
   std::size_t bytes() const { return jobs_.bytes() + counters_.bytes(); }
 
-  // Queues a step for each range, of which the first is even.
+  // Queues a step for each stage, of which the first is even.
   void sweep(const State& state);
 
  private:
   compute::Device device_;
   compute::Buffer<Job> jobs_;
+  std::vector<std::uint32_t> batch_starts_;
   compute::Buffer<std::uint32_t> counters_;
   WaveView view_;
 };
