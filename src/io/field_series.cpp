@@ -40,8 +40,10 @@ void FieldSeries::write_listing() const {
   std::string text =
       "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n";
   for (std::size_t frame = 0; frame < times_.size(); ++frame) {
-    text += fmt::format("    <DataSet timestep=\"{:.12g}\" file=\"fields/{}\"/>\n", times_[frame],
-                        frame_name(frame, parts_[frame]));
+    // A checkpoint may have been moved here without its frames.
+    if (const std::string name = frame_name(frame, parts_[frame]); fs::exists(folder_ / "fields" / name)) {
+      text += fmt::format("    <DataSet timestep=\"{:.12g}\" file=\"fields/{}\"/>\n", times_[frame], name);
+    }
   }
   write_text(folder_ / "fields.pvd", text + "  </Collection>\n</VTKFile>\n");
 }

@@ -7,6 +7,9 @@
 #include <cstdlib>
 #include <exception>
 #include <optional>
+#include <string>
+
+#include "core/error.hpp"
 
 namespace bruit::parallel {
 namespace {
@@ -171,6 +174,11 @@ int run_as_rank(const std::function<int(const Team&)>& work,
   std::exception_ptr error;
   int status = 0;
   try {
+    // Open MPI starts each process as a world of its own when it cannot talk to the launcher.
+    if (const char* size = std::getenv("PMI_SIZE");
+        size != nullptr && size != std::to_string(transport->ranks())) {
+      throw InputError("MPI has not joined the launcher's processes; use mpirun, or srun --mpi=pmix");
+    }
     status = work({transport->rank(), transport->ranks(), transport});
   } catch (...) {
     error = std::current_exception();

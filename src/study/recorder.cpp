@@ -124,8 +124,15 @@ void Recorder::keep(parallel::Archive& archive) {
   keep_means(archive);
 }
 
-// A probe that is new, or has been moved, has no past.
+// A probe that is new, or has been moved, has no past. One that is left out keeps its own, in case it
+// returns.
 void Recorder::keep_probes(parallel::Archive& archive) {
+  if (archive.restores) {
+    std::ranges::copy_if(archive.numbers, std::inserter(earlier_probes_, earlier_probes_.end()),
+                         [](const auto& item) { return item.first.starts_with("probe."); });
+  } else {
+    archive.numbers.insert(earlier_probes_.begin(), earlier_probes_.end());
+  }
   archive.keep("probes.times", probe_history_[0].values);
   for (std::size_t k = 0; k < probes_.places.size(); ++k) {
     const std::string name = "probe." + simulation_.plan().resolved.output.probes[k].name;
@@ -134,8 +141,10 @@ void Recorder::keep_probes(parallel::Archive& archive) {
     archive.numbers[name + ".at"] = place;
     for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
       std::vector<double>& past = probe_history_[1 + 4 * k + quantity].values;
-      is_new ? past.assign(probe_history_[0].values.size(), none)
-             : archive.keep(fmt::format("{}.{}", name, quantities[quantity]), past);
+      if (!is_new) {
+        archive.keep(fmt::format("{}.{}", name, quantities[quantity]), past);
+      }
+      past.resize(probe_history_[0].values.size(), none);
     }
   }
 }
@@ -154,6 +163,7 @@ void Recorder::keep_means(parallel::Archive& archive) {
                     setup.where("output.average_from"), simulation_.time()));
   }
   archive.numbers["mean.first_step"] = from;
+  archive.numbers["mean.from"] = {*setup.output.average_from};
   for (std::unique_ptr<Mean>* kept : {&running_, &whole_cycles_}) {
     const std::string name = kept == &running_ ? "mean.running" : "mean.whole_cycles";
     if (archive.restores && archive.numbers.contains(name + ".gauge")) {

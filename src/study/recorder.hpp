@@ -64,6 +64,7 @@ class Recorder {
   Points probes_;
   std::vector<Points> lines_;
   std::vector<io::Column> probe_history_;
+  std::map<std::string, std::vector<double>> earlier_probes_;  // as the checkpoint had them
   std::optional<lbm::FlowMeter> probe_meter_;
   std::unique_ptr<Mean> running_;
   std::unique_ptr<Mean> whole_cycles_;  // as running_ was when a cycle last ended

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "case/case_keys.hpp"
@@ -28,6 +30,35 @@ double number_of(parallel::Archive& archive, const std::string& name) {
   return value;
 }
 
+// The same surfaces may come back under each other's names.
+void keep_patches(parallel::Archive& archive, const Simulation& simulation) {
+  // The number of cuts, and the sums of their nodes' coordinates.
+  std::map<int, std::array<std::int64_t, 4>> sums;
+  for (const geometry::Cut& cut : simulation.voxels().cuts()) {
+    if (cut.patch != geometry::wall_patch && cut.patch != geometry::border_patch) {
+      const Int3 place = simulation.voxels().place(cut.node);
+      std::array<std::int64_t, 4>& sum = sums[cut.patch];
+      sum = {sum[0] + 1, sum[1] + place.x, sum[2] + place.y, sum[3] + place.z};
+    }
+  }
+  const Plan& plan = simulation.plan();
+  for (const auto& [patch, name] : simulation.patch_names()) {
+    std::vector<double> found(4);
+    std::ranges::transform(sums[patch], found.begin(),
+                           [&](std::int64_t mine) { return plan.team.count(mine); });
+    // Another machine may give a link at a rim to the wall.
+    const auto is_near = [](double now, double before) { return std::abs(now - before) <= 1e-3 * before; };
+    const std::string key = "patch." + name;
+    if (archive.restores && !std::ranges::equal(found, archive.numbers[key], is_near)) {
+      throw InputError(
+          fmt::format("{}: {} is not where it was at the checkpoint; put back the surface's files, or run "
+                      "without --resume",
+                      plan.resolved.where("geometry"), toml_string(name)));
+    }
+    archive.numbers[key] = found;
+  }
+}
+
 }  // namespace
 
 void note_case(parallel::Archive& archive, const Case& asked, const Plan& plan) {
@@ -50,6 +81,10 @@ Case resumed_case(Case setup, parallel::Archive& archive) {
   take_choice(setup.solver.collision, before["solver.collision"]);
   take_choice(setup.solver.turbulence, before["solver.turbulence"]);
   refuse_changes(setup, before);
+  // A mean that is under way would otherwise be lost with a forgotten --set.
+  if (!setup.output.average_from && archive.numbers.contains("mean.from")) {
+    setup.output.average_from = number_of(archive, "mean.from");
+  }
 
   const double step = number_of(archive, "time.step");
   const auto asks_for = [&](double other) {
@@ -92,6 +127,7 @@ void keep_grid(parallel::Archive& archive, const Simulation& simulation) {
                     "without --resume",
                     plan.resolved.where("geometry.surface")));
   }
+  keep_patches(archive, simulation);
 }
 
 }  // namespace bruit::study

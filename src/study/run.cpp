@@ -57,6 +57,12 @@ class Run {
     warn(plan().warnings, 0);
     const double setup_seconds = watch_.seconds();
     if (team_.leads()) {
+      if (!options_.resumes && set_aside_unfinished(options_.folder)) {
+        say(fmt::format(
+            "warning: starting afresh over an unfinished run. To carry that on instead, stop this one, "
+            "rename {} to {} and add --resume\n",
+            (options_.folder / set_aside_name).string(), checkpoint_name));
+      }
       clear_output_folder(options_.folder, frames_, options_.resumes);
       io::write_text(options_.folder / "resolved.toml", case_text(plan().resolved));
     }
@@ -71,7 +77,7 @@ class Run {
     std::optional<parallel::Archive> last;
     Summary summary = solve(*simulation_, recorder_,
                             {show, [&](double time) { write_frame(time); }, [&] { return interrupts(); },
-                             [&] { last = snapshot(); }});
+                             [&] { last = snapshot(true); }});
     bar.clear();
     summary.device = device_;
     summary.setup_seconds = setup_seconds;
@@ -122,8 +128,9 @@ class Run {
     frames_.keep(archive);
   }
 
-  parallel::Archive snapshot() {
+  parallel::Archive snapshot(bool is_over) {
     parallel::Archive archive = identity_;
+    archive.keep("run.is_over", is_over);
     keep(archive);
     return archive;
   }
@@ -145,7 +152,7 @@ class Run {
     const bool stops =
         team_.any(has_stop_signal()) || (setup.time.wall_limit && now >= *setup.time.wall_limit);
     if (stops || (setup.output.checkpoint_interval && now >= saved_at_ + *setup.output.checkpoint_interval)) {
-      io::write_checkpoint(options_.folder / checkpoint_name, snapshot(), team_);
+      io::write_checkpoint(options_.folder / checkpoint_name, snapshot(false), team_);
       saved_at_ = team_.largest(watch_.seconds());
     }
     return stops;

@@ -1,6 +1,7 @@
 // One part of a case of any kind, planned and ready to be stepped. solve() drives it.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -48,6 +49,8 @@ class Simulation {
   virtual const geometry::Voxels& voxels() const = 0;
   // For each node, whether it is left out of results.
   virtual std::vector<bool> hidden() const = 0;
+  // A vessel's openings or a box's obstacles, by their patches in the voxels.
+  virtual std::map<int, std::string> patch_names() const = 0;
   // In lattice units; none where the link meets an opening.
   virtual std::optional<Vec3> wall_velocity(const geometry::Cut& cut) const = 0;
 

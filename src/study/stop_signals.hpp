@@ -3,7 +3,8 @@
 
 namespace bruit::study {
 
-// From now on SIGINT, SIGTERM and SIGUSR1 are only noted. A second SIGINT ends the process at once.
+// From now on SIGINT, SIGTERM, SIGHUP and SIGUSR1 are only noted. Another SIGINT, two seconds or more later,
+// ends the process at once.
 void catch_stop_signals();
 bool has_stop_signal();
 

@@ -91,7 +91,7 @@ TEST(Resume, ARunThatStopsByItselfDoesSoAtTheSameStep) {
 }
 
 TEST(Resume, AfterASignal) {
-  for (const std::string signal : {"INT", "TERM", "USR1"}) {
+  for (const std::string signal : {"INT", "INT $!; kill -s INT", "TERM", "HUP", "USR1"}) {
     const Workspace work;
     const Result stopped = work.attempt(recorded_vessel(), {steps(1e9)},
                                         watched(once_there_is("fields.pvd") + "; kill -s " + signal + " $!"));
@@ -187,6 +187,52 @@ TEST(Resume, ASurfaceMayMoveToAnotherFileButNotChange) {
   work.solve(text, {"obstacles.rod.surface=same.stl", steps(20)}, resumed);
   save("rod.stl", 2.01);
   EXPECT_THAT(work.attempt(text, {steps(30)}, resumed).err, HasSubstr("surface has changed"));
+}
+
+TEST(Resume, SurfacesMayNotTradeNames) {
+  const Workspace work;
+  const std::string text = R"(
+    geometry = { box = [20, 8, 8], periodic = "x", unit = "mm" }
+    obstacles = { a.surface = "a.stl", b.surface = "b.stl" }
+    force.acceleration = ["0.1 m/s^2", "0 m/s^2", "0 m/s^2"]
+    grid.spacing = "1 mm"
+    time.steps = 10)";
+  work.write("a.stl", test::binary_stl(test::pipe_surface({2, 4, 4}, {6, 4, 4}, 2, 16, 2, true).mesh));
+  work.write("b.stl", test::binary_stl(test::pipe_surface({12, 4, 4}, {16, 4, 4}, 2, 16, 2, true).mesh));
+  work.solve(text);
+  const Result run = work.attempt(text, {"obstacles.a.surface=b.stl", "obstacles.b.surface=a.stl"}, resumed);
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr(R"("a" is not where it was)"));
+}
+
+TEST(Resume, MeansAndProbesSurviveBeingLeftOutForAWhile) {
+  const Workspace work;
+  const Workspace whole;
+  const std::string means = "output.average_from=0 s";
+  const std::string probe = "probes.middle.at=[20, 6]";
+  const std::string past =
+      test::contents(work.solve(mixed::flat_duct, {means, probe, steps(320)}).folder / "probes.csv");
+  work.solve(mixed::flat_duct, {steps(500)}, resumed);
+  const Result run = work.solve(mixed::flat_duct, {means, probe, steps(700)}, resumed);
+  EXPECT_THAT(test::contents(run.folder / "probes.csv"), testing::StartsWith(past));
+  EXPECT_TRUE(
+      test::contents(run.folder / "fields/frame_00000.vtu") ==
+      test::contents(whole.solve(mixed::flat_duct, {means, steps(700)}).folder / "fields/frame_00000.vtu"));
+}
+
+TEST(Checkpoint, OfAnUnfinishedRunIsSetAsideByAFreshOne) {
+  const Workspace work;
+  const fs::path folder = work.attempt(recorded_vessel(), {steps(1e9), "time.wall_limit=1 us"}).folder;
+  const std::string unfinished = test::contents(folder / "checkpoint.bruit");
+  EXPECT_THAT(work.solve(recorded_vessel()).err, HasSubstr("unfinished run"));
+  EXPECT_THAT(work.solve(recorded_vessel()).err, testing::Not(HasSubstr("unfinished run")));
+  EXPECT_TRUE(test::contents(folder / "checkpoint.earlier.bruit") == unfinished);
+}
+
+TEST(Checkpoint, MovedWithoutItsFramesListsOnlyNewOnes) {
+  const Workspace work;
+  fs::remove_all(work.solve(mixed::flat_duct).folder / "fields");
+  EXPECT_EQ(work.solve(mixed::flat_duct, {steps(200)}, resumed).frames().size(), 1);
 }
 
 TEST(Checkpoint, IsRefusedIfCutShortOrWithOneByteFlipped) {

@@ -121,6 +121,11 @@ TEST(Parts, AnErrorInOneEndsAllWithOneMessage) {
   }
 }
 
+TEST(Parts, ProcessesThatMpiHasNotJoinedAreRefused) {
+  expect_one_error(Workspace().attempt(mixed::vessel, {}, {"cpu", {"env", "PMI_RANK=1", "PMI_SIZE=2"}}), 2,
+                   "use mpirun");
+}
+
 TEST(Parts, ListsOfDevicesThatCannotWorkAreRefused) {
   const Workspace work;
   expect_one_error(work.attempt(mixed::vessel, {}, parts(40)), 2, "too few to cut into 40 parts");

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "blood/choices.hpp"
+#include "geometry/box_region.hpp"
 
 namespace bruit::study {
 namespace {
@@ -17,6 +18,14 @@ using Kind = Box::Boundary::Kind;
 constexpr std::int64_t survey_interval = 256;
 
 }  // namespace
+
+std::map<int, std::string> BoxSimulation::patch_names() const {
+  std::map<int, std::string> names;
+  for (int k = 0; k < std::ssize(box().obstacles); ++k) {
+    names[geometry::patch_of_obstacle(k)] = box().obstacles[k].name;
+  }
+  return names;
+}
 
 std::optional<Vec3> BoxSimulation::wall_velocity(const geometry::Cut& cut) const {
   const Box::Boundary* boundary = cut.patch == geometry::border_patch ? sides_.boundary_of(cut) : nullptr;

@@ -19,6 +19,7 @@ class BoxSimulation : public Simulation {
   const Plan& plan() const override { return planned_.plan; }
   const geometry::Voxels& voxels() const override { return planned_.voxels; }
   std::vector<bool> hidden() const override { return std::vector<bool>(voxels().count()); }
+  std::map<int, std::string> patch_names() const override;
   std::optional<Vec3> wall_velocity(const geometry::Cut& cut) const override;
 
   void start(const compute::Device& device) override;

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/error.hpp"
+#include "io/checkpoint.hpp"
 
 namespace bruit::study {
 namespace {
@@ -31,6 +32,19 @@ void remove_lines(const fs::path& folder) {
 }
 
 }  // namespace
+
+bool set_aside_unfinished(const fs::path& folder) {
+  try {
+    if (io::Checkpoint(folder / checkpoint_name).archive().numbers["run.is_over"] != std::vector{0.0}) {
+      return false;
+    }
+  } catch (const InputError&) {
+    return false;
+  }
+  std::error_code error;
+  fs::rename(folder / checkpoint_name, folder / set_aside_name, error);
+  return !error;
+}
 
 void clear_output_folder(const fs::path& folder, const io::FieldSeries& frames, bool resumes) {
   std::error_code error;

@@ -20,6 +20,14 @@ std::vector<NamedOpening> VesselSimulation::names() const {
   return names;
 }
 
+std::map<int, std::string> VesselSimulation::patch_names() const {
+  std::map<int, std::string> names;
+  for (int k = 0; k < planned_.vessel.opening_count(); ++k) {
+    names[geometry::patch_of_opening(k)] = planned_.vessel.name(k);
+  }
+  return names;
+}
+
 Convergence VesselSimulation::convergence() const {
   const blood::Vessel& vessel = planned_.vessel;
   const blood::History& history = flow_->history();

@@ -14,6 +14,7 @@ class VesselSimulation : public Simulation {
   const Plan& plan() const override { return planned_.plan; }
   const geometry::Voxels& voxels() const override { return planned_.grid.voxels; }
   std::vector<bool> hidden() const override { return planned_.grid.in_extension; }
+  std::map<int, std::string> patch_names() const override;
   std::optional<Vec3> wall_velocity(const geometry::Cut& cut) const override {
     return cut.patch == geometry::wall_patch ? std::optional(Vec3{}) : std::nullopt;
   }
