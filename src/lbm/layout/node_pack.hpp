@@ -25,6 +25,13 @@ struct PackSite {
     segment = layout.segments + std::size_t{group.segment(lane)} * segment_length(q);
     segment_starts = odd ? group.segment_starts >> lane & all & ~1U : 0;
     is_whole = live == all && segment_starts == 0;
+    // The populations already take more streams than a core follows by itself.
+    __builtin_prefetch(&group + 16);
+    __builtin_prefetch(layout.flags + record + 64);
+    if (odd) {
+      __builtin_prefetch(segment + 64);
+      __builtin_prefetch(segment + 80);
+    }
   }
 
   NodeId first;
