@@ -43,6 +43,7 @@ def draw(curves: list[dict[str, Any]], file: Path) -> None:
     figure = Figure(figsize=(11, 3.2 * rows), layout="constrained")
     for index, title in enumerate(titles):
         axes = figure.add_subplot(rows, 2, index + 1, title=title)
+        axes.locator_params(axis="x", nbins=5)
         labelled = False
         for curve in (curve for curve in curves if curve["plot"] == title):
             if curve["is_reference"]:
