@@ -48,6 +48,9 @@ struct Case {
     std::optional<double> step;
     std::optional<double> wall_limit;
     std::optional<double> kept_step;  // of a resumed run, whatever its length
+
+    // Zero if it is given in steps, or not at all.
+    double length(double period) const { return duration.value_or(cycles.value_or(0) * period); }
   };
 
   struct Solver {

@@ -68,9 +68,9 @@ std::string boundary_text(const Case::Boundary& boundary, const LengthUnit& unit
 std::string time_text(const Case::Time& time) {
   std::string lines;
   lines += time.cycles ? line("cycles", fmt::to_string(*time.cycles)) : "";
-  lines += time.duration ? line("duration", quantity(*time.duration, dimension::time)) : "";
+  lines += optional_line("duration", time.duration, dimension::time);
   lines += time.steps ? line("steps", fmt::to_string(*time.steps)) : "";
-  lines += time.step ? line("step", quantity(*time.step, dimension::time)) : "";
+  lines += optional_line("step", time.step, dimension::time);
   return table("time", lines + optional_line("wall_limit", time.wall_limit, dimension::time));
 }
 

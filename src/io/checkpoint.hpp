@@ -18,7 +18,6 @@ class Checkpoint {
  public:
   explicit Checkpoint(std::filesystem::path file);
 
-  const std::filesystem::path& file() const { return file_; }
   // With the file's numbers and texts, ready for keep().
   parallel::Archive& archive() { return archive_; }
   // Fills the slices that keep() has listed.

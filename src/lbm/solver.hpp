@@ -56,8 +56,10 @@ class Solver {
   NodeId nodes() const { return layout_.view().end - layout_.view().first; }
   std::int64_t all_nodes() const { return all_nodes_; }  // of all parts
   std::size_t halo_bytes() const { return stepper_.halo_bytes(); }
+  // Of all parts.
   std::size_t device_bytes() const {
-    return populations_.bytes() + layout_.bytes() + probes_.bytes() + stepper_.bytes();
+    return team_.sum(
+        std::vector{populations_.bytes() + layout_.bytes() + probes_.bytes() + stepper_.bytes()});
   }
   Schedule schedule() const { return stepper_.schedule(); }
 

@@ -75,9 +75,7 @@ Row measure(const std::string& name, const Case& setup, const Worker& worker) {
   }
   row.method.schedule = simulation->solver().schedule();
   std::sort(row.mflups.begin(), row.mflups.end());
-  row.bytes_per_node =
-      static_cast<double>(worker.team.count(static_cast<std::int64_t>(simulation->solver().device_bytes()))) /
-      row.nodes;
+  row.bytes_per_node = static_cast<double>(simulation->solver().device_bytes()) / row.nodes;
   row.halo_bytes = worker.team.largest(static_cast<std::int64_t>(simulation->solver().halo_bytes()));
   return row;
 }

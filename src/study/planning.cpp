@@ -83,8 +83,7 @@ void resolve(Plan& plan, double spacing) {
   if (setup.output.average_from && plan.timing.steps) {
     check_means(plan, *setup.output.average_from, static_cast<double>(*plan.timing.steps));
   }
-  if (const double asked =
-          setup.time.duration.value_or(setup.time.cycles.value_or(0) * plan.period) / plan.timing.step;
+  if (const double asked = setup.time.length(plan.period) / plan.timing.step;
       setup.time.kept_step && std::abs(asked - std::round(asked)) > 1e-3) {
     plan.warnings.push_back(
         fmt::format("a resumed run keeps its time step, so this one ends at the nearest step, {:.9g} s",

@@ -31,7 +31,7 @@ double number_of(parallel::Archive& archive, const std::string& name) {
 }
 
 // The same surfaces may come back under each other's names.
-void keep_patches(parallel::Archive& archive, const Simulation& simulation) {
+void note_patches(parallel::Archive& archive, const Simulation& simulation) {
   // The number of cuts, and the sums of their nodes' coordinates.
   std::map<int, std::array<std::int64_t, 4>> sums;
   for (const geometry::Cut& cut : simulation.voxels().cuts()) {
@@ -41,21 +41,10 @@ void keep_patches(parallel::Archive& archive, const Simulation& simulation) {
       sum = {sum[0] + 1, sum[1] + place.x, sum[2] + place.y, sum[3] + place.z};
     }
   }
-  const Plan& plan = simulation.plan();
   for (const auto& [patch, name] : simulation.patch_names()) {
-    std::vector<double> found(4);
-    std::ranges::transform(sums[patch], found.begin(),
-                           [&](std::int64_t mine) { return plan.team.count(mine); });
-    // Another machine may give a link at a rim to the wall.
-    const auto is_near = [](double now, double before) { return std::abs(now - before) <= 1e-3 * before; };
-    const std::string key = "patch." + name;
-    if (archive.restores && !std::ranges::equal(found, archive.numbers[key], is_near)) {
-      throw InputError(
-          fmt::format("{}: {} is not where it was at the checkpoint; put back the surface's files, or run "
-                      "without --resume",
-                      plan.resolved.where("geometry"), toml_string(name)));
+    for (const std::int64_t mine : sums[patch]) {
+      archive.numbers["patch." + name].push_back(static_cast<double>(simulation.plan().team.count(mine)));
     }
-    archive.numbers[key] = found;
   }
 }
 
@@ -100,7 +89,7 @@ Case resumed_case(Case setup, parallel::Archive& archive) {
   return setup;
 }
 
-void keep_grid(parallel::Archive& archive, const Simulation& simulation) {
+void note_grid(parallel::Archive& archive, const Simulation& simulation) {
   // Both are sums, so that the cuts between parts do not matter.
   std::uint32_t nodes = 0;
   for (const geometry::Span& span : simulation.voxels().spans()) {
@@ -115,19 +104,35 @@ void keep_grid(parallel::Archive& archive, const Simulation& simulation) {
   for (const geometry::Cut& cut : simulation.voxels().cuts()) {
     walls += std::llround(cut.fraction * 1e4 * (cut.link + cut.patch % 8));
   }
-  const Plan& plan = simulation.plan();
-  const std::vector<double> found = {static_cast<double>(plan.team.sum(std::vector{nodes})),
-                                     static_cast<double>(plan.team.count(walls))};
-  std::vector<double> kept = found;
-  archive.keep("grid.fingerprint", kept);
+  const parallel::Team& team = simulation.plan().team;
+  archive.numbers["grid.fingerprint"] = {static_cast<double>(team.sum(std::vector{nodes})),
+                                         static_cast<double>(team.count(walls))};
+  note_patches(archive, simulation);
+}
+
+void check_grid(const parallel::Archive& noted, parallel::Archive& checkpoint, const Simulation& simulation) {
+  const Case& setup = simulation.plan().resolved;
+  const std::vector<double>& found = noted.numbers.at("grid.fingerprint");
+  std::vector<double> kept;
+  checkpoint.keep("grid.fingerprint", kept);
   // Another machine may round the walls' places differently.
   if (kept.at(0) != found[0] || std::abs(kept.at(1) - found[1]) > 1e-7 * found[1]) {
     throw InputError(
         fmt::format("{}: the geometry's surface has changed since the checkpoint; put back its files, or run "
                     "without --resume",
-                    plan.resolved.where("geometry.surface")));
+                    setup.where("geometry.surface")));
   }
-  keep_patches(archive, simulation);
+  // It may also give a link at a rim to the wall.
+  const auto is_near = [](double now, double before) { return std::abs(now - before) <= 1e-3 * before; };
+  for (const auto& [patch, name] : simulation.patch_names()) {
+    if (const std::string key = "patch." + name;
+        !std::ranges::equal(noted.numbers.at(key), checkpoint.numbers[key], is_near)) {
+      throw InputError(
+          fmt::format("{}: {} is not where it was at the checkpoint; put back the surface's files, or run "
+                      "without --resume",
+                      setup.where("geometry"), toml_string(name)));
+    }
+  }
 }
 
 }  // namespace bruit::study

@@ -12,7 +12,10 @@ void note_case(parallel::Archive& archive, const Case& asked, const Plan& plan);
 // not.
 Case resumed_case(Case setup, parallel::Archive& archive);
 
-// Saves or checks what the geometry came to on the grid.
-void keep_grid(parallel::Archive& archive, const Simulation& simulation);
+// Notes what the geometry came to on the grid.
+void note_grid(parallel::Archive& archive, const Simulation& simulation);
+
+// Throws InputError unless the grid that has been `noted` is the checkpoint's.
+void check_grid(const parallel::Archive& noted, parallel::Archive& checkpoint, const Simulation& simulation);
 
 }  // namespace bruit::study

@@ -42,9 +42,9 @@ class Run {
         frames_(options.folder, team_) {
     simulation_->start(worker.device);
     note_case(identity_, setup, plan());
-    keep_grid(identity_, *simulation_);
+    note_grid(identity_, *simulation_);
     if (source_) {
-      keep_grid(source_->archive(), *simulation_);
+      check_grid(identity_, source_->archive(), *simulation_);
       restore(*source_);
     }
   }
@@ -104,10 +104,8 @@ class Run {
         watch.seconds() / static_cast<double>(std::max<std::int64_t>(simulation_->steps() - first, 1));
     return plan_text(plan()) +
            fmt::format("Memory     {:.4g} MB of {:.0f} MB free\nTime       about {} on {}\n",
-                       static_cast<double>(
-                           team_.count(static_cast<std::int64_t>(simulation_->solver().device_bytes()))) /
-                           1e6,
-                       free_bytes / 1e6, duration_text(per_step * static_cast<double>(left)),
+                       static_cast<double>(simulation_->solver().device_bytes()) / 1e6, free_bytes / 1e6,
+                       duration_text(per_step * static_cast<double>(left)),
                        device_text(device_, team_.parts()));
   }
 

@@ -116,7 +116,7 @@ Summary solve(Simulation& simulation, Recorder& recorder, const Observer& observ
   summary.steps = simulation.steps();
   summary.resumed_at = first;
   summary.solve_seconds = seconds;
-  summary.device_bytes = plan.team.count(static_cast<std::int64_t>(simulation.solver().device_bytes()));
+  summary.device_bytes = simulation.solver().device_bytes();
   give_verdict(summary, plan, simulation.convergence());
   summary.status = interrupted ? Status::interrupted : summary.status;
   summary.method.schedule = simulation.solver().schedule();

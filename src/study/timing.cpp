@@ -22,7 +22,7 @@ Timing make_timing(const Case& setup, double spacing, double suggested_step, dou
                    double period) {
   const Case::Time& time = setup.time;
   if (time.kept_step) {
-    const double length = time.duration.value_or(time.cycles.value_or(0) * period);
+    const double length = time.length(period);
     return {*time.kept_step,
             length > 0 ? std::llround(std::min(length / *time.kept_step, 1e12)) : time.steps};
   }

@@ -8,20 +8,12 @@
 #include "support/mixed_cases.hpp"
 #include "support/program.hpp"
 
-namespace bruit {
+namespace bruit::test {
 namespace {
 
 namespace fs = std::filesystem;
-namespace mixed = test::mixed;
-using test::Gpu;
-using test::Launch;
-using test::parts;
-using test::ranks;
-using test::Result;
-using test::Workspace;
 using testing::AllOf;
 using testing::HasSubstr;
-using Overrides = std::vector<std::string>;
 
 const Launch resumed = Launch().resumed();
 
@@ -50,8 +42,8 @@ void expect_to_carry_on(const Workspace& work) {
   const double reached = work.attempt(recorded_vessel(), {steps(1e9), "time.wall_limit=1 us"}, resumed)
                              .summary.number("/grid/steps");
   const Workspace other;
-  test::expect_identical(work.solve(recorded_vessel(), {steps(reached + 1500)}, resumed),
-                         other.solve(recorded_vessel(), {steps(reached + 1500)}));
+  expect_identical(work.solve(recorded_vessel(), {steps(reached + 1500)}, resumed),
+                   other.solve(recorded_vessel(), {steps(reached + 1500)}));
 }
 
 TEST(Resume, AfterOddStepsInSystoleGivesTheBitsOfAnUnbrokenRun) {
@@ -64,7 +56,7 @@ TEST(Resume, AfterOddStepsInSystoleGivesTheBitsOfAnUnbrokenRun) {
   for (const double stop : {2 * std::round(0.2 * cycle) + 1, cycle, 2 * std::round(0.7 * cycle) + 1}) {
     work.solve(recorded_vessel(), {steps(stop)}, resumed);
   }
-  test::expect_identical(work.solve(recorded_vessel(), {"time.cycles=3"}, resumed), wanted);
+  expect_identical(work.solve(recorded_vessel(), {"time.cycles=3"}, resumed), wanted);
 }
 
 TEST(Resume, BoxesGiveTheBitsOfAnUnbrokenRun) {
@@ -74,8 +66,8 @@ TEST(Resume, BoxesGiveTheBitsOfAnUnbrokenRun) {
     const std::string means = "output.average_from=0.1 s";
     work.solve(text, {means, steps(131)});
     work.solve(text, {means, steps(702)}, parts(2).resumed());
-    test::expect_identical(work.solve(text, {means, steps(1301)}, resumed),
-                           whole.solve(text, {means, steps(1301)}));
+    expect_identical(work.solve(text, {means, steps(1301)}, resumed),
+                     whole.solve(text, {means, steps(1301)}));
   }
 }
 
@@ -86,8 +78,8 @@ TEST(Resume, ARunThatStopsByItselfDoesSoAtTheSameStep) {
   const Result wanted = whole.solve(text);
   const Workspace work;
   work.solve(text, {steps(wanted.summary.number("/grid/steps") - 301)});
-  test::expect_identical(work.solve(text, {}, resumed), wanted);
-  test::expect_identical(work.solve(text, {}, resumed), wanted);
+  expect_identical(work.solve(text, {}, resumed), wanted);
+  expect_identical(work.solve(text, {}, resumed), wanted);
 }
 
 TEST(Resume, AfterASignal) {
@@ -112,10 +104,9 @@ TEST(Resume, AfterATimeLimitOnThreeRanksWithOneAndWithFour) {
             .status,
         5);
     const Workspace other;
-    const std::string end = steps(
-        test::JsonFile(test::contents(work.path() / "case.out/summary.json")).number("/grid/steps") + 1500);
-    test::expect_identical(work.solve(recorded_vessel(), {end}, launch),
-                           other.solve(recorded_vessel(), {end}));
+    const std::string end =
+        steps(JsonFile(contents(work.path() / "case.out/summary.json")).number("/grid/steps") + 1500);
+    expect_identical(work.solve(recorded_vessel(), {end}, launch), other.solve(recorded_vessel(), {end}));
   }
 }
 
@@ -142,7 +133,7 @@ TEST(Resume, TakesNewOutputAndKeepsItsStep) {
                                 {"time.duration=0.1234 s", "output.average_from=60 ms",
                                  "probes.late.at=[0, 0, 2]", "solver.schedule=plain"},
                                 resumed);
-  EXPECT_THAT(test::contents(run.folder / "probes.csv"),
+  EXPECT_THAT(contents(run.folder / "probes.csv"),
               AllOf(HasSubstr(",nan\n"), testing::Not(testing::EndsWith(",nan\n"))));
   EXPECT_THAT(run.err, HasSubstr("nearest step"));
   EXPECT_EQ(run.summary.number("/performance/resumed_at_step"), 300);
@@ -153,7 +144,7 @@ TEST(Resume, RefusesAChangedCaseByNameAndLosesNothing) {
   const Workspace work;
   EXPECT_THAT(work.attempt(recorded_vessel(), {}, resumed).err, HasSubstr("no checkpoint"));
   const Result first = work.solve(recorded_vessel());
-  const std::string summary = test::contents(first.folder / "summary.json");
+  const std::string summary = contents(first.folder / "summary.json");
   for (const auto& [change, named] :
        {std::pair("outlets.side.share=0.2", "outlets.side.share was 0.3 and is now 0.2"),
         {"fluid.viscosity=3 cP", "fluid.viscosity was"},
@@ -166,7 +157,7 @@ TEST(Resume, RefusesAChangedCaseByNameAndLosesNothing) {
     const Result run = work.attempt(recorded_vessel(), {change}, resumed);
     EXPECT_EQ(run.status, 2) << change;
     EXPECT_THAT(run.err, HasSubstr(named));
-    EXPECT_EQ(test::contents(first.folder / "summary.json"), summary);
+    EXPECT_EQ(contents(first.folder / "summary.json"), summary);
   }
 }
 
@@ -179,7 +170,7 @@ TEST(Resume, ASurfaceMayMoveToAnotherFileButNotChange) {
     grid.spacing = "1 mm"
     time.steps = 10)";
   const auto save = [&](const std::string& name, double radius) {
-    work.write(name, test::binary_stl(test::pipe_surface({3, 4, 4}, {9, 4, 4}, radius, 16, 2, true).mesh));
+    work.write(name, binary_stl(pipe_surface({3, 4, 4}, {9, 4, 4}, radius, 16, 2, true).mesh));
   };
   save("rod.stl", 2);
   save("same.stl", 2);
@@ -197,8 +188,8 @@ TEST(Resume, SurfacesMayNotTradeNames) {
     force.acceleration = ["0.1 m/s^2", "0 m/s^2", "0 m/s^2"]
     grid.spacing = "1 mm"
     time.steps = 10)";
-  work.write("a.stl", test::binary_stl(test::pipe_surface({2, 4, 4}, {6, 4, 4}, 2, 16, 2, true).mesh));
-  work.write("b.stl", test::binary_stl(test::pipe_surface({12, 4, 4}, {16, 4, 4}, 2, 16, 2, true).mesh));
+  work.write("a.stl", binary_stl(pipe_surface({2, 4, 4}, {6, 4, 4}, 2, 16, 2, true).mesh));
+  work.write("b.stl", binary_stl(pipe_surface({12, 4, 4}, {16, 4, 4}, 2, 16, 2, true).mesh));
   work.solve(text);
   const Result run = work.attempt(text, {"obstacles.a.surface=b.stl", "obstacles.b.surface=a.stl"}, resumed);
   EXPECT_EQ(run.status, 2);
@@ -211,22 +202,21 @@ TEST(Resume, MeansAndProbesSurviveBeingLeftOutForAWhile) {
   const std::string means = "output.average_from=0 s";
   const std::string probe = "probes.middle.at=[20, 6]";
   const std::string past =
-      test::contents(work.solve(mixed::flat_duct, {means, probe, steps(320)}).folder / "probes.csv");
+      contents(work.solve(mixed::flat_duct, {means, probe, steps(320)}).folder / "probes.csv");
   work.solve(mixed::flat_duct, {steps(500)}, resumed);
   const Result run = work.solve(mixed::flat_duct, {means, probe, steps(700)}, resumed);
-  EXPECT_THAT(test::contents(run.folder / "probes.csv"), testing::StartsWith(past));
-  EXPECT_TRUE(
-      test::contents(run.folder / "fields/frame_00000.vtu") ==
-      test::contents(whole.solve(mixed::flat_duct, {means, steps(700)}).folder / "fields/frame_00000.vtu"));
+  EXPECT_THAT(contents(run.folder / "probes.csv"), testing::StartsWith(past));
+  EXPECT_TRUE(contents(run.folder / "fields/frame_00000.vtu") ==
+              contents(whole.solve(mixed::flat_duct, {means, steps(700)}).folder / "fields/frame_00000.vtu"));
 }
 
 TEST(Checkpoint, OfAnUnfinishedRunIsSetAsideByAFreshOne) {
   const Workspace work;
   const fs::path folder = work.attempt(recorded_vessel(), {steps(1e9), "time.wall_limit=1 us"}).folder;
-  const std::string unfinished = test::contents(folder / "checkpoint.bruit");
+  const std::string unfinished = contents(folder / "checkpoint.bruit");
   EXPECT_THAT(work.solve(recorded_vessel()).err, HasSubstr("unfinished run"));
   EXPECT_THAT(work.solve(recorded_vessel()).err, testing::Not(HasSubstr("unfinished run")));
-  EXPECT_TRUE(test::contents(folder / "checkpoint.earlier.bruit") == unfinished);
+  EXPECT_TRUE(contents(folder / "checkpoint.earlier.bruit") == unfinished);
 }
 
 TEST(Checkpoint, MovedWithoutItsFramesListsOnlyNewOnes) {
@@ -237,7 +227,7 @@ TEST(Checkpoint, MovedWithoutItsFramesListsOnlyNewOnes) {
 
 TEST(Checkpoint, IsRefusedIfCutShortOrWithOneByteFlipped) {
   const Workspace work;
-  const std::string sound = test::contents(work.solve(recorded_vessel()).folder / "checkpoint.bruit");
+  const std::string sound = contents(work.solve(recorded_vessel()).folder / "checkpoint.bruit");
   std::vector<std::string> damaged = {"", sound.substr(0, 20), sound.substr(0, sound.size() / 2),
                                       sound.substr(0, sound.size() - 1), sound + '\n'};
   for (std::size_t at = 0; at < sound.size(); at += at < 32 ? 3 : sound.size() / 12) {
@@ -255,13 +245,13 @@ TEST(Checkpoint, IsRefusedIfCutShortOrWithOneByteFlipped) {
 TEST(Checkpoint, AFullDiskGivesStatusFourAndLeavesTheLastOneWhole) {
   const Workspace work;
   const fs::path file = work.solve(recorded_vessel()).folder / "checkpoint.bruit";
-  const std::string sound = test::contents(file);
+  const std::string sound = contents(file);
   for (const std::string device : {"cpu", "cpu,cpu,cpu"}) {
     const Launch cramped = {device, {"prlimit", fmt::format("--fsize={}", sound.size() / 2)}, {"--resume"}};
     const Result run = work.attempt(recorded_vessel(), {steps(1e9), "output.checkpoints=1 us"}, cramped);
     EXPECT_EQ(run.status, 4);
     EXPECT_THAT(run.err, HasSubstr("unharmed"));
-    EXPECT_TRUE(test::contents(file) == sound);
+    EXPECT_TRUE(contents(file) == sound);
     EXPECT_FALSE(fs::exists(fs::path(file) += ".partial"));
   }
   expect_to_carry_on(work);
@@ -278,9 +268,9 @@ TEST(Checkpoint, OfAnEarlierRunDoesNotOutliveItsResults) {
 TEST(Checkpoint, EveryStoredOneStillResumes) {
   int stored = 0;
   for (const fs::directory_entry& folder : fs::directory_iterator(BRUIT_STORED)) {
-    const std::string text = test::contents(folder.path() / "case.toml");
+    const std::string text = contents(folder.path() / "case.toml");
     const Workspace work;
-    work.write("case.out/checkpoint.bruit", test::contents(folder.path() / "checkpoint.bruit"));
+    work.write("case.out/checkpoint.bruit", contents(folder.path() / "checkpoint.bruit"));
     const Result run = work.solve(text, {}, resumed);
     EXPECT_GT(run.summary.number("/performance/resumed_at_step"), 0);
     EXPECT_NEAR(run.drop("pipe_end") / Workspace().solve(text).drop("pipe_end"), 1, 1e-3) << folder;
@@ -294,7 +284,7 @@ TEST_F(Gpu, ResumesItsOwnRunExactlyAndTheCpusClosely) {
   const Result wanted = whole.solve(recorded_vessel(), {"time.cycles=2"}, parts(1, "0"));
   const Workspace work;
   work.solve(recorded_vessel(), {steps(333)}, parts(3, "0"));
-  test::expect_identical(work.solve(recorded_vessel(), {"time.cycles=2"}, parts(1, "0").resumed()), wanted);
+  expect_identical(work.solve(recorded_vessel(), {"time.cycles=2"}, parts(1, "0").resumed()), wanted);
   work.solve(recorded_vessel(), {steps(333)});
   work.solve(recorded_vessel(), {steps(555)}, parts(2, "0").resumed());
   EXPECT_NEAR(work.solve(recorded_vessel(), {"time.cycles=2"}, resumed).drop("side") / wanted.drop("side"), 1,
@@ -302,4 +292,4 @@ TEST_F(Gpu, ResumesItsOwnRunExactlyAndTheCpusClosely) {
 }
 
 }  // namespace
-}  // namespace bruit
+}  // namespace bruit::test

@@ -5,16 +5,9 @@
 #include "support/mixed_cases.hpp"
 #include "support/program.hpp"
 
-namespace bruit {
+namespace bruit::test {
 namespace {
 
-namespace mixed = test::mixed;
-using test::Gpu;
-using test::Launch;
-using test::parts;
-using test::ranks;
-using test::Result;
-using test::Workspace;
 using testing::HasSubstr;
 using Overrides = std::vector<std::string>;
 
@@ -30,9 +23,8 @@ void expect_one_result(const std::string& text, Overrides overrides, const std::
     const Workspace work;
     const Result found = work.solve(text, overrides, launch);
     EXPECT_GT(found.summary.number("/performance/parts"), 1);
-    test::expect_identical(found, wanted);
-    EXPECT_TRUE(test::contents(found.folder / "checkpoint.bruit") ==
-                test::contents(wanted.folder / "checkpoint.bruit"));
+    expect_identical(found, wanted);
+    EXPECT_TRUE(contents(found.folder / "checkpoint.bruit") == contents(wanted.folder / "checkpoint.bruit"));
   }
 }
 
@@ -82,7 +74,7 @@ TEST(Parts, ARunStopsByItselfAtTheSameStep) {
     grid.spacing = "62.5 mm")";
   const Workspace split;
   const Workspace alone;
-  test::expect_identical(split.solve(cavity, {}, parts(3)), alone.solve(cavity));
+  expect_identical(split.solve(cavity, {}, parts(3)), alone.solve(cavity));
 }
 
 TEST(Parts, AWallAcrossSeveralIsSeenToSealAnInlet) {
@@ -103,7 +95,7 @@ TEST(Parts, DivergenceIsPlacedAsInOnePart) {
   EXPECT_NEAR(split.summary.number("/grid/steps"), alone.summary.number("/grid/steps"), 32);
 }
 
-void expect_one_error(const test::Outcome& run, int status, const std::string& cause) {
+void expect_one_error(const Outcome& run, int status, const std::string& cause) {
   EXPECT_EQ(run.status, status);
   EXPECT_THAT(run.err, HasSubstr(cause));
   EXPECT_EQ(run.err.find("error:"), run.err.rfind("error:")) << run.err;
@@ -136,9 +128,9 @@ TEST(Parts, ListsOfDevicesThatCannotWorkAreRefused) {
 }
 
 TEST(Parts, BenchTimesTheChannelOnOneToThree) {
-  const test::Outcome run =
+  const Outcome run =
       Workspace().bruit({"bench", "channel", "--device", "cpu", "--nodes", "10000", "--json"});
-  const test::JsonFile report(run.out);
+  const JsonFile report(run.out);
   EXPECT_EQ(report.text("/channel/7/lattice"), "D3Q27");
   EXPECT_EQ(report.number("/channel/7/parts"), 3);
   EXPECT_GT(report.number("/channel/7/time_s"), 0);
@@ -158,4 +150,4 @@ TEST_F(Gpu, RanksGiveTheBitsOfOnePart) {
 }
 
 }  // namespace
-}  // namespace bruit
+}  // namespace bruit::test
