@@ -71,8 +71,7 @@ void measure_on_cpu(const Problem& problem, bool quick, Rows& rows) {
   // The threads run first and so touch the pages. A quick run is longer, to carry the flow to the walls.
   const Steps parallel = {2, quick ? 60 : 8};
   const Steps serial = {0, 2};
-  // The product picks its schedule during its first steps.
-  const Steps tuned = {40, 8};
+  const Steps tuned = {lbm::Stepper::tuning_steps(all), 8};
 
   rows.product.serial = speed_of(*start_product(one, problem), tuned);
   const std::unique_ptr<lbm::Solver> product = start_product(all, problem);

@@ -38,8 +38,7 @@ double measure_on(const compute::Device& device, const geometry::Voxels& voxels,
   };
   const double linear = measure(Linear());
   const double subscript = measure(Subscript());
-  // The product picks its schedule during its first steps.
-  print_speed(product, {40, steps.timed});
+  print_speed(product, {lbm::Stepper::tuning_steps(device), steps.timed});
   return std::max(linear, subscript);
 }
 

@@ -63,8 +63,7 @@ Row measure(const std::string& name, const Case& setup, const Worker& worker) {
   Row row = {name, simulation->plan().method, static_cast<double>(simulation->solver().all_nodes())};
   // On a GPU each timing holds one survey of the lattice, as every 256 steps of a run do.
   const int steps = device.is_gpu() ? 256 : 44;
-  // The schedule is tuned during these.
-  simulation->advance(steps);
+  simulation->advance(std::max(steps, lbm::Stepper::tuning_steps(device)));
   for (int repeat = 0; repeat < 5; ++repeat) {
     const compute::Stopwatch watch;
     simulation->advance(steps);

@@ -33,8 +33,7 @@ ChannelRow time_channel(const Case& setup, const Worker& worker) {
   constexpr double patience = 1.5;
   const std::unique_ptr<Simulation> simulation = plan_simulation(setup, worker);
   simulation->start(worker.device);
-  // The schedule is tuned during these.
-  simulation->advance(worker.device.is_gpu() ? 256 : 36);
+  simulation->advance(worker.device.is_gpu() ? 256 : lbm::Stepper::tuning_steps(worker.device));
   ChannelRow row = {std::string(name(setup.solver.lattice)), simulation->plan().fluid_nodes,
                     worker.device.name(), worker.team.parts()};
   const compute::Stopwatch watch;

@@ -6,6 +6,23 @@
 #include "lbm/schedule/plain.hpp"
 
 namespace bruit::lbm {
+namespace {
+
+constexpr int timings = 3;
+
+}  // namespace
+
+std::vector<Stepper::Candidate> Stepper::wavefronts_for(const compute::Device& device) {
+  const int workers = device.threads();
+  if (device.is_gpu()) {
+    return {{2, 3 * workers}, {2, 6 * workers}, {4, workers}, {4, 4 * workers}, {4, 2 * workers}};
+  }
+  return {{2, 0, workers}, {4, 0, workers}, {4, 0, 4 * workers}};
+}
+
+int Stepper::tuning_steps(const compute::Device& device) {
+  return static_cast<int>(wavefronts_for(device).size() + 1) * timings * hook_interval;
+}
 
 Stepper::Stepper(const compute::Device& device, const parallel::Team& team, const State& state,
                  const LayoutTables& tables, const Seams& seams, AfterStep after_step)
@@ -18,14 +35,11 @@ Stepper::Stepper(const compute::Device& device, const parallel::Team& team, cons
   const bool waves =
       !team.any(after_step_ != nullptr) &&
       (method.schedule == Schedule::wavefront || (method.schedule == Schedule::automatic && is_large));
-  const int workers = device.threads();
-  if (waves && device.is_gpu()) {
-    tiling_ = make_tiling(tables, q, state.layout.first, state.layout.end, Wavefront::gpu_tile_size,
-                          Wavefront::gpu_bundle_size);
-    untried_ = {{2, 3 * workers}, {2, 6 * workers}, {4, workers}, {4, 4 * workers}, {4, 2 * workers}};
-  } else if (waves) {
-    tiling_ = make_tiling(tables, q, state.layout.first, state.layout.end, Wavefront::cpu_tile_size, 1);
-    untried_ = {{2, 0, workers}, {4, 0, workers}, {4, 0, 4 * workers}};
+  if (waves) {
+    tiling_ = make_tiling(tables, q, state.layout.first, state.layout.end,
+                          device.is_gpu() ? Wavefront::gpu_tile_size : Wavefront::cpu_tile_size,
+                          device.is_gpu() ? Wavefront::gpu_bundle_size : 1);
+    untried_ = wavefronts_for(device);
   }
   if (!waves || method.schedule == Schedule::automatic) {
     untried_.emplace_back();
@@ -104,7 +118,6 @@ Stepper::Way Stepper::make_way(const Candidate& candidate) {
 }
 
 void Stepper::queue_interval() {
-  constexpr int timings = 3;
   if (untried_.empty()) {
     return best_.queue();
   }

@@ -25,6 +25,8 @@ class Stepper {
   // Brings the ghosts up to date with the slots of their owners.
   void refresh_ghosts() { exchange(false); }
 
+  // Enough steps to try every schedule, after which a benchmark may start its clock.
+  static int tuning_steps(const compute::Device& device);
   // The best so far.
   Schedule schedule() const { return best_.wavefront ? Schedule::wavefront : Schedule::plain; }
   std::size_t bytes() const;
@@ -45,6 +47,7 @@ class Stepper {
     int timings = 0;
   };
 
+  static std::vector<Candidate> wavefronts_for(const compute::Device& device);
   void exchange(bool odd);
   void queue_outside(NodeRange inner, std::int64_t step);
   void queue_plain(std::int64_t first, int count);
