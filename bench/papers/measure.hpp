@@ -6,7 +6,7 @@
 #include <string>
 
 #include "compute/device.hpp"
-#include "lbm/reader.hpp"
+#include "lbm/solver.hpp"
 
 namespace bruit::papers {
 
@@ -25,5 +25,13 @@ std::string measure_speed(const compute::Device& device, double nodes, const Ste
 
 // In density or velocity, in lattice units. Infinite if a number is not finite, or if `product` is at rest.
 double largest_difference(std::span<const lbm::NodeFlow> flows, std::span<const lbm::NodeFlow> product);
+
+// Steps it until its schedule is chosen.
+inline lbm::Solver& tuned(lbm::Solver& solver) {
+  while (solver.is_tuning()) {
+    solver.advance(16);
+  }
+  return solver;
+}
 
 }  // namespace bruit::papers

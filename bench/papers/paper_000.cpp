@@ -71,13 +71,12 @@ void measure_on_cpu(const Problem& problem, bool quick, Rows& rows) {
   // The threads run first and so touch the pages. A quick run is longer, to carry the flow to the walls.
   const Steps parallel = {2, quick ? 60 : 8};
   const Steps serial = {0, 2};
-  const Steps tuned = {lbm::Stepper::tuning_steps(all), 8};
 
-  rows.product.serial = speed_of(*start_product(one, problem), tuned);
+  rows.product.serial = speed_of(tuned(*start_product(one, problem)), {0, 8});
   const std::unique_ptr<lbm::Solver> product = start_product(all, problem);
   product->advance(parallel.total() + serial.total());
   const std::vector<lbm::NodeFlow> expected = product->flow(0, product->nodes());
-  rows.product.parallel = speed_of(*product, {tuned.warm_up, 4 * tuned.timed});
+  rows.product.parallel = speed_of(tuned(*product), {0, 32});
 
   for (const Version version : {Version::basic, Version::indirect}) {
     TwoCopies solver(all, problem, version);

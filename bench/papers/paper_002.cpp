@@ -38,7 +38,7 @@ double measure_on(const compute::Device& device, const geometry::Voxels& voxels,
   };
   const double linear = measure(Linear());
   const double subscript = measure(Subscript());
-  print_speed(product, {lbm::Stepper::tuning_steps(device), steps.timed});
+  print_speed(tuned(product), {0, steps.timed});
   return std::max(linear, subscript);
 }
 

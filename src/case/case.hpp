@@ -62,6 +62,7 @@ struct Case {
     lbm::Equilibrium equilibrium = lbm::Equilibrium::incompressible;
     lbm::Walls walls = lbm::Walls::bouzidi;
     lbm::Memory memory = lbm::Memory::device;
+    std::optional<lbm::MeshSettings> resident;
   };
 
   struct Probe {

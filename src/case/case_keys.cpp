@@ -25,6 +25,7 @@ std::string change_text(const std::string& before, const std::string& now) {
 CaseKeys deciding_keys(Case setup) {
   setup.time = {};
   setup.output = {};
+  setup.solver.resident.reset();
   CaseKeys keys;
   std::istringstream lines(case_text(setup));
   std::string table;

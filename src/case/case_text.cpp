@@ -74,7 +74,13 @@ std::string time_text(const Case::Time& time) {
   return table("time", lines + optional_line("wall_limit", time.wall_limit, dimension::time));
 }
 
-std::string solver_text(const Case::Solver& solver) {
+std::string resident_text(const lbm::MeshSettings& mesh, int dimensions) {
+  std::string lines = mesh.cores.x > 0 ? line("mesh", point(mesh.cores.as<double>(), {}, dimensions)) : "";
+  lines += mesh.budget > 0 ? line("budget", quantity(mesh.budget, dimension::memory)) : "";
+  return table("solver.resident", lines + line("variant", toml_string(name(mesh.variant))));
+}
+
+std::string solver_text(const Case::Solver& solver, int dimensions) {
   std::string lines = line("lattice", toml_string(name(solver.lattice)));
   lines += solver.collision ? line("collision", toml_string(name(*solver.collision))) : "";
   lines += solver.turbulence ? line("turbulence", toml_string(name(*solver.turbulence))) : "";
@@ -83,7 +89,7 @@ std::string solver_text(const Case::Solver& solver) {
   lines += line("precision", toml_string(name(solver.precision)));
   lines += line("schedule", toml_string(name(solver.schedule)));
   lines += line("memory", toml_string(name(solver.memory)));
-  return table("solver", lines);
+  return table("solver", lines) + (solver.resident ? resident_text(*solver.resident, dimensions) : "");
 }
 
 std::string fluid_text(const blood::Fluid& fluid) {
@@ -135,7 +141,7 @@ std::string case_text(const Case& setup) {
   if (setup.spacing) {
     text += table("grid", line("spacing", quantity(*setup.spacing, dimension::length)));
   }
-  return text + time_text(setup.time) + solver_text(setup.solver) +
+  return text + time_text(setup.time) + solver_text(setup.solver, setup.dimensions()) +
          output_text(setup.output, setup.geometry.unit, setup.dimensions());
 }
 

@@ -163,9 +163,35 @@ Case::Time read_time(const Table& root, bool pulsatile) {
   return time;
 }
 
+lbm::MeshSettings read_resident(const Value& value, int dimensions) {
+  const Table table = value.table({"mesh", "budget", "variant"});
+  lbm::MeshSettings settings;
+  if (const auto mesh = table.find("mesh")) {
+    std::vector<int> cores;
+    for (const Value& item : mesh->list()) {
+      cores.push_back(static_cast<int>(item.count(1024)));
+    }
+    if (cores.size() < 2 || std::ssize(cores) > dimensions) {
+      mesh->refuse(dimensions == 2 ? "give the cores along x and y, such as [4, 4]"
+                                   : "give the cores along x and z, such as [4, 4], or along x, y and z");
+    }
+    if (cores.size() == 2) {
+      cores.insert(cores.begin() + (dimensions == 2 ? 2 : 1), 1);
+    }
+    settings.cores = {cores[0], cores[1], cores[2]};
+  }
+  if (const auto budget = table.find("budget")) {
+    settings.budget = budget->quantity(dimension::memory, Range::positive);
+  }
+  if (const auto variant = table.find("variant")) {
+    settings.variant = variant->choice<lbm::Variant>();
+  }
+  return settings;
+}
+
 Case::Solver read_solver(const Table& root, int dimensions) {
   const Table table = root.table("solver", {"lattice", "collision", "turbulence", "equilibrium", "walls",
-                                            "precision", "schedule", "memory"});
+                                            "precision", "schedule", "memory", "resident"});
   const auto choose = [&]<class Choice>(std::string_view key, Choice usual) {
     const std::optional<Value> given = table.find(key);
     return given ? given->choice<Choice>() : usual;
@@ -186,6 +212,13 @@ Case::Solver read_solver(const Table& root, int dimensions) {
   solver.walls = choose("walls", solver.walls);
   solver.precision = choose("precision", solver.precision);
   solver.schedule = choose("schedule", solver.schedule);
+  if (const auto resident = table.find("resident")) {
+    solver.resident = read_resident(*resident, dimensions);
+    if (solver.schedule != lbm::Schedule::resident) {
+      resident->warn(
+          R"(these settings count only if that schedule is used; set solver.schedule = "resident")");
+    }
+  }
   if ((solver.lattice == lbm::Lattice::d2q9) != (dimensions == 2)) {
     table.get("lattice", "")
         .refuse(dimensions == 2 ? "a 2D box takes D2Q9; remove this"

@@ -50,6 +50,11 @@ constexpr auto vocabulary = std::to_array<Respelling>({
     {"lpm", "(L/min)"},
     {"LPM", "(L/min)"},
     {"WU", "(mmHg*min/L)"},
+    {"B", "byte"},
+    {"kB", "kilobyte"},
+    {"MB", "megabyte"},
+    {"KiB", "(1024*byte)"},
+    {"MiB", "(1048576*byte)"},
 });
 
 std::string plain(std::string_view text) {

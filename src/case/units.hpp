@@ -29,6 +29,7 @@ inline constexpr Dimension pressure{"pressure", "Pa", "80", {"mmHg", "Pa"}};
 inline constexpr Dimension flow{"flow rate", "m^3/s", "80", {"mL/s", "L/min", "mL/min"}};
 inline constexpr Dimension resistance{"resistance", "Pa*s/m^3", "1500", {"dyn*s/cm^5", "mmHg*s/mL"}};
 inline constexpr Dimension compliance{"compliance", "m^3/Pa", "6e-4", {"cm^5/dyn", "mL/mmHg"}};
+inline constexpr Dimension memory{"memory", "byte", "24", {"KiB", "MiB"}};
 }  // namespace dimension
 
 // These three throw InputError with the cause and the remedy; the caller knows the origin.

@@ -15,6 +15,10 @@ void check(cudaError_t status) {
   if (status == cudaErrorMemoryAllocation) {
     throw ResourceError("the GPU is out of memory; use a larger grid.spacing, or solver.precision = \"f32\"");
   }
+  if (status == cudaErrorCooperativeLaunchTooLarge) {
+    throw ResourceError(
+        "the GPU cannot hold every block of the resident schedule at once; use solver.schedule = \"plain\"");
+  }
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
     throw ResourceError("this GPU or its driver is too old for this build; use --device cpu");
   }
@@ -57,6 +61,14 @@ std::string name() {
 
 int multiprocessors() {
   return properties().multiProcessorCount;
+}
+
+std::size_t shared_bytes() {
+  int index = 0;
+  int bytes = 0;
+  check(cudaGetDevice(&index));
+  check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, index));
+  return bytes;
 }
 
 std::size_t free_bytes() {

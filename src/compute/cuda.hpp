@@ -16,6 +16,7 @@ void reach(int other);
 // These act on the GPU in use.
 std::string name();
 int multiprocessors();
+std::size_t shared_bytes();
 std::size_t free_bytes();
 std::shared_ptr<void> new_stream(bool urgent);
 std::shared_ptr<void> allocate(std::size_t bytes, bool managed, void* stream);

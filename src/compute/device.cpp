@@ -76,6 +76,7 @@ Device Device::gpu(int index) {
     cuda::use(index);
     device.stream_ = cuda::new_stream(false);
     device.threads_ = cuda::multiprocessors();
+    device.local_bytes_ = cuda::shared_bytes();
   }
   return device;
 }

@@ -34,6 +34,8 @@ class Device {
   Simd simd() const { return simd_; }
   std::string name() const;
   std::size_t free_bytes() const;
+  // The fast memory of one core: a multiprocessor's shared memory, or a usual second-level cache.
+  std::size_t local_bytes() const { return local_bytes_; }
 
   // Makes the GPU current for this thread, and gives its cudaStream_t.
   void* stream() const;
@@ -66,6 +68,7 @@ class Device {
 
   int index_ = -1;
   int threads_ = 1;
+  std::size_t local_bytes_ = 1 << 20;
   Simd simd_ = Simd::portable;
   std::shared_ptr<void> stream_;
 };

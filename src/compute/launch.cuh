@@ -16,6 +16,18 @@ void launch(const Device& device, void (*kernel)(Parameters...), std::int64_t th
   }
 }
 
+// For blocks that wait for each other. The driver refuses the launch unless all can run at once.
+template <class... Parameters>
+void launch_together(const Device& device, void (*kernel)(Parameters...), int blocks, int block,
+                     std::size_t shared_bytes, Parameters... arguments) {
+  const auto stream = static_cast<cudaStream_t>(device.stream());
+  void* addresses[] = {&arguments...};
+  cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                       static_cast<int>(device.local_bytes()));
+  cudaLaunchCooperativeKernel(kernel, blocks, block, addresses, shared_bytes, stream);
+  cuda::check_launch();
+}
+
 __device__ inline std::int64_t thread_index() {
   return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
 }

@@ -4,6 +4,8 @@
 #include <array>
 #include <string_view>
 
+#include "core/vec.hpp"
+
 namespace bruit::lbm {
 
 enum class Lattice { d2q9, d3q15, d3q19, d3q27 };
@@ -12,7 +14,8 @@ enum class Turbulence { none, smagorinsky, qr };
 enum class Equilibrium { incompressible, standard };
 enum class Walls { bouzidi, plain };
 enum class Precision { f32, f64 };
-enum class Schedule { automatic, plain, wavefront };
+enum class Schedule { automatic, plain, wavefront, resident };
+enum class Variant { collide_stream, boundary_bulk };
 enum class Memory { device, managed };
 
 // In the order of the enumerators.
@@ -35,7 +38,10 @@ constexpr auto names(Precision) {
   return std::to_array<std::string_view>({"f32", "f64"});
 }
 constexpr auto names(Schedule) {
-  return std::to_array<std::string_view>({"auto", "plain", "wavefront"});
+  return std::to_array<std::string_view>({"auto", "plain", "wavefront", "resident"});
+}
+constexpr auto names(Variant) {
+  return std::to_array<std::string_view>({"collide-stream", "boundary-bulk"});
 }
 constexpr auto names(Memory) {
   return std::to_array<std::string_view>({"device", "managed"});
@@ -50,6 +56,13 @@ constexpr int bytes_of(Precision precision) {
   return precision == Precision::f32 ? 4 : 8;
 }
 
+// Of the resident schedule. Zeros leave the choice to the device.
+struct MeshSettings {
+  Int3 cores;         // along the axes of space
+  double budget = 0;  // bytes for the populations of one core's own nodes
+  Variant variant = Variant::boundary_bulk;
+};
+
 struct Method {
   Lattice lattice = Lattice::d3q19;
   Collision collision = Collision::bgk;
@@ -59,6 +72,7 @@ struct Method {
   Equilibrium equilibrium = Equilibrium::incompressible;
   Walls walls = Walls::bouzidi;
   Memory memory = Memory::device;
+  MeshSettings mesh = {};
 };
 
 }  // namespace bruit::lbm

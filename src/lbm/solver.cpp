@@ -68,7 +68,8 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
              .drives = drives_.data(),
              .controls = controls_.data(),
              .rheology = physics.thinning ? rheology_.data() : nullptr},
-      stepper_(device, team, state_, tables, find_seams(voxels, tables.stride, team), outflow_copier()),
+      stepper_(device, team, state_, voxels, tables, find_seams(voxels, tables.stride, team),
+               outflow_copier()),
       all_nodes_(team.count(nodes())),
       source_nodes_(all_nodes_ - team.count(std::ssize(tables.flags) - std::ranges::count(tables.flags, 0))) {
 }

@@ -62,6 +62,7 @@ class Solver {
         std::vector{populations_.bytes() + layout_.bytes() + probes_.bytes() + stepper_.bytes()});
   }
   Schedule schedule() const { return stepper_.schedule(); }
+  bool is_tuning() const { return stepper_.is_tuning(); }
 
   // Queues the steps, and the hook after each one that brings steps() to a multiple of hook_interval.
   void advance(std::int64_t count, const Hook& hook = {});

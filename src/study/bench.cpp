@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "lbm/stencil.hpp"
 #include "study/bench_channel.hpp"
+#include "study/bench_resident.hpp"
 #include "study/examples.hpp"
 #include "study/json.hpp"
 #include "study/load_shape.hpp"
@@ -63,7 +64,7 @@ Row measure(const std::string& name, const Case& setup, const Worker& worker) {
   Row row = {name, simulation->plan().method, static_cast<double>(simulation->solver().all_nodes())};
   // On a GPU each timing holds one survey of the lattice, as every 256 steps of a run do.
   const int steps = device.is_gpu() ? 256 : 44;
-  simulation->advance(std::max(steps, lbm::Stepper::tuning_steps(device)));
+  finish_tuning(*simulation);
   for (int repeat = 0; repeat < 5; ++repeat) {
     const compute::Stopwatch watch;
     simulation->advance(steps);
@@ -85,6 +86,7 @@ struct Report {
   double bandwidth = 0;  // of one part's device
   std::vector<Row> rows = {};
   std::vector<ChannelRow> channels = {};
+  std::vector<ResidentRow> residents = {};
 };
 
 Report measure_all(const std::vector<std::string>& names, const BenchOptions& options, const Worker& worker,
@@ -134,11 +136,21 @@ std::string as_json(const Report& report) {
                         {"timed_steps", row.timed_steps},
                         {"time_s", row.seconds}});
   }
+  Json residents = Json::array();
+  for (const ResidentRow& row : report.residents) {
+    residents.push_back({{"experiment", row.experiment},
+                         {"device", row.device},
+                         {"size", row.lattice},
+                         {"setting", row.setting},
+                         {"mflups", row.mflups},
+                         {"step_s", row.step_seconds}});
+  }
   return json_text({{"device", report.device},
                     {"parts", report.parts},
                     {"bandwidth_bytes_s", report.bandwidth},
                     {"results", results},
-                    {"channel", channels}});
+                    {"channel", channels},
+                    {"resident", residents}});
 }
 
 std::string as_text(const Report& report) {
@@ -153,15 +165,16 @@ std::string as_text(const Report& report) {
                         row.name, method_text(row.method), name(row.method.schedule), row.nodes, row.median(),
                         100 * row.spread(), row.bytes_per_node, 100 * row.share(report.bandwidth));
   }
-  return report.channels.empty() ? text : text + channel_text(report.channels);
+  text += report.channels.empty() ? "" : channel_text(report.channels);
+  return text + (report.residents.empty() ? "" : resident_text(report.residents));
 }
 
 }  // namespace
 
 std::string bench(const BenchOptions& options, const Crew& crew, std::FILE* log) {
-  std::vector<std::string> all = {"vessel", "box", "channel"};
-  // The channel makes its own parts.
-  all.resize(crew.is_one_process() ? 3 : 2);
+  std::vector<std::string> all = {"vessel", "box", "channel", "resident"};
+  // The last two choose their own parts.
+  all.resize(crew.is_one_process() ? all.size() : 2);
   for (const std::string& name : options.names) {
     if (std::ranges::count(all, name) == 0) {
       throw InputError(
@@ -170,6 +183,7 @@ std::string bench(const BenchOptions& options, const Crew& crew, std::FILE* log)
   }
   std::vector<std::string> names = options.names.empty() ? all : options.names;
   const bool has_channel = std::erase(names, "channel") > 0;
+  const bool has_resident = std::erase(names, "resident") > 0;
   std::optional<Report> report;
   crew.run([&](const Worker& worker) {
     const Report mine = measure_all(names, options, worker, log);
@@ -182,6 +196,10 @@ std::string bench(const BenchOptions& options, const Crew& crew, std::FILE* log)
   }
   if (has_channel) {
     report->channels = time_channels(crew, options.nodes, options.overrides);
+  }
+  if (has_resident) {
+    crew.with_parts(1).run(
+        [&](const Worker& worker) { report->residents = time_residents(worker.device, options.overrides); });
   }
   return options.json ? as_json(*report) : as_text(*report);
 }

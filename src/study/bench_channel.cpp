@@ -33,7 +33,7 @@ ChannelRow time_channel(const Case& setup, const Worker& worker) {
   constexpr double patience = 1.5;
   const std::unique_ptr<Simulation> simulation = plan_simulation(setup, worker);
   simulation->start(worker.device);
-  simulation->advance(worker.device.is_gpu() ? 256 : lbm::Stepper::tuning_steps(worker.device));
+  finish_tuning(*simulation);
   ChannelRow row = {std::string(name(setup.solver.lattice)), simulation->plan().fluid_nodes,
                     worker.device.name(), worker.team.parts()};
   const compute::Stopwatch watch;

@@ -42,7 +42,8 @@ lbm::Method choose_method(const Case& setup, double reynolds, double cell_reynol
           solver.schedule,
           solver.equilibrium,
           solver.walls,
-          solver.memory};
+          solver.memory,
+          solver.resident.value_or(lbm::MeshSettings{})};
 }
 
 void check_memory(const Case& setup, const lbm::Method& method, double nodes, double spacing,

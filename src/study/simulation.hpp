@@ -77,4 +77,7 @@ class Simulation {
 // fit in the device's memory or the host's.
 std::unique_ptr<Simulation> plan_simulation(const Case& setup, const Worker& worker);
 
+// Takes steps until the schedule is chosen, after which a clock may be started.
+void finish_tuning(Simulation& simulation);
+
 }  // namespace bruit::study

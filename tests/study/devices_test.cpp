@@ -14,6 +14,7 @@ namespace bruit {
 namespace {
 
 using compute::Device;
+using test::gap;
 using test::Gpu;
 using test::mixed::duct;
 using test::mixed::flat_duct;
@@ -51,23 +52,6 @@ std::vector<Setting> every_setting() {
     }
   }
   return settings;
-}
-
-// The largest difference in any velocity or pressure, over the largest value of its kind.
-double gap(const study::Solved& a, const study::Solved& b) {
-  const std::vector<io::Field> first = a.recorder->fields();
-  const std::vector<io::Field> second = b.recorder->fields();
-  double largest = 0;
-  for (std::size_t field = 0; field < first.size(); ++field) {
-    const auto [low, high] = std::ranges::minmax(first[field].values);
-    EXPECT_GT(high - low, 0) << first[field].name;
-    for (std::size_t k = 0; k < first[field].values.size(); ++k) {
-      const double difference =
-          std::abs(first[field].values[k] - second[field].values[k]) / std::max(-low, high);
-      largest = difference <= largest ? largest : difference;
-    }
-  }
-  return largest;
 }
 
 // Gives the largest gap in FP64.

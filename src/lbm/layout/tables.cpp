@@ -16,28 +16,33 @@ std::int32_t padded(NodeId count) {
   return ((count + group_size - 1) / group_size | 1) * group_size;
 }
 
-void mark_records(LayoutTables& tables, const Voxels& voxels, std::span<const OpeningNodes> openings,
-                  int granule) {
-  const auto mark = [&](NodeId node) {
-    const int lane = node % group_size / granule * granule;
-    tables.groups[node / group_size].recorded |= (~0U >> (32 - granule)) << lane;
-  };
-  for (const geometry::Cut& cut : voxels.cuts()) {
-    mark(cut.node);
-  }
-  for (const OpeningNodes& opening : openings) {
-    for (const ZoneNode& zone : opening.zone) {
-      mark(zone.node);
-    }
-  }
+void mark_record(LayoutTables& tables, NodeId node, int granule) {
+  const int lane = node % group_size / granule * granule;
+  tables.groups[node / group_size].recorded |= (~0U >> (32 - granule)) << lane;
+}
+
+void make_marked_records(LayoutTables& tables, std::size_t pairs) {
   std::uint32_t records = 0;
   for (Group& group : tables.groups) {
     group.first_record = records;
     records += compute::count_bits(group.recorded);
   }
   tables.flags.resize(records);
-  tables.mixes.resize(records * (voxels.links().size() / 2));
+  tables.mixes.resize(records * pairs);
   tables.roles.resize(records);
+}
+
+void mark_records(LayoutTables& tables, const Voxels& voxels, std::span<const OpeningNodes> openings,
+                  int granule) {
+  for (const geometry::Cut& cut : voxels.cuts()) {
+    mark_record(tables, cut.node, granule);
+  }
+  for (const OpeningNodes& opening : openings) {
+    for (const ZoneNode& zone : opening.zone) {
+      mark_record(tables, zone.node, granule);
+    }
+  }
+  make_marked_records(tables, voxels.links().size() / 2);
 }
 
 std::uint32_t record_of(const LayoutTables& tables, NodeId node) {
@@ -211,6 +216,31 @@ LayoutTables build_layout(const Voxels& voxels, std::span<const OpeningNodes> op
     record_opening(tables, opening, static_cast<int>(voxels.links().size()));
   }
   find_segments(tables, voxels);
+  return tables;
+}
+
+LayoutTables select_records(const LayoutTables& whole, std::span<const NodeId> nodes, int granule) {
+  LayoutTables tables;
+  tables.groups.resize(nodes.size() / group_size + 1);
+  std::vector<NodeId> flagged;
+  for (NodeId k = 0; k < std::ssize(nodes); ++k) {
+    if (whole.groups[nodes[k] / group_size].has_record(nodes[k] % group_size) &&
+        whole.flags[record_of(whole, nodes[k])] != 0) {
+      flagged.push_back(k);
+      mark_record(tables, k, granule);
+    }
+  }
+  const std::size_t pairs = flagged.empty() ? 0 : whole.mixes.size() / whole.flags.size();
+  make_marked_records(tables, pairs);
+  for (const NodeId k : flagged) {
+    const std::uint32_t from = record_of(whole, nodes[k]);
+    const std::uint32_t to = record_of(tables, k);
+    tables.flags[to] = whole.flags[from];
+    tables.roles[to] = whole.roles[from];
+    for (std::size_t pair = 0; pair < pairs; ++pair) {
+      tables.mixes[pair * tables.flags.size() + to] = whole.mixes[pair * whole.flags.size() + from];
+    }
+  }
   return tables;
 }
 

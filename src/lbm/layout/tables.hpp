@@ -24,4 +24,8 @@ struct LayoutTables {
 LayoutTables build_layout(const geometry::Voxels& voxels, std::span<const OpeningNodes> openings, Walls walls,
                           int granule);
 
+// The groups and records of a layout that holds just these nodes, in this order. Roles still refer to the
+// whole's pushes and sides.
+LayoutTables select_records(const LayoutTables& whole, std::span<const NodeId> nodes, int granule);
+
 }  // namespace bruit::lbm

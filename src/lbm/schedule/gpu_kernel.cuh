@@ -1,26 +1,16 @@
 // The GPU's step kernel: one block updates one tile, for either schedule.
 #pragma once
 
-#include <cuda/atomic>
-
 #include "compute/launch.cuh"
 #include "lbm/dispatch.hpp"
 #include "lbm/layout/node.cuh"
 #include "lbm/schedule/gpu.hpp"
+#include "lbm/schedule/gpu_threads.cuh"
 #include "lbm/update.hpp"
 
 namespace bruit::lbm {
 
 inline constexpr int block_size = Wavefront::gpu_tile_size;
-
-// As many blocks to a multiprocessor as fit without spilling registers.
-template <class L, class Real, bool lean>
-constexpr int resident_blocks() {
-  const int registers = (L::q + (lean ? 12 : 22)) * sizeof(Real) / 4 + 32;
-  return std::min(8, 512 / ((registers + 7) / 8 * 8));
-}
-
-using Counter = cuda::atomic_ref<std::uint32_t, cuda::thread_scope_device>;
 
 // Blocks may start in any order, so each draws the next job instead of trusting its own index.
 __device__ __forceinline__ Job draw_job(const WaveView& wave) {
@@ -52,7 +42,7 @@ __device__ __forceinline__ void do_job(const StepView<Real>& view, const WaveVie
 }
 
 template <class L, Collision collision, class Real, bool lean>
-__global__ void __launch_bounds__(block_size, resident_blocks<L, Real, lean>())
+__global__ void __launch_bounds__(block_size, most_threads<L, Real, lean>() / block_size)
     step_kernel(const __grid_constant__ StepView<Real> given, const __grid_constant__ GpuWork work) {
   const StepView<Real> view = lean ? given.lean() : given;
   const WaveView& wave = work.wave;

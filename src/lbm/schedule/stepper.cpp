@@ -9,6 +9,9 @@ namespace bruit::lbm {
 namespace {
 
 constexpr int timings = 3;
+// Fewer steps do not repay the copies into the cores and out.
+constexpr int shortest_stretch = 16;
+constexpr int timed_stretch = 32;
 
 }  // namespace
 
@@ -20,12 +23,9 @@ std::vector<Stepper::Candidate> Stepper::wavefronts_for(const compute::Device& d
   return {{2, 0, workers}, {4, 0, workers}, {4, 0, 4 * workers}};
 }
 
-int Stepper::tuning_steps(const compute::Device& device) {
-  return static_cast<int>(wavefronts_for(device).size() + 1) * timings * hook_interval;
-}
-
 Stepper::Stepper(const compute::Device& device, const parallel::Team& team, const State& state,
-                 const LayoutTables& tables, const Seams& seams, AfterStep after_step)
+                 const geometry::Voxels& voxels, const LayoutTables& tables, const Seams& seams,
+                 AfterStep after_step)
     : device_(device), team_(team), state_(state), inner_(seams.inner), after_step_(std::move(after_step)) {
   const Method& method = state.method;
   const int q = link_count(method.lattice);
@@ -41,8 +41,18 @@ Stepper::Stepper(const compute::Device& device, const parallel::Team& team, cons
                           device.is_gpu() ? Wavefront::gpu_bundle_size : 1);
     untried_ = wavefronts_for(device);
   }
-  if (!waves || method.schedule == Schedule::automatic) {
+  if (method.schedule != Schedule::resident && (!waves || method.schedule == Schedule::automatic)) {
     untried_.emplace_back();
+    stretches_.emplace_back();
+  }
+  if ((method.schedule == Schedule::resident || method.schedule == Schedule::automatic) && !after_step_ &&
+      team.parts() == 1) {
+    for (const std::shared_ptr<Resident>& resident : make_residents(device, state, voxels, tables)) {
+      stretches_.push_back({resident});
+    }
+  }
+  if (method.schedule == Schedule::resident && stretches_.empty()) {
+    throw std::logic_error("the case does not suit the resident schedule");
   }
   if (team.parts() > 1) {
     halos_.emplace_back(device, team, state.populations, bytes_of(method.precision), seams.own, seams.ghosts);
@@ -50,8 +60,16 @@ Stepper::Stepper(const compute::Device& device, const parallel::Team& team, cons
   }
 }
 
+Schedule Stepper::schedule() const {
+  if (!stretches_.empty() && stretches_[0].resident) {
+    return Schedule::resident;
+  }
+  return best_.wavefront ? Schedule::wavefront : Schedule::plain;
+}
+
 std::size_t Stepper::bytes() const {
-  return (best_.wavefront ? best_.wavefront->bytes() : 0) +
+  return (schedule() == Schedule::resident ? stretches_[0].resident->bytes() : 0) +
+         (best_.wavefront ? best_.wavefront->bytes() : 0) +
          (halos_.empty() ? 0 : 2 * halos_[0].device_bytes());
 }
 
@@ -117,6 +135,15 @@ Stepper::Way Stepper::make_way(const Candidate& candidate) {
   return way;
 }
 
+double Stepper::time(const std::function<void()>& queue) const {
+  device_.wait();
+  team_.wait_for_all();
+  const compute::Stopwatch watch;
+  queue();
+  device_.wait();
+  return team_.largest(watch.seconds());
+}
+
 void Stepper::queue_interval() {
   if (untried_.empty()) {
     return best_.queue();
@@ -124,12 +151,7 @@ void Stepper::queue_interval() {
   if (trial_.timings == 0) {
     trial_ = make_way(untried_.back());
   }
-  device_.wait();
-  team_.wait_for_all();
-  const compute::Stopwatch watch;
-  trial_.queue();
-  device_.wait();
-  const double seconds = team_.largest(watch.seconds());
+  const double seconds = time(trial_.queue);
   trial_.seconds = trial_.timings == 0 ? seconds : std::min(trial_.seconds, seconds);
   if (++trial_.timings == timings) {
     if (!best_.queue || trial_.seconds < best_.seconds) {
@@ -140,11 +162,45 @@ void Stepper::queue_interval() {
   }
 }
 
+// The first of stretches_ is timed, and then each other in turn, of which the faster stays.
+void Stepper::queue_stretch(std::int64_t steps) {
+  Stretch& way = stretches_[0].timings < timings ? stretches_[0] : stretches_.back();
+  const auto queue = [&] {
+    if (way.resident) {
+      return way.resident->advance(steps);
+    }
+    for (std::int64_t step = 0; step < steps; step += hook_interval) {
+      queue_interval();
+    }
+  };
+  if (stretches_.size() == 1) {
+    return queue();
+  }
+  const double seconds = time(queue) / static_cast<double>(steps);
+  way.seconds = way.timings++ == 0 ? seconds : std::min(way.seconds, seconds);
+  if (stretches_.back().timings == timings) {
+    if (way.seconds < stretches_[0].seconds) {
+      stretches_[0] = way;
+    }
+    stretches_.pop_back();
+  }
+}
+
 void Stepper::advance(std::int64_t first, std::int64_t count) {
+  const bool resides = state_.method.schedule == Schedule::resident;
   for (std::int64_t step = first; step < first + count;) {
-    const bool is_whole = step % 2 == 0 && first + count - step >= hook_interval;
-    is_whole ? queue_interval() : queue_plain(step, 1);
-    step += is_whole ? hook_interval : 1;
+    std::int64_t steps = step % 2 == 0 ? (first + count - step) / hook_interval * hook_interval : 0;
+    if (steps == 0) {
+      steps = 1;
+      queue_plain(step, 1);
+    } else if (resides || (!stretches_.empty() && untried_.empty() && steps >= shortest_stretch)) {
+      steps = stretches_.size() > 1 ? std::min<std::int64_t>(steps, timed_stretch) : steps;
+      queue_stretch(steps);
+    } else {
+      steps = hook_interval;
+      queue_interval();
+    }
+    step += steps;
   }
 }
 

@@ -7,17 +7,19 @@
 #include <memory>
 #include <vector>
 
+#include "lbm/schedule/resident/resident.hpp"
 #include "lbm/schedule/wavefront.hpp"
 
 namespace bruit::lbm {
 
 class Stepper {
  public:
-  // Queues work that must follow every step, given the parity of the next. It rules a wavefront out.
+  // Queues work that must follow every step, given the parity of the next. It leaves only the plain schedule.
   using AfterStep = std::function<void(bool odd)>;
 
   Stepper(const compute::Device& device, const parallel::Team& team, const State& state,
-          const LayoutTables& tables, const Seams& seams, AfterStep after_step);
+          const geometry::Voxels& voxels, const LayoutTables& tables, const Seams& seams,
+          AfterStep after_step);
 
   // Queues `count` steps, of which the first is step number `first`.
   void advance(std::int64_t first, std::int64_t count);
@@ -25,10 +27,10 @@ class Stepper {
   // Brings the ghosts up to date with the slots of their owners.
   void refresh_ghosts() { exchange(false); }
 
-  // Enough steps to try every schedule, after which a benchmark may start its clock.
-  static int tuning_steps(const compute::Device& device);
+  // Whether stretches of steps without a hook still have a schedule to try.
+  bool is_tuning() const { return !untried_.empty() || stretches_.size() > 1; }
   // The best so far.
-  Schedule schedule() const { return best_.wavefront ? Schedule::wavefront : Schedule::plain; }
+  Schedule schedule() const;
   std::size_t bytes() const;
   // What this part sends after each step.
   std::size_t halo_bytes() const { return halos_.empty() ? 0 : halos_[0].sent_bytes(); }
@@ -47,13 +49,22 @@ class Stepper {
     int timings = 0;
   };
 
+  // A way to take a longer stretch of steps, with no hook in it.
+  struct Stretch {
+    std::shared_ptr<Resident> resident;  // or else one interval after another
+    double seconds = 0;                  // a step
+    int timings = 0;
+  };
+
   static std::vector<Candidate> wavefronts_for(const compute::Device& device);
   void exchange(bool odd);
   void queue_outside(NodeRange inner, std::int64_t step);
   void queue_plain(std::int64_t first, int count);
   void queue_wave(Wavefront& wavefront, const std::vector<TileRange>& ranges);
   Way make_way(const Candidate& candidate);
+  double time(const std::function<void()>& queue) const;
   void queue_interval();
+  void queue_stretch(std::int64_t steps);
 
   compute::Device device_;
   parallel::Team team_;
@@ -65,6 +76,7 @@ class Stepper {
   std::vector<Candidate> untried_;
   Way trial_;
   Way best_;
+  std::vector<Stretch> stretches_;  // the best, then those still to be timed
 };
 
 }  // namespace bruit::lbm

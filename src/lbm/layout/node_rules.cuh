@@ -1,0 +1,73 @@
+// One node's boundary data, as a GPU thread reads it from the layout's records.
+#pragma once
+
+#include "lbm/state.hpp"
+
+namespace bruit::lbm {
+
+template <class L, class Real, bool odd>
+class NodeRules {
+ public:
+  using Number = Real;
+
+  __device__ __forceinline__ NodeRules(const StepView<Real>& view, bool has_record, std::uint32_t record)
+      : view_(view), flags_(has_record ? __ldg(view.layout.flags + record) : 0), record_(record) {
+    each<(L::pairs + 1) / 2>([&]<int k>() { mixes_[k] = 0; });
+    if (has_record) {
+      const auto* mixes = reinterpret_cast<const std::uint16_t*>(view.layout.mixes) + record;
+      each<L::pairs>([&]<int pair>() {
+        mixes_[pair / 2] |= std::uint32_t{__ldg(mixes + std::size_t{view.layout.records} * pair)}
+                            << pair % 2 * 16;
+      });
+    }
+  }
+
+  __device__ __forceinline__ bool has_cuts() const { return flags_ > role_flag; }
+  __device__ __forceinline__ bool is_cut(int link) const { return (flags_ & 1U << link) != 0; }
+  __device__ __forceinline__ Real mix(int link) const {
+    const int pair = (link - 1) / 2;
+    std::uint32_t both = mixes_[pair / 2];
+    // Keeps the converted value from being held in a register between the two uses.
+    asm volatile("" : "+r"(both));
+    return static_cast<std::int16_t>(both >> pair % 2 * 16);
+  }
+  __device__ __forceinline__ Real if_plain(Real value) const { return flags_ == 0 ? value : 0; }
+
+  __device__ __forceinline__ bool has_role() const { return (flags_ & role_flag) != 0; }
+  __device__ __forceinline__ Real sponge() const {
+    return role().sponge * static_cast<Real>(view_.drives[role().opening].sponge);
+  }
+  __device__ __forceinline__ Vec<Real> acceleration() const {
+    return role().accelerated ? view_.drives[role().opening].acceleration.template as<Real>() : Vec<Real>{};
+  }
+  __device__ __forceinline__ void add_pushes(Real (&f)[L::q]) const {
+    if (has_role() && role().push_row >= 0) {
+      const auto flow = static_cast<Real>(view_.drives[role().opening].flow[odd]);
+      const float* pushes = view_.layout.pushes + push_slot(role().push_row, L::q, 0, odd);
+      each<L::q - 1>([&]<int k>() { f[k + 1] += flow * __ldg(pushes + 2 * (k + 1)); });
+    }
+  }
+
+  // Calls body(unknown, values) if the node is on a side with the rule of Zou and He.
+  template <class Body>
+  __device__ __forceinline__ void if_on_side(Body body) const {
+    if (view_.layout.sides != nullptr && has_role() && role().side_row >= 0) {
+      const SideNode& side = view_.layout.sides[role().side_row];
+      const std::uint32_t unknown = side.unknown;
+      body([&](int link) { return (unknown & 1U << link) != 0 ? Real(1) : Real(0); },
+           side.values<Real>(view_.drives[side.opening].flow[odd]));
+    }
+  }
+
+ protected:
+  const StepView<Real>& view_;
+  std::uint32_t flags_;
+
+ private:
+  __device__ __forceinline__ const Role& role() const { return view_.layout.roles[record_]; }
+
+  std::uint32_t record_;
+  std::uint32_t mixes_[(L::pairs + 1) / 2];  // two to a register
+};
+
+}  // namespace bruit::lbm

@@ -1,0 +1,136 @@
+// The GPU's resident kernel: one block for each core of the mesh, for many steps.
+#pragma once
+
+#include "compute/launch.cuh"
+#include "lbm/dispatch.hpp"
+#include "lbm/layout/node_rules.cuh"
+#include "lbm/schedule/gpu_threads.cuh"
+#include "lbm/schedule/resident/halo_mesh.hpp"
+#include "lbm/update.hpp"
+
+namespace bruit::lbm {
+
+// A node in shared memory, which streams in place as layout/view.hpp describes, but needs no index.
+template <class L, class Real, bool odd>
+class HeldNode : public NodeRules<L, Real, odd> {
+ public:
+  __device__ __forceinline__ HeldNode(const StepView<Real>& view, const HaloMeshView& mesh, Real* block,
+                                      int place, std::uint32_t record)
+      : NodeRules<L, Real, odd>(view, record != 0, record - 1), mesh_(mesh), block_(block), place_(place) {}
+
+  __device__ __forceinline__ void load(Real (&f)[L::q]) const {
+    each<L::q>([&]<int link>() { f[opposite(link)] = slot<link>(); });
+  }
+  __device__ __forceinline__ void store(const Real (&f)[L::q]) const {
+    each<L::q>([&]<int link>() { slot<link>() = f[link]; });
+  }
+  __device__ __forceinline__ void report_unless(bool sound) const {
+    if (!sound) {
+      compute::store_first(&this->view_.controls->first_runaway,
+                           mesh_.nodes[blockIdx.x * mesh_.places() + place_] + 1);
+    }
+  }
+
+ private:
+  template <int link>
+  __device__ __forceinline__ Real& slot() const {
+    constexpr Int3 c = L::c(link);
+    const int beside = link * mesh_.places() + c.x + mesh_.extent.x * (c.y + mesh_.extent.y * c.z);
+    return block_[place_ +
+                  (odd && link != 0 && !this->is_cut(link) ? beside : opposite(link) * mesh_.places())];
+  }
+
+  const HaloMeshView& mesh_;
+  Real* block_;
+  int place_;
+};
+
+// Nodes further out than `layers` no longer matter to the block in this round.
+template <class L, Collision collision, bool odd, class Real>
+__device__ __forceinline__ void step_block(const StepView<Real>& view, const HaloMeshView& mesh, Real* block,
+                                           const std::uint32_t* words, int layers) {
+  for (int place = threadIdx.x; place < mesh.places(); place += blockDim.x) {
+    if (const std::uint32_t word = words[place]; (word & HaloMeshView::no_layer) <= layers) {
+      update<L, collision>(HeldNode<L, Real, odd>(view, mesh, block, place, word >> HaloMeshView::layer_bits),
+                           view);
+    }
+  }
+  __syncthreads();
+}
+
+template <class L, bool inwards, class Real>
+__device__ __forceinline__ void copy_held(const HaloMeshView& mesh, int first, int end, Real* block,
+                                          Real* lattice, int stride) {
+  for (int k = first + threadIdx.x; k < end; k += blockDim.x) {
+    const HaloMeshView::Held held = mesh.held[k];
+    Real values[L::q];
+    each<L::q>([&]<int i>() {
+      values[i] =
+          inwards ? __ldcg(lattice + (i * stride + held.node)) : block[i * mesh.places() + held.place];
+    });
+    each<L::q>([&]<int i>() {
+      (inwards ? block[i * mesh.places() + held.place] : lattice[i * stride + held.node]) = values[i];
+    });
+  }
+}
+
+// Says that this core has finished so many rounds, and waits until its neighbours have.
+__device__ __forceinline__ void meet_neighbours(const HaloMeshView& mesh, const HaloMeshView::Lists& lists,
+                                                std::uint32_t rounds) {
+  __syncthreads();
+  if (threadIdx.x == blockDim.x - 1) {
+    Counter(mesh.rounds[blockIdx.x * HaloMeshView::line_words]).store(rounds, cuda::memory_order_release);
+  }
+  __syncwarp();
+  for (int k = lists.first_neighbour + threadIdx.x; k < lists.end_neighbour; k += blockDim.x) {
+    const Counter theirs(mesh.rounds[mesh.neighbours[k] * HaloMeshView::line_words]);
+    while (theirs.load(cuda::memory_order_acquire) < rounds) {
+    }
+  }
+  __syncthreads();
+}
+
+template <class L, Collision collision, class Real, bool lean>
+__global__ void __launch_bounds__(most_threads<L, Real, lean>(), 1)
+    resident_kernel(const __grid_constant__ StepView<Real> given, const __grid_constant__ HaloMeshView mesh,
+                    int steps) {
+  extern __shared__ double shared[];
+  const StepView<Real> view = lean ? given.lean() : given;
+  const int stride = view.layout.stride;
+  const HaloMeshView::Lists lists = mesh.lists[blockIdx.x];
+  Real* const block = reinterpret_cast<Real*>(shared);
+  auto* const words = reinterpret_cast<std::uint32_t*>(block + L::q * mesh.places());
+  for (int place = threadIdx.x; place < mesh.places(); place += blockDim.x) {
+    words[place] = mesh.words[blockIdx.x * mesh.places() + place];
+  }
+  copy_held<L, true>(mesh, lists.first_held, lists.end_held, block, view.rest, stride);
+  for (std::uint32_t round = 1; steps > 0; ++round) {
+    __syncthreads();
+    for (int left = min(steps, mesh.depth); left > 0; left -= 2, steps -= 2) {
+      step_block<L, collision, false>(view, mesh, block, words, left);
+      step_block<L, collision, true>(view, mesh, block, words, left - 1);
+    }
+    Real* const edges = static_cast<Real*>(mesh.edges) + round % 2 * L::q * stride;
+    copy_held<L, false>(mesh, lists.first_edge, steps > 0 ? lists.first_inner : 0, block, edges, stride);
+    // After the last round too: a neighbour must have read the lattice before it is overwritten.
+    meet_neighbours(mesh, lists, round);
+    copy_held<L, true>(mesh, lists.first_held, steps > 0 ? lists.first_edge : 0, block, edges, stride);
+  }
+  copy_held<L, false>(mesh, lists.first_edge, lists.end_held, block, view.rest, stride);
+}
+
+template <bool lean>
+void launch_resident_kernel(const compute::Device& device, const State& state, const HaloMeshView& mesh,
+                            int steps) {
+  with_kernel(state.method, [&]<class L, Collision collision, class Real>() {
+    if constexpr (L::q == 9 || L::q == 19) {
+      // The fewest whole warps that need no more turns than all would.
+      const int turns = (mesh.places() - 1) / most_threads<L, Real, lean>() + 1;
+      const int threads = ((mesh.places() - 1) / (32 * turns) + 1) * 32;
+      compute::launch_together(device, resident_kernel<L, collision, Real, lean>, mesh.cores, threads,
+                               mesh.shared_bytes, StepView<Real>(state), mesh, steps);
+    }
+  });
+}
+
+}  // namespace bruit::lbm
