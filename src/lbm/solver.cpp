@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lbm/boundary/neumann.hpp"
 #include "lbm/collision/bgk.hpp"
 #include "lbm/schedule/sweep.hpp"
 
@@ -30,6 +29,7 @@ std::vector<CopiedNode> copied_of(std::span<const OpeningNodes> openings) {
       copied.back().opening = static_cast<int>(k);
     }
   }
+  std::ranges::sort(copied, {}, &CopiedNode::node);
   return copied;
 }
 
@@ -67,21 +67,11 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
              .populations = populations_.data(),
              .drives = drives_.data(),
              .controls = controls_.data(),
-             .rheology = physics.thinning ? rheology_.data() : nullptr},
-      stepper_(device, team, state_, voxels, tables, find_seams(voxels, tables.stride, team),
-               outflow_copier()),
+             .rheology = physics.thinning ? rheology_.data() : nullptr,
+             .copied = copied_.size() > 0 ? copied_.data() : nullptr},
+      stepper_(device, team, state_, voxels, tables, find_seams(voxels, tables.stride, team), copied_.read()),
       all_nodes_(team.count(nodes())),
       source_nodes_(all_nodes_ - team.count(std::ssize(tables.flags) - std::ranges::count(tables.flags, 0))) {
-}
-
-Stepper::AfterStep Solver::outflow_copier() const {
-  if (copied_.size() == 0) {
-    return {};
-  }
-  return [this](bool odd) {
-    compute::for_each(device_, static_cast<std::int64_t>(copied_.size()),
-                      CopyOutflow{{state_, odd}, copied_.data()});
-  };
 }
 
 void Solver::advance(std::int64_t count, const Hook& hook) {

@@ -91,8 +91,6 @@ class Solver {
          std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
          const parallel::Team& team, const LayoutTables& tables);
 
-  Stepper::AfterStep outflow_copier() const;
-
   compute::Device device_;
   parallel::Team team_;
   const geometry::Voxels& voxels_;

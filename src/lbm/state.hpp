@@ -27,12 +27,13 @@ struct State {
   const Drive* drives = nullptr;
   Controls* controls = nullptr;
   const RheologyPiece* rheology = nullptr;  // null for a Newtonian fluid
+  const CopiedNode* copied = nullptr;       // null without a Neumann outlet
 
   // Most runs use none of these. As run-time switches they spill a GPU's registers, so kernels have a form
   // without them.
   bool is_lean() const {
     return !forced && method.equilibrium == Equilibrium::incompressible && rheology == nullptr &&
-           layout.sides == nullptr;
+           layout.sides == nullptr && copied == nullptr;
   }
 };
 

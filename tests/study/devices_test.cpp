@@ -25,7 +25,7 @@ using Overrides = std::vector<std::string>;
 struct Setting {
   const char* text;
   Overrides overrides;
-  bool can_wave = true;
+  bool waves_on_cpu = true;
 };
 
 std::vector<Setting> every_setting() {
@@ -67,7 +67,7 @@ double expect_the_portable_flow(const std::vector<Device>& devices) {
       const study::Solved plain = test::solve_text(setting.text, setting.overrides, device);
       EXPECT_LT(gap(wanted, plain), is_double ? 1e-10 : 1e-3) << device.name();
       largest = is_double ? std::max(largest, gap(wanted, plain)) : largest;
-      if (setting.can_wave && &device == &devices.back()) {
+      if ((setting.waves_on_cpu || device.is_gpu()) && &device == &devices.back()) {
         Overrides overrides = setting.overrides;
         overrides.emplace_back("solver.schedule=wavefront");
         EXPECT_EQ(gap(plain, test::solve_text(setting.text, overrides, device)), 0) << device.name();
@@ -127,6 +127,24 @@ TEST_F(Gpu, EveryScheduleGivesTheSameBits) {
 
 TEST_F(Gpu, ASmallWavefrontGivesTheSameBits) {
   expect_one_flow_from_every_schedule(Device::gpu(), Device::gpu(), "0.3 mm");
+}
+
+// Outlets at both ends of the sweep, and one along it.
+TEST_F(Gpu, AWavefrontWithNeumannOutletsGivesTheSameBits) {
+  for (const std::string side : {"x+", "z+"}) {
+    const auto run = [&](const std::string& schedule) {
+      return test::solve_text(fmt::format(R"(
+          geometry = {{ box = [20, 8, 6], unit = "mm" }}
+          inlets.in = {{ side = "y-", speed = "2 mm/s" }}
+          outlets.one = {{ side = "x-", rule = "neumann" }}
+          outlets.other = {{ side = "{}", rule = "neumann" }}
+          grid.spacing = "0.125 mm"
+          time.steps = 303)",
+                                          side),
+                              {"solver.schedule=" + schedule}, Device::gpu());
+    };
+    EXPECT_EQ(gap(run("plain"), run("wavefront")), 0) << side;
+  }
 }
 
 TEST_F(Gpu, ManagedMemoryGivesTheSameBitsAndStopsAtWhatIsFree) {

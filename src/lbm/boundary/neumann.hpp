@@ -1,5 +1,6 @@
 // An outlet with no change of velocity along its normal. Each population that would arrive from outside
-// is copied from the next node inside, so this runs as a kernel of its own after each step.
+// is copied from the next node inside, so this runs after each step, as a kernel or a wavefront's job of its
+// own.
 //
 // Departure from the plain copy: it would also force the pressure gradient to zero, which a viscous flow
 // can only meet by gaining density for ever. The copy is therefore shifted to the outlet's own density.
@@ -12,6 +13,9 @@ namespace bruit::lbm {
 struct CopyOutflow {
   Reader reader;
   const CopiedNode* nodes;
+
+  // `odd` is the parity of the next step.
+  CopyOutflow(const State& state, bool odd) : reader(state, odd), nodes(state.copied) {}
 
   template <class L>
   BRUIT_INLINE void on(const CopiedNode& outer) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compute/launch.cuh"
+#include "lbm/boundary/neumann.hpp"
 #include "lbm/dispatch.hpp"
 #include "lbm/layout/node.cuh"
 #include "lbm/schedule/gpu.hpp"
@@ -22,7 +23,27 @@ __device__ __forceinline__ Job draw_job(const WaveView& wave) {
   return {drawn.x, drawn.y, drawn.z, drawn.w};
 }
 
-template <class L, Collision collision, bool odd, class Real>
+template <class L>
+__device__ __noinline__ void do_copy(const CopyOutflow& copier, const WaveView& wave, Job job) {
+  for (int bundle = job.first_bundle + static_cast<int>(threadIdx.x); bundle <= job.last_bundle;
+       bundle += block_size) {
+    while (Counter(*wave.counter(job.stage, bundle)).load(cuda::memory_order_acquire) % WaveView::one_copy <
+           wave.tiles_in(bundle)) {
+    }
+  }
+  __syncthreads();
+  if (const int node = (-1 - job.tile) * block_size + static_cast<int>(threadIdx.x);
+      node < wave.copied_nodes) {
+    copier.on<L>(copier.nodes[node]);
+  }
+  __syncthreads();
+  for (int bundle = job.first_bundle + static_cast<int>(threadIdx.x); bundle <= job.last_bundle;
+       bundle += block_size) {
+    Counter(*wave.counter(job.stage, bundle)).fetch_add(WaveView::one_copy, cuda::memory_order_release);
+  }
+}
+
+template <class L, Collision collision, bool odd, bool lean, class Real>
 __device__ __forceinline__ void do_job(const StepView<Real>& view, const WaveView& wave, const Job& job) {
   const NodeId node = job.tile * block_size + static_cast<NodeId>(threadIdx.x);
   // The index does not change, so it is read while the job waits.
@@ -30,8 +51,8 @@ __device__ __forceinline__ void do_job(const StepView<Real>& view, const WaveVie
   if (job.last_bundle >= 0) {
     for (int bundle = job.first_bundle + static_cast<int>(threadIdx.x); bundle <= job.last_bundle;
          bundle += block_size) {
-      while (Counter(*wave.counter(job.stage - 1, bundle)).load(cuda::memory_order_acquire) <
-             wave.tiles_in(bundle)) {
+      const std::uint32_t whole = wave.tiles_in(bundle) + (lean ? 0 : __ldg(wave.copies + bundle));
+      while (Counter(*wave.counter(job.stage - 1, bundle)).load(cuda::memory_order_acquire) < whole) {
       }
     }
     __syncthreads();
@@ -43,16 +64,22 @@ __device__ __forceinline__ void do_job(const StepView<Real>& view, const WaveVie
 
 template <class L, Collision collision, class Real, bool lean>
 __global__ void __launch_bounds__(block_size, most_threads<L, Real, lean>() / block_size)
-    step_kernel(const __grid_constant__ StepView<Real> given, const __grid_constant__ GpuWork work) {
+    step_kernel(const __grid_constant__ StepView<Real> given, const __grid_constant__ GpuWork work,
+                const __grid_constant__ std::array<CopyOutflow, lean ? 0 : 2> copiers) {
   const StepView<Real> view = lean ? given.lean() : given;
   const WaveView& wave = work.wave;
   // Plain odd steps go backwards, and so start among the nodes that the last step left in the cache.
   const auto own_tile = static_cast<std::int32_t>(work.odd ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
   const Job job = wave.jobs == nullptr ? Job{work.first_tile + own_tile, work.odd ? 1 : 0} : draw_job(wave);
+  if constexpr (!lean) {
+    if (job.tile < 0) {
+      return do_copy<L>(copiers[job.stage % 2], wave, job);
+    }
+  }
   if (job.stage % 2 == 1) {
-    do_job<L, collision, true>(view, wave, job);
+    do_job<L, collision, true, lean>(view, wave, job);
   } else {
-    do_job<L, collision, false>(view, wave, job);
+    do_job<L, collision, false, lean>(view, wave, job);
   }
   if (job.stage + 1 < wave.stages) {
     __syncthreads();
@@ -67,9 +94,16 @@ template <bool lean>
 void launch_step_kernel(const compute::Device& device, const State& state, const GpuWork& work) {
   const std::int64_t threads =
       std::int64_t{block_size} * (work.wave.jobs == nullptr ? work.tiles : work.wave.job_count);
+  const auto copiers = [&] {
+    if constexpr (lean) {
+      return std::array<CopyOutflow, 0>{};
+    } else {
+      return std::array{CopyOutflow(state, true), CopyOutflow(state, false)};
+    }
+  }();
   with_kernel(state.method, [&]<class L, Collision collision, class Real>() {
     compute::launch(device, step_kernel<L, collision, Real, lean>, threads, block_size, StepView<Real>(state),
-                    work);
+                    work, copiers);
   });
 }
 

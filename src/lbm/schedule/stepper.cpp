@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/stopwatch.hpp"
+#include "lbm/boundary/neumann.hpp"
 #include "lbm/schedule/plain.hpp"
 
 namespace bruit::lbm {
@@ -25,27 +26,28 @@ std::vector<Stepper::Candidate> Stepper::wavefronts_for(const compute::Device& d
 
 Stepper::Stepper(const compute::Device& device, const parallel::Team& team, const State& state,
                  const geometry::Voxels& voxels, const LayoutTables& tables, const Seams& seams,
-                 AfterStep after_step)
-    : device_(device), team_(team), state_(state), inner_(seams.inner), after_step_(std::move(after_step)) {
+                 std::span<const CopiedNode> copied)
+    : device_(device), team_(team), state_(state), inner_(seams.inner), copied_(std::ssize(copied)) {
   const Method& method = state.method;
   const int q = link_count(method.lattice);
   // Populations that fit in the cache gain nothing.
   const bool is_large =
       team.any(1.0 * state.layout.end * q * bytes_of(method.precision) > (device.is_gpu() ? 16e6 : 2e6));
   const bool waves =
-      !team.any(after_step_ != nullptr) &&
+      (!team.any(copied_ > 0) || can_copy_in_wave(device, team)) &&
       (method.schedule == Schedule::wavefront || (method.schedule == Schedule::automatic && is_large));
   if (waves) {
     tiling_ = make_tiling(tables, q, state.layout.first, state.layout.end,
                           device.is_gpu() ? Wavefront::gpu_tile_size : Wavefront::cpu_tile_size,
                           device.is_gpu() ? Wavefront::gpu_bundle_size : 1);
+    add_copies(tiling_, copied);
     untried_ = wavefronts_for(device);
   }
   if (method.schedule != Schedule::resident && (!waves || method.schedule == Schedule::automatic)) {
     untried_.emplace_back();
     stretches_.emplace_back();
   }
-  if ((method.schedule == Schedule::resident || method.schedule == Schedule::automatic) && !after_step_ &&
+  if ((method.schedule == Schedule::resident || method.schedule == Schedule::automatic) && copied_ == 0 &&
       team.parts() == 1) {
     for (const std::shared_ptr<Resident>& resident : make_residents(device, state, voxels, tables)) {
       stretches_.push_back({resident});
@@ -80,6 +82,11 @@ void Stepper::exchange(bool odd) {
   }
 }
 
+// `odd` is the parity of the next step.
+void Stepper::copy_outflow(bool odd) {
+  compute::for_each(device_, copied_, CopyOutflow(state_, odd));
+}
+
 void Stepper::queue_outside(NodeRange inner, std::int64_t step) {
   step_plain(device_, state_, {0, inner.first}, step, 1);
   step_plain(device_, state_, {inner.end, state_.layout.end}, step, 1);
@@ -88,7 +95,7 @@ void Stepper::queue_outside(NodeRange inner, std::int64_t step) {
 // The edges go first, so that their populations travel while the rest is stepped.
 void Stepper::queue_plain(std::int64_t first, int count) {
   const NodeId end = state_.layout.end;
-  if (halos_.empty() && !after_step_) {
+  if (halos_.empty() && copied_ == 0) {
     return step_plain(device_, state_, {0, end}, first, count);
   }
   NodeRange inner = {(inner_.first + range_granule - 1) / range_granule * range_granule,
@@ -103,9 +110,7 @@ void Stepper::queue_plain(std::int64_t first, int count) {
       step_plain(device_, state_, inner, step, 1);
       halos_[step % 2].finish();
     }
-    if (after_step_) {
-      after_step_(step % 2 == 0);
-    }
+    copy_outflow(step % 2 == 0);
   }
 }
 
@@ -118,6 +123,9 @@ void Stepper::queue_wave(Wavefront& wavefront, const std::vector<TileRange>& ran
     }
     queue_outside({node_at(ranges[step % stages].first), node_at(ranges[step % stages].end)}, step);
     exchange(step % 2 == 1);
+    if (step % stages == stages - 1) {
+      copy_outflow(false);
+    }
   }
 }
 

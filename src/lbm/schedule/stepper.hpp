@@ -12,14 +12,17 @@
 
 namespace bruit::lbm {
 
+// Whether a wavefront can hold the copies of a Neumann outlet.
+inline bool can_copy_in_wave(const compute::Device& device, const parallel::Team& team) {
+  return device.is_gpu() && team.parts() == 1;
+}
+
 class Stepper {
  public:
-  // Queues work that must follow every step, given the parity of the next. It leaves only the plain schedule.
-  using AfterStep = std::function<void(bool odd)>;
-
+  // `copied` is State::copied on the host, in order of node.
   Stepper(const compute::Device& device, const parallel::Team& team, const State& state,
           const geometry::Voxels& voxels, const LayoutTables& tables, const Seams& seams,
-          AfterStep after_step);
+          std::span<const CopiedNode> copied);
 
   // Queues `count` steps, of which the first is step number `first`.
   void advance(std::int64_t first, std::int64_t count);
@@ -58,6 +61,7 @@ class Stepper {
 
   static std::vector<Candidate> wavefronts_for(const compute::Device& device);
   void exchange(bool odd);
+  void copy_outflow(bool odd);
   void queue_outside(NodeRange inner, std::int64_t step);
   void queue_plain(std::int64_t first, int count);
   void queue_wave(Wavefront& wavefront, const std::vector<TileRange>& ranges);
@@ -71,7 +75,7 @@ class Stepper {
   State state_;
   NodeRange inner_;
   std::vector<parallel::Halo> halos_;  // after even and after odd steps; none with one part
-  AfterStep after_step_;
+  std::int64_t copied_;
   Tiling tiling_;
   std::vector<Candidate> untried_;
   Way trial_;

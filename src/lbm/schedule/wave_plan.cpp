@@ -48,6 +48,22 @@ Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, 
   return tiling;
 }
 
+void add_copies(Tiling& tiling, std::span<const CopiedNode> copied) {
+  tiling.copied_nodes = static_cast<int>(copied.size());
+  for (int k = 0; k < tiling.copied_nodes; ++k) {
+    if (k % tiling.tile_size == 0) {
+      tiling.copies.push_back({-1 - k / tiling.tile_size, 0, tiling.bundles(), 0});
+    }
+    // The outer node is among the inner one's neighbours.
+    Job& job = tiling.copies.back();
+    job.first_bundle =
+        std::min(job.first_bundle, tiling.lowest[copied[k].inner / tiling.tile_size] / tiling.bundle_size);
+    job.last_bundle =
+        std::max(job.last_bundle, tiling.highest[copied[k].inner / tiling.tile_size] / tiling.bundle_size);
+  }
+  std::ranges::stable_sort(tiling.copies, {}, &Job::first_bundle);
+}
+
 std::vector<TileRange> stage_ranges(const Tiling& tiling, int stages, NodeRange inner, NodeId end) {
   const int tiles = tiling.tiles();
   const int bundle = tiling.bundle_size;
@@ -70,7 +86,8 @@ std::vector<TileRange> stage_ranges(const Tiling& tiling, int stages, NodeRange 
 std::vector<Job> plan_wave(const Tiling& tiling, const std::vector<TileRange>& ranges, int slack) {
   const int stages = static_cast<int>(ranges.size());
   std::vector<int> listed;
-  std::size_t count = 0;
+  std::vector<std::size_t> copies_listed(stages);
+  std::size_t count = (stages - 1) * tiling.copies.size();
   for (const TileRange& range : ranges) {
     listed.push_back(range.first);
     count += range.end - range.first;
@@ -84,10 +101,18 @@ std::vector<Job> plan_wave(const Tiling& tiling, const std::vector<TileRange>& r
     // Two at a time, so that a stage catches up where the vessel narrows.
     for (int turn = 0; turn < 2 * (stages - 1); ++turn) {
       const int stage = 1 + turn / 2;
+      const auto trails = [&](int bundle, int by) {
+        return listed[stage - 1] >= std::min(ranges[stage - 1].end, (bundle + 1) * tiling.bundle_size + by);
+      };
+      std::size_t& copy = copies_listed[stage - 1];
+      for (; copy < tiling.copies.size() && trails(tiling.copies[copy].last_bundle, slack); ++copy) {
+        jobs.push_back(tiling.copies[copy]);
+        jobs.back().stage = stage - 1;
+      }
       if (const int tile = listed[stage]; tile < ranges[stage].end) {
         const int last_bundle = tiling.highest[tile] / tiling.bundle_size;
-        if (listed[stage - 1] >=
-            std::min(ranges[stage - 1].end, (last_bundle + 1) * tiling.bundle_size + slack)) {
+        if (trails(last_bundle, slack) &&
+            (copy == tiling.copies.size() || tiling.copies[copy].first_bundle > last_bundle)) {
           jobs.push_back({listed[stage]++, stage, tiling.lowest[tile] / tiling.bundle_size, last_bundle});
         }
       }

@@ -11,6 +11,9 @@
 // Next to a cut between parts, a later step needs the neighbour's populations. Each stage therefore covers
 // fewer tiles than the one before, and the rest take their steps plainly afterwards, with an exchange after
 // each.
+//
+// A Neumann outlet's copies between two steps are jobs too. Each waits for the bundles that it touches, and
+// they then wait for it.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +25,7 @@
 namespace bruit::lbm {
 
 struct alignas(16) Job {
-  std::int32_t tile = 0;
+  std::int32_t tile = 0;   // or -1 - k for the kth tile's worth of copied nodes, after that stage
   std::int32_t stage = 0;  // the step within the sweep, which starts on an even one
   // Finished jobs are counted for each stage and bundle of tiles. This one waits for these bundles.
   std::int32_t first_bundle = 0;
@@ -35,6 +38,8 @@ struct Tiling {
   // For each tile, the first and last that hold a neighbour of one of its nodes.
   std::vector<std::int32_t> lowest;
   std::vector<std::int32_t> highest;
+  std::vector<Job> copies = {};  // of any stage, in order of first_bundle
+  int copied_nodes = 0;
 
   int tiles() const { return static_cast<int>(lowest.size()); }
   int bundles() const { return (tiles() + bundle_size - 1) / bundle_size; }
@@ -42,6 +47,9 @@ struct Tiling {
 
 Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, NodeId tile_size,
                    int bundle_size);
+
+// `copied` is in order of node.
+void add_copies(Tiling& tiling, std::span<const CopiedNode> copied);
 
 struct TileRange {
   int first = 0;

@@ -16,6 +16,16 @@ namespace {
 // The counter of drawn jobs has a cache line to itself.
 constexpr int line_words = 32;
 
+std::vector<std::uint32_t> copies_by_bundle(const Tiling& tiling) {
+  std::vector<std::uint32_t> copies(tiling.bundles());
+  for (const Job& job : tiling.copies) {
+    for (int bundle = job.first_bundle; bundle <= job.last_bundle; ++bundle) {
+      copies[bundle] += WaveView::one_copy;
+    }
+  }
+  return copies;
+}
+
 void do_job(const State& state, const WaveView& wave, Sweep sweep, const Job& job) {
   for (int bundle = job.first_bundle; bundle <= job.last_bundle; ++bundle) {
     while (std::atomic_ref(*wave.counter(job.stage - 1, bundle)).load(std::memory_order_acquire) <
@@ -47,6 +57,7 @@ Wavefront::Wavefront(const compute::Device& device, const Tiling& tiling, int st
       jobs_(device, plan.jobs),
       batch_starts_(plan.batch_starts),
       counters_(device, line_words + stages * tiling.bundles()),
+      copies_(device, copies_by_bundle(tiling)),
       view_{.jobs = jobs_.data(),
             .job_count = static_cast<std::uint32_t>(jobs_.size()),
             .drawn = counters_.data(),
@@ -55,7 +66,9 @@ Wavefront::Wavefront(const compute::Device& device, const Tiling& tiling, int st
             .tiles = tiling.tiles(),
             .bundles = tiling.bundles(),
             .bundle_size = tiling.bundle_size,
-            .tile_size = tiling.tile_size} {}
+            .tile_size = tiling.tile_size,
+            .copied_nodes = tiling.copied_nodes,
+            .copies = copies_.data()} {}
 
 void Wavefront::sweep(const State& state) {
   counters_.clear();

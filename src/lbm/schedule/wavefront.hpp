@@ -17,6 +17,11 @@ struct WaveView {
   int bundles = 0;
   int bundle_size = 0;
   NodeId tile_size = 0;
+  int copied_nodes = 0;
+  const std::uint32_t* copies = nullptr;  // what they add to each bundle's counter
+
+  // A counter has finished tiles below this, and finished copies above.
+  static constexpr std::uint32_t one_copy = 1 << 16;
 
   BRUIT_INLINE std::uint32_t* counter(int stage, int bundle) const {
     return finished + (stage * bundles + bundle);
@@ -36,7 +41,7 @@ class Wavefront {
 
   std::size_t bytes() const { return jobs_.bytes() + counters_.bytes(); }
 
-  // Queues a step for each stage, of which the first is even.
+  // Queues a step for each stage, of which the first is even, and the copies between them.
   void sweep(const State& state);
 
  private:
@@ -44,6 +49,7 @@ class Wavefront {
   compute::Buffer<Job> jobs_;
   std::vector<std::uint32_t> batch_starts_;
   compute::Buffer<std::uint32_t> counters_;
+  compute::Buffer<std::uint32_t> copies_;
   WaveView view_;
 };
 

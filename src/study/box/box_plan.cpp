@@ -118,11 +118,12 @@ void complete(ForceReference& reference, const Case& setup) {
 BoxPlan plan_box(const Case& setup, const Worker& worker) {
   const Box& box = *setup.box;
   const auto copies = [](const Box::Boundary& side) { return side.rule == Box::Rule::neumann; };
-  if (const lbm::Schedule schedule = setup.solver.schedule; schedule != lbm::Schedule::automatic &&
-                                                            schedule != lbm::Schedule::plain &&
-                                                            std::ranges::any_of(box.boundaries, copies)) {
+  const bool cannot_copy = setup.solver.schedule == lbm::Schedule::resident ||
+                           (setup.solver.schedule == lbm::Schedule::wavefront &&
+                            !lbm::can_copy_in_wave(worker.device, worker.team));
+  if (cannot_copy && std::ranges::any_of(box.boundaries, copies)) {
     throw InputError(fmt::format(
-        R"({}: solver.schedule: a Neumann outlet needs a kernel of its own after every step, which only the plain schedule has a place for; use "auto")",
+        R"({}: solver.schedule: a Neumann outlet needs the plain schedule, or a wavefront on a single GPU; use "auto")",
         setup.where("solver.schedule")));
   }
   const BoxParts parts = load_box_parts(setup);

@@ -11,6 +11,7 @@ struct HaloMesh::Tables {
   std::vector<HaloMeshView::Lists> lists;
   std::vector<HaloMeshView::Held> held;
   std::vector<int> neighbours;
+  std::vector<int> recorded;
   std::vector<std::uint32_t> words;
   std::vector<NodeId> nodes;
 };
@@ -64,8 +65,15 @@ HaloMesh::Tables HaloMesh::make_tables(const geometry::Voxels& voxels, const Lay
     }
     const int first_neighbour = static_cast<int>(tables.neighbours.size());
     tables.neighbours.insert(tables.neighbours.end(), neighbours[core].begin(), neighbours[core].end());
+    const int first_recorded = static_cast<int>(tables.recorded.size());
+    for (int place = 0; place < places; ++place) {
+      if (tables.words[core * places + place] > HaloMeshView::no_layer) {
+        tables.recorded.push_back(place);
+      }
+    }
     tables.lists.push_back({starts[0], starts[1], starts[2], static_cast<int>(tables.held.size()),
-                            first_neighbour, static_cast<int>(tables.neighbours.size())});
+                            first_neighbour, static_cast<int>(tables.neighbours.size()), first_recorded,
+                            static_cast<int>(tables.recorded.size())});
   }
   return tables;
 }
@@ -81,14 +89,15 @@ HaloMesh::HaloMesh(const compute::Device& device, const State& state, const Core
       lists_(device, tables.lists),
       held_(device, tables.held),
       neighbours_(device, tables.neighbours),
+      recorded_(device, tables.recorded),
       words_(device, tables.words),
       nodes_(device, tables.nodes),
       edges_(device, std::size_t{2} * state.layout.stride * link_count(state.method.lattice) *
                          bytes_of(state.method.precision)),
       rounds_(device, mesh.count() * HaloMeshView::line_words),
       view_{mesh.count(),  mesh.depth,    mesh.held(),        held_bytes(mesh, state.method),
-            lists_.data(), held_.data(),  neighbours_.data(), words_.data(),
-            nodes_.data(), edges_.data(), rounds_.data()} {}
+            lists_.data(), held_.data(),  neighbours_.data(), recorded_.data(),
+            words_.data(), nodes_.data(), edges_.data(),      rounds_.data()} {}
 
 void HaloMesh::advance(std::int64_t steps) {
   // A launch stays short enough for a card that also drives a screen.

@@ -30,6 +30,8 @@ struct HaloMeshView {
     int end_held;
     int first_neighbour;
     int end_neighbour;
+    int first_recorded;
+    int end_recorded;
   };
 
   int cores = 0;
@@ -39,6 +41,7 @@ struct HaloMeshView {
   const Lists* lists = nullptr;
   const Held* held = nullptr;
   const int* neighbours = nullptr;
+  const int* recorded = nullptr;         // the places of nodes with a record
   const std::uint32_t* words = nullptr;  // [core][place]
   const NodeId* nodes = nullptr;         // [core][place]
   void* edges = nullptr;                 // two arrays like the populations, for alternate rounds
@@ -70,6 +73,7 @@ class HaloMesh : public Resident {
   compute::Buffer<HaloMeshView::Lists> lists_;
   compute::Buffer<HaloMeshView::Held> held_;
   compute::Buffer<int> neighbours_;
+  compute::Buffer<int> recorded_;
   compute::Buffer<std::uint32_t> words_;
   compute::Buffer<NodeId> nodes_;
   compute::Buffer<std::byte> edges_;

@@ -45,12 +45,36 @@ class HeldNode : public NodeRules<L, Real, odd> {
   int place_;
 };
 
+// A thread's share of its block's nodes. Those at boundaries take several times as long, and hold up every
+// other node in their warp, so they have warps of their own.
+struct Share {
+  __device__ __forceinline__ Share(const HaloMeshView& mesh, const HaloMeshView::Lists& lists) {
+    constexpr int boundary_cost = 5;
+    const int recorded = lists.end_recorded - lists.first_recorded;
+    const int warps = blockDim.x / 32;
+    const int fair = (warps * boundary_cost * recorded - 1) / (boundary_cost * recorded + mesh.places()) + 1;
+    const int listing = 32 * min(min((recorded + 31) / 32, fair), warps - 1);
+    list = threadIdx.x < listing ? mesh.recorded + lists.first_recorded : nullptr;
+    first = list != nullptr ? threadIdx.x : threadIdx.x - listing;
+    end = list != nullptr ? recorded : mesh.places();
+    step = list != nullptr ? listing : blockDim.x - listing;
+  }
+
+  const int* list;  // or else every place without a record
+  int first;
+  int end;
+  int step;
+};
+
 // Nodes further out than `layers` no longer matter to the block in this round.
 template <class L, Collision collision, bool odd, class Real>
-__device__ __forceinline__ void step_block(const StepView<Real>& view, const HaloMeshView& mesh, Real* block,
-                                           const std::uint32_t* words, int layers) {
-  for (int place = threadIdx.x; place < mesh.places(); place += blockDim.x) {
-    if (const std::uint32_t word = words[place]; (word & HaloMeshView::no_layer) <= layers) {
+__device__ __forceinline__ void step_block(const StepView<Real>& view, const HaloMeshView& mesh,
+                                           const Share& share, Real* block, const std::uint32_t* words,
+                                           std::uint32_t layers) {
+  for (int k = share.first; k < share.end; k += share.step) {
+    const int place = share.list != nullptr ? __ldg(share.list + k) : k;
+    const std::uint32_t word = words[place];
+    if ((share.list != nullptr ? word & HaloMeshView::no_layer : word) <= layers) {
       update<L, collision>(HeldNode<L, Real, odd>(view, mesh, block, place, word >> HaloMeshView::layer_bits),
                            view);
     }
@@ -98,6 +122,7 @@ __global__ void __launch_bounds__(most_threads<L, Real, lean>(), 1)
   const StepView<Real> view = lean ? given.lean() : given;
   const int stride = view.layout.stride;
   const HaloMeshView::Lists lists = mesh.lists[blockIdx.x];
+  const Share share(mesh, lists);
   Real* const block = reinterpret_cast<Real*>(shared);
   auto* const words = reinterpret_cast<std::uint32_t*>(block + L::q * mesh.places());
   for (int place = threadIdx.x; place < mesh.places(); place += blockDim.x) {
@@ -107,8 +132,8 @@ __global__ void __launch_bounds__(most_threads<L, Real, lean>(), 1)
   for (std::uint32_t round = 1; steps > 0; ++round) {
     __syncthreads();
     for (int left = min(steps, mesh.depth); left > 0; left -= 2, steps -= 2) {
-      step_block<L, collision, false>(view, mesh, block, words, left);
-      step_block<L, collision, true>(view, mesh, block, words, left - 1);
+      step_block<L, collision, false>(view, mesh, share, block, words, left);
+      step_block<L, collision, true>(view, mesh, share, block, words, left - 1);
     }
     Real* const edges = static_cast<Real*>(mesh.edges) + round % 2 * L::q * stride;
     copy_held<L, false>(mesh, lists.first_edge, steps > 0 ? lists.first_inner : 0, block, edges, stride);
@@ -124,9 +149,7 @@ void launch_resident_kernel(const compute::Device& device, const State& state, c
                             int steps) {
   with_kernel(state.method, [&]<class L, Collision collision, class Real>() {
     if constexpr (L::q == 9 || L::q == 19) {
-      // The fewest whole warps that need no more turns than all would.
-      const int turns = (mesh.places() - 1) / most_threads<L, Real, lean>() + 1;
-      const int threads = ((mesh.places() - 1) / (32 * turns) + 1) * 32;
+      const int threads = std::min(most_threads<L, Real, lean>(), (mesh.places() / 32 + 4) * 32);
       compute::launch_together(device, resident_kernel<L, collision, Real, lean>, mesh.cores, threads,
                                mesh.shared_bytes, StepView<Real>(state), mesh, steps);
     }
