@@ -30,16 +30,15 @@ void add_triangle(geometry::Mesh& mesh, int label) {
 
 Surface read_binary(const fs::path& file, std::string_view bytes) {
   if (bytes.size() < header_bytes) {
-    refuse_surface(file, "the file is truncated within its header, or is not STL. Export or copy it again.");
+    refuse_file(file, "the file is truncated within its header, or is not STL. Export or copy it again.");
   }
   std::uint32_t count = 0;
   std::memcpy(&count, bytes.data() + header_bytes - sizeof count, sizeof count);
   const std::size_t room = (bytes.size() - header_bytes) / facet_bytes;
   if (count != room) {
-    refuse_surface(file,
-                   fmt::format("the header announces {} triangles but the file has room for {}, so it is "
-                               "{}, or is neither binary nor plain ASCII STL. Export or copy it again.",
-                               count, room, count > room ? "truncated" : "damaged"));
+    refuse_file(file, fmt::format("the header announces {} triangles but the file has room for {}, so it is "
+                                  "{}, or is neither binary nor plain ASCII STL. Export or copy it again.",
+                                  count, room, count > room ? "truncated" : "damaged"));
   }
   check_triangle_count(file, count);
 
@@ -106,13 +105,13 @@ class Words {
   [[noreturn]] void refuse(std::string_view expected, std::string_view found) const {
     const auto line = std::count(text_.begin(), text_.begin() + position_, '\n') + 1;
     if (position_ == text_.size()) {
-      refuse_surface(file_, fmt::format("the file is truncated: it ends on line {}, where {} should follow. "
-                                        "Export or copy it again.",
-                                        line, expected));
+      refuse_file(file_, fmt::format("the file is truncated: it ends on line {}, where {} should follow. "
+                                     "Export or copy it again.",
+                                     line, expected));
     }
-    refuse_surface(file_,
-                   fmt::format("line {} has {:?} where STL has {}. Correct it, or export the surface again.",
-                               line, found.substr(0, 40), expected));
+    refuse_file(file_,
+                fmt::format("line {} has {:?} where STL has {}. Correct it, or export the surface again.",
+                            line, found.substr(0, 40), expected));
   }
 
  private:

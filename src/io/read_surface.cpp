@@ -59,8 +59,8 @@ std::vector<fs::path> files_in(const fs::path& folder) {
     }
   }
   if (files.empty()) {
-    refuse_surface(folder,
-                   fmt::format("the folder holds no {} file. Give the one that does.", known_extensions()));
+    refuse_file(folder,
+                fmt::format("the folder holds no {} file. Give the one that does.", known_extensions()));
   }
   std::sort(files.begin(), files.end());
   return files;
@@ -68,23 +68,22 @@ std::vector<fs::path> files_in(const fs::path& folder) {
 
 Surface read_file(const fs::path& file) {
   if (!fs::is_regular_file(file)) {
-    refuse_surface(file, "there is no such file or folder. Check the path.");
+    refuse_file(file, "there is no such file or folder. Check the path.");
   }
   const Format* format = format_of(file);
   if (format == nullptr) {
-    refuse_surface(file,
-                   fmt::format("this is not a known kind of surface. Export it as {}.", known_extensions()));
+    refuse_file(file,
+                fmt::format("this is not a known kind of surface. Export it as {}.", known_extensions()));
   }
   Surface surface = format->read(file);
   if (surface.mesh.triangles.empty()) {
-    refuse_surface(file,
-                   "the file holds no triangles. Export the vessel's surface, not its lines or points.");
+    refuse_file(file, "the file holds no triangles. Export the vessel's surface, not its lines or points.");
   }
   for (const Vec3& point : surface.mesh.points) {
     if (!std::isfinite(dot(point, point))) {
-      refuse_surface(
-          file, fmt::format("the point ({}, {}, {}) is not finite. Repair the surface and export it again.",
-                            point.x, point.y, point.z));
+      refuse_file(file,
+                  fmt::format("the point ({}, {}, {}) is not finite. Repair the surface and export it again.",
+                              point.x, point.y, point.z));
     }
   }
   if (surface.face_names.size() == 1) {
@@ -126,8 +125,8 @@ Surface read_surface(const std::vector<fs::path>& files_or_folders) {
       }
     }
   } catch (const fs::filesystem_error& error) {
-    refuse_surface(error.path1(),
-                   fmt::format("{}. Check the path and its permissions.", error.code().message()));
+    refuse_file(error.path1(),
+                fmt::format("{}. Check the path and its permissions.", error.code().message()));
   }
   // Of two copies of a face the first keeps its name, and a file's stem says more than a number.
   std::stable_partition(parts.begin(), parts.end(),

@@ -25,8 +25,7 @@ namespace fs = std::filesystem;
 using geometry::Surface;
 
 [[noreturn]] void refuse_damaged(const fs::path& file) {
-  refuse_surface(file,
-                 "the file is truncated, damaged or not VTK PolyData. Export it again as a .vtp surface.");
+  refuse_file(file, "the file is truncated, damaged or not VTK PolyData. Export it again as a .vtp surface.");
 }
 
 // VTK allocates whatever the header announces.
@@ -41,9 +40,8 @@ void check_announced_size(const fs::path& file, vtkXMLDataElement* root) {
       total += std::abs(count);
     }
     if (total > 3 * most_triangles) {
-      refuse_surface(file,
-                     fmt::format("{} is {:.0f}, beyond the limit of {} triangles. Decimate the surface.",
-                                 attribute, total, most_triangles));
+      refuse_file(file, fmt::format("{} is {:.0f}, beyond the limit of {} triangles. Decimate the surface.",
+                                    attribute, total, most_triangles));
     }
   }
 }
@@ -84,7 +82,7 @@ std::map<int, std::string> model_face_names(const fs::path& surface_file) {
       vtk::TakeSmartPointer(vtkXMLUtilities::ReadElementFromString(model.c_str(), VTK_ENCODING_UTF_8));
   vtkXMLDataElement* faces = root != nullptr ? root->LookupElementWithName("faces") : nullptr;
   if (faces == nullptr) {
-    refuse_surface(file, "the list of faces cannot be read. Save the model again, or remove this file.");
+    refuse_file(file, "the list of faces cannot be read. Save the model again, or remove this file.");
   }
   std::map<int, std::string> names;
   for (int i = 0; i < faces->GetNumberOfNestedElements(); ++i) {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "geometry/surface.hpp"
+#include "io/input_file.hpp"
 
 namespace bruit::io {
 
@@ -16,9 +17,6 @@ inline constexpr std::uint64_t most_surface_bytes = std::uint64_t{4} << 30;
 // One for each format. read_surface checks the coordinates and names a lone face.
 geometry::Surface read_stl(const std::filesystem::path& file);
 geometry::Surface read_vtp(const std::filesystem::path& file);
-
-// Throws InputError. The message gives the cause and the remedy.
-[[noreturn]] void refuse_surface(const std::filesystem::path& file, std::string_view message);
 
 void check_triangle_count(const std::filesystem::path& file, std::uint64_t count);
 

@@ -1,0 +1,37 @@
+#include "io/input_file.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "core/error.hpp"
+
+namespace bruit::io {
+
+void refuse_file(const std::filesystem::path& file, std::string_view message) {
+  throw InputError(fmt::format("{}: {}", file.string(), message));
+}
+
+std::string file_bytes(const std::filesystem::path& file, std::uint64_t most_bytes,
+                       std::string_view remedy_if_larger) {
+  std::error_code failure;
+  const std::uintmax_t size = std::filesystem::file_size(file, failure);
+  if (failure) {
+    refuse_file(file, fmt::format("{}. Check the path and its permissions.", failure.message()));
+  }
+  if (size == 0) {
+    refuse_file(file, "the file is empty. Export or copy it again.");
+  }
+  if (size > most_bytes) {
+    const bool large = most_bytes >> 30 > 0;
+    refuse_file(file, fmt::format("the file is over the limit of {} {}. {}", most_bytes >> (large ? 30 : 20),
+                                  large ? "GiB" : "MiB", remedy_if_larger));
+  }
+  std::string bytes(size, '\0');
+  if (!std::ifstream(file, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+    refuse_file(file, "the file cannot be read. Check its permissions.");
+  }
+  return bytes;
+}
+
+}  // namespace bruit::io

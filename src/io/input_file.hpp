@@ -1,0 +1,18 @@
+// What all readers share.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace bruit::io {
+
+// Throws InputError. The message gives the cause and the remedy.
+[[noreturn]] void refuse_file(const std::filesystem::path& file, std::string_view message);
+
+// The whole file, which must exist and be neither empty nor over the limit.
+std::string file_bytes(const std::filesystem::path& file, std::uint64_t most_bytes,
+                       std::string_view remedy_if_larger);
+
+}  // namespace bruit::io
