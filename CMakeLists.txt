@@ -24,6 +24,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel IOGeometry IOXML IOXMLParser)
 find_library(UDUNITS_LIBRARY udunits2 REQUIRED)
+find_library(CGNS_LIBRARY cgns REQUIRED)
 
 bruit_folder(core USES fmt::fmt OpenMP::OpenMP_CXX)
 bruit_folder(compute USES bruit_core)
@@ -32,7 +33,8 @@ bruit_folder(geometry USES bruit_core)
 bruit_folder(parallel USES bruit_compute HIDES MPI::MPI_CXX)
 bruit_folder(lbm USES bruit_parallel bruit_geometry)
 bruit_folder(io USES bruit_parallel bruit_geometry
-  HIDES ZLIB::ZLIB nlohmann_json::nlohmann_json VTK::CommonCore VTK::CommonDataModel VTK::IOGeometry VTK::IOXML VTK::IOXMLParser)
+  HIDES ${CGNS_LIBRARY} ZLIB::ZLIB nlohmann_json::nlohmann_json
+        VTK::CommonCore VTK::CommonDataModel VTK::IOGeometry VTK::IOXML VTK::IOXMLParser)
 bruit_folder(blood USES bruit_lbm)
 bruit_folder(case USES bruit_blood bruit_io HIDES tomlplusplus::tomlplusplus ${UDUNITS_LIBRARY})
 bruit_folder(study USES bruit_case HIDES nlohmann_json::nlohmann_json)
