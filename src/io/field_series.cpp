@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
+#include "io/write_blocks.hpp"
 #include "io/write_text.hpp"
 
 namespace bruit::io {
@@ -11,7 +12,19 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string frame_name(std::size_t frame, double parts) {
-  return fmt::format("frame_{:05}.{}", frame, parts > 1 ? "pvtu" : "vtu");
+  return fmt::format("frame_{:05}.{}", frame, parts > 1 ? "pvtu" : parts > 0 ? "vtu" : "vtm");
+}
+
+// A .vtm has its blocks in a folder of the same name.
+void remove_blocks(const fs::path& folder) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (fnmatch("frame_+([0-9])_+([0-9]).vts", entry.path().filename().c_str(), FNM_EXTMATCH) == 0) {
+      fs::remove(entry);
+    }
+  }
+  if (fs::is_empty(folder)) {
+    fs::remove(folder);
+  }
 }
 
 }  // namespace
@@ -32,6 +45,20 @@ void FieldSeries::write(double time, VoxelFile& mesh, std::vector<Field> fields)
     if (team_.parts() > 1) {
       write_text(folder_ / "fields" / name, mesh.index_text(pieces));
     }
+    write_listing();
+  }
+}
+
+void FieldSeries::write(double time, const geometry::BlockGrid& grid, double scale,
+                        const std::vector<Field>& fields, bool single_precision) {
+  if (team_.leads()) {
+    std::error_code ignored;
+    fs::create_directory(folder_ / "fields", ignored);
+    write_blocks(folder_ / "fields" / frame_name(times_.size(), 0), grid, scale, fields, single_precision);
+  }
+  times_.push_back(time);
+  parts_.push_back(0);
+  if (team_.leads()) {
     write_listing();
   }
 }
@@ -60,9 +87,11 @@ void FieldSeries::remove_others() const {
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_ / "fields")) {
     const std::string name = entry.path().filename();
-    constexpr const char* pattern = "frame_[0-9][0-9][0-9][0-9][0-9]@(.vtu|.pvtu|_part_+([0-9]).vtu)";
+    const char* pattern = entry.is_directory()
+                              ? "frame_[0-9][0-9][0-9][0-9][0-9]"
+                              : "frame_[0-9][0-9][0-9][0-9][0-9]@(.vtu|.pvtu|.vtm|_part_+([0-9]).vtu)";
     if (fnmatch(pattern, name.c_str(), FNM_EXTMATCH) == 0 && std::stoul(name.substr(6)) >= times_.size()) {
-      fs::remove(entry);
+      entry.is_directory() ? remove_blocks(entry) : static_cast<void>(fs::remove(entry));
     }
   }
   if (fs::is_empty(folder_ / "fields")) {
