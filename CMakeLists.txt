@@ -32,11 +32,12 @@ target_include_directories(bruit_compute PUBLIC ${PROJECT_BINARY_DIR}/rows/gener
 bruit_folder(geometry USES bruit_core)
 bruit_folder(parallel USES bruit_compute HIDES MPI::MPI_CXX)
 bruit_folder(lbm USES bruit_parallel bruit_geometry)
+bruit_folder(gas USES bruit_parallel bruit_geometry)
 bruit_folder(io USES bruit_parallel bruit_geometry
   HIDES ${CGNS_LIBRARY} ZLIB::ZLIB nlohmann_json::nlohmann_json
         VTK::CommonCore VTK::CommonDataModel VTK::IOGeometry VTK::IOXML VTK::IOXMLParser)
 bruit_folder(blood USES bruit_lbm)
-bruit_folder(case USES bruit_blood bruit_io HIDES tomlplusplus::tomlplusplus ${UDUNITS_LIBRARY})
+bruit_folder(case USES bruit_blood bruit_gas bruit_io HIDES tomlplusplus::tomlplusplus ${UDUNITS_LIBRARY})
 bruit_folder(study USES bruit_case HIDES nlohmann_json::nlohmann_json)
 include(cmake/examples.cmake)
 

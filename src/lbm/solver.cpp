@@ -29,8 +29,7 @@ std::vector<CopiedNode> copied_of(std::span<const OpeningNodes> openings) {
       copied.back().opening = static_cast<int>(k);
     }
   }
-  std::ranges::sort(copied, {}, &CopiedNode::node);
-  return copied;
+  return in_batches(copied);
 }
 
 }  // namespace

@@ -5,6 +5,21 @@
 
 namespace bruit::lbm {
 
+// A term that is never fused with the product before it. Kernels in which no branch lies between the two
+// would otherwise round differently from the rest.
+template <class Real>
+struct Unfused {
+  Real value;
+
+  __device__ __forceinline__ friend void operator+=(Real& sum, Unfused term) {
+    if constexpr (sizeof(Real) == 4) {
+      sum = __fadd_rn(sum, term.value);
+    } else {
+      sum = __dadd_rn(sum, term.value);
+    }
+  }
+};
+
 template <class L, class Real, bool odd>
 class NodeRules {
  public:
@@ -31,7 +46,7 @@ class NodeRules {
     asm volatile("" : "+r"(both));
     return static_cast<std::int16_t>(both >> pair % 2 * 16);
   }
-  __device__ __forceinline__ Real if_plain(Real value) const { return flags_ == 0 ? value : 0; }
+  __device__ __forceinline__ Unfused<Real> if_plain(Real value) const { return {flags_ == 0 ? value : 0}; }
 
   __device__ __forceinline__ bool has_role() const { return (flags_ & role_flag) != 0; }
   __device__ __forceinline__ Real sponge() const {

@@ -24,7 +24,9 @@ __device__ __forceinline__ Job draw_job(const WaveView& wave) {
 }
 
 template <class L>
-__device__ __noinline__ void do_copy(const CopyOutflow& copier, const WaveView& wave, Job job) {
+__device__ __forceinline__ void do_copy(const CopyOutflow& copier, const WaveView& wave, const Job& job) {
+  const int index = (-1 - job.tile) * block_size + static_cast<int>(threadIdx.x);
+  const CopiedNode node = copier.nodes[min(index, wave.copied_nodes - 1)];
   for (int bundle = job.first_bundle + static_cast<int>(threadIdx.x); bundle <= job.last_bundle;
        bundle += block_size) {
     while (Counter(*wave.counter(job.stage, bundle)).load(cuda::memory_order_acquire) % WaveView::one_copy <
@@ -32,9 +34,8 @@ __device__ __noinline__ void do_copy(const CopyOutflow& copier, const WaveView& 
     }
   }
   __syncthreads();
-  if (const int node = (-1 - job.tile) * block_size + static_cast<int>(threadIdx.x);
-      node < wave.copied_nodes) {
-    copier.on<L>(copier.nodes[node]);
+  if (index < wave.copied_nodes) {
+    copier.on<L>(node);
   }
   __syncthreads();
   for (int bundle = job.first_bundle + static_cast<int>(threadIdx.x); bundle <= job.last_bundle;

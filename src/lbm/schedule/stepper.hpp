@@ -19,7 +19,7 @@ inline bool can_copy_in_wave(const compute::Device& device, const parallel::Team
 
 class Stepper {
  public:
-  // `copied` is State::copied on the host, in order of node.
+  // `copied` is State::copied on the host.
   Stepper(const compute::Device& device, const parallel::Team& team, const State& state,
           const geometry::Voxels& voxels, const LayoutTables& tables, const Seams& seams,
           std::span<const CopiedNode> copied);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lbm/schedule/wavefront.hpp"
+
 namespace bruit::lbm {
 namespace {
 
@@ -46,6 +48,21 @@ Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, 
     tiling.highest[tile] = std::min(high / tile_size, tiles - 1);
   }
   return tiling;
+}
+
+std::vector<CopiedNode> in_batches(std::vector<CopiedNode> copied) {
+  constexpr std::size_t batch = Wavefront::gpu_tile_size;
+  constexpr NodeId reach = 4 * Wavefront::gpu_tile_size * Wavefront::gpu_bundle_size;
+  std::ranges::sort(copied, {}, &CopiedNode::node);
+  std::vector<CopiedNode> padded;
+  for (const CopiedNode& next : copied) {
+    while (padded.size() % batch != 0 && next.node > padded[padded.size() / batch * batch].node + reach) {
+      padded.push_back(padded.back());
+      padded.back().unknown = 0;
+    }
+    padded.push_back(next);
+  }
+  return padded;
 }
 
 void add_copies(Tiling& tiling, std::span<const CopiedNode> copied) {

@@ -48,7 +48,9 @@ struct Tiling {
 Tiling make_tiling(const LayoutTables& tables, int q, NodeId first, NodeId end, NodeId tile_size,
                    int bundle_size);
 
-// `copied` is in order of node.
+// In order of node, and padded with idle copies so that each GPU tile's worth is close together.
+std::vector<CopiedNode> in_batches(std::vector<CopiedNode> copied);
+// `copied` is in_batches().
 void add_copies(Tiling& tiling, std::span<const CopiedNode> copied);
 
 struct TileRange {

@@ -49,7 +49,7 @@ class HeldNode : public NodeRules<L, Real, odd> {
 // other node in their warp, so they have warps of their own.
 struct Share {
   __device__ __forceinline__ Share(const HaloMeshView& mesh, const HaloMeshView::Lists& lists) {
-    constexpr int boundary_cost = 5;
+    constexpr int boundary_cost = 8;
     const int recorded = lists.end_recorded - lists.first_recorded;
     const int warps = blockDim.x / 32;
     const int fair = (warps * boundary_cost * recorded - 1) / (boundary_cost * recorded + mesh.places()) + 1;
@@ -71,12 +71,18 @@ template <class L, Collision collision, bool odd, class Real>
 __device__ __forceinline__ void step_block(const StepView<Real>& view, const HaloMeshView& mesh,
                                            const Share& share, Real* block, const std::uint32_t* words,
                                            std::uint32_t layers) {
-  for (int k = share.first; k < share.end; k += share.step) {
-    const int place = share.list != nullptr ? __ldg(share.list + k) : k;
-    const std::uint32_t word = words[place];
-    if ((share.list != nullptr ? word & HaloMeshView::no_layer : word) <= layers) {
-      update<L, collision>(HeldNode<L, Real, odd>(view, mesh, block, place, word >> HaloMeshView::layer_bits),
-                           view);
+  if (share.list == nullptr) {
+    for (int place = share.first; place < share.end; place += share.step) {
+      if (words[place] <= layers) {
+        update<L, collision>(HeldNode<L, Real, odd>(view, mesh, block, place, 0), view);
+      }
+    }
+  } else {
+    for (int k = share.first; k < share.end; k += share.step) {
+      const int place = __ldg(share.list + k);
+      if (const std::uint32_t word = words[place]; (word & HaloMeshView::no_layer) <= layers) {
+        update<L, collision>(HeldNode<L, Real, odd>(view, mesh, block, place, word >> HaloMeshView::layer_bits), view);
+      }
     }
   }
   __syncthreads();
@@ -114,8 +120,14 @@ __device__ __forceinline__ void meet_neighbours(const HaloMeshView& mesh, const 
   __syncthreads();
 }
 
+// Its loops keep more in registers than a single step does.
+template <class L, class Real, bool lean>
+constexpr int resident_threads() {
+  return most_threads<L, Real, lean>() * 3 / 4;
+}
+
 template <class L, Collision collision, class Real, bool lean>
-__global__ void __launch_bounds__(most_threads<L, Real, lean>(), 1)
+__global__ void __launch_bounds__(resident_threads<L, Real, lean>(), 1)
     resident_kernel(const __grid_constant__ StepView<Real> given, const __grid_constant__ HaloMeshView mesh,
                     int steps) {
   extern __shared__ double shared[];
@@ -149,7 +161,7 @@ void launch_resident_kernel(const compute::Device& device, const State& state, c
                             int steps) {
   with_kernel(state.method, [&]<class L, Collision collision, class Real>() {
     if constexpr (L::q == 9 || L::q == 19) {
-      const int threads = std::min(most_threads<L, Real, lean>(), (mesh.places() / 32 + 4) * 32);
+      const int threads = std::min(resident_threads<L, Real, lean>(), (mesh.places() / 32 + 4) * 32);
       compute::launch_together(device, resident_kernel<L, collision, Real, lean>, mesh.cores, threads,
                                mesh.shared_bytes, StepView<Real>(state), mesh, steps);
     }

@@ -1,0 +1,140 @@
+// Ni's multigrid. A coarse cell takes the change of the finer grid's node at its centre as its own, and distributes it as
+// a fine cell would, with its own longer time step. The changes of all grids are then interpolated and added.
+//
+// The finest change holds the smoothing and the boundaries, so every correction vanishes with it, and the
+// answer is that of the single grid.
+#pragma once
+
+#include "compute/launch.hpp"
+#include "gas/scheme/ni.hpp"
+#include "gas/sweep/view.hpp"
+
+namespace bruit::gas {
+
+template <class Real>
+struct CoarseCell {
+  Cell<Real> shape;
+  // Its centre's place on the finest grid, and on the next finer.
+  std::int32_t centre;
+  std::int32_t finer;
+};
+
+// What a coarse cell gives one corner.
+template <class Real>
+struct WeightedShare {
+  static constexpr int numbers = 5;
+
+  Conserved<Real> change;
+  Real weight;
+};
+
+struct CoarseNode {
+  std::int32_t first_share = 0;
+  std::int32_t end_share = 0;
+  std::int32_t finest = 0;
+  std::int32_t rule = -1;
+};
+
+// The four coarser nodes whose mean a node takes, some of them the same.
+struct alignas(16) Parents {
+  std::int32_t nodes[4];
+};
+
+// What the tasks share. Each runs over a grid's items for one case after another.
+template <class Real>
+struct Cycle {
+  Scheme<Real> scheme;
+  const Flight<Real>* flights;
+  const Rule<Real>* rules;
+  Field<Real> state;  // after the finest grid's iteration
+  std::uint32_t items;
+  Real k[4];
+
+  BRUIT_INLINE int case_of(std::int64_t job) const { return static_cast<int>(static_cast<std::uint32_t>(job) / items); }
+  BRUIT_INLINE int item_of(std::int64_t job) const { return static_cast<int>(static_cast<std::uint32_t>(job) % items); }
+
+  // As much of a change as the boundary allows.
+  BRUIT_INLINE Conserved<Real> allowed(const Conserved<Real>& change, int which_case, int place, int rule) const {
+    const Conserved<Real> u = state.of_case(which_case)[place];
+    return rules[rule].applied(u + change, flights[which_case], scheme.gamma) - rules[rule].applied(u, flights[which_case], scheme.gamma);
+  }
+};
+
+template <class Real>
+struct DistributeChanges {
+  Cycle<Real> cycle;
+  const CoarseCell<Real>* cells;
+  Field<Real> finer;
+  WeightedShare<Real>* shares;  // [case][cell][corner]
+  std::int64_t case_stride;
+
+  BRUIT_INLINE void operator()(std::int64_t job) const {
+    const int which = cycle.case_of(job);
+    const Flight<Real>& flight = cycle.flights[which];
+    if (!flight.active) {
+      return;
+    }
+    const CoarseCell<Real>& cell = cells[cycle.item_of(job)];
+    const Real gamma = cycle.scheme.gamma;
+    const Centre<Real> flow(point_of(cycle.state.of_case(which)[cell.centre], {0, 0}, gamma), gamma);
+    const Real weight = pace_of<false>(cell.shape, flow, cycle.scheme, flight).weight;
+    // Where a dual time step rules a cell, the finer grid has already done all that there is to do.
+    const Real kept = 1 - cell.shape.volume() * flight.time_rate * quick_inverse(weight);
+    const Conserved<Real> change = finer.of_case(which)[cell.finer] * kept;
+    const Shares<Real> found = distribute(change * (weight / 4), change * cycle.k[2], cell.shape, flow, gamma, cycle.scheme.axisymmetric);
+    each<4>([&]<int k>() { shares[which * case_stride + 4 * cycle.item_of(job) + k] = {found.corner[k], weight}; });
+  }
+};
+
+template <class Real>
+struct GatherChanges {
+  Cycle<Real> cycle;
+  const CoarseNode* nodes;
+  const std::int32_t* listed;
+  const WeightedShare<Real>* shares;
+  std::int64_t case_stride;
+  Field<Real> changes;
+
+  BRUIT_INLINE void operator()(std::int64_t job) const {
+    const int which = cycle.case_of(job);
+    if (!cycle.flights[which].active) {
+      return;
+    }
+    const CoarseNode node = nodes[cycle.item_of(job)];
+    WeightedShare<Real> sum = {Conserved<Real>::zero(), 0};
+    for (int k = node.first_share; k < node.end_share; ++k) {
+      const WeightedShare<Real>& share = shares[which * case_stride + listed[k]];
+      sum = {sum.change + share.change, sum.weight + share.weight};
+    }
+    const Conserved<Real> change = sum.change * (4 * quick_inverse(sum.weight));
+    changes.of_case(which).set(cycle.item_of(job), node.rule < 0 ? change : cycle.allowed(change, which, node.finest, node.rule));
+  }
+};
+
+template <class Real>
+struct InterpolateChanges {
+  Cycle<Real> cycle;
+  const Parents* parents;
+  Field<Real> coarser;
+  Field<Real> target;
+  int first;                  // the place of the first item
+  const std::int32_t* rules;  // for each item, on the finest grid only
+
+  BRUIT_INLINE void operator()(std::int64_t job) const {
+    const int which = cycle.case_of(job);
+    if (!cycle.flights[which].active) {
+      return;
+    }
+    const int item = cycle.item_of(job);
+    const auto [from] = parents[item];
+    const Field<Real> changes = coarser.of_case(which);
+    // In pairs, so that the copies of a node agree whichever way their blocks run.
+    Conserved<Real> change = ((changes[from[0]] + changes[from[1]]) + (changes[from[2]] + changes[from[3]])) * Real(0.25);
+    if (rules != nullptr && rules[item] >= 0) {
+      change = cycle.allowed(change, which, first + item, rules[item]);
+    }
+    target.of_case(which).set(first + item, target.of_case(which)[first + item] + change);
+  }
+};
+
+}  // namespace bruit::gas

@@ -1,0 +1,56 @@
+// The compressible solver on one part of a grid, for one case or for many side by side.
+//
+// With several parts, all must make the same calls, and all get the same answers.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "gas/problem.hpp"
+#include "gas/sweep/view.hpp"
+#include "parallel/archive.hpp"
+
+namespace bruit::gas {
+
+// A case as it stands.
+struct Inspection {
+  double residual = 0;  // the root mean square of what one more iteration on the finest grid would change
+  double peak_mach = 0;
+  std::optional<int> broken;                     // a node with no positive density and pressure
+  std::vector<BoundaryRecord<double>> boundary;  // for each of Solver::boundary_nodes()
+};
+
+class Solver {
+ public:
+  // The problem must outlive the solver. Throws ResourceError if the device is too small.
+  static std::unique_ptr<Solver> make(const compute::Device& device, const parallel::Team& team, const Problem& problem, int cases);
+  virtual ~Solver() = default;
+
+  virtual const Topology& mesh() const = 0;
+  // Every copy of each node on a patch, rising.
+  virtual const std::vector<int>& boundary_nodes() const = 0;
+  // Of all parts.
+  virtual std::size_t device_bytes() const = 0;
+  // What this part sends after an iteration.
+  virtual std::size_t halo_bytes() const = 0;
+
+  // One for each case. An inactive case stays as it is through an even number of cycles.
+  virtual void set_flights(const std::vector<Flight<double>>& flights) = 0;
+  // After set_flights(), since the boundaries are applied to it.
+  virtual void set_state(const std::function<Primitive<double>(int which_case, const Vec2<double>& place)>& flow) = 0;
+
+  // Queues iterations, each with its multigrid corrections.
+  virtual void cycle(std::int64_t count) = 0;
+  // Queues the start of a dual time step, whose flights have the matching time_rate.
+  virtual void begin_step(double step, bool is_first) = 0;
+
+  // These wait for the queued work. The findings of inactive cases are stale.
+  virtual std::vector<Inspection> inspect() = 0;
+  // At every node, and for the leading part only.
+  virtual std::vector<Primitive<double>> flow(int which_case) const = 0;
+
+  virtual void keep(parallel::Archive& archive) = 0;
+};
+
+}  // namespace bruit::gas

@@ -1,0 +1,43 @@
+// A rectangle's iteration in the packs of any instruction set.
+#pragma once
+
+#include "compute/pack.hpp"
+#include "gas/sweep/rectangle.hpp"
+
+namespace bruit::gas {
+
+// Lanes past a row's end work on whatever follows it, and their results are never used.
+template <class Set>
+struct PackLanes {
+  using Real = typename Set::Real;
+  using Number = compute::Pack<Set>;
+
+  BRUIT_INLINE static Number load(const Real* at) { return Number::load(at); }
+  BRUIT_INLINE static void store(Real* at, const Number& value) { value.store(at); }
+  BRUIT_INLINE static void store_first(int count, Real* at, const Number& value) {
+    count >= Set::width ? value.store(at) : value.store_where(Set::mask_of((1U << count) - 1), at);
+  }
+
+  template <class Body>
+  BRUIT_INLINE static void cover(const Rectangle& tile, int before, int after, Body body) {
+    for (int row = before; row < tile.rows - after; ++row) {
+      for (int column = before; column < tile.columns - after; column += Set::width) {
+        body(row, column);
+      }
+    }
+  }
+  template <class Read, class Keep>
+  BRUIT_INLINE static void read_all(const Rectangle& tile, Read read, Keep keep) {
+    cover(tile, 0, 0, [&](int row, int column) { keep(row, column, read(row, column)); });
+  }
+};
+
+// Flattened, so that no helper built for one instruction set is left for the linker to give to another.
+template <class Set, bool lean>
+[[gnu::flatten]] void sweep_packs(const SweepView<typename Set::Real>& view, int which_case, const Rectangle& tile,
+                                  typename Set::Real* scratch) {
+  const SweepView<typename Set::Real> unaliased = view;
+  sweep_rectangle<PackLanes<Set>, PaddedTile, lean>(unaliased, which_case, Rectangle(tile), scratch);
+}
+
+}  // namespace bruit::gas
