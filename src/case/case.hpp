@@ -27,7 +27,24 @@ struct LengthUnit {
 // In the order of blood::Profile.
 inline constexpr std::array<std::string_view, 3> profile_names = {"plug", "parabolic", "womersley"};
 
-struct Case {
+// What a case of any model knows of its text.
+struct CaseFile {
+  std::filesystem::path file;
+
+  // What is allowed but may be a mistake. Each line starts with its origin.
+  std::vector<std::string> warnings;
+
+  // Where each dotted key and table was given: "case.toml:12", or "--set grid.spacing".
+  std::map<std::string, std::string> origins;
+
+  // The start of a message about `key`: its origin, or the file if the key was not given.
+  std::string where(const std::string& key) const {
+    const auto found = origins.find(key);
+    return found == origins.end() ? file.string() : found->second;
+  }
+};
+
+struct Case : CaseFile {
   struct Geometry {
     LengthUnit unit;
     std::vector<std::filesystem::path> surface;  // files or folders; empty when there are tubes
@@ -87,7 +104,6 @@ struct Case {
     std::vector<Line> lines;
   };
 
-  std::filesystem::path file;
   Geometry geometry;
   std::optional<Box> box;  // with one, the geometry's surface or tubes, if any, are a lumen in it
   blood::Fluid fluid;
@@ -98,19 +114,7 @@ struct Case {
   Solver solver;
   Output output;
 
-  // What is allowed but may be a mistake. Each line starts with its origin.
-  std::vector<std::string> warnings;
-
-  // Where each dotted key and table was given: "case.toml:12", or "--set grid.spacing".
-  std::map<std::string, std::string> origins;
-
   int dimensions() const { return box ? box->dimensions : 3; }
-
-  // The start of a message about `key`: its origin, or the file if the key was not given.
-  std::string where(const std::string& key) const {
-    const auto found = origins.find(key);
-    return found == origins.end() ? file.string() : found->second;
-  }
 };
 
 }  // namespace bruit

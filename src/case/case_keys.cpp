@@ -47,8 +47,7 @@ CaseKeys deciding_keys(Case setup) {
   return keys;
 }
 
-void refuse_changes(const Case& setup, const CaseKeys& before) {
-  const CaseKeys now = deciding_keys(setup);
+void refuse_changes(const CaseFile& setup, const CaseKeys& now, const CaseKeys& before) {
   std::map<std::string, std::pair<std::string, std::string>> both;
   for (const auto& [key, value] : before) {
     both[key].first = value;

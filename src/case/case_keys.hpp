@@ -15,6 +15,6 @@ using CaseKeys = std::map<std::string, std::string>;
 CaseKeys deciding_keys(Case setup);
 
 // Throws InputError, naming each key that differs.
-void refuse_changes(const Case& setup, const CaseKeys& before);
+void refuse_changes(const CaseFile& setup, const CaseKeys& now, const CaseKeys& before);
 
 }  // namespace bruit

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "case/box_text.hpp"
+#include "case/read_output.hpp"
 #include "case/toml_text.hpp"
 
 namespace bruit {
@@ -107,14 +108,11 @@ std::string fluid_text(const blood::Fluid& fluid) {
 }
 
 std::string output_text(const Case::Output& output, const LengthUnit& unit, int dimensions) {
-  const std::string fields = output.interval ? quantity(*output.interval, dimension::time)
-                                             : toml_string(output.fields ? "last" : "none");
-  const std::string checkpoints = output.checkpoint_interval
-                                      ? quantity(*output.checkpoint_interval, dimension::time)
-                                      : toml_string("none");
-  std::string text = table("output", line("fields", fields) +
-                                         optional_line("average_from", output.average_from, dimension::time) +
-                                         line("checkpoints", checkpoints));
+  std::string lines;
+  for (const auto& [key, value] : output_keys(output)) {
+    lines += line(key, value);
+  }
+  std::string text = table("output", lines);
   for (const Case::Probe& probe : output.probes) {
     text += table("probes." + toml_key(probe.name), line("at", point(probe.at, unit, dimensions)));
   }

@@ -45,9 +45,13 @@ Entry convert(const toml::node& node, const std::string& source, bool overridden
     entry.kind = Entry::Kind::real;
     entry.number = real->get();
     entry.text = fmt::format("{}", entry.number);
+  } else if (const auto* flag = node.as_boolean()) {
+    entry.kind = Entry::Kind::flag;
+    entry.integer = flag->get() ? 1 : 0;
+    entry.text = "true or false";
   } else {
     entry.kind = Entry::Kind::other;
-    entry.text = node.is_boolean() ? "true or false" : "a date or a time of day";
+    entry.text = "a date or a time of day";
   }
   return entry;
 }

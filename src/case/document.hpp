@@ -10,7 +10,7 @@
 namespace bruit {
 
 struct Entry {
-  enum class Kind { table, list, text, integer, real, other };
+  enum class Kind { table, list, text, integer, real, flag, other };
 
   Kind kind = Kind::table;
   std::string name;         // its key in the table that holds it
@@ -19,8 +19,8 @@ struct Entry {
 
   std::vector<Entry> children;  // a list's items, or a table's entries in order of name
   std::string text;             // a string, or how to speak of any other kind
-  std::int64_t integer = 0;
-  double number = 0;  // of an integer too
+  std::int64_t integer = 0;     // of a flag too
+  double number = 0;            // of an integer too
 };
 
 // Each override is KEY=VALUE, where a VALUE that is not TOML is a string.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "case/document.hpp"
+#include "case/gas/read_gas_case.hpp"
 #include "case/read_boundaries.hpp"
 #include "case/read_box.hpp"
 #include "case/read_output.hpp"
@@ -243,26 +244,11 @@ void refuse_box_tables(const Table& root, const Table& geometry) {
   }
 }
 
-}  // namespace
-
-Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
-  constexpr int max_megabytes = 64;
-  return parse_case(read_text(file, max_megabytes, file.string()), file, overrides);
-}
-
-Case parse_case(std::string_view text, const std::filesystem::path& file,
-                const std::vector<std::string>& overrides) {
-  const Entry document = parse_document(text, file, overrides);
-  Reading reading{std::filesystem::absolute(file).parent_path(), {}, {}};
-  const Table root = Value(document, "", reading)
-                         .table({"model", "geometry", "fluid", "inlets", "outlets", "grid", "time", "solver",
-                                 "output", "probes", "lines", "walls", "obstacles", "force", "reference"});
-  if (const auto model = root.find("model")) {
-    model->choice({"incompressible"});
-  }
-
+Case read_incompressible(const Value& document) {
+  const Table root =
+      document.table({"model", "geometry", "fluid", "inlets", "outlets", "grid", "time", "solver", "output",
+                      "probes", "lines", "walls", "obstacles", "force", "reference"});
   Case result;
-  result.file = file;
   const Table geometry = geometry_table(root);
   result.geometry = read_geometry(geometry);
   if (geometry.find("box")) {
@@ -278,8 +264,40 @@ Case parse_case(std::string_view text, const std::filesystem::path& file,
     read_boundaries(root, result);
   }
   result.time = read_time(root, result.box ? result.box->period() > 0 : has_waveform(result.boundaries));
-  result.origins = std::move(reading.origins);
-  result.warnings = std::move(reading.warnings);
+  return result;
+}
+
+}  // namespace
+
+AnyCase read_any_case(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  constexpr int max_megabytes = 64;
+  return parse_any_case(read_text(file, max_megabytes, file.string()), file, overrides);
+}
+
+AnyCase parse_any_case(std::string_view text, const std::filesystem::path& file,
+                       const std::vector<std::string>& overrides) {
+  const Entry document = parse_document(text, file, overrides);
+  Reading reading{std::filesystem::absolute(file).parent_path(), {}, {}};
+  const auto entry = [&](const std::string& name) {
+    const auto found = std::ranges::find(document.children, name, &Entry::name);
+    return found == document.children.end() ? std::nullopt : std::optional(Value(*found, name, reading));
+  };
+  const int model =
+      entry("model")
+          ? entry("model")->choice({"incompressible", "compressible-euler", "compressible-viscous"})
+          : 0;
+  if (model == 0 && entry("freestream")) {
+    entry("freestream")
+        ->refuse(
+            R"(this is for a gas; put model = "compressible-euler" or "compressible-viscous" on the first line)");
+  }
+  const Value root(document, "", reading);
+  AnyCase result = model == 0 ? AnyCase(read_incompressible(root)) : AnyCase(read_gas_case(root, model == 2));
+  std::visit(
+      [&](CaseFile& setup) {
+        setup = {file, std::move(reading.warnings), std::move(reading.origins)};
+      },
+      result);
   return result;
 }
 

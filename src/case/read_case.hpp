@@ -1,20 +1,30 @@
-// From a case file to a checked Case. docs/case-files.md describes the keys.
+// From a case file to a checked case. docs/case-files.md describes the keys.
 #pragma once
 
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "case/case.hpp"
+#include "case/gas/gas_case.hpp"
 
 namespace bruit {
 
+using AnyCase = std::variant<Case, GasCase>;
+
 // `overrides` are the arguments of --set. Throws InputError, starting with the file and line or the override.
-Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+AnyCase read_any_case(const std::filesystem::path& file, const std::vector<std::string>& overrides);
 
 // The same for a case that is already in memory, as if `file` held it.
-Case parse_case(std::string_view text, const std::filesystem::path& file,
-                const std::vector<std::string>& overrides);
+AnyCase parse_any_case(std::string_view text, const std::filesystem::path& file,
+                       const std::vector<std::string>& overrides);
+
+// For a text that is known to be incompressible.
+inline Case parse_case(std::string_view text, const std::filesystem::path& file,
+                       const std::vector<std::string>& overrides) {
+  return std::get<Case>(parse_any_case(text, file, overrides));
+}
 
 }  // namespace bruit

@@ -1,6 +1,6 @@
 #include "case/read_output.hpp"
 
-#include "case/text.hpp"
+#include "case/toml_text.hpp"
 
 namespace bruit {
 namespace {
@@ -24,9 +24,8 @@ void read_fields(const Value& fields, Case::Output& output) {
 
 }  // namespace
 
-Case::Output read_output(const Table& root, const LengthUnit& unit, int dimensions) {
+Case::Output read_output_table(const Table& table) {
   Case::Output output;
-  const Table table = root.table("output", {"fields", "average_from", "checkpoints"});
   if (const auto fields = table.find("fields")) {
     read_fields(*fields, output);
   }
@@ -39,6 +38,22 @@ Case::Output read_output(const Table& root, const LengthUnit& unit, int dimensio
       checkpoints->refuse(R"(this must be "none", or an interval by the clock such as "10 min")");
     }
   }
+  return output;
+}
+
+CaseKeys output_keys(const Case::Output& output) {
+  const auto time = [](double value) { return toml_text::quantity(value, dimension::time); };
+  CaseKeys keys = {
+      {"fields", output.interval ? time(*output.interval) : toml_string(output.fields ? "last" : "none")},
+      {"checkpoints", output.checkpoint_interval ? time(*output.checkpoint_interval) : toml_string("none")}};
+  if (output.average_from) {
+    keys["average_from"] = time(*output.average_from);
+  }
+  return keys;
+}
+
+Case::Output read_output(const Table& root, const LengthUnit& unit, int dimensions) {
+  Case::Output output = read_output_table(root.table("output", {"fields", "average_from", "checkpoints"}));
   const auto point = [&](const Table& owner, std::string_view key) {
     return owner.get(key, dimensions == 2 ? "[0, 0]" : "[0, 0, 0]").point(unit, dimensions);
   };
@@ -48,8 +63,7 @@ Case::Output read_output(const Table& root, const LengthUnit& unit, int dimensio
   for (const Value& value : root.named_tables("lines")) {
     const Table line = value.table({"from", "to", "points"});
     const std::string& name = line.name();
-    if (name.find_first_of(std::string("/\\\0", 3)) != std::string::npos || name.starts_with('.') ||
-        name.size() > 200) {
+    if (!is_file_name(name)) {
       line.refuse("a line's name becomes a file's, so keep it short, with no slash and no leading dot");
     }
     const std::optional<Value> points = line.find("points");

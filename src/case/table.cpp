@@ -87,6 +87,13 @@ std::string Value::text() const {
   return entry_->text;
 }
 
+bool Value::flag() const {
+  if (!is(Entry::Kind::flag)) {
+    expected("true or false, without quotes");
+  }
+  return entry_->integer != 0;
+}
+
 std::filesystem::path Value::path() const {
   if (text().empty()) {
     expected("a path");
@@ -111,7 +118,9 @@ std::int64_t Value::count(std::int64_t most) const {
   // 1e6 is a real number to TOML, and a whole one to people.
   const double value = entry_->number;
   const bool whole = is(Entry::Kind::real) && value == std::floor(value) && std::abs(value) < 0x1p63;
-  const std::int64_t result = whole ? static_cast<std::int64_t>(value) : entry_->integer;
+  const std::int64_t result = whole                      ? static_cast<std::int64_t>(value)
+                              : is(Entry::Kind::integer) ? entry_->integer
+                                                         : 0;
   if (result < 1 || result > most) {
     expected(fmt::format("a whole number from 1 to {}, without quotes", most));
   }

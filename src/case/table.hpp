@@ -43,6 +43,7 @@ class Value {
   bool is(Entry::Kind kind) const { return entry_->kind == kind; }
 
   std::string text() const;
+  bool flag() const;
   std::filesystem::path path() const;  // absolute, and known to exist
   double number(Range range = Range::any) const;
   std::int64_t count(std::int64_t most) const;  // from 1

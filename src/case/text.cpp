@@ -90,6 +90,11 @@ std::string toml_string(std::string_view text) {
   return result + '"';
 }
 
+bool is_file_name(std::string_view name) {
+  return name.find_first_of(std::string_view("/\\\0", 3)) == std::string_view::npos &&
+         !name.starts_with('.') && name.size() <= 200;
+}
+
 std::string toml_key(std::string_view name) {
   const bool bare = std::all_of(name.begin(), name.end(), [](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '_' || letter == '-';

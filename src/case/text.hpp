@@ -21,6 +21,9 @@ std::optional<double> take_number(std::string_view& text);
 // A TOML string, with its quotes. Messages use it too, since it keeps a user's text on one line.
 std::string toml_string(std::string_view text);
 
+// Whether it can name a file without leaving its folder or hiding.
+bool is_file_name(std::string_view name);
+
 // One part of a TOML key, quoted only where it must be.
 std::string toml_key(std::string_view name);
 

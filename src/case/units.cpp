@@ -36,6 +36,7 @@ constexpr auto typography = std::to_array<Respelling>({
     {"\u00B3", "3"},
     {"\u2074", "4"},
     {"\u2075", "5"},
+    {"\u00B0", "deg"},
 });
 
 // Words of the field that udunits lacks, or takes for something else.
@@ -50,6 +51,7 @@ constexpr auto vocabulary = std::to_array<Respelling>({
     {"lpm", "(L/min)"},
     {"LPM", "(L/min)"},
     {"WU", "(mmHg*min/L)"},
+    {"deg", "arc_degree"},
     {"B", "byte"},
     {"kB", "kilobyte"},
     {"MB", "megabyte"},
@@ -146,7 +148,7 @@ double rounded(double value) {
 }
 
 // `advice` ends any message.
-double convert(std::string_view unit, const Dimension& dimension, const std::string& advice) {
+double convert(double number, std::string_view unit, const Dimension& dimension, const std::string& advice) {
   // The parser of udunits keeps its state in globals.
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
@@ -169,8 +171,14 @@ double convert(std::string_view unit, const Dimension& dimension, const std::str
   if (!converter) {
     throw InputError(fmt::format("{} is not a unit of {}; {}", toml_string(unit), dimension.name, advice));
   }
+  // Only temperatures have scales that do not start at zero.
+  if (dimension.si == dimension::temperature.si) {
+    const std::unique_ptr<cv_converter, decltype(&cv_free)> to_kelvin(ut_get_converter(given.get(), si.get()),
+                                                                      cv_free);
+    return cv_convert_double(to_kelvin.get(), number);
+  }
   // Rounding makes g/cm^3 exactly 1000, whichever way the powers of ten were multiplied.
-  return rounded(cv_convert_double(converter.get(), 1));
+  return number * rounded(cv_convert_double(converter.get(), 1));
 }
 
 }  // namespace
@@ -194,7 +202,7 @@ double parse_quantity(std::string_view text, const Dimension& dimension) {
   if (rest.empty()) {
     throw InputError(fmt::format("{} has no unit; {}", toml_string(text), advice));
   }
-  const double value = *number * convert(trimmed(rest), dimension, advice);
+  const double value = convert(*number, trimmed(rest), dimension, advice);
   if (!std::isfinite(value)) {
     throw InputError(fmt::format("{} is too large; {}", toml_string(text), advice));
   }
@@ -202,7 +210,7 @@ double parse_quantity(std::string_view text, const Dimension& dimension) {
 }
 
 double unit_in_si(std::string_view unit, const Dimension& dimension) {
-  return convert(plain(unit), dimension, fmt::format(R"(write, for example, "{}")", dimension.spoken[0]));
+  return convert(1, plain(unit), dimension, fmt::format(R"(write, for example, "{}")", dimension.spoken[0]));
 }
 
 LengthUnit length_unit(const std::string& name) {

@@ -29,6 +29,10 @@ inline constexpr Dimension pressure{"pressure", "Pa", "80", {"mmHg", "Pa"}};
 inline constexpr Dimension flow{"flow rate", "m^3/s", "80", {"mL/s", "L/min", "mL/min"}};
 inline constexpr Dimension resistance{"resistance", "Pa*s/m^3", "1500", {"dyn*s/cm^5", "mmHg*s/mL"}};
 inline constexpr Dimension compliance{"compliance", "m^3/Pa", "6e-4", {"cm^5/dyn", "mL/mmHg"}};
+inline constexpr Dimension gas_pressure{"pressure", "Pa", "101325", {"Pa"}};
+inline constexpr Dimension temperature{"temperature", "K", "288.15", {"K"}};
+inline constexpr Dimension gas_constant{"gas constant", "J/(kg*K)", "287", {"J/(kg*K)"}};
+inline constexpr Dimension angle{"angle", "rad", "2", {"deg"}};
 inline constexpr Dimension memory{"memory", "byte", "24", {"KiB", "MiB"}};
 }  // namespace dimension
 

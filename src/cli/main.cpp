@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "parallel/ranks.hpp"
 #include "study/bench.hpp"
+#include "study/gas/polar.hpp"
 #include "study/inspect.hpp"
 #include "study/run.hpp"
 #include "study/validate.hpp"
@@ -42,6 +43,7 @@ struct Arguments {
   bool resume = false;
   bool dry_run = false;
   bool json = false;
+  study::PolarOptions polar;
   study::BenchOptions bench;
   study::ValidateOptions validate;
 };
@@ -62,6 +64,15 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->allow_extra_args(false);
   run.add_flag("--resume", arguments.resume, "Carry on from the checkpoint among the results");
   run.add_flag("--dry-run", arguments.dry_run, "Check the case and say what a run would take");
+
+  CLI::App& polar = *app.add_subcommand("polar", "Solve a compressible case at many angles and Mach numbers");
+  polar.add_option("case", arguments.file, "The case file")->required();
+  polar.add_option("--alpha", arguments.polar.alphas, "Degrees, as a list 0,2,4 or a range -4:10:0.5");
+  polar.add_option("--mach", arguments.polar.machs, "A list or a range, likewise");
+  polar.add_option("--out", arguments.out, "The CSV file (default: the case's name plus .polar.csv)");
+  add_device_options(polar, arguments);
+  polar.add_option("--set", arguments.overrides, "Override a key, as in 'grid.cells=[128, 128]'")
+      ->allow_extra_args(false);
 
   CLI::App& inspect = *app.add_subcommand("inspect", "Show the openings and health of a surface");
   inspect.add_option("surface", arguments.surfaces, "STL or VTP files, or a folder of them")->required();
@@ -89,39 +100,60 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   bench.add_flag("--json", arguments.bench.json, "Print JSON");
 }
 
-Exit exit_of(const study::Summary& summary) {
-  switch (summary.status) {
+Exit exit_of(study::Status status) {
+  switch (status) {
     case study::Status::interrupted:
       return interrupted;
     case study::Status::not_converged:
       return not_converged;
+    case study::Status::diverged:
+    case study::Status::implausible:
+      return failed;
     default:
-      return summary.believable() ? done : failed;
+      return done;
   }
 }
 
-Exit run(const Arguments& arguments, const Team& ranks) {
-  const bruit::Case setup = bruit::read_case(arguments.file, arguments.overrides);
-  const study::RunOptions options = {
-      arguments.out.empty() ? fs::path(arguments.file).stem() += ".out" : fs::path(arguments.out),
-      arguments.resume};
+fs::path out_path(const Arguments& arguments, const char* ending) {
+  return arguments.out.empty() ? fs::path(arguments.file).stem() += ending : fs::path(arguments.out);
+}
+
+// Every part does the work, and the leading one tells of it.
+Exit with_crew(const Arguments& arguments, const Team& ranks,
+               const std::function<study::Outcome(const study::Worker&)>& work) {
   Exit status = done;
   study::Crew(arguments.device, arguments.threads, ranks).run([&](const study::Worker& worker) {
-    std::string text;
-    Exit mine = done;
-    if (arguments.dry_run) {
-      text = study::dry_run(setup, options, worker, stderr);
-    } else {
-      const study::Summary summary = study::run(setup, options, worker, stderr);
-      text = fmt::format("{}Results are in {}\n", study::summary_text(summary), options.folder.string());
-      mine = exit_of(summary);
-    }
+    const study::Outcome outcome = work(worker);
     if (worker.team.leads()) {
-      fmt::print("{}", text);
-      status = mine;
+      fmt::print("{}", outcome.text);
+      status = exit_of(outcome.status);
     }
   });
   return status;
+}
+
+study::Outcome with_place(const study::Outcome& outcome, const fs::path& results) {
+  return {outcome.status, fmt::format("{}Results are in {}\n", outcome.text, results.string())};
+}
+
+Exit run(const Arguments& arguments, const Team& ranks) {
+  const study::RunOptions options = {out_path(arguments, ".out"), arguments.resume};
+  const auto run_case = [&](const auto& setup) {
+    return with_crew(arguments, ranks, [&](const study::Worker& worker) {
+      return arguments.dry_run ? study::Outcome{.text = study::dry_run(setup, options, worker, stderr)}
+                               : with_place(study::run(setup, options, worker, stderr), options.folder);
+    });
+  };
+  return std::visit(run_case, bruit::read_any_case(arguments.file, arguments.overrides));
+}
+
+Exit polar(const Arguments& arguments, const Team& ranks) {
+  const bruit::AnyCase setup = bruit::read_any_case(arguments.file, arguments.overrides);
+  study::PolarOptions options = arguments.polar;
+  options.file = out_path(arguments, ".polar.csv");
+  return with_crew(arguments, ranks, [&](const study::Worker& worker) {
+    return with_place(study::polar(setup, options, worker, stderr), options.file);
+  });
 }
 
 Exit validate(const Arguments& arguments, const Team& ranks) {
@@ -140,6 +172,9 @@ Exit validate(const Arguments& arguments, const Team& ranks) {
 Exit carry_out(const std::string& command, const Arguments& arguments, const Team& ranks) {
   if (command == "run") {
     return run(arguments, ranks);
+  }
+  if (command == "polar") {
+    return polar(arguments, ranks);
   }
   if (command == "validate") {
     return validate(arguments, ranks);
@@ -165,8 +200,7 @@ Exit carry_out(const std::string& command, const Arguments& arguments, const Tea
 }
 
 Exit parse_and_carry_out(int argc, char** argv, const Team& ranks) {
-  CLI::App app("Bruit: pressure drop and flow split in blood vessels, by the lattice Boltzmann method",
-               "bruit");
+  CLI::App app("Bruit: pressure drop and flow split in blood vessels, and 2D aerodynamics", "bruit");
   app.set_version_flag("--version", "bruit " BRUIT_VERSION);
   app.require_subcommand(1);
   Arguments arguments;

@@ -17,7 +17,8 @@ class Distributed {
  public:
   // Every item of the numbering has been placed.
   Distributed(const compute::Device& device, const parallel::Numbering& numbering, int cases)
-      : numbers_(device, 4 * cases * padded(numbering.size())), field_{numbers_.data(), padded(numbering.size())} {
+      : numbers_(device, 4 * cases * padded(numbering.size())),
+        field_{numbers_.data(), padded(numbering.size())} {
     std::vector<std::int64_t> offsets(4 * cases);
     for (std::size_t k = 0; k < offsets.size(); ++k) {
       offsets[k] = static_cast<std::int64_t>(k) * field_.stride;

@@ -40,8 +40,12 @@ struct Boundary {
 
 struct TileBuffers {
   TileBuffers(const compute::Device& device, const Tiles& tiles)
-      : rectangles(device, tiles.rectangles), seams(device, tiles.seams), nodes(device, tiles.nodes),
-        cells(device, tiles.cells), corners(device, tiles.corners), edges(device, tiles.edges) {}
+      : rectangles(device, tiles.rectangles),
+        seams(device, tiles.seams),
+        nodes(device, tiles.nodes),
+        cells(device, tiles.cells),
+        corners(device, tiles.corners),
+        edges(device, tiles.edges) {}
 
   Buffer<Rectangle> rectangles;
   Buffer<Seam> seams;
@@ -63,7 +67,9 @@ class SolverIn : public Solver {
         boundary_(problem, mesh_),
         numbering_(share_rows(mesh_, team)),
         tiles_(device, make_tiles(mesh_, numbering_, rule_of(), device.is_gpu(), !problem.scheme.is_lean())),
-        multigrid_(problem.grids > 1 ? std::make_unique<Multigrid<Real>>(device, team, problem, cases, numbering_, rule_of()) : nullptr),
+        multigrid_(problem.grids > 1 ? std::make_unique<Multigrid<Real>>(device, team, problem, cases,
+                                                                         numbering_, rule_of())
+                                     : nullptr),
         states_{{{device, numbering_, cases}, {device, numbering_, cases}}},
         changes_(device, numbering_, cases),
         earlier_(device, problem.scheme.dual_time ? changes_.numbers().size() : 0),
@@ -72,6 +78,7 @@ class SolverIn : public Solver {
         flights_(device, cases),
         rules_(device, boundary_.rules),
         records_(device, cases * rules_.size()),
+        first_broken_(device, cases),
         runs_(device, runs()),
         residuals_(device, cases * runs_.size()) {}
 
@@ -79,7 +86,8 @@ class SolverIn : public Solver {
   const std::vector<int>& boundary_nodes() const override { return boundary_.nodes; }
   std::size_t halo_bytes() const override { return states_[0].halo_bytes(); }
   std::size_t device_bytes() const override {
-    return team_.sum(std::vector{3 * changes_.numbers().bytes() + 2 * past_.bytes() + places_.bytes() + (multigrid_ ? multigrid_->bytes() : 0)});
+    return team_.sum(std::vector{3 * changes_.numbers().bytes() + 2 * past_.bytes() + places_.bytes() +
+                                 (multigrid_ ? multigrid_->bytes() : 0)});
   }
 
   void set_flights(const std::vector<Flight<double>>& flights) override {
@@ -100,7 +108,10 @@ class SolverIn : public Solver {
       const int node = mesh_.original(numbering_.item_at(place));
       for (int which = 0; which < cases_; ++which) {
         const Conserved<double> u = conserved(flow(which, mesh_.place(node)), gamma);
-        field.of_case(which).set(place, (boundary_.places[node] < 0 ? u : boundary_.by_node[node].applied(u, host_flights_[which], gamma)).template as<Real>());
+        field.of_case(which).set(
+            place,
+            (boundary_.places[node] < 0 ? u : boundary_.by_node[node].applied(u, host_flights_[which], gamma))
+                .template as<Real>());
       }
     }
     states_[0].numbers().write(numbers);
@@ -119,7 +130,8 @@ class SolverIn : public Solver {
 
   void begin_step(double step, bool is_first) override {
     compute::for_each(device_, static_cast<std::int64_t>(past_.size()),
-                      BeginStep<Real>{states_[0].numbers().data(), earlier_.data(), past_.data(), Real(1 / step), is_first});
+                      BeginStep<Real>{states_[0].numbers().data(), earlier_.data(), past_.data(),
+                                      Real(1 / step), is_first});
   }
 
   std::vector<Inspection> inspect() override {
@@ -129,13 +141,16 @@ class SolverIn : public Solver {
     sweep(device_, view);
     const int run_count = static_cast<int>(runs_.size());
     compute::for_each(device_, static_cast<std::int64_t>(residuals_.size()),
-                      SumResiduals<Real>{runs_.data(), run_count, view.state, view.changes, problem_.scheme.gamma, residuals_.data()});
+                      SumResiduals<Real>{runs_.data(), run_count, view.state, view.changes,
+                                         problem_.scheme.gamma, residuals_.data()});
     const std::vector<RunResidual> residuals = residuals_.read();
     const std::vector<BoundaryRecord<Real>> records = records_.read();
     std::vector<Inspection> inspections(cases_);
     for (int which = 0; which < cases_; ++which) {
       if (host_flights_[which].active) {
-        inspections[which] = gathered(std::span(residuals).subspan(which * run_count, run_count), std::span(records).subspan(which * rules_.size(), rules_.size()));
+        inspections[which] = gathered(std::span(residuals).subspan(which * run_count, run_count),
+                                      std::span(records).subspan(which * rules_.size(), rules_.size()));
+        trace_back(inspections[which], which);
       }
     }
     return inspections;
@@ -146,12 +161,15 @@ class SolverIn : public Solver {
     std::vector<Real> numbers = states_[0].numbers().read(4 * stride * which_case, 4 * stride);
     std::vector<Primitive<double>> mine;
     for (int node = numbering_.first(); node < numbering_.end(); ++node) {
-      mine.push_back(primitive(Field<Real>{numbers.data(), stride}[numbering_.owned_place(node)].template as<double>(), problem_.scheme.gamma));
+      mine.push_back(
+          primitive(Field<Real>{numbers.data(), stride}[numbering_.owned_place(node)].template as<double>(),
+                    problem_.scheme.gamma));
     }
     // Each part in turn hands all that it has to the one before.
     for (int part = team_.parts() - 1; part > 0; --part) {
       std::vector<Primitive<double>> later(team_.part() == part - 1 ? mesh_.nodes() - numbering_.end() : 0);
-      team_.pass_back(team_.part() == part ? std::exchange(mine, {}) : std::vector<Primitive<double>>(), later);
+      team_.pass_back(team_.part() == part ? std::exchange(mine, {}) : std::vector<Primitive<double>>(),
+                      later);
       mine.insert(mine.end(), later.begin(), later.end());
     }
     return mine;
@@ -160,9 +178,10 @@ class SolverIn : public Solver {
   void keep(parallel::Archive& archive) override {
     const auto keep_field = [&](std::string_view name, const Buffer<Real>& numbers) {
       for (int k = 0; k < 4 * cases_ && numbers.size() > 0; ++k) {
-        archive.slices.push_back({fmt::format("gas.{}.{}", name, k), device_,
-                                  numbers.data() + k * changes_.field().stride + numbering_.owned_place(numbering_.first()),
-                                  (numbering_.end() - numbering_.first()) * sizeof(Real)});
+        archive.slices.push_back(
+            {fmt::format("gas.{}.{}", name, k), device_,
+             numbers.data() + k * changes_.field().stride + numbering_.owned_place(numbering_.first()),
+             (numbering_.end() - numbering_.first()) * sizeof(Real)});
       }
     };
     keep_field("state", states_[0].numbers());
@@ -197,7 +216,8 @@ class SolverIn : public Solver {
   const std::vector<NodeRun>& runs() {
     mesh_.for_each(numbering_.first(), numbering_.end(), [&](const Index& at, int node) {
       if (at.i % NodeRun::longest == 0) {
-        host_runs_.push_back({numbering_.owned_place(node), std::min(NodeRun::longest, mesh_.ni(at.block) - at.i)});
+        host_runs_.push_back(
+            {numbering_.owned_place(node), std::min(NodeRun::longest, mesh_.ni(at.block) - at.i)});
       }
     });
     return host_runs_;
@@ -223,7 +243,8 @@ class SolverIn : public Solver {
             .corners = tiles_.corners.data(),
             .edges = tiles_.edges.data(),
             .rules = rules_.data(),
-            .rule_count = static_cast<int>(rules_.size())};
+            .rule_count = static_cast<int>(rules_.size()),
+            .first_broken = first_broken_.data()};
   }
 
   // Starts and ends in the first of the two states.
@@ -241,7 +262,8 @@ class SolverIn : public Solver {
     }
   }
 
-  Inspection gathered(std::span<const RunResidual> residuals, std::span<const BoundaryRecord<Real>> records) const {
+  Inspection gathered(std::span<const RunResidual> residuals,
+                      std::span<const BoundaryRecord<Real>> records) const {
     std::vector<RunResidual> mine(residuals.begin(), residuals.end());
     for (std::size_t k = 0; k < mine.size(); ++k) {
       mine[k].broken += mine[k].broken < 0 ? 0 : numbering_.item_at(host_runs_[k].first);
@@ -255,11 +277,21 @@ class SolverIn : public Solver {
     found.residual = std::sqrt(found.residual / mesh_.nodes());
     for (std::size_t k = 0; k < records.size(); ++k) {
       if (boundary_.nodes[k] >= numbering_.first() && boundary_.nodes[k] < numbering_.end()) {
-        found.boundary.push_back({records[k].state.template as<double>(), records[k].surplus.template as<double>()});
+        found.boundary.push_back(
+            {records[k].state.template as<double>(), records[k].surplus.template as<double>()});
       }
     }
     found.boundary = team_.joined(std::move(found.boundary));
     return found;
+  }
+
+  // Within a few cycles a broken node has spoilt all the others.
+  void trace_back(Inspection& inspection, int which_case) const {
+    if (inspection.broken) {
+      const auto place = static_cast<int>(first_broken_.read(which_case, 1)[0]) - 1;
+      const int first = team_.largest(place < 0 ? -1 : numbering_.item_at(place));
+      inspection.broken = first < 0 ? inspection.broken : first;
+    }
   }
 
   compute::Device device_;
@@ -281,6 +313,7 @@ class SolverIn : public Solver {
   Buffer<Flight<Real>> flights_;
   Buffer<Rule<Real>> rules_;
   Buffer<BoundaryRecord<Real>> records_;
+  Buffer<std::uint32_t> first_broken_;
   std::vector<NodeRun> host_runs_;
   Buffer<NodeRun> runs_;
   Buffer<RunResidual> residuals_;
@@ -289,7 +322,8 @@ class SolverIn : public Solver {
 
 }  // namespace
 
-std::unique_ptr<Solver> Solver::make(const compute::Device& device, const parallel::Team& team, const Problem& problem, int cases) {
+std::unique_ptr<Solver> Solver::make(const compute::Device& device, const parallel::Team& team,
+                                     const Problem& problem, int cases) {
   if (problem.single_precision) {
     return std::make_unique<SolverIn<float>>(device, team, problem, cases);
   }

@@ -24,7 +24,8 @@ struct Inspection {
 class Solver {
  public:
   // The problem must outlive the solver. Throws ResourceError if the device is too small.
-  static std::unique_ptr<Solver> make(const compute::Device& device, const parallel::Team& team, const Problem& problem, int cases);
+  static std::unique_ptr<Solver> make(const compute::Device& device, const parallel::Team& team,
+                                      const Problem& problem, int cases);
   virtual ~Solver() = default;
 
   virtual const Topology& mesh() const = 0;
@@ -38,7 +39,8 @@ class Solver {
   // One for each case. An inactive case stays as it is through an even number of cycles.
   virtual void set_flights(const std::vector<Flight<double>>& flights) = 0;
   // After set_flights(), since the boundaries are applied to it.
-  virtual void set_state(const std::function<Primitive<double>(int which_case, const Vec2<double>& place)>& flow) = 0;
+  virtual void set_state(
+      const std::function<Primitive<double>(int which_case, const Vec2<double>& place)>& flow) = 0;
 
   // Queues iterations, each with its multigrid corrections.
   virtual void cycle(std::int64_t count) = 0;

@@ -41,8 +41,12 @@ struct Conserved {
   T energy;
 
   BRUIT_INLINE static Conserved zero() { return {T(0), {T(0), T(0)}, T(0)}; }
-  BRUIT_INLINE Conserved operator+(const Conserved& b) const { return {mass + b.mass, momentum + b.momentum, energy + b.energy}; }
-  BRUIT_INLINE Conserved operator-(const Conserved& b) const { return {mass - b.mass, momentum - b.momentum, energy - b.energy}; }
+  BRUIT_INLINE Conserved operator+(const Conserved& b) const {
+    return {mass + b.mass, momentum + b.momentum, energy + b.energy};
+  }
+  BRUIT_INLINE Conserved operator-(const Conserved& b) const {
+    return {mass - b.mass, momentum - b.momentum, energy - b.energy};
+  }
   BRUIT_INLINE Conserved operator*(const T& s) const { return {mass * s, momentum * s, energy * s}; }
   template <class U>
   BRUIT_INLINE Conserved<U> as() const {

@@ -15,8 +15,12 @@ double length_of(const Vec2<double>& a) {
 }  // namespace
 
 void Loads::add(const Loads& other) {
-  *this = {pressure_force + other.pressure_force, friction_force + other.friction_force, moment + other.moment,
-           heat + other.heat, outflow + other.outflow, inflow + other.inflow};
+  *this = {pressure_force + other.pressure_force,
+           friction_force + other.friction_force,
+           moment + other.moment,
+           heat + other.heat,
+           outflow + other.outflow,
+           inflow + other.inflow};
 }
 
 Surfaces::Surfaces(const Problem& problem, const Solver& solver, const Vec2<double>& moment_centre)
@@ -28,10 +32,15 @@ Surfaces::Surfaces(const Problem& problem, const Solver& solver, const Vec2<doub
     const bool sticks = is_no_slip(problem, face.patch);
     for (const int end : {0, 1}) {
       const Vec2<double> place = mesh.place(face.nodes[end]);
-      const double depth = problem.scheme.axisymmetric ? (3 * place.y + mesh.place(face.nodes[1 - end]).y) / 4 : 1;
-      const End half = {face.patch, mesh.original(face.nodes[end]),
-                        static_cast<int>(std::ranges::lower_bound(nodes, face.nodes[end]) - nodes.begin()), place,
-                        face.normal * (depth / 2), sticks, sticks && problem.conditions[face.patch].temperature > 0};
+      const double depth =
+          problem.scheme.axisymmetric ? (3 * place.y + mesh.place(face.nodes[1 - end]).y) / 4 : 1;
+      const End half = {face.patch,
+                        mesh.original(face.nodes[end]),
+                        static_cast<int>(std::ranges::lower_bound(nodes, face.nodes[end]) - nodes.begin()),
+                        place,
+                        face.normal * (depth / 2),
+                        sticks,
+                        sticks && problem.conditions[face.patch].temperature > 0};
       areas[half.node][0] += half.sticks ? length_of(half.normal) : 0;
       areas[half.node][1] += half.conducts ? length_of(half.normal) : 0;
       ends_.push_back(half);
@@ -51,7 +60,8 @@ SurfacePoint Surfaces::point_at(const End& end, const Inspection& inspection) co
     // What the node's mass carries with it as that changes is not the wall's.
     const Conserved<double> taken = surplus - state * (surplus.mass / state.mass);
     point.shear = along * (dot(taken.momentum, along) / end.sticking_area);
-    point.heat_flux = end.conducts ? (taken.energy - dot(taken.momentum, point.flow.velocity)) / end.conducting_area : 0;
+    point.heat_flux =
+        end.conducts ? (taken.energy - dot(taken.momentum, point.flow.velocity)) / end.conducting_area : 0;
   }
   return point;
 }
@@ -60,14 +70,20 @@ std::vector<Loads> Surfaces::loads(const Inspection& inspection) const {
   const bool is_round = problem_.scheme.axisymmetric;
   const double turn = is_round ? 2 * std::numbers::pi : 1;
   // Round an axis, the forces across it cancel.
-  const auto net = [&](const Vec2<double>& force) { return Vec2<double>{force.x * turn, is_round ? 0 : force.y}; };
+  const auto net = [&](const Vec2<double>& force) {
+    return Vec2<double>{force.x * turn, is_round ? 0 : force.y};
+  };
   std::vector<Loads> loads(problem_.grid.patches.size());
   for (const End& end : ends_) {
     const SurfacePoint point = point_at(end, inspection);
     const double area = end.sticks ? length_of(end.normal) : 0;
     const double outflow = turn * point.flow.density * dot(point.flow.velocity, end.normal);
-    Loads half = {net(end.normal * (point.flow.pressure - 1 / problem_.scheme.gamma)), net(point.shear * area), 0,
-                  turn * point.heat_flux * area, outflow, std::max(-outflow, 0.0)};
+    Loads half = {net(end.normal * (point.flow.pressure - 1 / problem_.scheme.gamma)),
+                  net(point.shear * area),
+                  0,
+                  turn * point.heat_flux * area,
+                  outflow,
+                  std::max(-outflow, 0.0)};
     const Vec2<double> lever = end.place - moment_centre_;
     half.moment = is_round ? 0 : lever.x * half.force().y - lever.y * half.force().x;
     loads[end.patch].add(half);

@@ -35,9 +35,13 @@ struct SumResiduals {
     RunResidual sum;
     for (int k = 0; k < run.count; ++k) {
       const auto change = changes.of_case(which)[run.first + k].template as<double>();
-      const Primitive<double> flow = primitive(state.of_case(which)[run.first + k].template as<double>(), gamma);
-      sum.squares += change.mass * change.mass + dot(change.momentum, change.momentum) + change.energy * change.energy;
-      sum.fastest = larger(flow.density * dot(flow.velocity, flow.velocity) * quick_inverse(gamma * flow.pressure), sum.fastest);
+      const Primitive<double> flow =
+          primitive(state.of_case(which)[run.first + k].template as<double>(), gamma);
+      sum.squares +=
+          change.mass * change.mass + dot(change.momentum, change.momentum) + change.energy * change.energy;
+      sum.fastest =
+          larger(flow.density * dot(flow.velocity, flow.velocity) * quick_inverse(gamma * flow.pressure),
+                 sum.fastest);
       sum.broken = flow.density > 0 && flow.pressure > 0 && flow.pressure < 1e30 ? sum.broken : k;
     }
     residuals[job] = sum;

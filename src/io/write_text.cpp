@@ -35,6 +35,15 @@ void write_text(const std::filesystem::path& file, std::string_view text) {
   }
 }
 
+void add_row(std::vector<Column>& table, std::initializer_list<std::pair<const char*, double>> row) {
+  table.resize(row.size());
+  auto column = table.begin();
+  for (const auto& [name, value] : row) {
+    column->name = name;
+    (column++)->values.push_back(value);
+  }
+}
+
 std::string csv_text(const std::vector<Column>& columns) {
   std::string text;
   for (const Column& column : columns) {

@@ -16,6 +16,9 @@ struct Column {
   std::vector<double> values;
 };
 
+// For a table that is built a row at a time.
+void add_row(std::vector<Column>& table, std::initializer_list<std::pair<const char*, double>> row);
+
 // Columns of equal length, with every digit. A name that a spreadsheet would run as a formula gets an
 // apostrophe before it.
 std::string csv_text(const std::vector<Column>& columns);

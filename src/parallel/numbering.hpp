@@ -14,14 +14,20 @@ class Numbering {
   // The parts own the list's items in order. This one owns those from `first` to `end`, and also holds ghosts
   // of `before` items before them and of `after` after them.
   Numbering(Team team, int first, int end, int before = 0, int after = 0)
-      : team_(std::move(team)), first_(first), end_(end), first_held_(first - before), end_held_(end + after) {}
+      : team_(std::move(team)),
+        first_(first),
+        end_(end),
+        first_held_(first - before),
+        end_held_(end + after) {}
 
   int first() const { return first_; }
   int end() const { return end_; }
   int size() const { return end_held_ - first_held_ + static_cast<int>(strays_.size()); }
 
   // An item that is not held yet gets a ghost.
-  int place_of(int item) { return item >= first_held_ && item < end_held_ ? item - first_held_ : stray_place(item); }
+  int place_of(int item) {
+    return item >= first_held_ && item < end_held_ ? item - first_held_ : stray_place(item);
+  }
   int owned_place(int item) const { return item - first_held_; }
   int item_at(int place) const {
     return place < end_held_ - first_held_ ? first_held_ + place : strays_[place - (end_held_ - first_held_)];

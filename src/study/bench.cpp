@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "lbm/stencil.hpp"
 #include "study/bench_channel.hpp"
+#include "study/bench_gas.hpp"
 #include "study/bench_resident.hpp"
 #include "study/examples.hpp"
 #include "study/json.hpp"
@@ -87,6 +88,7 @@ struct Report {
   std::vector<Row> rows = {};
   std::vector<ChannelRow> channels = {};
   std::vector<ResidentRow> residents = {};
+  std::vector<GasRow> gas = {};
 };
 
 Report measure_all(const std::vector<std::string>& names, const BenchOptions& options, const Worker& worker,
@@ -94,6 +96,11 @@ Report measure_all(const std::vector<std::string>& names, const BenchOptions& op
   Report report = {worker.device.name(), worker.team.parts(),
                    worker.team.leads() ? compute::measure_bandwidth(worker.device) : 0};
   for (const std::string& name : names) {
+    if (std::ranges::count(gas_benchmarks, name) > 0) {
+      std::ranges::copy(time_gas(name, options.nodes, options.overrides, worker),
+                        std::back_inserter(report.gas));
+      continue;
+    }
     Case setup = name == "vessel" ? vessel_case(options, worker.device) : box_case(options, worker.device);
     for (const bool turbulent : {false, true}) {
       for (const lbm::Precision precision : {lbm::Precision::f64, lbm::Precision::f32}) {
@@ -145,12 +152,23 @@ std::string as_json(const Report& report) {
                          {"mflups", row.mflups},
                          {"step_s", row.step_seconds}});
   }
+  Json gas = Json::array();
+  for (const GasRow& row : report.gas) {
+    gas.push_back({{"name", row.name},
+                   {"size", row.size},
+                   {"setting", row.setting},
+                   {"device", row.device},
+                   {"time_s", row.seconds},
+                   {"point_iterations_s", row.speed},
+                   {"halo_bytes", row.halo_bytes}});
+  }
   return json_text({{"device", report.device},
                     {"parts", report.parts},
                     {"bandwidth_bytes_s", report.bandwidth},
                     {"results", results},
                     {"channel", channels},
-                    {"resident", residents}});
+                    {"resident", residents},
+                    {"compressible", gas}});
 }
 
 std::string as_text(const Report& report) {
@@ -165,6 +183,7 @@ std::string as_text(const Report& report) {
                         row.name, method_text(row.method), name(row.method.schedule), row.nodes, row.median(),
                         100 * row.spread(), row.bytes_per_node, 100 * row.share(report.bandwidth));
   }
+  text += report.gas.empty() ? "" : gas_text(report.gas);
   text += report.channels.empty() ? "" : channel_text(report.channels);
   return text + (report.residents.empty() ? "" : resident_text(report.residents));
 }
@@ -172,9 +191,9 @@ std::string as_text(const Report& report) {
 }  // namespace
 
 std::string bench(const BenchOptions& options, const Crew& crew, std::FILE* log) {
-  std::vector<std::string> all = {"vessel", "box", "channel", "resident"};
+  std::vector<std::string> all = {"vessel", "box", "nozzle", "cylinder", "airfoil", "channel", "resident"};
   // The last two choose their own parts.
-  all.resize(crew.is_one_process() ? all.size() : 2);
+  all.resize(all.size() - (crew.is_one_process() ? 0 : 2));
   for (const std::string& name : options.names) {
     if (std::ranges::count(all, name) == 0) {
       throw InputError(

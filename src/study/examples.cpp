@@ -2,8 +2,6 @@
 
 #include <map>
 
-#include "case/read_case.hpp"
-
 namespace bruit::study {
 
 namespace {
@@ -23,8 +21,8 @@ std::vector<std::string> example_names() {
   return names;
 }
 
-Case example_case(const std::string& name, const std::vector<std::string>& overrides) {
-  return parse_case(texts.at(name), name + ".toml", overrides);
+AnyCase any_example(const std::string& name, const std::vector<std::string>& overrides) {
+  return parse_any_case(texts.at(name), name + ".toml", overrides);
 }
 
 }  // namespace bruit::study

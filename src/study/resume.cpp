@@ -50,42 +50,62 @@ void note_patches(parallel::Archive& archive, const Simulation& simulation) {
 
 }  // namespace
 
-void note_case(parallel::Archive& archive, const Case& asked, const Plan& plan) {
-  for (const auto& [key, value] : deciding_keys(plan.resolved)) {
+void note_keys(parallel::Archive& archive, const CaseKeys& keys, const Case::Time& asked, double step) {
+  for (const auto& [key, value] : keys) {
     archive.texts[std::string(key_prefix) + key] = value;
   }
+  archive.numbers["time.step"] = {step};
+  archive.numbers["time.step_asked"] = {asked.step.value_or(step)};
+}
+
+CaseKeys noted_keys(const parallel::Archive& archive) {
+  CaseKeys keys;
+  for (const auto& [name, text] : archive.texts) {
+    if (name.starts_with(key_prefix)) {
+      keys[name.substr(key_prefix.size())] = text;
+    }
+  }
+  return keys;
+}
+
+void keep_time_step(const CaseFile& setup, Case::Time& time, parallel::Archive& archive) {
+  const double step = number_of(archive, "time.step");
+  const auto asks_for = [&](double other) { return std::abs(time.step.value_or(other) / other - 1) < 1e-9; };
+  if (!asks_for(step) && !asks_for(number_of(archive, "time.step_asked"))) {
+    throw InputError(
+        fmt::format("{}: time.step: the checkpoint is tied to a step of {:.6g} us; remove the key, or run "
+                    "without --resume",
+                    setup.where("time.step"), step * 1e6));
+  }
+  time.kept_step = step;
+}
+
+void refuse_earlier_end(const CaseFile& setup, const Timing& timing, std::int64_t kept_steps) {
+  if (timing.steps && *timing.steps < kept_steps) {
+    throw InputError(fmt::format(
+        "{}: the checkpoint is at step {}{}, past the end of the run; lengthen it in [time], or run without "
+        "--resume",
+        setup.where("time"), kept_steps,
+        timing.step > 0 ? fmt::format(" ({:.6g} s)", static_cast<double>(kept_steps) * timing.step) : ""));
+  }
+}
+
+void note_case(parallel::Archive& archive, const Case& asked, const Plan& plan) {
+  note_keys(archive, deciding_keys(plan.resolved), asked.time, plan.timing.step);
   archive.numbers["grid.spacing"] = {plan.resolved.spacing.value()};
-  archive.numbers["time.step"] = {plan.timing.step};
-  archive.numbers["time.step_asked"] = {asked.time.step.value_or(plan.timing.step)};
 }
 
 Case resumed_case(Case setup, parallel::Archive& archive) {
-  CaseKeys before;
-  for (const auto& [name, text] : archive.texts) {
-    if (name.starts_with(key_prefix)) {
-      before[name.substr(key_prefix.size())] = text;
-    }
-  }
+  CaseKeys before = noted_keys(archive);
   setup.spacing = setup.spacing.value_or(number_of(archive, "grid.spacing"));
   take_choice(setup.solver.collision, before["solver.collision"]);
   take_choice(setup.solver.turbulence, before["solver.turbulence"]);
-  refuse_changes(setup, before);
+  refuse_changes(setup, deciding_keys(setup), before);
   // A mean that is under way would otherwise be lost with a forgotten --set.
   if (!setup.output.average_from && archive.numbers.contains("mean.from")) {
     setup.output.average_from = number_of(archive, "mean.from");
   }
-
-  const double step = number_of(archive, "time.step");
-  const auto asks_for = [&](double other) {
-    return std::abs(setup.time.step.value_or(other) / other - 1) < 1e-9;
-  };
-  if (!asks_for(step) && !asks_for(number_of(archive, "time.step_asked"))) {
-    throw InputError(
-        fmt::format("{}: time.step: the checkpoint's lattice is scaled to a step of {:.6g} us; remove the "
-                    "key, or run without --resume",
-                    setup.where("time.step"), step * 1e6));
-  }
-  setup.time.kept_step = step;
+  keep_time_step(setup, setup.time, archive);
   return setup;
 }
 

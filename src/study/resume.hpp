@@ -1,9 +1,17 @@
 // Ties a checkpoint to its case, so that a run carries on only with the flow that it had.
 #pragma once
 
+#include "case/case_keys.hpp"
 #include "study/simulation.hpp"
 
 namespace bruit::study {
+
+// For a case of any model: its deciding keys and its time step, as that was asked for and as it was planned.
+void note_keys(parallel::Archive& archive, const CaseKeys& keys, const Case::Time& asked, double step);
+CaseKeys noted_keys(const parallel::Archive& archive);
+// Sets `time.kept_step`. Throws InputError if the case asks for another.
+void keep_time_step(const CaseFile& setup, Case::Time& time, parallel::Archive& archive);
+void refuse_earlier_end(const CaseFile& setup, const Timing& timing, std::int64_t kept_steps);
 
 // Notes the case, as it was `asked` and as it was planned.
 void note_case(parallel::Archive& archive, const Case& asked, const Plan& plan);

@@ -37,6 +37,18 @@ constexpr auto suites = std::to_array<Suite>({
     {"fda-turbulent", validate_fda_turbulent, false},
     {"stenosis", validate_stenosis, false},
     {"long-pipe", validate_long_pipe, false},
+    {"nozzle", validate_nozzle, true},
+    {"diamond", validate_diamond, true},
+    {"bump", validate_bump, true},
+    {"sod", validate_sod, true},
+    {"gas-vortex", validate_gas_vortex, true},
+    {"naca", validate_naca, true},
+    {"cone", validate_cone, true},
+    {"couette", validate_couette, true},
+    {"plate", validate_plate, true},
+    {"naca-laminar", validate_naca_laminar, true},
+    {"dual-time", validate_dual_time, true},
+    {"gas-cylinder", validate_gas_cylinder, false},
 });
 
 std::vector<Suite> chosen_suites(const ValidateOptions& options) {

@@ -18,7 +18,7 @@ class CaseFile : public testing::Test {
   CaseFile() { folder.write("aorta.stl", "solid"); }
 
   Case read(const std::string& text, const std::vector<std::string>& overrides = {}) const {
-    return read_case(folder.write("case.toml", text), overrides);
+    return std::get<Case>(read_any_case(folder.write("case.toml", text), overrides));
   }
 
   // The message, without the scratch folder at its start.

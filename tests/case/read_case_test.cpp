@@ -144,7 +144,7 @@ TEST_F(CaseFile, LeavesAutomaticChoicesUnset) {
 TEST_F(CaseFile, ItsTextReadsBackExactlyFromAnotherFolder) {
   const Case first = read(full);
   const std::string text = case_text(first);
-  const Case second = read_case(Scratch().write("resolved.toml", text), {});
+  const Case second = std::get<Case>(read_any_case(Scratch().write("resolved.toml", text), {}));
   expect_full(second);
   EXPECT_EQ(flow_of(second).values(), flow_of(first).values());
   EXPECT_EQ(second.boundaries[0].at, first.boundaries[0].at);
@@ -220,7 +220,7 @@ TEST_F(CaseFile, RefusesWrongTypesRangesAndGaps) {
   expect_message(fault(fed), "case.toml:1: ", "no outlets");
   expect_message(fault(fed + "[outlets.end]"), "case.toml:6: ", "no rule");
   expect_message(fault(fed + "[outlets.root]\nshare = 1"), "case.toml:6: ", "same name");
-  expect_message(refusal([] { read_case("absent.toml", {}); }), "absent.toml: ", "cannot read");
+  expect_message(refusal([] { read_any_case("absent.toml", {}); }), "absent.toml: ", "cannot read");
 }
 
 TEST_F(CaseFile, SharesMustAddUp) {

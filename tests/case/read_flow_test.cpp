@@ -133,12 +133,12 @@ TEST_F(WithData, RealWaveformsHaveTheirPeriodsAndMeans) {
   for (const auto& [file, keys, period, mean] : examples) {
     SCOPED_TRACE(file);
     const Case setup =
-        read_case(folder.write("case.toml", minimal),
-                  {fmt::format("inlets.root.flow={{ file = '{}', {} }}", (data / file).string(), keys)});
+        std::get<Case>(read_any_case(folder.write("case.toml", minimal),
+                  {fmt::format("inlets.root.flow={{ file = '{}', {} }}", (data / file).string(), keys)}));
     EXPECT_DOUBLE_EQ(flow_of(setup).period(), period);
     EXPECT_NEAR(flow_of(setup).mean() * 1e6, mean, 1e-3);
     EXPECT_EQ(setup.warnings.size(), file == "waveforms/sv_rom_inflow.flow" ? 1U : 0U);
-    const Case again = read_case(folder.write("again.toml", case_text(setup)), {});
+    const Case again = std::get<Case>(read_any_case(folder.write("again.toml", case_text(setup)), {}));
     EXPECT_EQ(flow_of(again).times(), flow_of(setup).times());
     EXPECT_EQ(flow_of(again).values(), flow_of(setup).values());
   }

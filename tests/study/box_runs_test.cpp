@@ -326,8 +326,9 @@ TEST(BoxInput, AnInletWithNoWayOutIsRefused) {
 
 TEST(Examples, AllReadBackFromTheirResolvedText) {
   for (const std::string& name : study::example_names()) {
-    const std::string text = case_text(study::example_case(name));
-    EXPECT_EQ(case_text(parse_case(text, "again.toml", {})), text) << name;
+    const auto text_of = [](const auto& setup) { return case_text(setup); };
+    const std::string text = std::visit(text_of, study::any_example(name));
+    EXPECT_EQ(std::visit(text_of, parse_any_case(text, "again.toml", {})), text) << name;
   }
 }
 

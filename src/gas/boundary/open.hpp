@@ -25,7 +25,8 @@ BRUIT_INLINE Primitive<T> far_state(const Flight<T>& flight, const Vec2<T>& plac
 
 // The free stream says which waves enter, so that no node flickers between two rules.
 template <class T>
-BRUIT_INLINE Primitive<T> at_far_field(const Primitive<T>& inner, const Primitive<T>& far, const Vec2<T>& normal) {
+BRUIT_INLINE Primitive<T> at_far_field(const Primitive<T>& inner, const Primitive<T>& far,
+                                       const Vec2<T>& normal) {
   const T outflow = dot(far.velocity, normal);
   if (magnitude(outflow) >= 1) {
     return outflow > 0 ? inner : far;
@@ -46,13 +47,15 @@ BRUIT_INLINE Primitive<T> at_outlet(const Primitive<T>& inner, T pressure, const
     return inner;
   }
   const T rise = (pressure - inner.pressure) * quick_inverse(sound);
-  return {inner.density + rise * quick_inverse(sound), inner.velocity - normal * (rise * quick_inverse(inner.density)), pressure};
+  return {inner.density + rise * quick_inverse(sound),
+          inner.velocity - normal * (rise * quick_inverse(inner.density)), pressure};
 }
 
 // A subsonic inlet has the free stream's direction, total pressure and total temperature. One Newton step
 // finds the speed that fits the wave that leaves, which is exact once the flow has settled.
 template <class T>
-BRUIT_INLINE Primitive<T> at_inlet(const Primitive<T>& inner, const Vec2<T>& stream, const Vec2<T>& normal, T gamma) {
+BRUIT_INLINE Primitive<T> at_inlet(const Primitive<T>& inner, const Vec2<T>& stream, const Vec2<T>& normal,
+                                   T gamma) {
   if (dot(stream, stream) >= 1) {
     return {1, stream, 1 / gamma};
   }
@@ -66,7 +69,8 @@ BRUIT_INLINE Primitive<T> at_inlet(const Primitive<T>& inner, const Vec2<T>& str
   const Primitive<T> guess = at_speed(speed);
   const T impedance = quick_root(gamma * inner.pressure * inner.density);
   const T excess = guess.pressure - inner.pressure + impedance * dot(guess.velocity - inner.velocity, normal);
-  return at_speed(larger(speed + excess / (guess.density * speed - impedance * dot(direction, normal)), T(0)));
+  return at_speed(
+      larger(speed + excess / (guess.density * speed - impedance * dot(direction, normal)), T(0)));
 }
 
 }  // namespace bruit::gas

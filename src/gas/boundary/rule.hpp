@@ -27,8 +27,14 @@ struct Rule {
 
   template <class To>
   Rule<To> as() const {
-    return {opening, wall, open_normal.template as<To>(), from_vortex.template as<To>(), To(outlet_pressure),
-            wall_normal.template as<To>(), wall_velocity.template as<To>(), To(wall_temperature)};
+    return {opening,
+            wall,
+            open_normal.template as<To>(),
+            from_vortex.template as<To>(),
+            To(outlet_pressure),
+            wall_normal.template as<To>(),
+            wall_velocity.template as<To>(),
+            To(wall_temperature)};
   }
 
   // What the cells let out through a sharp corner's faces, and must be given back.
@@ -41,9 +47,10 @@ struct Rule {
   BRUIT_INLINE Conserved<Real> applied(Conserved<Real> u, const Flight<Real>& flight, Real gamma) const {
     if (opening != Opening::none) {
       const Primitive<Real> inner = primitive(u, gamma);
-      u = conserved(opening == Opening::inlet    ? at_inlet(inner, flight.velocity, open_normal, gamma)
-                    : opening == Opening::outlet ? at_outlet(inner, outlet_pressure, open_normal, gamma)
-                                                 : at_far_field(inner, far_state(flight, from_vortex, gamma), open_normal),
+      u = conserved(opening == Opening::inlet ? at_inlet(inner, flight.velocity, open_normal, gamma)
+                    : opening == Opening::outlet
+                        ? at_outlet(inner, outlet_pressure, open_normal, gamma)
+                        : at_far_field(inner, far_state(flight, from_vortex, gamma), open_normal),
                     gamma);
     }
     if (wall == Wall::slip) {

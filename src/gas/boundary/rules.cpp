@@ -19,7 +19,10 @@ struct End {
 };
 
 Opening opening_of(PatchKind kind) {
-  return kind == PatchKind::inlet ? Opening::inlet : kind == PatchKind::outlet ? Opening::outlet : kind == PatchKind::farfield ? Opening::far_field : Opening::none;
+  return kind == PatchKind::inlet      ? Opening::inlet
+         : kind == PatchKind::outlet   ? Opening::outlet
+         : kind == PatchKind::farfield ? Opening::far_field
+                                       : Opening::none;
 }
 
 // Where two kinds meet, the later of Opening holds.
@@ -45,7 +48,9 @@ void set_slip(Rule<double>& rule, const std::vector<End>& walls, double depth) {
     rule.wall = Wall::slip;
     rule.wall_normal = unit_of(normal);
   } else {
-    rule.wall = dot(first.face->normal, unit_of(last.away)) > -1e-9 * std::hypot(first.away.x, first.away.y) ? Wall::sharp : Wall::stuck;
+    rule.wall = dot(first.face->normal, unit_of(last.away)) > -1e-9 * std::hypot(first.away.x, first.away.y)
+                    ? Wall::sharp
+                    : Wall::stuck;
     rule.wall_normal = normal * depth;
   }
 }
@@ -58,7 +63,8 @@ void set_wall(Rule<double>& rule, const Problem& problem, const std::vector<End>
     if (is_no_slip(problem, patch)) {
       const Condition& condition = problem.conditions[patch];
       const Vector along = unit_of(end.away);
-      if (rule.wall != Wall::stuck || dot(condition.velocity, condition.velocity) < dot(rule.wall_velocity, rule.wall_velocity)) {
+      if (rule.wall != Wall::stuck ||
+          dot(condition.velocity, condition.velocity) < dot(rule.wall_velocity, rule.wall_velocity)) {
         rule.wall_velocity = along * dot(condition.velocity, along);
       }
       rule.wall = Wall::stuck;
@@ -78,7 +84,8 @@ std::map<int, Rule<double>> rules_of(const Problem& problem, const Topology& mes
   std::map<int, std::vector<End>> ends;
   for (const Face& face : mesh.faces()) {
     for (const int end : {0, 1}) {
-      ends[mesh.original(face.nodes[end])].push_back({&face, mesh.place(face.nodes[1 - end]) - mesh.place(face.nodes[end])});
+      ends[mesh.original(face.nodes[end])].push_back(
+          {&face, mesh.place(face.nodes[1 - end]) - mesh.place(face.nodes[end])});
     }
   }
   std::map<int, Rule<double>> rules;

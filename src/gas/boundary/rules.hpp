@@ -14,7 +14,8 @@ std::map<int, Rule<double>> rules_of(const Problem& problem, const Topology& mes
 
 // Whether a patch holds the gas still.
 inline bool is_no_slip(const Problem& problem, int patch) {
-  return problem.scheme.viscous && problem.grid.patches[patch].kind == geometry::PatchKind::wall && !problem.conditions[patch].slips;
+  return problem.scheme.viscous && problem.grid.patches[patch].kind == geometry::PatchKind::wall &&
+         !problem.conditions[patch].slips;
 }
 
 }  // namespace bruit::gas

@@ -47,7 +47,8 @@ class SeamBuilder {
   }
 
   bool fits() const {
-    return seam_.nodes <= SmallTile::sourced_nodes && seam_.inner_cells <= SmallTile::inner_cells && seam_.cells <= SmallTile::outer_cells;
+    return seam_.nodes <= SmallTile::sourced_nodes && seam_.inner_cells <= SmallTile::inner_cells &&
+           seam_.cells <= SmallTile::outer_cells;
   }
 
   void add_to(Tiles& tiles, parallel::Numbering& numbering, const std::function<int(int)>& rule_of) {
@@ -59,7 +60,8 @@ class SeamBuilder {
     for (int k = 0; k < nodes_.size(); ++k) {
       tiles.nodes.push_back({numbering.place_of(nodes_.items[k]), rule_of(nodes_.items[k]),
                              static_cast<int>(tiles.corners.size()), static_cast<int>(tiles.edges.size()),
-                             static_cast<std::int16_t>(corners_[k].size()), static_cast<std::int16_t>(edges_[k].size())});
+                             static_cast<std::int16_t>(corners_[k].size()),
+                             static_cast<std::int16_t>(edges_[k].size())});
       tiles.corners.insert(tiles.corners.end(), corners_[k].begin(), corners_[k].end());
       tiles.edges.insert(tiles.edges.end(), edges_[k].begin(), edges_[k].end());
     }
@@ -90,11 +92,14 @@ class SeamBuilder {
     std::vector<std::array<int, 3>> lines;
     for (const Corner& here : mesh_.corners_at(node)) {
       for (const int there : {(here.corner + 1) % 4, (here.corner + 3) % 4}) {
-        const std::array<std::optional<int>, 3> line = {mesh_.behind(here, there), mesh_.nodes_of(here.cell)[there],
+        const std::array<std::optional<int>, 3> line = {mesh_.behind(here, there),
+                                                        mesh_.nodes_of(here.cell)[there],
                                                         mesh_.behind({here.cell, there}, here.corner)};
         std::array<int, 3> originals{};
-        std::ranges::transform(line, originals.begin(), [&](std::optional<int> at) { return at ? mesh_.original(*at) : -1; });
-        const auto reach = static_cast<std::int16_t>(2 * cells_(here.cell) + (here.corner + there == 3 ? 1 : 0));
+        std::ranges::transform(line, originals.begin(),
+                               [&](std::optional<int> at) { return at ? mesh_.original(*at) : -1; });
+        const auto reach =
+            static_cast<std::int16_t>(2 * cells_(here.cell) + (here.corner + there == 3 ? 1 : 0));
         const auto same = static_cast<std::size_t>(std::ranges::find(lines, originals) - lines.begin());
         if (same < edges.size()) {
           edges[same].reaches[1] = reach;
@@ -148,11 +153,13 @@ parallel::Numbering share_rows(const Topology& mesh, const parallel::Team& team)
     rows.insert(rows.end(), mesh.nj(block), mesh.ni(block));
   }
   if (std::ssize(rows) < team.parts()) {
-    throw InputError(fmt::format("the grid has {} rows of nodes, too few for {} parts; use fewer", rows.size(), team.parts()));
+    throw InputError(fmt::format("the grid has {} rows of nodes, too few for {} parts; use fewer",
+                                 rows.size(), team.parts()));
   }
   const std::vector<int> cuts = parallel::split_evenly(rows, team.parts(), 1);
   const auto start = [&](int row) {
-    return static_cast<int>(std::accumulate(rows.begin(), rows.begin() + std::clamp<int>(row, 0, rows.size()), std::int64_t{0}));
+    return static_cast<int>(
+        std::accumulate(rows.begin(), rows.begin() + std::clamp<int>(row, 0, rows.size()), std::int64_t{0}));
   };
   const int first = cuts[team.part()];
   const int end = cuts[team.part() + 1];
@@ -173,7 +180,8 @@ Tiles make_tiles(const Topology& mesh, parallel::Numbering& numbering, const std
     const int end_read = std::min(end_row + 2, mesh.nj(block));
     for (int j = std::max(first_row - 2, 0); j + 4 < end_read; j += rows - 4) {
       for (int i = 0; i + 4 < ni; i += columns - 4) {
-        tiles.rectangles.push_back({numbering.place_of(mesh.number({block, i, j})), ni, std::min(columns, ni - i), std::min(rows, end_read - j)});
+        tiles.rectangles.push_back({numbering.place_of(mesh.number({block, i, j})), ni,
+                                    std::min(columns, ni - i), std::min(rows, end_read - j)});
       }
     }
     const std::vector<int> nodes = seam_nodes(mesh, block, first_row, end_row);

@@ -33,8 +33,11 @@ Topology::Topology(const geometry::BlockGrid& grid, int stride) : grid_(&grid), 
         const Vec2<double> along = place(node_at(end)) - place(node_at(start));
         const Vec2<double> even = place(nodes[2]) - place(nodes[0]);
         const Vec2<double> odd = place(nodes[3]) - place(nodes[1]);
-        const bool has_cell_on_left = (even.x * odd.y > even.y * odd.x) == (end.corner == (start.corner + 1) % 4);
-        faces_.push_back({patch, {node_at(start), node_at(end)}, Vec2<double>{along.y, -along.x} * (has_cell_on_left ? 1 : -1)});
+        const bool has_cell_on_left =
+            (even.x * odd.y > even.y * odd.x) == (end.corner == (start.corner + 1) % 4);
+        faces_.push_back({patch,
+                          {node_at(start), node_at(end)},
+                          Vec2<double>{along.y, -along.x} * (has_cell_on_left ? 1 : -1)});
       }
     }
   }

@@ -1,7 +1,6 @@
 #include "gas/multigrid/multigrid.hpp"
 
 #include <bit>
-#include <cstdlib>
 
 #include "geometry/blocks/split_grid.hpp"
 
@@ -14,16 +13,22 @@ using parallel::Numbering;
 // centre.
 class Coarse {
  public:
-  Coarse(const Topology& finest, const geometry::BlockGrid& grid, int stride) : mesh(grid, stride), finest_(finest) {}
+  Coarse(const Topology& finest, const geometry::BlockGrid& grid, int stride)
+      : mesh(grid, stride), finest_(finest) {}
 
-  int on_finest(const Index& at) const { return finest_.number({at.block, at.i * mesh.stride(), at.j * mesh.stride()}); }
+  int on_finest(const Index& at) const {
+    return finest_.number({at.block, at.i * mesh.stride(), at.j * mesh.stride()});
+  }
   // The last row and column number no cells.
   int centre(const Index& at) const {
-    const auto middle = [&](int line, int lines) { return std::min(line * mesh.stride() + mesh.stride() / 2, lines - 1); };
+    const auto middle = [&](int line, int lines) {
+      return std::min(line * mesh.stride() + mesh.stride() / 2, lines - 1);
+    };
     return finest_.number({at.block, middle(at.i, finest_.ni(at.block)), middle(at.j, finest_.nj(at.block))});
   }
 
-  Numbering share(const parallel::Team& team, const Numbering& of_finest, int (Coarse::*anchor)(const Index&) const) const {
+  Numbering share(const parallel::Team& team, const Numbering& of_finest,
+                  int (Coarse::*anchor)(const Index&) const) const {
     const auto first_from = [&](int finest_node) {
       int low = 0;
       for (int high = mesh.nodes(); low < high;) {
@@ -42,8 +47,9 @@ class Coarse {
 };
 
 template <class Real>
-std::vector<CoarseCell<Real>> list_cells(const Coarse& grid, const Numbering& cells, const Topology& finer_mesh,
-                                         const Numbering& finer, const Numbering& finest, bool axisymmetric) {
+std::vector<CoarseCell<Real>> list_cells(const Coarse& grid, const Numbering& cells,
+                                         const Topology& finer_mesh, const Numbering& finer,
+                                         const Numbering& finest, bool axisymmetric) {
   std::vector<CoarseCell<Real>> list;
   grid.mesh.for_each(cells.first(), cells.end(), [&](const Index& at, int cell) {
     // A number without a cell is worked on like the rest, and never read.
@@ -53,18 +59,22 @@ std::vector<CoarseCell<Real>> list_cells(const Coarse& grid, const Numbering& ce
     const std::array<int, 4> nodes = grid.mesh.nodes_of(cell);
     const auto place = [&](int k) { return grid.mesh.place(nodes[k]); };
     const Cell<double> shape = cell_of(place(0), place(1), place(2), place(3), axisymmetric);
-    list.push_back({{shape.towards_2.as<Real>(), shape.towards_3.as<Real>(), Real(shape.area), Real(shape.depth)},
-                    finest.owned_place(grid.centre(at)),
-                    finer.owned_place(finer_mesh.number({at.block, 2 * at.i + 1, 2 * at.j + 1}))});
+    list.push_back(
+        {{shape.towards_2.as<Real>(), shape.towards_3.as<Real>(), Real(shape.area), Real(shape.depth)},
+         finest.owned_place(grid.centre(at)),
+         finer.owned_place(finer_mesh.number({at.block, 2 * at.i + 1, 2 * at.j + 1}))});
   });
   return list;
 }
 
-std::vector<Parents> list_parents(const Topology& finer_mesh, const Numbering& finer, const Topology& mesh, Numbering& nodes) {
+std::vector<Parents> list_parents(const Topology& finer_mesh, const Numbering& finer, const Topology& mesh,
+                                  Numbering& nodes) {
   std::vector<Parents> list;
   list.reserve(finer.end() - finer.first());
   finer_mesh.for_each(finer.first(), finer.end(), [&](const Index& at, int) {
-    const auto parent = [&](int up_i, int up_j) { return nodes.place_of(mesh.number({at.block, (at.i + up_i) / 2, (at.j + up_j) / 2})); };
+    const auto parent = [&](int up_i, int up_j) {
+      return nodes.place_of(mesh.number({at.block, (at.i + up_i) / 2, (at.j + up_j) / 2}));
+    };
     list.push_back({{parent(0, 0), parent(1, 1), parent(1, 0), parent(0, 1)}});
   });
   return list;
@@ -89,8 +99,8 @@ struct Multigrid<Real>::Level {
 };
 
 template <class Real>
-Multigrid<Real>::Multigrid(const compute::Device& device, const parallel::Team& team, const Problem& problem, int cases,
-                           const Numbering& finest, const std::function<int(int)>& rule_of)
+Multigrid<Real>::Multigrid(const compute::Device& device, const parallel::Team& team, const Problem& problem,
+                           int cases, const Numbering& finest, const std::function<int(int)>& rule_of)
     : device_(device), rules_(device, 0), first_(finest.owned_place(finest.first())) {
   const Topology finest_mesh(problem.grid, 1);
   std::vector<Numbering> numberings;
@@ -108,18 +118,24 @@ Multigrid<Real>::Multigrid(const compute::Device& device, const parallel::Team& 
       for (const Corner& corner : grid.mesh.corners_at(node)) {
         listed.push_back(4 * cells.place_of(corner.cell) + corner.corner);
       }
-      nodes.push_back({first, static_cast<int>(listed.size()), finest.owned_place(grid.on_finest(at)), rule_of(grid.on_finest(at))});
+      nodes.push_back({first, static_cast<int>(listed.size()), finest.owned_place(grid.on_finest(at)),
+                       rule_of(grid.on_finest(at))});
     });
     const std::int64_t case_stride = std::int64_t{4} * cells.size();
-    levels_.push_back({{device, list_cells<Real>(grid, cells, finer_mesh, finer, finest, problem.scheme.axisymmetric)},
-                       {device, nodes}, {device, listed}, {device, list_parents(finer_mesh, finer, grid.mesh, own)},
-                       case_stride, {device, static_cast<std::size_t>(cases * case_stride)}});
+    levels_.push_back(
+        {{device, list_cells<Real>(grid, cells, finer_mesh, finer, finest, problem.scheme.axisymmetric)},
+         {device, nodes},
+         {device, listed},
+         {device, list_parents(finer_mesh, finer, grid.mesh, own)},
+         case_stride,
+         {device, static_cast<std::size_t>(cases * case_stride)}});
     constexpr int numbers = 4 * WeightedShare<Real>::numbers;
     std::vector<std::int64_t> offsets(cases * numbers);
     for (int k = 0; k < std::ssize(offsets); ++k) {
       offsets[k] = k / numbers * case_stride * WeightedShare<Real>::numbers + k % numbers;
     }
-    levels_.back().shares_halo = cells.halo(device, levels_.back().shares.data(), sizeof(Real), numbers, offsets);
+    levels_.back().shares_halo =
+        cells.halo(device, levels_.back().shares.data(), sizeof(Real), numbers, offsets);
   }
   for (std::size_t k = 0; k < levels_.size(); ++k) {
     levels_[k].changes.emplace(device, numberings[k], cases);
@@ -136,24 +152,28 @@ Multigrid<Real>::~Multigrid() = default;
 
 template <class Real>
 void Multigrid<Real>::correct(const SweepView<Real>& view) {
-  static const auto env=[](const char* n,double d){return getenv(n)?atof(getenv(n)):d;};
-  static const Real k0=env("K0",1),k1=env("K1",0.5),k2=env("K2",0.5);
   const auto cycle = [&](std::size_t items) {
-    return Cycle<Real>{view.scheme, view.flights, view.rules, view.next, static_cast<std::uint32_t>(items), {k0,k1,k2,0}};
+    return Cycle<Real>{view.scheme, view.flights, view.rules, view.next, static_cast<std::uint32_t>(items)};
   };
-  const auto run = [&](const auto& task) { compute::for_each(device_, std::int64_t{task.cycle.items} * view.cases, task); };
-  const auto finer = [&](std::size_t level, const Field<Real>& finest) { return level == 0 ? finest : levels_[level - 1].changes->field(); };
+  const auto run = [&](const auto& task) {
+    compute::for_each(device_, std::int64_t{task.cycle.items} * view.cases, task);
+  };
+  const auto finer = [&](std::size_t level, const Field<Real>& finest) {
+    return level == 0 ? finest : levels_[level - 1].changes->field();
+  };
   for (std::size_t k = 0; k < levels_.size(); ++k) {
     Level& level = levels_[k];
-    run(DistributeChanges<Real>{cycle(level.cells.size()), level.cells.data(), finer(k, view.changes), level.shares.data(), level.case_stride});
+    run(DistributeChanges<Real>{cycle(level.cells.size()), level.cells.data(), finer(k, view.changes),
+                                level.shares.data(), level.case_stride});
     parallel::exchange(level.shares_halo);
-    run(GatherChanges<Real>{cycle(level.nodes.size()), level.nodes.data(), level.listed.data(), level.shares.data(), level.case_stride, level.changes->field()});
+    run(GatherChanges<Real>{cycle(level.nodes.size()), level.nodes.data(), level.listed.data(),
+                            level.shares.data(), level.case_stride, level.changes->field()});
   }
   for (std::size_t k = levels_.size(); k-- > 0;) {
     Level& level = levels_[k];
     level.changes->refresh_ghosts();
-    run(InterpolateChanges<Real>{cycle(level.parents.size()), level.parents.data(), level.changes->field(), finer(k, view.next),
-                                 k == 0 ? first_ : 0, k == 0 ? rules_.data() : nullptr});
+    run(InterpolateChanges<Real>{cycle(level.parents.size()), level.parents.data(), level.changes->field(),
+                                 finer(k, view.next), k == 0 ? first_ : 0, k == 0 ? rules_.data() : nullptr});
   }
 }
 
@@ -161,7 +181,8 @@ template <class Real>
 std::size_t Multigrid<Real>::bytes() const {
   std::size_t total = rules_.bytes();
   for (const Level& level : levels_) {
-    total += level.cells.bytes() + level.nodes.bytes() + level.listed.bytes() + level.parents.bytes() + level.shares.bytes() + level.changes->numbers().bytes();
+    total += level.cells.bytes() + level.nodes.bytes() + level.listed.bytes() + level.parents.bytes() +
+             level.shares.bytes() + level.changes->numbers().bytes();
   }
   return total;
 }

@@ -1,5 +1,6 @@
-// Ni's multigrid. A coarse cell takes the change of the finer grid's node at its centre as its own, and distributes it as
-// a fine cell would, with its own longer time step. The changes of all grids are then interpolated and added.
+// Ni's multigrid. A coarse cell takes the change of the finer grid's node at its centre as its own, and
+// distributes it as a fine cell would, with its own longer time step. The changes of all grids are then
+// interpolated and added.
 //
 // The finest change holds the smoothing and the boundaries, so every correction vanishes with it, and the
 // answer is that of the single grid.
@@ -48,15 +49,20 @@ struct Cycle {
   const Rule<Real>* rules;
   Field<Real> state;  // after the finest grid's iteration
   std::uint32_t items;
-  Real k[4];
 
-  BRUIT_INLINE int case_of(std::int64_t job) const { return static_cast<int>(static_cast<std::uint32_t>(job) / items); }
-  BRUIT_INLINE int item_of(std::int64_t job) const { return static_cast<int>(static_cast<std::uint32_t>(job) % items); }
+  BRUIT_INLINE int case_of(std::int64_t job) const {
+    return static_cast<int>(static_cast<std::uint32_t>(job) / items);
+  }
+  BRUIT_INLINE int item_of(std::int64_t job) const {
+    return static_cast<int>(static_cast<std::uint32_t>(job) % items);
+  }
 
   // As much of a change as the boundary allows.
-  BRUIT_INLINE Conserved<Real> allowed(const Conserved<Real>& change, int which_case, int place, int rule) const {
+  BRUIT_INLINE Conserved<Real> allowed(const Conserved<Real>& change, int which_case, int place,
+                                       int rule) const {
     const Conserved<Real> u = state.of_case(which_case)[place];
-    return rules[rule].applied(u + change, flights[which_case], scheme.gamma) - rules[rule].applied(u, flights[which_case], scheme.gamma);
+    return rules[rule].applied(u + change, flights[which_case], scheme.gamma) -
+           rules[rule].applied(u, flights[which_case], scheme.gamma);
   }
 };
 
@@ -81,8 +87,13 @@ struct DistributeChanges {
     // Where a dual time step rules a cell, the finer grid has already done all that there is to do.
     const Real kept = 1 - cell.shape.volume() * flight.time_rate * quick_inverse(weight);
     const Conserved<Real> change = finer.of_case(which)[cell.finer] * kept;
-    const Shares<Real> found = distribute(change * (weight / 4), change * cycle.k[2], cell.shape, flow, gamma, cycle.scheme.axisymmetric);
-    each<4>([&]<int k>() { shares[which * case_stride + 4 * cycle.item_of(job) + k] = {found.corner[k], weight}; });
+    // The second-order term is that of a Courant number of 1, which damps long waves best and is still
+    // stable.
+    const Shares<Real> found = distribute(change * (weight / 4), change * (cycle.scheme.inverse_courant / 2),
+                                          cell.shape, flow, gamma, cycle.scheme.axisymmetric);
+    each<4>([&]<int k>() {
+      shares[which * case_stride + 4 * cycle.item_of(job) + k] = {found.corner[k], weight};
+    });
   }
 };
 
@@ -107,7 +118,8 @@ struct GatherChanges {
       sum = {sum.change + share.change, sum.weight + share.weight};
     }
     const Conserved<Real> change = sum.change * (4 * quick_inverse(sum.weight));
-    changes.of_case(which).set(cycle.item_of(job), node.rule < 0 ? change : cycle.allowed(change, which, node.finest, node.rule));
+    changes.of_case(which).set(cycle.item_of(job),
+                               node.rule < 0 ? change : cycle.allowed(change, which, node.finest, node.rule));
   }
 };
 
@@ -129,7 +141,8 @@ struct InterpolateChanges {
     const auto [from] = parents[item];
     const Field<Real> changes = coarser.of_case(which);
     // In pairs, so that the copies of a node agree whichever way their blocks run.
-    Conserved<Real> change = ((changes[from[0]] + changes[from[1]]) + (changes[from[2]] + changes[from[3]])) * Real(0.25);
+    Conserved<Real> change =
+        ((changes[from[0]] + changes[from[1]]) + (changes[from[2]] + changes[from[3]])) * Real(0.25);
     if (rules != nullptr && rules[item] >= 0) {
       change = cycle.allowed(change, which, first + item, rules[item]);
     }

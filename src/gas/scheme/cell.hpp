@@ -19,12 +19,15 @@ struct Cell {
 };
 
 template <class T>
-BRUIT_INLINE Cell<T> cell_of(const Vec2<T>& p0, const Vec2<T>& p1, const Vec2<T>& p2, const Vec2<T>& p3, bool axisymmetric) {
+BRUIT_INLINE Cell<T> cell_of(const Vec2<T>& p0, const Vec2<T>& p1, const Vec2<T>& p2, const Vec2<T>& p3,
+                             bool axisymmetric) {
   const Vec2<T> even = p2 - p0;
   const Vec2<T> odd = p3 - p1;
   const T twice_area = even.x * odd.y - even.y * odd.x;
   const T half = select(twice_area < T(0), T(-0.5), T(0.5));
-  return {{odd.y * half, -odd.x * half}, {-even.y * half, even.x * half}, twice_area * half,
+  return {{odd.y * half, -odd.x * half},
+          {-even.y * half, even.x * half},
+          twice_area * half,
           axisymmetric ? T(0.25) * (p0.y + p1.y + p2.y + p3.y) : T(1)};
 }
 
@@ -34,7 +37,8 @@ struct Shares {
   Conserved<T> corner[4];
 
   // All get `common`. The others are fluxes across the diagonals, into corners 2 and 3.
-  BRUIT_INLINE static Shares of(const Conserved<T>& common, const Conserved<T>& to_2, const Conserved<T>& to_3) {
+  BRUIT_INLINE static Shares of(const Conserved<T>& common, const Conserved<T>& to_2,
+                                const Conserved<T>& to_3) {
     return {{common - to_2, common - to_3, common + to_2, common + to_3}};
   }
 };

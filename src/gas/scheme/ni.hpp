@@ -37,7 +37,8 @@ struct Pace {
 inline constexpr double least_smoothing_mach = 0.1;
 
 template <bool lean, class T, class Real>
-BRUIT_INLINE Pace<T> pace_of(const Cell<T>& cell, const Centre<T>& flow, const Scheme<Real>& scheme, const Flight<Real>& flight) {
+BRUIT_INLINE Pace<T> pace_of(const Cell<T>& cell, const Centre<T>& flow, const Scheme<Real>& scheme,
+                             const Flight<Real>& flight) {
   const T square_i = dot(cell.across_i(), cell.across_i());
   const T square_j = dot(cell.across_j(), cell.across_j());
   const T sound_i = quick_root(flow.temperature * square_i);
@@ -58,7 +59,8 @@ BRUIT_INLINE Pace<T> pace_of(const Cell<T>& cell, const Centre<T>& flow, const S
   }
   pace.weight = pace.weight * T(scheme.inverse_courant) + cell.area * T(scheme.inverse_step);
   if constexpr (!lean) {
-    pace = {(pace.weight + cell.area * T(flight.time_rate)) * cell.depth, pace.reach_i * cell.depth, pace.reach_j * cell.depth};
+    pace = {(pace.weight + cell.area * T(flight.time_rate)) * cell.depth, pace.reach_i * cell.depth,
+            pace.reach_j * cell.depth};
   }
   return pace;
 }
@@ -66,10 +68,14 @@ BRUIT_INLINE Pace<T> pace_of(const Cell<T>& cell, const Centre<T>& flow, const S
 // By the trapezium rule. Round an axis, fluxes are weighted by the radius and the pressure pushes outwards.
 template <class T>
 BRUIT_INLINE Conserved<T> residual_of(const Point<T> (&p)[4], const Cell<T>& cell, bool axisymmetric) {
-  const auto flux = [&](int k, const Vec2<T>& normal) { return p[k].flux(axisymmetric ? normal * p[k].place.y : normal); };
-  Conserved<T> residual = (flux(2, cell.towards_2) - flux(0, cell.towards_2)) + (flux(3, cell.towards_3) - flux(1, cell.towards_3));
+  const auto flux = [&](int k, const Vec2<T>& normal) {
+    return p[k].flux(axisymmetric ? normal * p[k].place.y : normal);
+  };
+  Conserved<T> residual = (flux(2, cell.towards_2) - flux(0, cell.towards_2)) +
+                          (flux(3, cell.towards_3) - flux(1, cell.towards_3));
   if (axisymmetric) {
-    residual.momentum.y -= T(0.25) * cell.area * (p[0].pressure + p[1].pressure + p[2].pressure + p[3].pressure);
+    residual.momentum.y -=
+        T(0.25) * cell.area * (p[0].pressure + p[1].pressure + p[2].pressure + p[3].pressure);
   }
   return residual;
 }

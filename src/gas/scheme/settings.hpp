@@ -23,8 +23,8 @@ struct Scheme {
 
   template <class To>
   Scheme<To> as() const {
-    return {To(gamma), To(inverse_courant), To(inverse_step), To(second_smoothing), To(fourth_smoothing),
-            To(sutherland), To(conduction), viscous, axisymmetric, dual_time};
+    return {To(gamma),      To(inverse_courant), To(inverse_step), To(second_smoothing), To(fourth_smoothing),
+            To(sutherland), To(conduction),      viscous,          axisymmetric,         dual_time};
   }
 };
 

@@ -26,12 +26,15 @@ BRUIT_INLINE Shares<T> viscous_shares(const Point<T> (&p)[4], const Cell<T>& cel
   const Vec2<T> velocity = (velocities[0] + velocities[1] + velocities[2] + velocities[3]) * T(0.25);
   const T temperature = (temperatures[0] + temperatures[1] + temperatures[2] + temperatures[3]) * T(0.25);
   // Each gradient is left multiplied by the area.
-  const auto gradient = [&](const T& even, const T& odd) { return cell.towards_2 * even + cell.towards_3 * odd; };
+  const auto gradient = [&](const T& even, const T& odd) {
+    return cell.towards_2 * even + cell.towards_3 * odd;
+  };
   const Vec2<T> even = velocities[2] - velocities[0];
   const Vec2<T> odd = velocities[3] - velocities[1];
   const Vec2<T> du = gradient(even.x, odd.x);
   const Vec2<T> dv = gradient(even.y, odd.y);
-  const Vec2<T> heat = gradient(temperatures[2] - temperatures[0], temperatures[3] - temperatures[1]) * T(scheme.conduction);
+  const Vec2<T> heat =
+      gradient(temperatures[2] - temperatures[0], temperatures[3] - temperatures[1]) * T(scheme.conduction);
   const T hoop = scheme.axisymmetric ? velocity.y * cell.area * quick_inverse(cell.depth) : T(0);
 
   const T viscosity = viscosity_at(temperature, scheme, flight);

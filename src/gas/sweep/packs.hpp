@@ -18,6 +18,11 @@ struct PackLanes {
     count >= Set::width ? value.store(at) : value.store_where(Set::mask_of((1U << count) - 1), at);
   }
 
+  BRUIT_INLINE static int first_negative(const Number& value) {
+    const std::uint32_t negative = Set::bits_of(value < Number(0));
+    return negative == 0 ? 1 << 30 : __builtin_ctz(negative);
+  }
+
   template <class Body>
   BRUIT_INLINE static void cover(const Rectangle& tile, int before, int after, Body body) {
     for (int row = before; row < tile.rows - after; ++row) {
@@ -34,8 +39,8 @@ struct PackLanes {
 
 // Flattened, so that no helper built for one instruction set is left for the linker to give to another.
 template <class Set, bool lean>
-[[gnu::flatten]] void sweep_packs(const SweepView<typename Set::Real>& view, int which_case, const Rectangle& tile,
-                                  typename Set::Real* scratch) {
+[[gnu::flatten]] void sweep_packs(const SweepView<typename Set::Real>& view, int which_case,
+                                  const Rectangle& tile, typename Set::Real* scratch) {
   const SweepView<typename Set::Real> unaliased = view;
   sweep_rectangle<PackLanes<Set>, PaddedTile, lean>(unaliased, which_case, Rectangle(tile), scratch);
 }

@@ -17,7 +17,8 @@
 namespace bruit::gas {
 
 template <class Shape, bool lean>
-inline constexpr int scratch_size = 8 * Shape::nodes + 19 * Shape::inner_cells + (lean ? 0 : 5 * Shape::sourced_nodes);
+inline constexpr int scratch_size = 8 * Shape::nodes + 19 * Shape::inner_cells +
+                                    (lean ? 0 : 5 * Shape::sourced_nodes);
 
 template <class Lanes, class Shape, bool lean>
 class Phases {
@@ -40,7 +41,8 @@ class Phases {
     return load(field.of_case(case_).numbers + place, field.stride);
   }
   BRUIT_INLINE Point<T> read_node(int place) const {
-    return {read(view_.state, place), T(0), T(0), {Lanes::load(view_.x + place), Lanes::load(view_.y + place)}};
+    return {
+        read(view_.state, place), T(0), T(0), {Lanes::load(view_.x + place), Lanes::load(view_.y + place)}};
   }
   BRUIT_INLINE void keep_node(int node, const Point<T>& as_read) const {
     const Point<T> p = point_of(as_read.state, as_read.place, gamma());
@@ -52,7 +54,9 @@ class Phases {
     return {state(node), rest.mass, rest.energy, rest.momentum};
   }
   BRUIT_INLINE Conserved<T> state(int node) const { return load(nodes_ + node, Shape::nodes); }
-  BRUIT_INLINE Sample<T> sample(int node) const { return {state(node), Lanes::load(nodes_ + 4 * Shape::nodes + node)}; }
+  BRUIT_INLINE Sample<T> sample(int node) const {
+    return {state(node), Lanes::load(nodes_ + 4 * Shape::nodes + node)};
+  }
 
   BRUIT_INLINE void find_viscous_fluxes(int cell, const int (&nodes)[4]) const {
     const Point<T> p[4] = {point(nodes[0]), point(nodes[1]), point(nodes[2]), point(nodes[3])};
@@ -97,21 +101,27 @@ class Phases {
     flow.inverse_density = flow.inverse_density * T(4);
     const Pace<T> pace = pace_of<lean>(shape, flow, view_.scheme, flight_);
     const Conserved<T> whole = lean ? residual : residual - source * shape.volume();
-    const Shares<T> shares = distribute(residual * T(-0.25), whole * (T(-0.5) * quick_inverse(pace.weight)), shape, flow, gamma(), axisymmetric());
-    each<4>([&]<int k>() { store(cells() + 4 * k * Shape::inner_cells + cell, Shape::inner_cells, shares.corner[k]); });
+    const Shares<T> shares = distribute(residual * T(-0.25), whole * (T(-0.5) * quick_inverse(pace.weight)),
+                                        shape, flow, gamma(), axisymmetric());
+    each<4>([&]<int k>() {
+      store(cells() + 4 * k * Shape::inner_cells + cell, Shape::inner_cells, shares.corner[k]);
+    });
     Lanes::store(cells() + 16 * Shape::inner_cells + cell, pace.weight);
     Lanes::store(cells() + 17 * Shape::inner_cells + cell, pace.reach_i);
     Lanes::store(cells() + 18 * Shape::inner_cells + cell, pace.reach_j);
   }
 
   BRUIT_INLINE Gathered share(int cell, int corner) const {
-    return {load(cells() + 4 * corner * Shape::inner_cells + cell, Shape::inner_cells), Lanes::load(cells() + 16 * Shape::inner_cells + cell)};
+    return {load(cells() + 4 * corner * Shape::inner_cells + cell, Shape::inner_cells),
+            Lanes::load(cells() + 16 * Shape::inner_cells + cell)};
   }
   BRUIT_INLINE void gather(Gathered& node, int cell, int corner) const {
     const Gathered more = share(cell, corner);
     node = {node.sum + more.sum, node.weight + more.weight};
   }
-  BRUIT_INLINE T reach(int cell, int along_j) const { return Lanes::load(cells() + (17 + along_j) * Shape::inner_cells + cell); }
+  BRUIT_INLINE T reach(int cell, int along_j) const {
+    return Lanes::load(cells() + (17 + along_j) * Shape::inner_cells + cell);
+  }
   BRUIT_INLINE Conserved<T> with_source(const Conserved<T>& sum, int node) const {
     if constexpr (lean) {
       return sum;
@@ -130,6 +140,10 @@ class Phases {
       Lanes::store_first(count, at + 3 * field.stride, u.energy);
     };
     put(view_.next, next);
+    const T health = smaller(next.mass, T(2) * next.mass * next.energy - dot(next.momentum, next.momentum));
+    if (const int lane = Lanes::first_negative(health); lane < count) {
+      compute::store_first(view_.first_broken + case_, place + lane + 1);
+    }
     if (view_.changes.numbers != nullptr) {
       put(view_.changes, change);
     }
@@ -137,7 +151,9 @@ class Phases {
 
  private:
   BRUIT_INLINE static Conserved<T> load(const Real* at, std::int64_t stride) {
-    return {Lanes::load(at), {Lanes::load(at + stride), Lanes::load(at + 2 * stride)}, Lanes::load(at + 3 * stride)};
+    return {Lanes::load(at),
+            {Lanes::load(at + stride), Lanes::load(at + 2 * stride)},
+            Lanes::load(at + 3 * stride)};
   }
   BRUIT_INLINE static void store(Real* at, int stride, const Conserved<T>& u) {
     Lanes::store(at, u.mass);
@@ -168,6 +184,7 @@ struct OneLane {
   BRUIT_INLINE static Real load(const Real* at) { return *at; }
   BRUIT_INLINE static void store(Real* at, Real value) { *at = value; }
   BRUIT_INLINE static void store_first(int, Real* at, Real value) { *at = value; }
+  BRUIT_INLINE static int first_negative(Real value) { return value < 0 ? 0 : 1 << 30; }
 };
 
 }  // namespace bruit::gas

@@ -5,11 +5,11 @@
 
 namespace bruit::gas {
 
-// Lanes::cover(rectangle, before, after, body) calls body(row, column) for all but that many lines at each end,
-// and returns once all calls are done. Lanes::read_all() does the first phase.
+// Lanes::cover(rectangle, before, after, body) calls body(row, column) for all but that many lines at each
+// end, and returns once all calls are done. Lanes::read_all() does the first phase.
 template <class Lanes, class Shape, bool lean>
-BRUIT_INLINE void sweep_rectangle(const SweepView<typename Lanes::Real>& view, int which_case, const Rectangle& tile,
-                                  typename Lanes::Real* scratch) {
+BRUIT_INLINE void sweep_rectangle(const SweepView<typename Lanes::Real>& view, int which_case,
+                                  const Rectangle& tile, typename Lanes::Real* scratch) {
   using T = typename Lanes::Number;
   constexpr int up = Shape::columns;
   const Phases<Lanes, Shape, lean> phases(view, which_case, scratch);
@@ -37,7 +37,8 @@ BRUIT_INLINE void sweep_rectangle(const SweepView<typename Lanes::Real>& view, i
     const int k = row * up + column;
     Conserved<T> source = Conserved<T>::zero();
     if constexpr (!lean) {
-      source = (phases.source(k) + phases.source(k + 1) + phases.source(k + up + 1) + phases.source(k + up)) * T(0.25);
+      source = (phases.source(k) + phases.source(k + 1) + phases.source(k + up + 1) + phases.source(k + up)) *
+               T(0.25);
     }
     phases.distribute_residual(k - up, {k, k + 1, k + up + 1, k + up}, source);
   });
@@ -52,10 +53,15 @@ BRUIT_INLINE void sweep_rectangle(const SweepView<typename Lanes::Real>& view, i
       const Sample<T> before = phases.sample(k - step);
       const Sample<T> after = phases.sample(k + step);
       const Bend<T> bend = bend_at(before, here, after);
-      const auto reach = [&](int a, int b) { return T(0.5) * (phases.reach(cells[a], along_j) + phases.reach(cells[b], along_j)); };
-      node.sum = node.sum +
-                 smoothing_flux(after.state - here.state, bend, bend_at(here, after, phases.sample(k + 2 * step)), reach(0, along_j == 1 ? 1 : 3), view.scheme) -
-                 smoothing_flux(here.state - before.state, bend_at(phases.sample(k - 2 * step), before, here), bend, reach(2, along_j == 1 ? 3 : 1), view.scheme);
+      const auto reach = [&](int a, int b) {
+        return T(0.5) * (phases.reach(cells[a], along_j) + phases.reach(cells[b], along_j));
+      };
+      node.sum =
+          node.sum +
+          smoothing_flux(after.state - here.state, bend, bend_at(here, after, phases.sample(k + 2 * step)),
+                         reach(0, along_j == 1 ? 1 : 3), view.scheme) -
+          smoothing_flux(here.state - before.state, bend_at(phases.sample(k - 2 * step), before, here), bend,
+                         reach(2, along_j == 1 ? 3 : 1), view.scheme);
     });
     const Conserved<T> change = phases.with_source(node.sum, k) * (T(4) * quick_inverse(node.weight));
     phases.write(place(row, column), tile.columns - 2 - column, here.state + change, change);

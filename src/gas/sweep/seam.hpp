@@ -46,7 +46,9 @@ BRUIT_INLINE void sweep_seam(const SweepView<typename Lanes::Real>& view, int wh
       });
       source = source * quick_inverse(larger(counted, T(1)));
     }
-    phases.distribute_residual(k, {shift + cell.nodes[0], shift + cell.nodes[1], shift + cell.nodes[2], shift + cell.nodes[3]}, source);
+    phases.distribute_residual(
+        k, {shift + cell.nodes[0], shift + cell.nodes[1], shift + cell.nodes[2], shift + cell.nodes[3]},
+        source);
   });
   Lanes::count(seam.updated_nodes, [&](int k) {
     const Seam::Node listed = nodes[k];
@@ -60,11 +62,16 @@ BRUIT_INLINE void sweep_seam(const SweepView<typename Lanes::Real>& view, int wh
       const Seam::Edge edge = view.edges[listed.first_edge + e];
       const Sample<T> there = phases.sample(shift + edge.there);
       const Bend<T> straight = {Conserved<T>::zero(), 0};
-      const auto reach = [&](int code) { return code == Seam::none ? 0 : phases.reach(code / 2, code % 2) / 2; };
-      node.sum = node.sum + smoothing_flux(there.state - here.state,
-                                           edge.behind == Seam::none ? straight : bend_at(phases.sample(shift + edge.behind), here, there),
-                                           edge.beyond == Seam::none ? straight : bend_at(here, there, phases.sample(shift + edge.beyond)),
-                                           reach(edge.reaches[0]) + reach(edge.reaches[1]), view.scheme);
+      const auto reach = [&](int code) {
+        return code == Seam::none ? 0 : phases.reach(code / 2, code % 2) / 2;
+      };
+      node.sum =
+          node.sum +
+          smoothing_flux(
+              there.state - here.state,
+              edge.behind == Seam::none ? straight : bend_at(phases.sample(shift + edge.behind), here, there),
+              edge.beyond == Seam::none ? straight : bend_at(here, there, phases.sample(shift + edge.beyond)),
+              reach(edge.reaches[0]) + reach(edge.reaches[1]), view.scheme);
     }
     const Conserved<T> sum = phases.with_source(node.sum, shift + k);
     const T step = 4 * quick_inverse(node.weight);

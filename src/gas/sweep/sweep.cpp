@@ -17,7 +17,8 @@ struct Loop : OneLane<Real> {
 };
 
 template <class Real, bool lean>
-[[gnu::flatten]] void sweep_seam_in_turn(const SweepView<Real>& view, int which_case, const Seam& seam, Real* scratch) {
+[[gnu::flatten]] void sweep_seam_in_turn(const SweepView<Real>& view, int which_case, const Seam& seam,
+                                         Real* scratch) {
   const SweepView<Real> unaliased = view;
   sweep_seam<Loop<Real>, lean>(unaliased, which_case, seam, scratch);
 }
@@ -26,7 +27,8 @@ template <class Real>
 RectangleSweep<Real> choose_sweep(compute::Simd simd, bool lean) {
   if constexpr (compute::built_for_x86) {
     if (simd != compute::Simd::portable) {
-      return simd == compute::Simd::avx512 ? rectangle_sweep_avx512<Real>(lean) : rectangle_sweep_avx2<Real>(lean);
+      return simd == compute::Simd::avx512 ? rectangle_sweep_avx512<Real>(lean)
+                                           : rectangle_sweep_avx2<Real>(lean);
     }
   }
   return lean ? sweep_packs<compute::Portable<Real>, true> : sweep_packs<compute::Portable<Real>, false>;
@@ -42,7 +44,8 @@ void sweep(const compute::Device& device, const SweepView<Real>& view) {
     }
   }
   const RectangleSweep<Real> over_rectangle = choose_sweep<Real>(device.simd(), view.scheme.is_lean());
-  const auto over_seam = view.scheme.is_lean() ? sweep_seam_in_turn<Real, true> : sweep_seam_in_turn<Real, false>;
+  const auto over_seam =
+      view.scheme.is_lean() ? sweep_seam_in_turn<Real, true> : sweep_seam_in_turn<Real, false>;
   const std::int64_t tiles = view.rectangle_count + view.seam_count;
 #pragma omp parallel num_threads(device.threads()) if (tiles * view.cases > 8)
   {
@@ -54,8 +57,9 @@ void sweep(const compute::Device& device, const SweepView<Real>& view) {
       const int which_case = static_cast<int>(job / tiles);
       const int tile = static_cast<int>(job % tiles);
       if (view.flights[which_case].active) {
-        tile < view.seam_count ? over_seam(view, which_case, view.seams[tile], scratch.data())
-                               : over_rectangle(view, which_case, view.rectangles[tile - view.seam_count], scratch.data());
+        tile < view.seam_count
+            ? over_seam(view, which_case, view.seams[tile], scratch.data())
+            : over_rectangle(view, which_case, view.rectangles[tile - view.seam_count], scratch.data());
       }
     }
   }

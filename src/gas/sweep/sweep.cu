@@ -41,7 +41,8 @@ struct Threads : OneLane<Real> {
     constexpr int turns = SmallTile::rows / warps;
     Point<Real> points[turns];
     each<turns>([&]<int turn>() {
-      points[turn] = read(min(static_cast<int>(threadIdx.y) + turn * warps, tile.rows - 1), min(static_cast<int>(threadIdx.x), tile.columns - 1));
+      points[turn] = read(min(static_cast<int>(threadIdx.y) + turn * warps, tile.rows - 1),
+                          min(static_cast<int>(threadIdx.x), tile.columns - 1));
     });
     each<turns>([&]<int turn>() { keep(threadIdx.y + turn * warps, threadIdx.x, points[turn]); });
     __syncthreads();
@@ -51,7 +52,8 @@ struct Threads : OneLane<Real> {
 
 // Seams are slower, so they start first.
 template <class Real, bool lean>
-__global__ void __launch_bounds__(32 * warps, 16 / sizeof(Real)) sweep_kernel(const __grid_constant__ SweepView<Real> view) {
+__global__ void __launch_bounds__(32 * warps, 16 / sizeof(Real))
+    sweep_kernel(const __grid_constant__ SweepView<Real> view) {
   extern __shared__ double shared[];
   Real* const scratch = reinterpret_cast<Real*>(shared);
   const int tile = blockIdx.x;
@@ -61,7 +63,8 @@ __global__ void __launch_bounds__(32 * warps, 16 / sizeof(Real)) sweep_kernel(co
   if (tile < view.seam_count) {
     sweep_seam<Threads<Real>, lean>(view, blockIdx.y, Seam(view.seams[tile]), scratch);
   } else {
-    sweep_rectangle<Threads<Real>, SmallTile, lean>(view, blockIdx.y, Rectangle(view.rectangles[tile - view.seam_count]), scratch);
+    sweep_rectangle<Threads<Real>, SmallTile, lean>(
+        view, blockIdx.y, Rectangle(view.rectangles[tile - view.seam_count]), scratch);
   }
 }
 

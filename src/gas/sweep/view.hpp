@@ -14,7 +14,8 @@ struct Field {
 
   BRUIT_INLINE Field of_case(int index) const { return {numbers + 4 * stride * index, stride}; }
   BRUIT_INLINE Conserved<Real> operator[](int place) const {
-    return {numbers[place], {numbers[stride + place], numbers[2 * stride + place]}, numbers[3 * stride + place]};
+    return {
+        numbers[place], {numbers[stride + place], numbers[2 * stride + place]}, numbers[3 * stride + place]};
   }
   BRUIT_INLINE void set(int place, const Conserved<Real>& u) const {
     numbers[place] = u.mass;
@@ -54,6 +55,8 @@ struct SweepView {
   const Rule<Real>* rules = nullptr;
   int rule_count = 0;
   BoundaryRecord<Real>* records = nullptr;  // [case][rule], if they are wanted
+  std::uint32_t* first_broken =
+      nullptr;  // for each case, 1 + the first place whose density or pressure fell below zero
 };
 
 // Queues one iteration of every active case, from `state` into `next`.
@@ -64,7 +67,8 @@ void sweep(const compute::Device& device, const SweepView<Real>& view);
 template <class Real>
 void sweep_on_gpu(const compute::Device& device, const SweepView<Real>& view);
 template <class Real>
-using RectangleSweep = void (*)(const SweepView<Real>& view, int which_case, const Rectangle& tile, Real* scratch);
+using RectangleSweep = void (*)(const SweepView<Real>& view, int which_case, const Rectangle& tile,
+                                Real* scratch);
 template <class Real>
 RectangleSweep<Real> rectangle_sweep_avx2(bool lean);
 template <class Real>

@@ -14,15 +14,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Lines have names of the user's choosing, so an earlier run's are known by their header.
-void remove_lines(const fs::path& folder) {
+// Lines and surfaces have names of the user's choosing, so an earlier run's are known by their header.
+void remove_tables(const fs::path& folder, std::string_view known_header) {
   if (!fs::is_directory(folder)) {
     return;
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     std::string header;
     if (entry.path().extension() == ".csv" && std::getline(std::ifstream(entry.path()), header) &&
-        header == "x_m,y_m,z_m,u_m_s,v_m_s,w_m_s,pressure_pa") {
+        header == known_header) {
       fs::remove(entry);
     }
   }
@@ -59,10 +59,12 @@ void clear_output_folder(const fs::path& folder, const io::FieldSeries& frames, 
   if (!fs::exists(folder / "resolved.toml")) {
     return;
   }
-  for (const char* name : {"summary.json", "openings.csv", "forces.csv", "probes.csv"}) {
+  for (const char* name : {"summary.json", "openings.csv", "forces.csv", "probes.csv", "history.csv"}) {
     fs::remove(folder / name);
   }
-  remove_lines(folder / "lines");
+  remove_tables(folder / "lines", "x_m,y_m,z_m,u_m_s,v_m_s,w_m_s,pressure_pa");
+  remove_tables(folder / "surfaces",
+                "x_m,y_m,cp,cf,mach,pressure_pa,temperature_k,density_kg_m3,u_m_s,v_m_s,heat_flux_w_m2");
   if (!resumes) {
     fs::remove(folder / checkpoint_name);
   }

@@ -14,6 +14,11 @@ namespace bruit::study {
 
 enum class Status { converged, finished, not_converged, diverged, implausible, interrupted };
 
+constexpr auto names(Status) {
+  return std::to_array<std::string_view>(
+      {"converged", "finished", "not_converged", "diverged", "implausible", "interrupted"});
+}
+
 struct Summary {
   struct Opening {
     std::string name;
@@ -82,6 +87,11 @@ std::string summary_json(const Summary& summary);
 // For the terminal, in the units that people speak in.
 std::string summary_text(const Summary& summary);
 
+// Such as "Steady after 2 s of flow.", where `settled` is "Steady".
+std::string headline(Status status, std::string_view settled, const std::string& length);
+std::string verdict_line(std::size_t warnings);
+// Of a dry run.
+std::string needs_text(std::size_t bytes, double free_bytes, double seconds, const std::string& device);
 // Such as "NVIDIA H100, in 3 parts".
 std::string device_text(const std::string& device, int parts);
 // Such as "D3Q19, regularised, smagorinsky, f64".

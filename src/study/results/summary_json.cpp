@@ -1,5 +1,3 @@
-#include <array>
-
 #include "study/json.hpp"
 #include "study/results/summary.hpp"
 
@@ -13,10 +11,10 @@ Json statistics(const blood::Statistics& values) {
 }  // namespace
 
 std::string summary_json(const Summary& summary) {
-  constexpr std::array statuses = {"converged", "finished",    "not_converged",
-                                   "diverged",  "implausible", "interrupted"};
-  Json json = {
-      {"format", 1}, {"status", statuses[static_cast<int>(summary.status)]}, {"warnings", summary.warnings}};
+  Json json = {{"format", 1},
+               {"model", "incompressible"},
+               {"status", names(summary.status)[static_cast<int>(summary.status)]},
+               {"warnings", summary.warnings}};
   if (summary.failure) {
     json["failure"] = {{"what", summary.failure->what},
                        {"place_m", json_of(summary.failure->place)},

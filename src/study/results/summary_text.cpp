@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "study/progress.hpp"
 #include "study/results/summary.hpp"
 
 namespace bruit::study {
@@ -30,22 +31,10 @@ std::size_t name_width(const Summary& summary) {
   return width;
 }
 
-std::string headline(const Summary& summary) {
+std::string length_text(const Summary& summary) {
   const double time = static_cast<double>(summary.steps) * summary.step;
-  const std::string length = summary.period > 0 ? fmt::format("{:.4g} cycles", time / summary.period)
-                                                : fmt::format("{:.4g} s of flow", time);
-  switch (summary.status) {
-    case Status::converged:
-      return fmt::format("{} after {}.", summary.period > 0 ? "Periodic" : "Steady", length);
-    case Status::finished:
-      return fmt::format("Finished after {}.", length);
-    case Status::not_converged:
-      return fmt::format("NOT CONVERGED after {}.", length);
-    case Status::interrupted:
-      return fmt::format("INTERRUPTED after {}. Add --resume to carry on from there.", length);
-    default:
-      return fmt::format("FAILED after {}. There are no results to believe.", length);
-  }
+  return summary.period > 0 ? fmt::format("{:.4g} cycles", time / summary.period)
+                            : fmt::format("{:.4g} s of flow", time);
 }
 
 std::string openings_table(const Summary& summary) {
@@ -100,10 +89,7 @@ std::string forces_table(const Summary& summary) {
 }
 
 std::string verdict(const Summary& summary) {
-  const std::size_t count = summary.warnings.size();
-  std::string text =
-      count == 0 ? "\nVerdict: all checks passed\n"
-                 : fmt::format("\nVerdict: use with care, see the {}\n", count == 1 ? "warning" : "warnings");
+  std::string text = verdict_line(summary.warnings.size());
   const auto row = [&](std::string_view what, const std::string& value) {
     text += fmt::format("  {:<30}{}\n", what, value);
   };
@@ -121,6 +107,32 @@ std::string verdict(const Summary& summary) {
 
 }  // namespace
 
+std::string headline(Status status, std::string_view settled, const std::string& length) {
+  switch (status) {
+    case Status::converged:
+      return fmt::format("{} after {}.", settled, length);
+    case Status::finished:
+      return fmt::format("Finished after {}.", length);
+    case Status::not_converged:
+      return fmt::format("NOT CONVERGED after {}.", length);
+    case Status::interrupted:
+      return fmt::format("INTERRUPTED after {}. Add --resume to carry on from there.", length);
+    default:
+      return fmt::format("FAILED after {}. There are no results to believe.", length);
+  }
+}
+
+std::string verdict_line(std::size_t warnings) {
+  return warnings == 0
+             ? "\nVerdict: all checks passed\n"
+             : fmt::format("\nVerdict: use with care, see the {}\n", warnings == 1 ? "warning" : "warnings");
+}
+
+std::string needs_text(std::size_t bytes, double free_bytes, double seconds, const std::string& device) {
+  return fmt::format("Memory     {:.4g} MB of {:.0f} MB free\nTime       about {} on {}\n",
+                     static_cast<double>(bytes) / 1e6, free_bytes / 1e6, duration_text(seconds), device);
+}
+
 std::string device_text(const std::string& device, int parts) {
   return parts == 1 ? device : fmt::format("{}, in {} parts", device, parts);
 }
@@ -132,7 +144,8 @@ std::string method_text(const lbm::Method& method) {
 }
 
 std::string summary_text(const Summary& summary) {
-  std::string text = headline(summary) + '\n';
+  std::string text =
+      headline(summary.status, summary.period > 0 ? "Periodic" : "Steady", length_text(summary)) + '\n';
   if (!summary.believable() || summary.status == Status::interrupted) {
     return text;
   }

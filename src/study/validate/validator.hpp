@@ -103,6 +103,20 @@ void validate_vortex_street(Validator& validator);
 void validate_cylinder_3d(Validator& validator);
 void validate_fda_nozzle(Validator& validator);
 void validate_fda_turbulent(Validator& validator);
+// euler_flows.cpp
+void validate_diamond(Validator& validator);
+void validate_nozzle(Validator& validator);
+void validate_bump(Validator& validator);
+void validate_sod(Validator& validator);
+void validate_naca(Validator& validator);
+void validate_gas_vortex(Validator& validator);
+void validate_cone(Validator& validator);
+// laminar_gas_flows.cpp
+void validate_plate(Validator& validator);
+void validate_couette(Validator& validator);
+void validate_dual_time(Validator& validator);
+void validate_naca_laminar(Validator& validator);
+void validate_gas_cylinder(Validator& validator);
 // robustness.cpp
 void validate_elbow(Validator& validator);
 void validate_stenosis(Validator& validator);

@@ -81,7 +81,8 @@ __device__ __forceinline__ void step_block(const StepView<Real>& view, const Hal
     for (int k = share.first; k < share.end; k += share.step) {
       const int place = __ldg(share.list + k);
       if (const std::uint32_t word = words[place]; (word & HaloMeshView::no_layer) <= layers) {
-        update<L, collision>(HeldNode<L, Real, odd>(view, mesh, block, place, word >> HaloMeshView::layer_bits), view);
+        update<L, collision>(
+            HeldNode<L, Real, odd>(view, mesh, block, place, word >> HaloMeshView::layer_bits), view);
       }
     }
   }

@@ -1,0 +1,192 @@
+#include "study/gas/gas_grid.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "case/toml_text.hpp"
+#include "core/error.hpp"
+#include "geometry/blocks/airfoil_grid.hpp"
+#include "geometry/blocks/simple_grids.hpp"
+#include "geometry/blocks/split_grid.hpp"
+#include "io/read_airfoil.hpp"
+#include "io/read_blocks.hpp"
+
+namespace bruit::study {
+namespace {
+
+using geometry::BlockGrid;
+using geometry::PatchRequest;
+using Kind = GasCase::Geometry::Kind;
+
+// Puts an origin before any refusal that has none.
+template <class Make>
+BlockGrid blamed_on(const std::string& origin, Make make) {
+  try {
+    return make();
+  } catch (const InputError& error) {
+    const bool has_origin = std::string_view(error.what()).find(": boundaries.") != std::string_view::npos;
+    throw has_origin ? error : InputError(fmt::format("{}: {}", origin, error.what()));
+  }
+}
+
+void check_size(const GasCase& setup, double nodes, const Worker& worker) {
+  constexpr double most_nodes = 4e8;
+  // Every part has the whole grid's coordinates, and the leading one all its fields.
+  const double on_host = nodes * (64.0 * worker.on_host + (setup.output.fields ? 200 : 0));
+  const double on_device = nodes * gas_bytes_per_node(setup) / worker.team.parts() * worker.on_device;
+  const double excess = worker.team.largest(
+      std::max({nodes / most_nodes, on_device / static_cast<double>(worker.device.free_bytes()),
+                on_host / static_cast<double>(compute::Device::cpu().free_bytes())}));
+  if (excess > 1) {
+    throw ResourceError(fmt::format(
+        "{}: a grid of {:.3g} nodes is too large for the memory that is free; about {:.2g} would fit",
+        setup.where("grid.cells"), nodes, 0.8 * nodes / excess));
+  }
+}
+
+// In lengths of the shape. A laminar layer is about 5 / sqrt(Re) thick.
+std::optional<double> wall_spacing_of(GasCase& setup) {
+  GasCase::Geometry& shape = setup.geometry;
+  if (!shape.wall_spacing && (setup.is_viscous() || shape.kind == Kind::plate)) {
+    const double reynolds = setup.freestream.reynolds * shape.length / setup.reference.length;
+    const double spacing =
+        std::min(6.4 / std::sqrt(reynolds), shape.kind == Kind::cylinder ? 1.6 : 0.4) / shape.cells[1];
+    shape.wall_spacing = std::stod(fmt::format("{:.2g}", spacing * shape.length));
+    setup.keys["grid.wall_spacing"] = toml_text::quantity(*shape.wall_spacing, dimension::length);
+  }
+  return shape.wall_spacing ? std::optional(*shape.wall_spacing / shape.length) : std::nullopt;
+}
+
+BlockGrid generate(GasCase& setup, const geometry::Outline& outline) {
+  const GasCase::Geometry& shape = setup.geometry;
+  switch (shape.kind) {
+    case Kind::airfoil:
+      return geometry::airfoil_grid(shape.naca.empty() ? outline : geometry::naca_outline(shape.naca),
+                                    shape.cells, shape.far_field, wall_spacing_of(setup), setup.warnings);
+    case Kind::diamond:
+      return geometry::diamond_grid(shape.parameter, shape.cells);
+    case Kind::cone:
+      return geometry::cone_grid(shape.parameter, shape.cells);
+    case Kind::nozzle:
+      return geometry::nozzle_grid(shape.parameter, shape.cells);
+    case Kind::bump:
+      return geometry::bump_grid(shape.parameter, shape.cells);
+    case Kind::cylinder:
+      return geometry::cylinder_grid(shape.cells, shape.far_field, wall_spacing_of(setup));
+    default:
+      return geometry::plate_grid(shape.cells, wall_spacing_of(setup).value(), shape.far_field);
+  }
+}
+
+std::string origin_of(const GasCase& setup, const GasCase::Boundary& boundary) {
+  return fmt::format("{}: boundaries.{}", setup.where("boundaries." + boundary.name),
+                     toml_key(boundary.name));
+}
+
+// A generated grid's patches can change their kind, but not their place.
+void retype_patches(const GasCase& setup, BlockGrid& grid) {
+  for (const GasCase::Boundary& boundary : setup.boundaries) {
+    const auto patch = std::ranges::find(grid.patches, boundary.name, &geometry::Patch::name);
+    if (patch == grid.patches.end() || boundary.block || !boundary.sides.empty() ||
+        boundary.kind == geometry::PatchKind::periodic) {
+      std::vector<std::string> known;
+      std::ranges::transform(grid.patches, std::back_inserter(known), &geometry::Patch::name);
+      throw InputError(
+          fmt::format("{}: this shape comes with its boundaries ({}); name one of those, with no block or "
+                      "side, and do not make it periodic",
+                      origin_of(setup, boundary), fmt::join(known, ", ")));
+    }
+    patch->kind = boundary.kind.value_or(patch->kind);
+  }
+}
+
+bool overlaps(const PatchRequest& given, const PatchRequest& stored) {
+  if (!given.side) {
+    return given.kind == stored.kind && given.block.value_or(*stored.block) == stored.block;
+  }
+  const auto [low, high] = std::ranges::minmax(given.range.value_or(*stored.range));
+  const auto [first, last] = std::ranges::minmax(*stored.range);
+  return given.block.value_or(0) == stored.block && given.side == stored.side && low < last && high > first;
+}
+
+// A table with the name of a stored boundary and no place changes that one. Any other replaces those that it
+// covers, and one that takes all that remains also takes those of its kind.
+std::vector<PatchRequest> requests_of(const GasCase& setup, std::vector<PatchRequest> stored) {
+  std::vector<PatchRequest> requests;
+  for (const GasCase::Boundary& boundary : setup.boundaries) {
+    if (!boundary.block && boundary.sides.empty() &&
+        std::ranges::count(stored, boundary.name, &PatchRequest::name) > 0) {
+      for (PatchRequest& request : stored) {
+        request.kind = request.name == boundary.name ? boundary.kind.value_or(request.kind) : request.kind;
+      }
+      continue;
+    }
+    if (!boundary.kind) {
+      throw InputError(origin_of(setup, boundary) + R"(: type is missing; add, for example, type = "wall")");
+    }
+    for (std::size_t k = 0; k < std::max<std::size_t>(boundary.sides.size(), 1); ++k) {
+      requests.push_back({boundary.name, *boundary.kind, boundary.block,
+                          boundary.sides.empty() ? std::nullopt : std::optional(boundary.sides[k]),
+                          boundary.range, origin_of(setup, boundary)});
+    }
+  }
+  std::erase_if(stored, [&](const PatchRequest& old) {
+    return std::ranges::any_of(requests, [&](const PatchRequest& given) { return overlaps(given, old); });
+  });
+  requests.insert(requests.end(), stored.begin(), stored.end());
+  return requests;
+}
+
+BlockGrid whole_grid(GasCase& setup, const Worker& worker) {
+  const GasCase::Geometry& shape = setup.geometry;
+  if (shape.kind == Kind::mesh) {
+    io::StoredGrid stored = io::read_blocks(shape.file);
+    double nodes = 0;
+    for (const geometry::Block& block : stored.blocks) {
+      nodes += static_cast<double>(block.x.size());
+    }
+    check_size(setup, nodes, worker);
+    setup.warnings.insert(setup.warnings.end(), stored.warnings.begin(), stored.warnings.end());
+    return blamed_on(setup.where("geometry.mesh"), [&] {
+      return geometry::complete_grid(std::move(stored.blocks), requests_of(setup, stored.patches));
+    });
+  }
+  check_size(setup, (shape.cells[0] + 1.0) * (shape.cells[1] + 1.0), worker);
+  if (shape.kind == Kind::box) {
+    return blamed_on(setup.where("geometry.box"), [&] {
+      return geometry::complete_grid(
+          geometry::box_blocks(shape.box.x / shape.length, shape.box.y / shape.length, shape.cells),
+          requests_of(setup, {}));
+    });
+  }
+  const geometry::Outline outline = shape.file.empty() ? geometry::Outline() : io::read_airfoil(shape.file);
+  BlockGrid grid = blamed_on(setup.where("geometry"), [&] { return generate(setup, outline); });
+  retype_patches(setup, grid);
+  return grid;
+}
+
+}  // namespace
+
+double gas_bytes_per_node(const GasCase& setup) {
+  return 34.0 * lbm::bytes_of(setup.solver.precision) + 40;
+}
+
+BlockGrid make_gas_grid(GasCase& setup, const Worker& worker) {
+  BlockGrid grid = whole_grid(setup, worker);
+  if (const auto [along_i, along_j] = setup.geometry.blocks; along_i > 1 || along_j > 1) {
+    grid = blamed_on(setup.where("grid.blocks"), [&] {
+      return geometry::split_grid(grid, setup.geometry.blocks[0], setup.geometry.blocks[1]);
+    });
+  }
+  const double scale = setup.geometry.length / setup.reference.length;
+  for (geometry::Block& block : grid.blocks) {
+    for (std::size_t k = 0; k < block.x.size(); ++k) {
+      block.x[k] *= scale;
+      block.y[k] *= scale;
+    }
+  }
+  return grid;
+}
+
+}  // namespace bruit::study

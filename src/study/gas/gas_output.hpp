@@ -1,0 +1,16 @@
+// A compressible run's tables and fields, in SI.
+#pragma once
+
+#include "io/voxel_file.hpp"
+#include "io/write_text.hpp"
+#include "study/gas/gas_simulation.hpp"
+
+namespace bruit::study {
+
+std::vector<io::Column> history_table(const GasSimulation& simulation);
+std::vector<io::Column> surface_table(const GasSimulation& simulation, int patch);
+
+// All parts call it, and the leading one gets them.
+std::vector<io::Field> gas_fields(const GasSimulation& simulation);
+
+}  // namespace bruit::study

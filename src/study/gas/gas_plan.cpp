@@ -1,0 +1,226 @@
+#include "study/gas/gas_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "case/toml_text.hpp"
+#include "core/error.hpp"
+#include "gas/multigrid/multigrid.hpp"
+#include "study/gas/gas_checks.hpp"
+#include "study/gas/gas_grid.hpp"
+
+namespace bruit::study {
+namespace {
+
+using geometry::PatchKind;
+
+gas::Condition condition_of(const GasCase& setup, const geometry::Patch& patch) {
+  const GasScales scales(setup);
+  gas::Condition condition = {setup.freestream.pressure / scales.pressure()};
+  const auto given = std::ranges::find(setup.boundaries, patch.name, &GasCase::Boundary::name);
+  if (given == setup.boundaries.end()) {
+    return condition;
+  }
+  const bool sticks = patch.kind == PatchKind::wall && !given->slips;
+  if ((given->pressure && patch.kind != PatchKind::outlet) ||
+      ((given->temperature || given->velocity) && !sticks)) {
+    throw InputError(
+        fmt::format("{}: boundaries.{}: only an outlet takes a pressure, and only a no-slip wall a "
+                    "temperature or a velocity; the rest comes from [freestream]",
+                    setup.where("boundaries." + patch.name), toml_key(patch.name)));
+  }
+  const Vec3 velocity = given->velocity.value_or(Vec3{}) / scales.speed;
+  return {given->pressure.value_or(setup.freestream.pressure) / scales.pressure(),
+          given->temperature.value_or(0) / scales.temperature,
+          {velocity.x, velocity.y},
+          given->slips};
+}
+
+// Waves in a shock tube outrun the sound of either side, but not by this much.
+double longest_explicit_step(const GasPlan& plan, double safety) {
+  const GasCase& setup = plan.resolved;
+  double hottest = 1;
+  double fastest = setup.freestream.mach;
+  double thinnest = 1;
+  for (const GasCase::Region& region : setup.initial) {
+    hottest = std::max(hottest, region.temperature / setup.freestream.temperature);
+    fastest = std::max(fastest, norm(region.velocity.value_or(Vec3{})) / setup.sound_speed());
+    thinnest = std::min(thinnest, region.pressure / region.temperature * setup.freestream.temperature /
+                                      setup.freestream.pressure);
+  }
+  const double width = narrowest_cell(plan.problem.grid);
+  const double diffusion =
+      setup.is_viscous() ? 4 * setup.freestream.mach / setup.freestream.reynolds * hottest / thinnest : 0;
+  return width / (safety * (fastest + std::sqrt(hottest)) + diffusion / width) * plan.scales().time();
+}
+
+Timing timing_of(const GasPlan& plan) {
+  const GasCase& setup = plan.resolved;
+  const Case::Time& time = setup.time;
+  if (setup.is_steady()) {
+    return {0, time.steps};
+  }
+  // A dual step is a twentieth of the time in which the stream passes the body.
+  double suggested = std::min(0.05 * plan.scales().time() / std::max(setup.freestream.mach, 0.1),
+                              time.duration.value_or(1e30) / 100);
+  if (setup.solver.stepping == Stepping::explicit_steps) {
+    suggested = setup.solver.courant * longest_explicit_step(plan, 2);
+    if (time.step > longest_explicit_step(plan, 1)) {
+      throw InputError(fmt::format(
+          R"({}: time.step: explicit steps this long would diverge; use "{:.2g} s" or less, or solver.stepping = "dual")",
+          setup.where("time.step"), suggested));
+    }
+  }
+  const double step = time.kept_step.value_or(time.step.value_or(suggested));
+  if (!time.duration) {
+    return {step, time.steps};
+  }
+  if (*time.duration / step > 1e12) {
+    throw InputError(fmt::format("{}: the run would take {:.2g} steps; check the units in [time]",
+                                 setup.where("time"), *time.duration / step));
+  }
+  const std::int64_t steps =
+      std::llround(time.kept_step ? *time.duration / step : std::ceil(*time.duration / step * (1 - 1e-9)));
+  return {time.kept_step.value_or(*time.duration / static_cast<double>(steps)), steps};
+}
+
+void resolve_time(GasPlan& plan) {
+  GasCase& setup = plan.resolved;
+  plan.timing = timing_of(plan);
+  if (setup.is_steady()) {
+    return;
+  }
+  const double end = plan.timing.step * static_cast<double>(plan.timing.steps.value());
+  setup.keys["time.step"] = toml_text::quantity(plan.timing.step, dimension::time);
+  if (std::abs(end - setup.time.duration.value_or(end)) > 1e-3 * plan.timing.step) {
+    setup.warnings.push_back(fmt::format(
+        "a resumed run keeps its time step, so this one ends at the nearest step, {:.9g} s", end));
+  }
+  if (setup.output.interval && *setup.output.interval < plan.timing.step * (1 - 1e-6)) {
+    throw InputError(fmt::format(
+        "{}: output.fields: this is shorter than the time step of {:.3g} s; use a longer interval",
+        setup.where("output.fields"), plan.timing.step));
+  }
+  if (setup.time.duration && setup.output.average_from >= end) {
+    throw InputError(setup.where("output.average_from") +
+                     ": output.average_from: the run ends before there is anything to average; start "
+                     "earlier, or run for longer");
+  }
+}
+
+void resolve_cycles(GasPlan& plan) {
+  GasCase& setup = plan.resolved;
+  if (setup.solver.stepping == Stepping::explicit_steps) {
+    return;
+  }
+  const int possible = gas::most_grids(plan.problem.grid);
+  if (setup.solver.grids > possible) {
+    throw InputError(
+        fmt::format("{}: solver.multigrid: the cells of this grid's blocks and boundaries can be halved {} "
+                    "times, so it must be {} or less",
+                    setup.where("solver.multigrid"), possible - 1, possible));
+  }
+  plan.problem.grids = setup.solver.grids.value_or(std::min(possible, 5));
+  if (!setup.solver.grids && possible < 3 && plan.nodes > 4000) {
+    setup.warnings.emplace_back(
+        "the grid hardly coarsens, so it converges slowly; cell counts that 16 divides are many times "
+        "faster");
+  }
+  plan.most_cycles =
+      setup.solver.limit.value_or((setup.is_steady() ? 50000 : 500) * std::max(1, 32 >> plan.problem.grids));
+  setup.keys["solver.multigrid"] = fmt::to_string(plan.problem.grids);
+  setup.keys["solver.limit"] = fmt::to_string(plan.most_cycles);
+}
+
+// Lift is a circulation only round a body in open air.
+void resolve_vortex(GasPlan& plan) {
+  GasCase& setup = plan.resolved;
+  const geometry::BlockGrid& grid = plan.problem.grid;
+  const gas::Topology mesh(grid, 1);
+  gas::Vec2<double> gap = {0, 0};
+  Bounds body;
+  for (const gas::Face& face : mesh.faces()) {
+    if (grid.patches[face.patch].kind == PatchKind::wall) {
+      gap = gap + face.normal;
+      body.add({mesh.place(face.nodes[0]).x, mesh.place(face.nodes[0]).y, 0});
+    }
+  }
+  const auto count = [&](PatchKind kind) {
+    return std::ranges::count(grid.patches, kind, &geometry::Patch::kind);
+  };
+  const bool is_open_air = count(PatchKind::wall) > 0 && count(PatchKind::farfield) > 0 &&
+                           count(PatchKind::wall) + count(PatchKind::farfield) == std::ssize(grid.patches) &&
+                           dot(gap, gap) < 1e-12 && !setup.geometry.axisymmetric &&
+                           std::ranges::all_of(grid.connections, [](const geometry::Connection& joint) {
+                             return joint.shift == Vec3{};
+                           });
+  if (setup.solver.vortex_correction == true && !is_open_air) {
+    throw InputError(
+        setup.where("solver.vortex_correction") +
+        ": solver.vortex_correction: this is only for a closed planar body in a far field; remove it");
+  }
+  if (setup.is_steady()) {
+    plan.corrects_for_lift = setup.solver.vortex_correction.value_or(is_open_air);
+    setup.keys["solver.vortex_correction"] = fmt::to_string(plan.corrects_for_lift);
+  }
+  if (is_open_air) {
+    plan.problem.vortex = {body.low.x + body.size().x / 4, body.low.y + body.size().y / 2};
+  }
+}
+
+}  // namespace
+
+gas::Primitive<double> GasPlan::initial(const Attitude& attitude, const gas::Vec2<double>& place) const {
+  const GasScales units = scales();
+  const gas::Vec2<double> stream = attitude.direction() * attitude.mach;
+  const gas::Vec2<double> at = place * units.length;
+  const double slack = 1e-12 * units.length;
+  gas::Primitive<double> flow = {1, stream, 1 / resolved.fluid.gamma};
+  for (const auto& [bounds, pressure, temperature, velocity] : resolved.initial) {
+    if (at.x > bounds.low.x - slack && at.x < bounds.high.x + slack && at.y > bounds.low.y - slack &&
+        at.y < bounds.high.y + slack) {
+      flow = {pressure / (resolved.fluid.gas_constant * temperature * units.density),
+              velocity ? gas::Vec2<double>{velocity->x, velocity->y} * (1 / units.speed) : stream,
+              pressure / units.pressure()};
+    }
+  }
+  return flow;
+}
+
+GasPlan plan_gas(const GasCase& given, const Worker& worker) {
+  GasPlan plan;
+  plan.resolved = given;
+  GasCase& setup = plan.resolved;
+  gas::Problem& problem = plan.problem;
+  problem.grid = make_gas_grid(setup, worker);
+  for (const geometry::Block& block : problem.grid.blocks) {
+    plan.nodes += std::ssize(block.x);
+  }
+  for (const geometry::Patch& patch : problem.grid.patches) {
+    problem.conditions.push_back(condition_of(setup, patch));
+  }
+  resolve_time(plan);
+  resolve_cycles(plan);
+  resolve_vortex(plan);
+
+  const bool is_explicit = setup.solver.stepping == Stepping::explicit_steps;
+  problem.single_precision = setup.solver.precision == lbm::Precision::f32;
+  problem.scheme = {
+      .gamma = setup.fluid.gamma,
+      .inverse_courant = is_explicit ? 0 : 1 / setup.solver.courant,
+      .inverse_step = is_explicit ? plan.scales().time() / plan.timing.step : 0,
+      .second_smoothing = setup.solver.second_smoothing,
+      .fourth_smoothing = setup.solver.fourth_smoothing,
+      .sutherland = setup.fluid.sutherland / setup.freestream.temperature,
+      .conduction = setup.is_viscous() ? 1 / ((setup.fluid.gamma - 1) * setup.fluid.prandtl) : 0,
+      .viscous = setup.is_viscous(),
+      .axisymmetric = setup.geometry.axisymmetric,
+      .dual_time = setup.solver.stepping == Stepping::dual};
+  for (const std::vector<std::string>& more : {check_grid(plan), check_attitude(plan, plan.attitude())}) {
+    setup.warnings.insert(setup.warnings.end(), more.begin(), more.end());
+  }
+  return plan;
+}
+
+}  // namespace bruit::study

@@ -1,0 +1,132 @@
+// A compressible run's summary as JSON, and for the terminal.
+#include <fmt/format.h>
+
+#include "study/gas/gas_summary.hpp"
+#include "study/json.hpp"
+
+namespace bruit::study {
+namespace {
+
+Json forces_json(const GasSummary& summary, const GasPlan& plan) {
+  Json forces = Json::object();
+  for (const GasSummary::Force& force : summary.forces) {
+    Json& entry = forces[force.name] = {{"force_n", json_of(force.force)}, {"heat_w", force.heat}};
+    if (const std::optional<GasCoefficients>& found = force.coefficients) {
+      entry.update({{"cl", found->lift},
+                    {"cd", found->drag},
+                    {"cm", found->moment},
+                    {"cd_pressure", found->drag - found->friction_drag},
+                    {"cd_friction", found->friction_drag}});
+      if (!plan.resolved.is_steady()) {
+        entry.update({{"cl_amplitude", force.lift_amplitude},
+                      {"cd_amplitude", force.drag_amplitude},
+                      {"strouhal", json_of(summary.strouhal)}});
+      }
+    }
+  }
+  return forces;
+}
+
+std::string forces_text(const GasSummary& summary, const GasPlan& plan) {
+  std::size_t width = 8;
+  for (const GasSummary::Force& force : summary.forces) {
+    width = std::max(width, force.name.size());
+  }
+  if (summary.forces.size() == 1) {
+    return "";
+  }
+  const bool has_coefficients = summary.forces[0].coefficients.has_value();
+  std::string text = fmt::format(
+      "\n{:{}}  {:>24}{}\n", "wall", width, plan.problem.scheme.axisymmetric ? "force, N" : "force, N per m",
+      has_coefficients ? fmt::format("  {:>9}  {:>9}  {:>9}", "CL", "CD", "CM") : "");
+  for (const GasSummary::Force& force :
+       std::span(summary.forces).first(summary.forces.size() == 2 ? 1 : summary.forces.size())) {
+    text += fmt::format("{:{}}  {:>24}", force.name, width,
+                        fmt::format("({:.4g}, {:.4g})", force.force.x, force.force.y));
+    if (const std::optional<GasCoefficients>& found = force.coefficients) {
+      text += fmt::format("  {:9.5f}  {:9.6f}  {:9.5f}", found->lift, found->drag, found->moment);
+      text +=
+          plan.resolved.is_viscous() ? fmt::format("  ({:.6f} of CD is friction)", found->friction_drag) : "";
+    }
+    text += '\n';
+  }
+  if (summary.window.to > summary.window.from) {
+    text +=
+        fmt::format("These are means from {:.4g} s to {:.4g} s.\n", summary.window.from, summary.window.to);
+  }
+  if (summary.strouhal) {
+    text += fmt::format("Strouhal number {:.4f}; CL swings by {:.4g} and CD by {:.4g} each way.\n",
+                        *summary.strouhal, summary.forces.back().lift_amplitude,
+                        summary.forces.back().drag_amplitude);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string summary_json(const GasSummary& summary, const GasPlan& plan) {
+  const GasCase& setup = plan.resolved;
+  Json json = {{"format", 1},
+               {"model", setup.is_viscous() ? "compressible-viscous" : "compressible-euler"},
+               {"status", names(summary.status)[static_cast<int>(summary.status)]},
+               {"warnings", summary.warnings}};
+  if (summary.failure) {
+    json["failure"] = {{"what", "the flow diverged"},
+                       {"place_m", json_of(*summary.failure)},
+                       {"time_s", plan.timing.step * static_cast<double>(summary.steps)}};
+  }
+  json["grid"] = {{"fluid_nodes", plan.nodes},
+                  {"blocks", plan.problem.grid.blocks.size()},
+                  {"time_step_s", setup.is_steady() ? Json() : Json(plan.timing.step)},
+                  {"steps", summary.steps},
+                  {"cycles", summary.cycles}};
+  json["solver"] = {{"stepping", names(Stepping{})[static_cast<int>(setup.solver.stepping)]},
+                    {"multigrid", plan.problem.grids},
+                    {"precision", name(setup.solver.precision)}};
+  json["window"] = {{"from_s", summary.window.from}, {"to_s", summary.window.to}};
+  json["mass_imbalance"] = json_of(summary.mass_imbalance);
+  json["checks"] = {
+      {"peak_mach", summary.peak_mach}, {"residual", summary.residual}, {"last_change", summary.last_change}};
+  json["openings"] = Json::object();
+  for (const GasSummary::Opening& opening : summary.openings) {
+    json["openings"][opening.name] = {{"outflow_kg_s", opening.outflow}};
+  }
+  json["forces"] = forces_json(summary, plan);
+  json["performance"] = {{"device", summary.device},
+                         {"setup_s", summary.setup_seconds},
+                         {"solve_s", summary.solve_seconds},
+                         {"mflups", summary.speed() / 1e6},
+                         {"device_bytes", summary.device_bytes},
+                         {"parts", summary.parts},
+                         {"resumed_at_step", summary.resumed_at}};
+  return json_text(json);
+}
+
+std::string summary_text(const GasSummary& summary, const GasPlan& plan) {
+  const std::string length =
+      plan.resolved.is_steady()
+          ? fmt::format("{} cycles", summary.steps)
+          : fmt::format("{:.4g} s of flow", plan.timing.step * static_cast<double>(summary.steps));
+  std::string text = headline(summary.status, "Steady", length) + '\n';
+  if (!summary.believable() || summary.status == Status::interrupted) {
+    return text;
+  }
+  text += forces_text(summary, plan) + verdict_line(summary.warnings.size());
+  const auto row = [&](std::string_view what, const std::string& value) {
+    text += fmt::format("  {:<30}{}\n", what, value);
+  };
+  if (summary.mass_imbalance) {
+    row("mass imbalance", fmt::format("{:.4f}%", 100 * *summary.mass_imbalance));
+  }
+  row("peak Mach number", fmt::format("{:.3f}", summary.peak_mach));
+  if (plan.resolved.is_steady()) {
+    row("residual over its peak", fmt::format("{:.2g}", summary.residual));
+    row("change of force at the end", fmt::format("{:.4f}%", 100 * summary.last_change));
+  }
+  return text +
+         fmt::format("\n{} nodes, {} steps in {:.3g} s ({:.0f} million point-iterations a second) on {}\n",
+                     plan.nodes, summary.steps - summary.resumed_at, summary.solve_seconds,
+                     summary.speed() / 1e6, device_text(summary.device, summary.parts));
+}
+
+}  // namespace bruit::study
