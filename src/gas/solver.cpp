@@ -213,12 +213,18 @@ class SolverIn : public Solver {
     return numbers;
   }
 
+  // A node that blocks share counts once.
   const std::vector<NodeRun>& runs() {
+    bool counted = false;
     mesh_.for_each(numbering_.first(), numbering_.end(), [&](const Index& at, int node) {
-      if (at.i % NodeRun::longest == 0) {
-        host_runs_.push_back(
-            {numbering_.owned_place(node), std::min(NodeRun::longest, mesh_.ni(at.block) - at.i)});
+      const bool counts = mesh_.original(node) == node;
+      if (counts && (!counted || at.i % NodeRun::longest == 0)) {
+        host_runs_.push_back({numbering_.owned_place(node), 0});
       }
+      if (counts) {
+        ++host_runs_.back().count;
+      }
+      counted = counts;
     });
     return host_runs_;
   }
@@ -274,7 +280,7 @@ class SolverIn : public Solver {
       found.peak_mach = std::max(found.peak_mach, std::sqrt(run.fastest));
       found.broken = found.broken || run.broken < 0 ? found.broken : run.broken;
     }
-    found.residual = std::sqrt(found.residual / mesh_.nodes());
+    found.residual = std::sqrt(found.residual / mesh_.distinct_nodes());
     for (std::size_t k = 0; k < records.size(); ++k) {
       if (boundary_.nodes[k] >= numbering_.first() && boundary_.nodes[k] < numbering_.end()) {
         found.boundary.push_back(

@@ -132,9 +132,9 @@ TEST_F(WithData, RealWaveformsHaveTheirPeriodsAndMeans) {
   folder.write("aorta.stl", "solid");
   for (const auto& [file, keys, period, mean] : examples) {
     SCOPED_TRACE(file);
-    const Case setup =
-        std::get<Case>(read_any_case(folder.write("case.toml", minimal),
-                  {fmt::format("inlets.root.flow={{ file = '{}', {} }}", (data / file).string(), keys)}));
+    const Case setup = std::get<Case>(
+        read_any_case(folder.write("case.toml", minimal),
+                      {fmt::format("inlets.root.flow={{ file = '{}', {} }}", (data / file).string(), keys)}));
     EXPECT_DOUBLE_EQ(flow_of(setup).period(), period);
     EXPECT_NEAR(flow_of(setup).mean() * 1e6, mean, 1e-3);
     EXPECT_EQ(setup.warnings.size(), file == "waveforms/sv_rom_inflow.flow" ? 1U : 0U);

@@ -25,6 +25,9 @@ Topology::Topology(const geometry::BlockGrid& grid, int stride) : grid_(&grid), 
   for (const geometry::Connection& connection : grid.connections) {
     join(connection);
   }
+  for (const auto& [node, all] : copies_) {
+    repeats_ += node == all[0] ? 0 : 1;
+  }
   for (int patch = 0; patch < std::ssize(grid.patches); ++patch) {
     for (const geometry::Stretch& stretch : grid.patches[patch].stretches) {
       for (int k = 0; k < (stretch.last - stretch.first) / stride; ++k) {

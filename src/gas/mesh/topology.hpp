@@ -38,6 +38,7 @@ class Topology {
   Topology(const geometry::BlockGrid& grid, int stride);
 
   int nodes() const { return starts_.back(); }
+  int distinct_nodes() const { return nodes() - repeats_; }
   int blocks() const { return static_cast<int>(grid_->blocks.size()); }
   int stride() const { return stride_; }
   int ni(int block) const { return (grid_->blocks[block].ni - 1) / stride_ + 1; }
@@ -80,6 +81,7 @@ class Topology {
   // For a cell's edge from one corner to another, the same two in the cell across a connection.
   std::map<std::array<int, 3>, std::array<Corner, 2>> across_;
   std::vector<Face> faces_;
+  int repeats_ = 0;
 };
 
 }  // namespace bruit::gas

@@ -80,10 +80,35 @@ std::vector<Parents> list_parents(const Topology& finer_mesh, const Numbering& f
   return list;
 }
 
+// Twice what a block's cells of this stride cover.
+double area_of(const geometry::Block& block, int stride) {
+  double area = 0;
+  for (int j = 0; j + 1 < block.nj; j += stride) {
+    for (int i = 0; i + 1 < block.ni; i += stride) {
+      area += cross(block.at(i + stride, j + stride) - block.at(i, j),
+                    block.at(i, j + stride) - block.at(i + stride, j))
+                  .z;
+    }
+  }
+  return area;
+}
+
 }  // namespace
 
 int most_grids(const geometry::BlockGrid& grid) {
   return std::bit_width(static_cast<unsigned>(geometry::coarsening_factor(grid)));
+}
+
+int useful_grids(const geometry::BlockGrid& grid) {
+  constexpr int most = 5;
+  int grids = 1;
+  const auto keeps_its_shape = [&](const geometry::Block& block) {
+    return std::abs(area_of(block, 1 << grids) / area_of(block, 1 << (grids - 1)) - 1) < 0.25;
+  };
+  while (grids < std::min(most, most_grids(grid)) && std::ranges::all_of(grid.blocks, keeps_its_shape)) {
+    ++grids;
+  }
+  return grids;
 }
 
 template <class Real>

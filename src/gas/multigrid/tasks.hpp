@@ -12,6 +12,11 @@
 
 namespace bruit::gas {
 
+// That of the second-order term, which damps the long waves. From about 1.35 on it is unstable.
+inline constexpr double coarse_courant = 1.12;
+// Coarse grids know no shear, and at full strength they set a separated layer flapping.
+inline constexpr double viscous_relaxation = 0.8;
+
 template <class Real>
 struct CoarseCell {
   Cell<Real> shape;
@@ -87,9 +92,9 @@ struct DistributeChanges {
     // Where a dual time step rules a cell, the finer grid has already done all that there is to do.
     const Real kept = 1 - cell.shape.volume() * flight.time_rate * quick_inverse(weight);
     const Conserved<Real> change = finer.of_case(which)[cell.finer] * kept;
-    // The second-order term is that of a Courant number of 1, which damps long waves best and is still
-    // stable.
-    const Shares<Real> found = distribute(change * (weight / 4), change * (cycle.scheme.inverse_courant / 2),
+    const Real passed_on = cycle.scheme.viscous ? Real(viscous_relaxation) : 1;
+    const Shares<Real> found = distribute(change * (passed_on * weight / 4),
+                                          change * (Real(coarse_courant / 2) * cycle.scheme.inverse_courant),
                                           cell.shape, flow, gamma, cycle.scheme.axisymmetric);
     each<4>([&]<int k>() {
       shares[which * case_stride + 4 * cycle.item_of(job) + k] = {found.corner[k], weight};

@@ -55,12 +55,13 @@ void validate_couette(Validator& validator) {
                      shear * 0.25 * scales.speed * (hot - 1 + heating) / (0.4 * 0.72 * lid), 0.01);
 }
 
-// Three steps, each half the one before, on one grid.
+// Three steps, each half the one before, on one grid. The cells' weights hold the step, so the error in space
+// moves a little with it, and the grid must be fine enough to hide that.
 void validate_dual_time(Validator& validator) {
   std::vector<std::vector<gas::Primitive<double>>> flows;
   for (const double step : {0.2, 0.1, 0.05}) {
     flows.push_back(GasSolved(validator, "vortex",
-                              {"model=compressible-viscous", "freestream.reynolds=100", "grid.cells=[48, 48]",
+                              {"model=compressible-viscous", "freestream.reynolds=100", "grid.cells=[96, 96]",
                                "solver.tolerance=1e-6", fmt::format("time.step={} s", step)},
                               [](const gas::Vec2<double>& place) { return carried_vortex(place, 0); })
                         .flows);
