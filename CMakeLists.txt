@@ -32,6 +32,9 @@ target_include_directories(bruit_compute PUBLIC ${PROJECT_BINARY_DIR}/rows/gener
 bruit_folder(geometry USES bruit_core)
 bruit_folder(parallel USES bruit_compute HIDES MPI::MPI_CXX)
 bruit_folder(lbm USES bruit_parallel bruit_geometry)
+# The assembler would fuse a few more products and sums, and other ones in each kernel, so schedules would differ in
+# their last bits.
+target_compile_options(bruit_lbm PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=-fmad=false>")
 bruit_folder(gas USES bruit_parallel bruit_geometry)
 bruit_folder(io USES bruit_parallel bruit_geometry
   HIDES ${CGNS_LIBRARY} ZLIB::ZLIB nlohmann_json::nlohmann_json

@@ -18,8 +18,6 @@ if(BRUIT_CUDA AND CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA17_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA17_EXTENSION_COMPILE_OPTION -std=c++20)
   add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>")
-  # The assembler would fuse a few more products and sums, and other ones in each kernel, so schedules would differ in their last bits.
-  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=-fmad=false>")
 else()
   set(BRUIT_HAS_CUDA false)
   message(STATUS "Building without CUDA: Bruit will run on the CPU only")

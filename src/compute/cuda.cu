@@ -1,5 +1,6 @@
 #include "compute/cuda.hpp"
 
+#include <cstring>
 #include <stdexcept>
 
 #include "core/error.hpp"
@@ -31,6 +32,14 @@ cudaDeviceProp properties() {
   cudaDeviceProp found;
   check(cudaGetDeviceProperties(&found, index));
   return found;
+}
+
+struct Letter {
+  char bytes[512];
+};
+
+__global__ void deliver(char* target, const __grid_constant__ Letter letter) {
+  target[threadIdx.x] = letter.bytes[threadIdx.x];
 }
 
 }  // namespace
@@ -105,6 +114,19 @@ std::shared_ptr<void> allocate_pinned(std::size_t bytes) {
 
 void copy(void* target, const void* source, std::size_t bytes, void* stream) {
   check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, static_cast<cudaStream_t>(stream)));
+}
+
+// Between two kernels, a third is quicker than a turn of the copy engine. From pageable memory, a copy
+// returns only once the source has been staged.
+void upload(void* target, const void* source, std::size_t bytes, void* stream) {
+  if (bytes > sizeof(Letter)) {
+    return copy(target, source, bytes, stream);
+  }
+  Letter letter;
+  std::memcpy(letter.bytes, source, bytes);
+  deliver<<<1, static_cast<unsigned>(bytes), 0, static_cast<cudaStream_t>(stream)>>>(
+      static_cast<char*>(target), letter);
+  check_launch();
 }
 
 void clear(void* target, std::size_t bytes, void* stream) {

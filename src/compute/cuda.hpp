@@ -22,6 +22,7 @@ std::shared_ptr<void> new_stream(bool urgent);
 std::shared_ptr<void> allocate(std::size_t bytes, bool managed, void* stream);
 std::shared_ptr<void> allocate_pinned(std::size_t bytes);
 void copy(void* target, const void* source, std::size_t bytes, void* stream);
+void upload(void* target, const void* source, std::size_t bytes, void* stream);
 void clear(void* target, std::size_t bytes, void* stream);
 std::shared_ptr<void> capture(const std::function<void()>& work, void* stream);
 void replay(void* graph, void* stream);

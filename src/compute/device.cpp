@@ -173,8 +173,12 @@ std::shared_ptr<void> Device::allocate(std::size_t bytes, bool managed) const {
   return allocate_on_host(bytes);
 }
 
-// From pageable memory, a GPU's copy returns only once the source has been staged.
 void Device::upload(void* target, const void* source, std::size_t bytes) const {
+  if constexpr (built_with_cuda) {
+    if (is_gpu() && bytes > 0) {
+      return cuda::upload(target, source, bytes, stream());
+    }
+  }
   copy(target, source, bytes);
 }
 

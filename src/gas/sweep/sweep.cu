@@ -1,5 +1,6 @@
 // An iteration as one kernel, with a block for each tile of each case.
 #include "compute/launch.cuh"
+#include "core/error.hpp"
 #include "gas/sweep/rectangle.hpp"
 #include "gas/sweep/seam.hpp"
 
@@ -75,6 +76,11 @@ void sweep_on_gpu(const compute::Device& device, const SweepView<Real>& view) {
   const bool lean = view.scheme.is_lean();
   const auto kernel = lean ? sweep_kernel<Real, true> : sweep_kernel<Real, false>;
   const int bytes = sizeof(Real) * (lean ? scratch_size<SmallTile, true> : scratch_size<SmallTile, false>);
+  if (static_cast<std::size_t>(bytes) > device.local_bytes()) {
+    throw ResourceError(
+        "this GPU has too little shared memory for this model in double precision; use solver.precision = "
+        "\"f32\", or --device cpu");
+  }
   const auto stream = static_cast<cudaStream_t>(device.stream());
   cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
   kernel<<<dim3(view.seam_count + view.rectangle_count, view.cases), dim3(32, warps), bytes, stream>>>(view);

@@ -29,11 +29,7 @@ class NodeRules {
       : view_(view), flags_(has_record ? __ldg(view.layout.flags + record) : 0), record_(record) {
     each<(L::pairs + 1) / 2>([&]<int k>() { mixes_[k] = 0; });
     if (has_record) {
-      const auto* mixes = reinterpret_cast<const std::uint16_t*>(view.layout.mixes) + record;
-      each<L::pairs>([&]<int pair>() {
-        mixes_[pair / 2] |= std::uint32_t{__ldg(mixes + std::size_t{view.layout.records} * pair)}
-                            << pair % 2 * 16;
-      });
+      load_mixes();
     }
   }
 
@@ -65,12 +61,15 @@ class NodeRules {
 
   // Calls body(unknown, values) if the node is on a side with the rule of Zou and He.
   template <class Body>
-  __device__ __forceinline__ void if_on_side(Body body) const {
+  __device__ __forceinline__ void if_on_side(Body body) {
     if (view_.layout.sides != nullptr && has_role() && role().side_row >= 0) {
       const SideNode& side = view_.layout.sides[role().side_row];
       const std::uint32_t unknown = side.unknown;
       body([&](int link) { return (unknown & 1U << link) != 0 ? Real(1) : Real(0); },
            side.values<Real>(view_.drives[side.opening].flow[odd]));
+      // That rule needs every register, and a value kept through it would be spilled by every node.
+      asm volatile("" : "+r"(record_));
+      load_mixes();
     }
   }
 
@@ -79,6 +78,13 @@ class NodeRules {
   std::uint32_t flags_;
 
  private:
+  __device__ __forceinline__ void load_mixes() {
+    const auto* mixes = reinterpret_cast<const std::uint16_t*>(view_.layout.mixes) + record_;
+    each<L::pairs>([&]<int pair>() {
+      const std::uint32_t mix = __ldg(mixes + std::size_t{view_.layout.records} * pair);
+      mixes_[pair / 2] = pair % 2 == 0 ? mix : mixes_[pair / 2] | mix << 16;
+    });
+  }
   __device__ __forceinline__ const Role& role() const { return view_.layout.roles[record_]; }
 
   std::uint32_t record_;
