@@ -1,6 +1,6 @@
 """Times Bruit and SU2 on one core each, until the lift of a NACA 0012 at Mach 0.8 has settled to 0.1%.
 
-Usage: su2_peer.py BRUIT SU2_CFD. Both solve Bruit's grid of 128 x 128 cells. SU2 is on conda-forge.
+Usage: su2_peer.py BRUIT SU2_CFD. Both solve Bruit's grid of 128 x 128 cells. SU2 is on conda-forge. Needs vtk.
 """
 
 import csv
@@ -66,7 +66,9 @@ def mesh_text(points: npt.NDArray[np.float64]) -> str:
 
     lines = ["NDIME= 2", f"NELEM= {CELLS**2}"]
     for j in range(CELLS):
-        lines += [f"9 {node(i, j)} {node(i + 1, j)} {node(i + 1, j + 1)} {node(i, j + 1)}" for i in range(CELLS)]
+        lines += [
+            f"9 {node(i, j)} {node(i + 1, j)} {node(i + 1, j + 1)} {node(i, j + 1)}" for i in range(CELLS)
+        ]
     lines += [f"NPOIN= {len(points)}", *(f"{x:.17g} {y:.17g}" for x, y in points), "NMARK= 2"]
     for name, j in (("body", 0), ("farfield", CELLS)):
         lines += [f"MARKER_TAG= {name}", f"MARKER_ELEMS= {CELLS}"]
@@ -86,7 +88,9 @@ def time_su2(su2: str, folder: Path, courant: int) -> float | None:
     settled = 1 + max(k for k, row in enumerate(rows) if abs(row["CL"] / lift - 1) >= 1e-3)
     # SU2 gives the mean time of its iterations so far, without its set-up.
     seconds = rows[settled]["Time(sec)"] * (settled + 1)
-    print(f"SU2, Courant number {courant}: {seconds:.3g} s, {settled + 1} of {len(rows)} iterations, CL {lift:.4f}")
+    print(
+        f"SU2, Courant number {courant}: {seconds:.3g} s, {settled + 1} of {len(rows)} iterations, CL {lift:.4f}"
+    )
     return seconds
 
 
@@ -99,7 +103,9 @@ def main() -> None:
         folder = Path(name)
         (folder / "grid.su2").write_text(mesh_text(grid_points(bruit, folder / "bruit")))
         theirs = min(seconds for courant in COURANTS if (seconds := time_su2(su2, folder, courant)))
-    run = subprocess.run([bruit, "bench", "airfoil", "--device", "cpu", "--json"], capture_output=True, check=True)
+    run = subprocess.run(
+        [bruit, "bench", "airfoil", "--device", "cpu", "--json"], capture_output=True, check=True
+    )
     ours = json.loads(run.stdout)["compressible"][0]["time_s"]
     print(f"Bruit: {ours:.3g} s, which is {theirs / ours:.1f} times faster than SU2's best")
 

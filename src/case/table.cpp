@@ -129,7 +129,9 @@ std::int64_t Value::count(std::int64_t most) const {
 
 double Value::quantity(const Dimension& dimension, Range range) const {
   if (!is(Entry::Kind::text)) {
-    expected(fmt::format("a {} with its unit, in quotes, such as {}", dimension.name, example_of(dimension)));
+    expected(fmt::format("{} {} with its unit, in quotes, such as {}",
+                         dimension.name.starts_with('a') ? "an" : "a", dimension.name,
+                         example_of(dimension)));
   }
   double value = 0;
   try {

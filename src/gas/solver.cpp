@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "gas/boundary/rules.hpp"
+#include "gas/distributed.hpp"
 #include "gas/multigrid/multigrid.hpp"
 #include "gas/tasks.hpp"
 
@@ -291,7 +292,7 @@ class SolverIn : public Solver {
     return found;
   }
 
-  // Within a few cycles a broken node has spoilt all the others.
+  // Within a few explicit steps a broken node has spoilt all the others.
   void trace_back(Inspection& inspection, int which_case) const {
     if (inspection.broken) {
       const auto place = static_cast<int>(first_broken_.read(which_case, 1)[0]) - 1;

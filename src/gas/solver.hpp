@@ -17,7 +17,7 @@ namespace bruit::gas {
 struct Inspection {
   double residual = 0;  // the root mean square of what one more iteration on the finest grid would change
   double peak_mach = 0;
-  std::optional<int> broken;                     // a node with no positive density and pressure
+  std::optional<int> broken;                     // a node that is empty, or holds no number
   std::vector<BoundaryRecord<double>> boundary;  // for each of Solver::boundary_nodes()
 };
 

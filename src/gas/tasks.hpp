@@ -17,11 +17,13 @@ struct NodeRun {
 struct RunResidual {
   double squares = 0;
   double fastest = 0;        // the square of a Mach number
-  std::int32_t broken = -1;  // a node of the run with no positive density and pressure
+  std::int32_t broken = -1;  // a node of the run that is empty, or holds no number
 };
 
 template <class Real>
 struct SumResiduals {
+  static constexpr double vacuum = 1e-10;
+
   const NodeRun* runs;
   int run_count;
   Field<Real> state;
@@ -42,7 +44,8 @@ struct SumResiduals {
       sum.fastest =
           larger(flow.density * dot(flow.velocity, flow.velocity) * quick_inverse(gamma * flow.pressure),
                  sum.fastest);
-      sum.broken = flow.density > 0 && flow.pressure > 0 && flow.pressure < 1e30 ? sum.broken : k;
+      sum.broken =
+          flow.density > vacuum && flow.pressure > vacuum && flow.pressure < 1 / vacuum ? sum.broken : k;
     }
     residuals[job] = sum;
   }

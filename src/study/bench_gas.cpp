@@ -64,6 +64,9 @@ std::vector<GasRow> time_airfoil(const Words& overrides, const Worker& worker) {
     simulation.advance();
   }
   const GasSimulation::Course& course = simulation.courses()[0];
+  if (course.end != Status::converged) {
+    throw std::runtime_error("the flow of benchmark airfoil did not converge");
+  }
   std::size_t settled = times.size() - 1;
   while (settled > 0 && std::abs(course.history.records()[settled - 1].lift / course.now.lift - 1) < 1e-3) {
     --settled;

@@ -126,8 +126,9 @@ TEST(GasResults, HaveTheUsualSigns) {
 }
 
 TEST(GasResults, FindTheSheddingOfACoarseCylinder) {
-  const Result result = Workspace().solve(cylinder, {"time={duration='0.8 s', step='1 ms'}",
-                                                     "output.average_from=0.55 s", "grid.cells=[64, 48]"});
+  const Result result =
+      Workspace().solve(cylinder, {"time={duration='0.8 s', step='1 ms'}", "output.average_from=0.55 s",
+                                   "initial={}", "grid.cells=[64, 48]"});
   EXPECT_NEAR(total(result, "strouhal"), 0.18, 0.015);
   EXPECT_NEAR(total(result, "cd"), 1.33, 0.15);
   EXPECT_GT(total(result, "cl_amplitude"), 0.2);
@@ -146,6 +147,40 @@ TEST(GasVerdict, SaysWhenAndWhereARunFailed) {
       work.attempt(bump, {"freestream.mach=0.1", "solver.precision=f32", "solver.tolerance=1e-8"});
   EXPECT_EQ(rounded.status, 6);
   EXPECT_THAT(rounded.err, HasSubstr("f64"));
+}
+
+TEST(GasVerdict, WarnsOfAnswersThatOnlyLookRight) {
+  const Workspace work;
+  const std::string wall = "boundaries.walls={type='wall', side='j-', range=[1, 60]}";
+  for (const auto& [text, changes, warning] : std::vector<std::tuple<std::string, Overrides, std::string>>{
+           {cylinder, {"time={steps=20}"}, "sheds vortices"},
+           {bump,
+            {"freestream.mach=2", "boundaries.outlet.pressure=5 bar", "geometry.bump.thickness=0.01"},
+            "pressure has no effect"},
+           {blast, {wall, "boundaries.rest.type=farfield"}, "node (60, 1)"},
+           {airfoil, {"grid.wall_spacing=0.01 mm", "time.steps=1"}, "flattened"}}) {
+    EXPECT_THAT(work.attempt(text, changes).err, HasSubstr(warning));
+  }
+}
+
+// Blasius' drag is 1.328 / sqrt(Re), and the leading edge adds a few per cent.
+TEST(GasResults, ABoundaryLayerLeavesThroughAFarField) {
+  const Result result = Workspace().solve(R"(
+    model = "compressible-viscous"
+    geometry.plate = {}
+    grid.cells = [64, 32]
+    freestream = { mach = 0.2, reynolds = 1e4 }
+    boundaries = { inlet.type = "farfield", outlet.type = "farfield" })");
+  EXPECT_NEAR(total(result, "cd"), 0.01328, 0.0008);
+}
+
+TEST(GasResults, SurviveAViolentStart) {
+  const Workspace work;
+  EXPECT_EQ(work.attempt(blast, {"initial.charge.pressure=100 bar", "time={duration='1 ms'}"}).status, 0);
+  EXPECT_EQ(work.attempt("model = 'compressible-euler'\ngeometry.diamond.half_angle = '5 deg'\ngrid.cells = "
+                         "[64, 32]\nfreestream = { mach = 2.5, alpha = '12 deg' }")
+                .status,
+            0);
 }
 
 TEST(GasInput, IsRefusedWithItsCause) {
@@ -167,6 +202,8 @@ TEST(GasInput, IsRefusedWithItsCause) {
            {cone, "freestream.alpha=1 deg", "along its axis"},
            {cone, "freestream.temperature=-300 degC", "above zero"},
            {blast, "time.step=1 ms", "would diverge"},
+           {blast, "initial.charge={from=[5, 5], to=[6, 6]}", "holds no node"},
+           {cone, "boundaries.body.velocity=['0 m/s', '9 m/s']", "slide along itself"},
            {blast, "boundaries.walls.side=j-", "block 1, side j+"},
            {cylinder, "time={step='1 ms'}", "needs its length"}}) {
     const Result result = work.attempt(text, {change});
@@ -190,6 +227,7 @@ TEST(Polar, WritesARowForEachPoint) {
   for (const std::string sweep : {"1:0:1", "0:1", "0:1:0", "1,", "two", "0:1e9:1"}) {
     EXPECT_EQ(work.bruit({"polar", "case.toml", "--alpha", sweep}).status, 2) << sweep;
   }
+  EXPECT_EQ(work.bruit({"polar", "case.toml", "--out", "case.toml"}).status, 2);
   EXPECT_EQ(work.bruit({"polar", "case.toml", "--set", "solver.limit=20", "--device", "cpu"}).status, 6);
 }
 

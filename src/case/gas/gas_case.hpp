@@ -72,6 +72,12 @@ struct GasCase : CaseFile {
     double pressure = 0;
     double temperature = 0;
     std::optional<Vec3> velocity;
+
+    bool holds(const Vec3& at) const {
+      const double slack = 1e-12 * (norm(bounds.size()) + norm(at));
+      return at.x >= bounds.low.x - slack && at.x <= bounds.high.x + slack && at.y >= bounds.low.y - slack &&
+             at.y <= bounds.high.y + slack;
+    }
   };
 
   struct Solver {

@@ -54,11 +54,13 @@ void read_reference(const Table& root, GasCase& setup) {
   const double length = table.quantity_or("length", dimension::length, geometry.length);
   const bool is_cone = geometry.kind == GasCase::Geometry::Kind::cone;
   const double radius = is_cone ? geometry.length * std::tan(geometry.parameter) : length / 2;
-  const bool is_centred = geometry.kind == GasCase::Geometry::Kind::cylinder;
+  const double chord = geometry.kind == GasCase::Geometry::Kind::mesh       ? length
+                       : geometry.kind == GasCase::Geometry::Kind::cylinder ? 0
+                                                                            : geometry.length;
   setup.reference = {length,
                      table.quantity_or("area", dimension::area,
                                        geometry.axisymmetric ? std::numbers::pi * radius * radius : length),
-                     table.point_or("point", geometry.unit, {is_centred ? 0 : length / 4, 0, 0})};
+                     table.point_or("point", geometry.unit, {chord / 4, 0, 0})};
 }
 
 void read_time(const Table& root, GasCase& setup) {

@@ -23,15 +23,19 @@ BRUIT_INLINE Primitive<T> far_state(const Flight<T>& flight, const Vec2<T>& plac
   return {density, velocity, density * temperature / gamma};
 }
 
-// The free stream says which waves enter, so that no node flickers between two rules.
+// The free stream says which waves enter, so that no node flickers between two rules. Where a viscous stream
+// leaves, its wakes and boundary layers would be taken for sound, so there only the pressure is held.
 template <class T>
 BRUIT_INLINE Primitive<T> at_far_field(const Primitive<T>& inner, const Primitive<T>& far,
-                                       const Vec2<T>& normal) {
+                                       const Vec2<T>& normal, bool viscous) {
   const T outflow = dot(far.velocity, normal);
   if (magnitude(outflow) >= 1) {
     return outflow > 0 ? inner : far;
   }
-  const T pressure = (inner.pressure + far.pressure + dot(inner.velocity - far.velocity, normal)) / 2;
+  const bool has_wakes = viscous && outflow > 0 && 2 * outflow * outflow > dot(far.velocity, far.velocity);
+  const T pressure = has_wakes
+                         ? far.pressure
+                         : (inner.pressure + far.pressure + dot(inner.velocity - far.velocity, normal)) / 2;
   if (outflow < T(-1e-9)) {
     const T rise = pressure - far.pressure;
     return {far.density + rise, far.velocity + normal * rise, pressure};

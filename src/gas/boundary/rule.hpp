@@ -47,10 +47,10 @@ struct Rule {
   BRUIT_INLINE Conserved<Real> applied(Conserved<Real> u, const Flight<Real>& flight, Real gamma) const {
     if (opening != Opening::none) {
       const Primitive<Real> inner = primitive(u, gamma);
-      u = conserved(opening == Opening::inlet ? at_inlet(inner, flight.velocity, open_normal, gamma)
-                    : opening == Opening::outlet
-                        ? at_outlet(inner, outlet_pressure, open_normal, gamma)
-                        : at_far_field(inner, far_state(flight, from_vortex, gamma), open_normal),
+      u = conserved(opening == Opening::inlet    ? at_inlet(inner, flight.velocity, open_normal, gamma)
+                    : opening == Opening::outlet ? at_outlet(inner, outlet_pressure, open_normal, gamma)
+                                                 : at_far_field(inner, far_state(flight, from_vortex, gamma),
+                                                                open_normal, flight.viscosity > 0),
                     gamma);
     }
     if (wall == Wall::slip) {

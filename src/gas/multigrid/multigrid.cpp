@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "gas/multigrid/stage.hpp"
 #include "geometry/blocks/split_grid.hpp"
 
 namespace bruit::gas {
@@ -111,16 +112,34 @@ int useful_grids(const geometry::BlockGrid& grid) {
   return grids;
 }
 
+// For each case, `each` items at each place of a numbering that is complete.
+template <class Real, class Item>
+struct Items {
+  Items(const compute::Device& device, const Numbering& numbering, int cases, int each)
+      : stride(std::int64_t{each} * numbering.size()), all(device, cases * stride) {
+    constexpr int numbers = sizeof(Item) / sizeof(Real);
+    std::vector<std::int64_t> offsets(cases * each * numbers);
+    for (int k = 0; k < std::ssize(offsets); ++k) {
+      offsets[k] = k / (each * numbers) * stride * numbers + k % (each * numbers);
+    }
+    halo = numbering.halo(device, all.data(), sizeof(Real), each * numbers, offsets);
+  }
+
+  std::int64_t stride;
+  compute::Buffer<Item> all;
+  std::optional<parallel::Halo> halo;
+};
+
 template <class Real>
 struct Multigrid<Real>::Level {
   compute::Buffer<CoarseCell<Real>> cells;
   compute::Buffer<CoarseNode> nodes;
   compute::Buffer<std::int32_t> listed;
-  compute::Buffer<Parents> parents;  // of the finer grid's nodes
-  std::int64_t case_stride;
-  compute::Buffer<WeightedShare<Real>> shares;
-  std::optional<parallel::Halo> shares_halo = {};
-  std::optional<Distributed<Real>> changes = {};
+  compute::Buffer<Parents> parents;         // of the finer grid's nodes
+  Items<Real, WeightedShare<Real>> shares;  // four for each cell
+  std::optional<Items<Real, Conserved<Real>>> changes = {};
+
+  CoarseField<Real> field() const { return {changes->all.data(), changes->stride}; }
 };
 
 template <class Real>
@@ -146,24 +165,15 @@ Multigrid<Real>::Multigrid(const compute::Device& device, const parallel::Team& 
       nodes.push_back({first, static_cast<int>(listed.size()), finest.owned_place(grid.on_finest(at)),
                        rule_of(grid.on_finest(at))});
     });
-    const std::int64_t case_stride = std::int64_t{4} * cells.size();
     levels_.push_back(
         {{device, list_cells<Real>(grid, cells, finer_mesh, finer, finest, problem.scheme.axisymmetric)},
          {device, nodes},
          {device, listed},
          {device, list_parents(finer_mesh, finer, grid.mesh, own)},
-         case_stride,
-         {device, static_cast<std::size_t>(cases * case_stride)}});
-    constexpr int numbers = 4 * WeightedShare<Real>::numbers;
-    std::vector<std::int64_t> offsets(cases * numbers);
-    for (int k = 0; k < std::ssize(offsets); ++k) {
-      offsets[k] = k / numbers * case_stride * WeightedShare<Real>::numbers + k % numbers;
-    }
-    levels_.back().shares_halo =
-        cells.halo(device, levels_.back().shares.data(), sizeof(Real), numbers, offsets);
+         {device, cells, cases, 4}});
   }
   for (std::size_t k = 0; k < levels_.size(); ++k) {
-    levels_[k].changes.emplace(device, numberings[k], cases);
+    levels_[k].changes.emplace(device, numberings[k], cases, 1);
   }
   std::vector<std::int32_t> rules(finest.end() - finest.first());
   for (int k = 0; k < std::ssize(rules); ++k) {
@@ -177,28 +187,32 @@ Multigrid<Real>::~Multigrid() = default;
 
 template <class Real>
 void Multigrid<Real>::correct(const SweepView<Real>& view) {
-  const auto cycle = [&](std::size_t items) {
-    return Cycle<Real>{view.scheme, view.flights, view.rules, view.next, static_cast<std::uint32_t>(items)};
-  };
-  const auto run = [&](const auto& task) {
-    compute::for_each(device_, std::int64_t{task.cycle.items} * view.cases, task);
-  };
-  const auto finer = [&](std::size_t level, const Field<Real>& finest) {
-    return level == 0 ? finest : levels_[level - 1].changes->field();
+  const Cycle<Real> cycle = {view.scheme, view.flights, view.rules, view.next};
+  const auto run = [&](const Stage<Real>& stage, std::size_t items) {
+    run_stage<Real>(device_, stage, view.cases, static_cast<int>(items));
   };
   for (std::size_t k = 0; k < levels_.size(); ++k) {
     Level& level = levels_[k];
-    run(DistributeChanges<Real>{cycle(level.cells.size()), level.cells.data(), finer(k, view.changes),
-                                level.shares.data(), level.case_stride});
-    parallel::exchange(level.shares_halo);
-    run(GatherChanges<Real>{cycle(level.nodes.size()), level.nodes.data(), level.listed.data(),
-                            level.shares.data(), level.case_stride, level.changes->field()});
+    const auto distribute_from = [&]<class Finer>(const Finer& finer) {
+      run(DistributeChanges<Real, Finer>{cycle, level.cells.data(), finer, level.shares.all.data(),
+                                         level.shares.stride},
+          level.cells.size());
+    };
+    k == 0 ? distribute_from(view.changes) : distribute_from(levels_[k - 1].field());
+    parallel::exchange(level.shares.halo);
+    run(GatherChanges<Real>{cycle, level.nodes.data(), level.listed.data(), level.shares.all.data(),
+                            level.shares.stride, level.field()},
+        level.nodes.size());
   }
   for (std::size_t k = levels_.size(); k-- > 0;) {
     Level& level = levels_[k];
-    level.changes->refresh_ghosts();
-    run(InterpolateChanges<Real>{cycle(level.parents.size()), level.parents.data(), level.changes->field(),
-                                 finer(k, view.next), k == 0 ? first_ : 0, k == 0 ? rules_.data() : nullptr});
+    const auto interpolate_to = [&]<class Finer>(const Finer& finer, int first) {
+      run(InterpolateChanges<Real, Finer>{cycle, level.parents.data(), level.field(), finer, first,
+                                          rules_.data()},
+          level.parents.size());
+    };
+    parallel::exchange(level.changes->halo);
+    k == 0 ? interpolate_to(view.next, first_) : interpolate_to(levels_[k - 1].field(), 0);
   }
 }
 
@@ -207,7 +221,7 @@ std::size_t Multigrid<Real>::bytes() const {
   std::size_t total = rules_.bytes();
   for (const Level& level : levels_) {
     total += level.cells.bytes() + level.nodes.bytes() + level.listed.bytes() + level.parents.bytes() +
-             level.shares.bytes() + level.changes->numbers().bytes();
+             level.shares.all.bytes() + level.changes->all.bytes();
   }
   return total;
 }

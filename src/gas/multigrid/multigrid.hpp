@@ -3,9 +3,8 @@
 
 #include <memory>
 
-#include "gas/distributed.hpp"
-#include "gas/multigrid/tasks.hpp"
 #include "gas/problem.hpp"
+#include "gas/sweep/view.hpp"
 
 namespace bruit::gas {
 

@@ -6,7 +6,7 @@
 // answer is that of the single grid.
 #pragma once
 
-#include "compute/launch.hpp"
+#include "gas/scheme/limit.hpp"
 #include "gas/scheme/ni.hpp"
 #include "gas/sweep/view.hpp"
 
@@ -28,8 +28,6 @@ struct CoarseCell {
 // What a coarse cell gives one corner.
 template <class Real>
 struct WeightedShare {
-  static constexpr int numbers = 5;
-
   Conserved<Real> change;
   Real weight;
 };
@@ -46,46 +44,45 @@ struct alignas(16) Parents {
   std::int32_t nodes[4];
 };
 
-// What the tasks share. Each runs over a grid's items for one case after another.
+// A Field with each node's quantities together, since coarse nodes are read by lists.
+template <class Real>
+struct CoarseField {
+  Conserved<Real>* nodes;
+  std::int64_t stride;
+
+  BRUIT_INLINE CoarseField of_case(int index) const { return {nodes + stride * index, stride}; }
+  BRUIT_INLINE Conserved<Real> operator[](int place) const { return nodes[place]; }
+  BRUIT_INLINE void set(int place, const Conserved<Real>& u) const { nodes[place] = u; }
+};
+
+// What the tasks share. Each is called for an active case and an item of its grid.
 template <class Real>
 struct Cycle {
   Scheme<Real> scheme;
   const Flight<Real>* flights;
   const Rule<Real>* rules;
   Field<Real> state;  // after the finest grid's iteration
-  std::uint32_t items;
-
-  BRUIT_INLINE int case_of(std::int64_t job) const {
-    return static_cast<int>(static_cast<std::uint32_t>(job) / items);
-  }
-  BRUIT_INLINE int item_of(std::int64_t job) const {
-    return static_cast<int>(static_cast<std::uint32_t>(job) % items);
-  }
 
   // As much of a change as the boundary allows.
   BRUIT_INLINE Conserved<Real> allowed(const Conserved<Real>& change, int which_case, int place,
                                        int rule) const {
     const Conserved<Real> u = state.of_case(which_case)[place];
-    return rules[rule].applied(u + change, flights[which_case], scheme.gamma) -
+    return rules[rule].applied(u + limited(u, change), flights[which_case], scheme.gamma) -
            rules[rule].applied(u, flights[which_case], scheme.gamma);
   }
 };
 
-template <class Real>
+template <class Real, class Finer>
 struct DistributeChanges {
   Cycle<Real> cycle;
   const CoarseCell<Real>* cells;
-  Field<Real> finer;
+  Finer finer;
   WeightedShare<Real>* shares;  // [case][cell][corner]
   std::int64_t case_stride;
 
-  BRUIT_INLINE void operator()(std::int64_t job) const {
-    const int which = cycle.case_of(job);
+  BRUIT_INLINE void operator()(int which, int item) const {
     const Flight<Real>& flight = cycle.flights[which];
-    if (!flight.active) {
-      return;
-    }
-    const CoarseCell<Real>& cell = cells[cycle.item_of(job)];
+    const CoarseCell<Real>& cell = cells[item];
     const Real gamma = cycle.scheme.gamma;
     const Centre<Real> flow(point_of(cycle.state.of_case(which)[cell.centre], {0, 0}, gamma), gamma);
     const Real weight = pace_of<false>(cell.shape, flow, cycle.scheme, flight).weight;
@@ -96,9 +93,7 @@ struct DistributeChanges {
     const Shares<Real> found = distribute(change * (passed_on * weight / 4),
                                           change * (Real(coarse_courant / 2) * cycle.scheme.inverse_courant),
                                           cell.shape, flow, gamma, cycle.scheme.axisymmetric);
-    each<4>([&]<int k>() {
-      shares[which * case_stride + 4 * cycle.item_of(job) + k] = {found.corner[k], weight};
-    });
+    each<4>([&]<int k>() { shares[which * case_stride + 4 * item + k] = {found.corner[k], weight}; });
   }
 };
 
@@ -109,49 +104,44 @@ struct GatherChanges {
   const std::int32_t* listed;
   const WeightedShare<Real>* shares;
   std::int64_t case_stride;
-  Field<Real> changes;
+  CoarseField<Real> changes;
 
-  BRUIT_INLINE void operator()(std::int64_t job) const {
-    const int which = cycle.case_of(job);
-    if (!cycle.flights[which].active) {
-      return;
-    }
-    const CoarseNode node = nodes[cycle.item_of(job)];
+  BRUIT_INLINE void operator()(int which, int item) const {
+    const CoarseNode node = nodes[item];
     WeightedShare<Real> sum = {Conserved<Real>::zero(), 0};
     for (int k = node.first_share; k < node.end_share; ++k) {
       const WeightedShare<Real>& share = shares[which * case_stride + listed[k]];
       sum = {sum.change + share.change, sum.weight + share.weight};
     }
     const Conserved<Real> change = sum.change * (4 * quick_inverse(sum.weight));
-    changes.of_case(which).set(cycle.item_of(job),
+    changes.of_case(which).set(item,
                                node.rule < 0 ? change : cycle.allowed(change, which, node.finest, node.rule));
   }
 };
 
-template <class Real>
+template <class Real, class Finer>
 struct InterpolateChanges {
   Cycle<Real> cycle;
   const Parents* parents;
-  Field<Real> coarser;
-  Field<Real> target;
+  CoarseField<Real> coarser;
+  Finer target;
   int first;                  // the place of the first item
   const std::int32_t* rules;  // for each item, on the finest grid only
 
-  BRUIT_INLINE void operator()(std::int64_t job) const {
-    const int which = cycle.case_of(job);
-    if (!cycle.flights[which].active) {
-      return;
-    }
-    const int item = cycle.item_of(job);
+  BRUIT_INLINE void operator()(int which, int item) const {
     const auto [from] = parents[item];
-    const Field<Real> changes = coarser.of_case(which);
+    const CoarseField<Real> changes = coarser.of_case(which);
     // In pairs, so that the copies of a node agree whichever way their blocks run.
     Conserved<Real> change =
         ((changes[from[0]] + changes[from[1]]) + (changes[from[2]] + changes[from[3]])) * Real(0.25);
-    if (rules != nullptr && rules[item] >= 0) {
+    if (std::is_same_v<Finer, Field<Real>> && rules[item] >= 0) {
       change = cycle.allowed(change, which, first + item, rules[item]);
     }
-    target.of_case(which).set(first + item, target.of_case(which)[first + item] + change);
+    const Conserved<Real> now = target.of_case(which)[first + item];
+    if (std::is_same_v<Finer, Field<Real>> && headroom(now, now + change, Real(1 - largest_fall)) < 0) {
+      change = limited(now, change);
+    }
+    target.of_case(which).set(first + item, now + change);
   }
 };
 

@@ -1,8 +1,9 @@
-// A rectangle's iteration in the packs of any instruction set.
+// A tile's iteration on a CPU, for any instruction set: a rectangle in packs, and a seam node by node.
 #pragma once
 
 #include "compute/pack.hpp"
 #include "gas/sweep/rectangle.hpp"
+#include "gas/sweep/seam.hpp"
 
 namespace bruit::gas {
 
@@ -37,12 +38,28 @@ struct PackLanes {
   }
 };
 
+template <class Real>
+struct Loop : OneLane<Real> {
+  template <class Body>
+  BRUIT_INLINE static void count(int end, Body body) {
+    for (int k = 0; k < end; ++k) {
+      body(k);
+    }
+  }
+};
+
 // Flattened, so that no helper built for one instruction set is left for the linker to give to another.
 template <class Set, bool lean>
-[[gnu::flatten]] void sweep_packs(const SweepView<typename Set::Real>& view, int which_case,
-                                  const Rectangle& tile, typename Set::Real* scratch) {
-  const SweepView<typename Set::Real> unaliased = view;
-  sweep_rectangle<PackLanes<Set>, PaddedTile, lean>(unaliased, which_case, Rectangle(tile), scratch);
+[[gnu::flatten]] void sweep_packs(const SweepView<typename Set::Real>& given, int which_case, int tile,
+                                  typename Set::Real* scratch) {
+  // Nothing that the tile writes can change these copies, so they stay in registers.
+  const SweepView<typename Set::Real> view = given;
+  if (tile < view.seam_count) {
+    sweep_seam<Loop<typename Set::Real>, lean>(view, which_case, Seam(view.seams[tile]), scratch);
+  } else {
+    sweep_rectangle<PackLanes<Set>, PaddedTile, lean>(
+        view, which_case, Rectangle(view.rectangles[tile - view.seam_count]), scratch);
+  }
 }
 
 }  // namespace bruit::gas

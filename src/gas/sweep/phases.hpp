@@ -10,6 +10,7 @@
 // The lean form has no phases 2 and 3. `Lanes` says what a number is, and how it is loaded and stored.
 #pragma once
 
+#include "gas/scheme/limit.hpp"
 #include "gas/scheme/ni.hpp"
 #include "gas/scheme/smoothing.hpp"
 #include "gas/sweep/view.hpp"
@@ -130,8 +131,8 @@ class Phases {
     }
   }
 
-  // Only the first `count` lanes are written.
-  BRUIT_INLINE void write(int place, int count, const Conserved<T>& next, const Conserved<T>& change) const {
+  // Only the first `count` lanes are written. A true time step cannot be limited, and is broken instead.
+  BRUIT_INLINE void write(int place, int count, const Conserved<T>& now, Conserved<T> change) const {
     const auto put = [&](const Field<Real>& field, const Conserved<T>& u) {
       Real* const at = field.of_case(case_).numbers + place;
       Lanes::store_first(count, at, u.mass);
@@ -139,11 +140,20 @@ class Phases {
       Lanes::store_first(count, at + 2 * field.stride, u.momentum.y);
       Lanes::store_first(count, at + 3 * field.stride, u.energy);
     };
-    put(view_.next, next);
-    const T health = smaller(next.mass, T(2) * next.mass * next.energy - dot(next.momentum, next.momentum));
-    if (const int lane = Lanes::first_negative(health); lane < count) {
-      compute::store_first(view_.first_broken + case_, place + lane + 1);
+    const bool iterates = view_.scheme.inverse_step == 0;
+    const T room = headroom(now, now + change, T(iterates ? Real(1 - largest_fall) : 0));
+    if (const int lane = Lanes::first_negative(room); lane < count) {
+      if (iterates) {
+        const Conserved<T> less = limited(now, change);
+        const auto pick = [&](const T& held, const T& whole) { return select(room < T(0), held, whole); };
+        change = {pick(less.mass, change.mass),
+                  {pick(less.momentum.x, change.momentum.x), pick(less.momentum.y, change.momentum.y)},
+                  pick(less.energy, change.energy)};
+      } else {
+        compute::store_first(view_.first_broken + case_, place + lane + 1);
+      }
     }
+    put(view_.next, now + change);
     if (view_.changes.numbers != nullptr) {
       put(view_.changes, change);
     }

@@ -64,7 +64,7 @@ BRUIT_INLINE void sweep_rectangle(const SweepView<typename Lanes::Real>& view, i
                          reach(2, along_j == 1 ? 3 : 1), view.scheme);
     });
     const Conserved<T> change = phases.with_source(node.sum, k) * (T(4) * quick_inverse(node.weight));
-    phases.write(place(row, column), tile.columns - 2 - column, here.state + change, change);
+    phases.write(place(row, column), tile.columns - 2 - column, here.state, change);
   });
 }
 

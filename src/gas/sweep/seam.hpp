@@ -76,12 +76,14 @@ BRUIT_INLINE void sweep_seam(const SweepView<typename Lanes::Real>& view, int wh
     const Conserved<T> sum = phases.with_source(node.sum, shift + k);
     const T step = 4 * quick_inverse(node.weight);
     if (listed.rule < 0) {
-      return phases.write(listed.place, 1, here.state + sum * step, sum * step);
+      return phases.write(listed.place, 1, here.state, sum * step);
     }
     const Rule<T>& rule = view.rules[listed.rule];
     const Conserved<T> surplus = sum + rule.leak(phases.point(shift + k));
-    const Conserved<T> next = rule.applied(here.state + surplus * step, phases.flight(), view.scheme.gamma);
-    phases.write(listed.place, 1, next, next - here.state);
+    const Conserved<T> next = rule.applied(
+        here.state + (view.scheme.inverse_step == 0 ? limited(here.state, surplus * step) : surplus * step),
+        phases.flight(), view.scheme.gamma);
+    phases.write(listed.place, 1, here.state, next - here.state);
     if (view.records != nullptr) {
       view.records[which_case * view.rule_count + listed.rule] = {here.state, surplus};
     }

@@ -4,11 +4,11 @@
 namespace bruit::gas {
 
 template <class Real>
-RectangleSweep<Real> rectangle_sweep_avx2(bool lean) {
+TileSweep<Real> tile_sweep_avx2(bool lean) {
   return lean ? sweep_packs<compute::Avx2<Real>, true> : sweep_packs<compute::Avx2<Real>, false>;
 }
 
-template RectangleSweep<float> rectangle_sweep_avx2(bool);
-template RectangleSweep<double> rectangle_sweep_avx2(bool);
+template TileSweep<float> tile_sweep_avx2(bool);
+template TileSweep<double> tile_sweep_avx2(bool);
 
 }  // namespace bruit::gas

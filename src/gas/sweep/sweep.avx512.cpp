@@ -4,11 +4,11 @@
 namespace bruit::gas {
 
 template <class Real>
-RectangleSweep<Real> rectangle_sweep_avx512(bool lean) {
+TileSweep<Real> tile_sweep_avx512(bool lean) {
   return lean ? sweep_packs<compute::Avx512<Real>, true> : sweep_packs<compute::Avx512<Real>, false>;
 }
 
-template RectangleSweep<float> rectangle_sweep_avx512(bool);
-template RectangleSweep<double> rectangle_sweep_avx512(bool);
+template TileSweep<float> tile_sweep_avx512(bool);
+template TileSweep<double> tile_sweep_avx512(bool);
 
 }  // namespace bruit::gas

@@ -1,34 +1,15 @@
 #include "compute/built_with.hpp"
 #include "compute/denormals.hpp"
 #include "gas/sweep/packs.hpp"
-#include "gas/sweep/seam.hpp"
 
 namespace bruit::gas {
 namespace {
 
 template <class Real>
-struct Loop : OneLane<Real> {
-  template <class Body>
-  BRUIT_INLINE static void count(int end, Body body) {
-    for (int k = 0; k < end; ++k) {
-      body(k);
-    }
-  }
-};
-
-template <class Real, bool lean>
-[[gnu::flatten]] void sweep_seam_in_turn(const SweepView<Real>& view, int which_case, const Seam& seam,
-                                         Real* scratch) {
-  const SweepView<Real> unaliased = view;
-  sweep_seam<Loop<Real>, lean>(unaliased, which_case, seam, scratch);
-}
-
-template <class Real>
-RectangleSweep<Real> choose_sweep(compute::Simd simd, bool lean) {
+TileSweep<Real> choose_sweep(compute::Simd simd, bool lean) {
   if constexpr (compute::built_for_x86) {
     if (simd != compute::Simd::portable) {
-      return simd == compute::Simd::avx512 ? rectangle_sweep_avx512<Real>(lean)
-                                           : rectangle_sweep_avx2<Real>(lean);
+      return simd == compute::Simd::avx512 ? tile_sweep_avx512<Real>(lean) : tile_sweep_avx2<Real>(lean);
     }
   }
   return lean ? sweep_packs<compute::Portable<Real>, true> : sweep_packs<compute::Portable<Real>, false>;
@@ -43,9 +24,7 @@ void sweep(const compute::Device& device, const SweepView<Real>& view) {
       return sweep_on_gpu(device, view);
     }
   }
-  const RectangleSweep<Real> over_rectangle = choose_sweep<Real>(device.simd(), view.scheme.is_lean());
-  const auto over_seam =
-      view.scheme.is_lean() ? sweep_seam_in_turn<Real, true> : sweep_seam_in_turn<Real, false>;
+  const TileSweep<Real> over_tile = choose_sweep<Real>(device.simd(), view.scheme.is_lean());
   const std::int64_t tiles = view.rectangle_count + view.seam_count;
 #pragma omp parallel num_threads(device.threads()) if (tiles * view.cases > 8)
   {
@@ -55,11 +34,8 @@ void sweep(const compute::Device& device, const SweepView<Real>& view) {
 #pragma omp for schedule(static, 1)
     for (std::int64_t job = 0; job < tiles * view.cases; ++job) {
       const int which_case = static_cast<int>(job / tiles);
-      const int tile = static_cast<int>(job % tiles);
       if (view.flights[which_case].active) {
-        tile < view.seam_count
-            ? over_seam(view, which_case, view.seams[tile], scratch.data())
-            : over_rectangle(view, which_case, view.rectangles[tile - view.seam_count], scratch.data());
+        over_tile(view, which_case, static_cast<int>(job % tiles), scratch.data());
       }
     }
   }

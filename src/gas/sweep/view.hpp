@@ -67,11 +67,10 @@ void sweep(const compute::Device& device, const SweepView<Real>& view);
 template <class Real>
 void sweep_on_gpu(const compute::Device& device, const SweepView<Real>& view);
 template <class Real>
-using RectangleSweep = void (*)(const SweepView<Real>& view, int which_case, const Rectangle& tile,
-                                Real* scratch);
+using TileSweep = void (*)(const SweepView<Real>& view, int which_case, int tile, Real* scratch);
 template <class Real>
-RectangleSweep<Real> rectangle_sweep_avx2(bool lean);
+TileSweep<Real> tile_sweep_avx2(bool lean);
 template <class Real>
-RectangleSweep<Real> rectangle_sweep_avx512(bool lean);
+TileSweep<Real> tile_sweep_avx512(bool lean);
 
 }  // namespace bruit::gas

@@ -175,7 +175,7 @@ BlockGrid plate_grid(CellCounts cells, double wall_spacing, double height) {
                        {{"ahead", PatchKind::symmetry, 0, BlockSide::j_low, Range{0, ahead}},
                         {"plate", PatchKind::wall, 0, BlockSide::j_low, Range{ahead, cells[0]}},
                         {"inlet", PatchKind::inlet, 0, BlockSide::i_low},
-                        {"top", PatchKind::outlet, 0, BlockSide::j_high},
+                        {"farfield", PatchKind::farfield, 0, BlockSide::j_high},
                         {"outlet", PatchKind::outlet, 0, BlockSide::i_high}});
 }
 

@@ -28,8 +28,7 @@ BlockGrid cone_grid(double half_angle, CellCounts cells);
 // cells are about square. Patches: body, farfield.
 BlockGrid cylinder_grid(CellCounts cells, double far_field, std::optional<double> wall_spacing);
 
-// A wall on x = 0..1, with a symmetry line from x = -0.5. Patches: ahead, plate, inlet, outlet, and top,
-// which is an outlet too, so that the pressure is even.
+// A wall on x = 0..1, with a symmetry line from x = -0.5. Patches: ahead, plate, inlet, farfield, outlet.
 BlockGrid plate_grid(CellCounts cells, double wall_spacing, double height);
 
 }  // namespace bruit::geometry

@@ -61,20 +61,102 @@ void check_single_precision(const GasPlan& plan) {
   });
 }
 
-// The median height of the first cells on a patch.
-double first_height(const geometry::BlockGrid& grid, const geometry::Patch& patch) {
-  std::vector<double> heights;
-  for (const auto& [block, side, first, last] : patch.stretches) {
-    for (int node = first; node <= last; ++node) {
-      heights.push_back(
-          norm(side_point(grid.blocks[block], side, node, 1) - side_point(grid.blocks[block], side, node)));
+// The medians for the cells along a patch.
+struct FirstCells {
+  FirstCells(const geometry::BlockGrid& grid, const geometry::Patch& patch) {
+    std::vector<double> heights;
+    std::vector<double> ratios;
+    for (const geometry::Stretch& stretch : patch.stretches) {
+      const auto at = [&](int node, int depth) {
+        return side_point(grid.blocks[stretch.block], stretch.side, node, depth);
+      };
+      for (int node = stretch.first; node < stretch.last; ++node) {
+        heights.push_back(norm(at(node, 1) - at(node, 0)));
+        ratios.push_back(norm(at(node + 1, 0) - at(node, 0)) / heights.back());
+      }
+    }
+    std::ranges::sort(heights);
+    std::ranges::sort(ratios);
+    height = heights[heights.size() / 2];
+    flatness = ratios[ratios.size() / 2];
+  }
+
+  double height = 0;
+  double flatness = 0;
+};
+
+// A wall's range that falls short leaves the rest of the body to the boundary that takes all that remain.
+void check_faces(const GasPlan& plan, std::vector<std::string>& warnings) {
+  const gas::Problem& problem = plan.problem;
+  const gas::Topology mesh(problem.grid, 1);
+  const auto is_along = [](const gas::Vec2<double>& a, const gas::Vec2<double>& b, double cosine) {
+    return dot(a, b) * dot(a, b) > cosine * cosine * dot(a, a) * dot(b, b);
+  };
+  std::map<int, const gas::Face*> walls;
+  for (const gas::Face& face : mesh.faces()) {
+    const geometry::Patch& patch = problem.grid.patches[face.patch];
+    if (is_along(problem.conditions[face.patch].velocity, face.normal, 0.01)) {
+      throw InputError(
+          fmt::format("{}: boundaries.{}.velocity: a wall can only slide along itself, so it must be "
+                      "straight and the velocity along it",
+                      plan.resolved.where("boundaries." + patch.name + ".velocity"), toml_key(patch.name)));
+    }
+    for (const int node : face.nodes) {
+      if (patch.kind == PatchKind::wall) {
+        walls[mesh.original(node)] = &face;
+      }
     }
   }
-  std::ranges::sort(heights);
-  return heights[heights.size() / 2];
+  for (const gas::Face& face : mesh.faces()) {
+    for (const int node : face.nodes) {
+      const auto wall = walls.find(mesh.original(node));
+      if (problem.grid.patches[face.patch].kind == PatchKind::farfield && wall != walls.end() &&
+          is_along(face.normal, wall->second->normal, 0.9)) {
+        const gas::Index at = mesh.index(node);
+        return warnings.push_back(fmt::format(
+            "the far field {} carries on where wall {} ends, in block {} at node ({}, {}); if the body goes "
+            "on there, correct its range, which counts nodes from 1",
+            toml_string(problem.grid.patches[face.patch].name),
+            toml_string(problem.grid.patches[wall->second->patch].name), at.block + 1, at.i + 1, at.j + 1));
+      }
+    }
+  }
+}
+
+void check_body(const GasPlan& plan, const Vec3& size, std::vector<std::string>& warnings) {
+  const GasCase& setup = plan.resolved;
+  if (const double length = std::max(size.x, size.y);
+      (length > 3 || length < 0.3) && !setup.origins.contains("reference.length")) {
+    warnings.push_back(
+        fmt::format("the body is {:.4g} m long, but coefficients and the Reynolds number refer to {:.4g} m; "
+                    "set reference.length",
+                    length * setup.reference.length, setup.reference.length));
+  }
+  if (setup.is_steady() && size.y > size.x / 2 && setup.freestream.mach < 0.9 &&
+      (!setup.is_viscous() || setup.freestream.reynolds * size.y > 47)) {
+    warnings.emplace_back(
+        "a real flow sheds vortices from so blunt a body, above a Reynolds number of 47, and a steady answer "
+        "has far too little drag; use the viscous model with time.duration");
+  }
 }
 
 }  // namespace
+
+void check_regions(const GasPlan& plan) {
+  for (const GasCase::Region& region : plan.resolved.initial) {
+    bool holds_any = false;
+    for (const geometry::Block& block : plan.problem.grid.blocks) {
+      for (std::size_t k = 0; k < block.x.size() && !holds_any; ++k) {
+        holds_any = region.holds(Vec3{block.x[k], block.y[k], 0} * plan.resolved.reference.length);
+      }
+    }
+    if (!holds_any) {
+      throw InputError(fmt::format(
+          "{}: the region from {} holds no node; check its corners and geometry.unit",
+          plan.resolved.where("initial"), place_text(region.bounds.low, plan.resolved.geometry.unit)));
+    }
+  }
+}
 
 double narrowest_cell(const geometry::BlockGrid& grid) {
   double narrowest = std::numeric_limits<double>::infinity();
@@ -94,11 +176,22 @@ std::vector<std::string> check_grid(const GasPlan& plan) {
   const double reynolds = plan.resolved.freestream.reynolds;
   for (int patch = 0; patch < std::ssize(problem.grid.patches); ++patch) {
     if (gas::is_no_slip(problem, patch) &&
-        first_height(problem.grid, problem.grid.patches[patch]) * std::sqrt(reynolds) > 0.5) {
+        FirstCells(problem.grid, problem.grid.patches[patch]).height * std::sqrt(reynolds) > 0.5) {
       warnings.push_back(fmt::format(
           "the cells on {} are too tall for its boundary layer; make the first {:.2g} m high or less",
           toml_string(problem.grid.patches[patch].name), 0.1 * plan.scales().length / std::sqrt(reynolds)));
     }
+    if (!problem.scheme.viscous && problem.grid.patches[patch].kind == PatchKind::wall &&
+        FirstCells(problem.grid, problem.grid.patches[patch]).flatness > 30) {
+      warnings.push_back(
+          fmt::format("the cells on {} are flattened for a boundary layer, and an inviscid flow may not "
+                      "converge on them; use a grid with squarer cells",
+                      toml_string(problem.grid.patches[patch].name)));
+    }
+  }
+  check_faces(plan, warnings);
+  if (plan.body) {
+    check_body(plan, plan.body->size(), warnings);
   }
   if (reynolds > 5e5) {
     warnings.emplace_back("a real flow at this Reynolds number would be turbulent, and this one is laminar");

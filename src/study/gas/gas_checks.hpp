@@ -5,6 +5,9 @@
 
 namespace bruit::study {
 
+// Throws InputError for a region of [initial] that holds no node.
+void check_regions(const GasPlan& plan);
+
 // Both throw InputError, and give warnings.
 std::vector<std::string> check_grid(const GasPlan& plan);
 std::vector<std::string> check_attitude(const GasPlan& plan, const Attitude& attitude);

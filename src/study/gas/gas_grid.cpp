@@ -161,6 +161,16 @@ BlockGrid whole_grid(GasCase& setup, const Worker& worker) {
     });
   }
   const geometry::Outline outline = shape.file.empty() ? geometry::Outline() : io::read_airfoil(shape.file);
+  Bounds drawn;
+  for (const Vec3& point : outline) {
+    drawn.add(point);
+  }
+  if (!outline.empty() && std::abs(drawn.size().x - 1) > 0.05 && !setup.origins.contains("geometry.length")) {
+    setup.warnings.push_back(
+        fmt::format("the airfoil's file has a chord of {:.4g}, and it is scaled to 1 {}; for another size, "
+                    "set geometry.length",
+                    drawn.size().x, shape.unit.name));
+  }
   BlockGrid grid = blamed_on(setup.where("geometry"), [&] { return generate(setup, outline); });
   retype_patches(setup, grid);
   return grid;

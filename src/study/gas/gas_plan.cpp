@@ -37,13 +37,18 @@ gas::Condition condition_of(const GasCase& setup, const geometry::Patch& patch) 
           given->slips};
 }
 
-// Waves in a shock tube outrun the sound of either side, but not by this much.
-double longest_explicit_step(const GasPlan& plan, double safety) {
+// For the flow at the start, or for the fastest that may come of it: a difference in pressure can drive the
+// gas no faster than an expansion through all of it.
+double longest_explicit_step(const GasPlan& plan, bool looks_ahead) {
   const GasCase& setup = plan.resolved;
   double hottest = 1;
   double fastest = setup.freestream.mach;
   double thinnest = 1;
+  double lowest = setup.freestream.pressure;
+  double highest = lowest;
   for (const GasCase::Region& region : setup.initial) {
+    lowest = std::min(lowest, region.pressure);
+    highest = std::max(highest, region.pressure);
     hottest = std::max(hottest, region.temperature / setup.freestream.temperature);
     fastest = std::max(fastest, norm(region.velocity.value_or(Vec3{})) / setup.sound_speed());
     thinnest = std::min(thinnest, region.pressure / region.temperature * setup.freestream.temperature /
@@ -52,7 +57,12 @@ double longest_explicit_step(const GasPlan& plan, double safety) {
   const double width = narrowest_cell(plan.problem.grid);
   const double diffusion =
       setup.is_viscous() ? 4 * setup.freestream.mach / setup.freestream.reynolds * hottest / thinnest : 0;
-  return width / (safety * (fastest + std::sqrt(hottest)) + diffusion / width) * plan.scales().time();
+  const double gamma = setup.fluid.gamma;
+  const double signal = fastest + std::sqrt(hottest);
+  const double driven =
+      2 / (gamma - 1) * std::sqrt(hottest) * (1 - std::pow(lowest / highest, (gamma - 1) / (2 * gamma)));
+  return width / (signal + (looks_ahead ? std::max(signal, gamma * driven) : 0) + diffusion / width) *
+         plan.scales().time();
 }
 
 Timing timing_of(const GasPlan& plan) {
@@ -65,8 +75,8 @@ Timing timing_of(const GasPlan& plan) {
   double suggested = std::min(0.05 * plan.scales().time() / std::max(setup.freestream.mach, 0.1),
                               time.duration.value_or(1e30) / 100);
   if (setup.solver.stepping == Stepping::explicit_steps) {
-    suggested = setup.solver.courant * longest_explicit_step(plan, 2);
-    if (time.step > longest_explicit_step(plan, 1)) {
+    suggested = setup.solver.courant * longest_explicit_step(plan, true);
+    if (time.step > longest_explicit_step(plan, false)) {
       throw InputError(fmt::format(
           R"({}: time.step: explicit steps this long would diverge; use "{:.2g} s" or less, or solver.stepping = "dual")",
           setup.where("time.step"), suggested));
@@ -133,9 +143,8 @@ void resolve_cycles(GasPlan& plan) {
   setup.keys["solver.limit"] = fmt::to_string(plan.most_cycles);
 }
 
-// Lift is a circulation only round a body in open air.
-void resolve_vortex(GasPlan& plan) {
-  GasCase& setup = plan.resolved;
+std::optional<Bounds> body_in_open_air(const GasPlan& plan) {
+  const GasCase& setup = plan.resolved;
   const geometry::BlockGrid& grid = plan.problem.grid;
   const gas::Topology mesh(grid, 1);
   gas::Vec2<double> gap = {0, 0};
@@ -155,6 +164,32 @@ void resolve_vortex(GasPlan& plan) {
                            std::ranges::all_of(grid.connections, [](const geometry::Connection& joint) {
                              return joint.shift == Vec3{};
                            });
+  return is_open_air ? std::optional(body) : std::nullopt;
+}
+
+// On a symmetric grid only round-off would start a wake shedding, so a gust behind the body does.
+void seed_wake(GasPlan& plan) {
+  GasCase& setup = plan.resolved;
+  if (!plan.body || setup.is_steady() || !setup.is_viscous() || !setup.initial.empty()) {
+    return;
+  }
+  const Vec3 along = {std::cos(setup.freestream.alpha), std::sin(setup.freestream.alpha), 0};
+  const Vec3 size = plan.body->size() * plan.scales().length;
+  const Vec3 centre = plan.body->low * plan.scales().length + size / 2 + along * (size.x / 2 + 1.2 * size.y);
+  GasCase::Region gust = {
+      {},
+      setup.freestream.pressure,
+      setup.freestream.temperature,
+      (along * 0.9 + cross(Vec3{0, 0, 0.3}, along)) * (setup.freestream.mach * setup.sound_speed())};
+  gust.bounds.add(centre - Vec3{size.y, size.y, 0});
+  gust.bounds.add(centre + Vec3{size.y, size.y, 0});
+  setup.initial.push_back(gust);
+}
+
+// Lift is a circulation only round a body in open air.
+void resolve_vortex(GasPlan& plan) {
+  GasCase& setup = plan.resolved;
+  const bool is_open_air = plan.body.has_value();
   if (setup.solver.vortex_correction == true && !is_open_air) {
     throw InputError(
         setup.where("solver.vortex_correction") +
@@ -165,7 +200,8 @@ void resolve_vortex(GasPlan& plan) {
     setup.keys["solver.vortex_correction"] = fmt::to_string(plan.corrects_for_lift);
   }
   if (is_open_air) {
-    plan.problem.vortex = {body.low.x + body.size().x / 4, body.low.y + body.size().y / 2};
+    plan.problem.vortex = {plan.body->low.x + plan.body->size().x / 4,
+                           plan.body->low.y + plan.body->size().y / 2};
   }
 }
 
@@ -174,12 +210,10 @@ void resolve_vortex(GasPlan& plan) {
 gas::Primitive<double> GasPlan::initial(const Attitude& attitude, const gas::Vec2<double>& place) const {
   const GasScales units = scales();
   const gas::Vec2<double> stream = attitude.direction() * attitude.mach;
-  const gas::Vec2<double> at = place * units.length;
-  const double slack = 1e-12 * units.length;
   gas::Primitive<double> flow = {1, stream, 1 / resolved.fluid.gamma};
-  for (const auto& [bounds, pressure, temperature, velocity] : resolved.initial) {
-    if (at.x > bounds.low.x - slack && at.x < bounds.high.x + slack && at.y > bounds.low.y - slack &&
-        at.y < bounds.high.y + slack) {
+  for (const GasCase::Region& region : resolved.initial) {
+    if (const auto& [bounds, pressure, temperature, velocity] = region;
+        region.holds(Vec3{place.x, place.y, 0} * units.length)) {
       flow = {pressure / (resolved.fluid.gas_constant * temperature * units.density),
               velocity ? gas::Vec2<double>{velocity->x, velocity->y} * (1 / units.speed) : stream,
               pressure / units.pressure()};
@@ -200,6 +234,9 @@ GasPlan plan_gas(const GasCase& given, const Worker& worker) {
   for (const geometry::Patch& patch : problem.grid.patches) {
     problem.conditions.push_back(condition_of(setup, patch));
   }
+  plan.body = body_in_open_air(plan);
+  check_regions(plan);
+  seed_wake(plan);
   resolve_time(plan);
   resolve_cycles(plan);
   resolve_vortex(plan);

@@ -42,6 +42,7 @@ struct GasPlan {
   std::int64_t nodes = 0;
   Timing timing;                 // whose step is zero if the flow is steady
   std::int64_t most_cycles = 0;  // of a steady run, or of a dual time step
+  std::optional<Bounds> body;    // of closed planar walls in a far field, in reference lengths
   bool corrects_for_lift = false;
 
   GasScales scales() const { return GasScales(resolved); }

@@ -14,8 +14,9 @@ std::string plan_text(const GasPlan& plan) {
   const GasCase& setup = plan.resolved;
   const std::size_t blocks = plan.problem.grid.blocks.size();
   return fmt::format(
-      "Grid       {} nodes in {} block{}\n{}Method     {}{}, {}, {} grid{}, {}\n", plan.nodes, blocks,
-      blocks == 1 ? "" : "s",
+      "Grid       {} nodes in {} block{}; the reference length is {:.4g} m\n{}Method     {}{}, {}, {} "
+      "grid{}, {}\n",
+      plan.nodes, blocks, blocks == 1 ? "" : "s", setup.reference.length,
       setup.is_steady()
           ? ""
           : fmt::format("Time step  {:.4g} s; {} steps\n", plan.timing.step, plan.timing.steps.value()),

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "case/text.hpp"
 #include "study/load_shape.hpp"
 
 namespace bruit::study {
@@ -97,7 +98,25 @@ void report_failure(GasSummary& summary, const GasSimulation& simulation, int no
                   summary.steps, plan.problem.grids > 1 ? " or solver.multigrid" : ""));
 }
 
-void give_verdict(GasSummary& summary, const GasSimulation& simulation) {
+void check_outlets(GasSummary& summary, const GasSimulation& simulation,
+                   const GasSimulation::Course& course) {
+  const GasPlan& plan = simulation.plan();
+  for (int patch = 0; patch < std::ssize(plan.problem.grid.patches); ++patch) {
+    const std::string& name = plan.problem.grid.patches[patch].name;
+    const auto is_held = [&](const gas::SurfacePoint& point) {
+      return std::abs(point.flow.pressure / plan.problem.conditions[patch].pressure - 1) < 0.01;
+    };
+    if (plan.resolved.origins.contains("boundaries." + name + ".pressure") &&
+        std::ranges::none_of(simulation.surfaces().points(course.inspection, patch), is_held)) {
+      summary.warnings.push_back(
+          fmt::format("the flow leaves {} faster than sound, so its pressure has no effect; to bring a shock "
+                      "in, start with slower gas there, in [initial]",
+                      toml_string(name)));
+    }
+  }
+}
+
+void give_verdict(GasSummary& summary, const GasSimulation& simulation, const GasSimulation::Course& course) {
   const GasPlan& plan = simulation.plan();
   const bool is_steady = plan.resolved.is_steady();
   if (summary.status == Status::not_converged ||
@@ -114,10 +133,13 @@ void give_verdict(GasSummary& summary, const GasSimulation& simulation) {
   }
   if (const double imbalance = std::abs(summary.mass_imbalance.value_or(0)); is_steady && imbalance > 0.01) {
     summary.warnings.push_back(
-        fmt::format("outflow and inflow differ by {:.1f}%; use a finer grid", 100 * imbalance));
+        fmt::format("outflow and inflow differ by {:.1f}%; the grid may be too coarse, or a shock may stand "
+                    "against a supersonic inlet",
+                    100 * imbalance));
     summary.status =
         imbalance > 0.1 && summary.status == Status::converged ? Status::implausible : summary.status;
   }
+  check_outlets(summary, simulation, course);
   if (simulation.unsettled_steps() > summary.steps / 20) {
     summary.warnings.push_back(
         fmt::format("{} of {} time steps ended before they met solver.tolerance; raise solver.limit, or use "
@@ -150,7 +172,7 @@ GasSummary summarise(const GasSimulation& simulation, int which) {
   const blood::Window window = choose_window(summary, plan, history);
   summary.window = {window.from * plan.timing.step, window.to * plan.timing.step};
   add_loads(summary, plan, course.attitude, history, window);
-  give_verdict(summary, simulation);
+  give_verdict(summary, simulation, course);
   return summary;
 }
 

@@ -11,6 +11,7 @@
 #include "io/write_text.hpp"
 #include "study/gas/gas_checks.hpp"
 #include "study/gas/gas_grid.hpp"
+#include "study/progress.hpp"
 
 namespace bruit::study {
 namespace {
@@ -93,7 +94,7 @@ std::vector<io::Column> polar_table(const std::vector<PolarPoint>& points, doubl
 }  // namespace
 
 std::vector<PolarPoint> solve_polar(const GasPlan& plan, const std::vector<Attitude>& attitudes,
-                                    const Worker& worker) {
+                                    const Worker& worker, const AfterBatch& after_batch) {
   // Enough to fill a GPU. On a CPU, one case at a time stays in the cache.
   const double room = std::min(worker.device.is_gpu() ? 16e6 : 0,
                                worker.free_bytes() / 2 / gas_bytes_per_node(plan.resolved));
@@ -108,6 +109,9 @@ std::vector<PolarPoint> solve_polar(const GasPlan& plan, const std::vector<Attit
     }
     for (int k = 0; first < end; ++first, ++k) {
       points.push_back({*first, summarise(simulation, k)});
+    }
+    if (after_batch && !after_batch(points)) {
+      break;
     }
   }
   return points;
@@ -125,9 +129,10 @@ Outcome polar(const AnyCase& given, const PolarOptions& options, const Worker& w
                      ": a polar is of steady flows; remove time.duration and time.step");
   }
   const std::filesystem::path file = std::filesystem::absolute(options.file);
-  if (is_directory(file) || access(file.parent_path().c_str(), W_OK) != 0) {
-    throw InputError(
-        fmt::format("--out {}: this is not a file that can be written; name another", options.file.string()));
+  if (lower_case(file.extension().string()) != ".csv" || is_directory(file) ||
+      access(file.parent_path().c_str(), W_OK) != 0) {
+    throw InputError(fmt::format("--out {}: this is not a .csv file that can be written; name another",
+                                 options.file.string()));
   }
   const double degree = unit_in_si("deg", dimension::angle);
   const std::vector<Attitude> attitudes = attitudes_of(setup, options, degree);
@@ -145,13 +150,20 @@ Outcome polar(const AnyCase& given, const PolarOptions& options, const Worker& w
   std::ranges::for_each(warnings, warn);
 
   const compute::Stopwatch watch;
-  const std::vector<PolarPoint> points = solve_polar(plan, attitudes, worker);
+  ProgressBar bar(log);
+  // The file is written as it grows, so that a polar that is stopped keeps its finished points.
+  const std::vector<PolarPoint> points =
+      solve_polar(plan, attitudes, worker, [&](const std::vector<PolarPoint>& so_far) {
+        if (worker.team.leads()) {
+          io::write_text(file, io::csv_text(polar_table(so_far, degree)));
+          bar.show(std::ssize(so_far), std::ssize(attitudes), false);
+        }
+        return !setup.time.wall_limit || worker.team.largest(watch.seconds()) < *setup.time.wall_limit;
+      });
+  bar.clear();
   const double seconds = watch.seconds();
   const std::vector<io::Column> table = polar_table(points, degree);
-  if (worker.team.leads()) {
-    io::write_text(file, io::csv_text(table));
-  }
-  Outcome outcome = {Status::converged,
+  Outcome outcome = {points.size() < attitudes.size() ? Status::interrupted : Status::converged,
                      fmt::format("{:>6}  {:>7}  {:>9}  {:>9}  {:>9}\n", "Mach", "alpha", "CL", "CD", "CM")};
   for (std::size_t k = 0; k < points.size(); ++k) {
     const GasSummary& summary = points[k].summary;
@@ -166,7 +178,7 @@ Outcome polar(const AnyCase& given, const PolarOptions& options, const Worker& w
       warn(fmt::format("Mach {:.4g} at {:.4g} deg: {}", at(0), at(1), summary.warnings[warning]));
     }
   }
-  outcome.text += fmt::format("\n{} points in {:.3g} s on {}\n", points.size(), seconds,
+  outcome.text += fmt::format("\nSolved in {:.3g} s on {}\n", seconds,
                               device_text(worker.device.name(), worker.team.parts()));
   return outcome;
 }

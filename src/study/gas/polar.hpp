@@ -14,9 +14,12 @@ struct PolarPoint {
   GasSummary summary;
 };
 
+// Is given the points so far, and says whether to go on.
+using AfterBatch = std::function<bool(const std::vector<PolarPoint>&)>;
+
 // Each point is what a run of its own would give.
 std::vector<PolarPoint> solve_polar(const GasPlan& plan, const std::vector<Attitude>& attitudes,
-                                    const Worker& worker);
+                                    const Worker& worker, const AfterBatch& after_batch = {});
 
 struct PolarOptions {
   // Lists such as "-2,0,2" and ranges such as "-4:10:0.5". An empty one keeps the case's own value.
