@@ -1,6 +1,6 @@
 """Times Bruit and SU2 on one core each, until the lift of a NACA 0012 at Mach 0.8 has settled to 0.1%.
 
-Usage: su2_peer.py BRUIT SU2_CFD. Both solve Bruit's grid of 128 x 128 cells. SU2 is on conda-forge. Needs vtk.
+Usage: su2_peer.py BRUIT SU2_CFD. Both solve Bruit's grid of 128 x 128 cells. Needs numpy and vtk.
 """
 
 import csv
@@ -88,9 +88,8 @@ def time_su2(su2: str, folder: Path, courant: int) -> float | None:
     settled = 1 + max(k for k, row in enumerate(rows) if abs(row["CL"] / lift - 1) >= 1e-3)
     # SU2 gives the mean time of its iterations so far, without its set-up.
     seconds = rows[settled]["Time(sec)"] * (settled + 1)
-    print(
-        f"SU2, Courant number {courant}: {seconds:.3g} s, {settled + 1} of {len(rows)} iterations, CL {lift:.4f}"
-    )
+    iterations = f"{settled + 1} of {len(rows)} iterations"
+    print(f"SU2, Courant number {courant}: {seconds:.3g} s, {iterations}, CL {lift:.4f}")
     return seconds
 
 
