@@ -13,7 +13,7 @@
 #include <array>
 
 #include "core/error.hpp"
-#include "io/complaints.hpp"
+#include "io/write_vtk.hpp"
 
 namespace bruit::io {
 
@@ -136,17 +136,7 @@ void VoxelFile::write(const std::filesystem::path& file, std::vector<Field> fiel
                       : attach<vtkDoubleArray>(*mesh_->grid, field, mesh_->nodes);
     field = {};
   }
-  const Complaints complaints;
-  vtkNew<vtkXMLUnstructuredGridWriter> writer;
-  writer->SetInputData(mesh_->grid);
-  writer->SetFileName(file.c_str());
-  writer->SetHeaderTypeToUInt64();
-  writer->EncodeAppendedDataOff();
-  writer->SetCompressorTypeToZLib();
-  writer->SetCompressionLevel(1);
-  if (writer->Write() == 0 || writer->GetErrorCode() != 0 || complaints.any()) {
-    throw ResourceError(fmt::format("{}: cannot be written; check that the disk has room", file.string()));
-  }
+  write_vtk<vtkXMLUnstructuredGridWriter>(file, mesh_->grid.Get());
 }
 
 std::string VoxelFile::index_text(const std::vector<std::string>& pieces) const {

@@ -13,7 +13,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "io/complaints.hpp"
+#include "io/write_vtk.hpp"
 
 namespace bruit::io {
 namespace {
@@ -62,17 +62,7 @@ void write_blocks(const std::filesystem::path& file, const geometry::BlockGrid& 
     whole->GetMetaData(b)->Set(vtkCompositeDataSet::NAME(), fmt::format("block {}", b + 1).c_str());
     first_node += block.x.size();
   }
-  const Complaints complaints;
-  vtkNew<vtkXMLMultiBlockDataWriter> writer;
-  writer->SetInputData(whole);
-  writer->SetFileName(file.c_str());
-  writer->SetHeaderTypeToUInt64();
-  writer->EncodeAppendedDataOff();
-  writer->SetCompressorTypeToZLib();
-  writer->SetCompressionLevel(1);
-  if (writer->Write() == 0 || writer->GetErrorCode() != 0 || complaints.any()) {
-    throw ResourceError(fmt::format("{}: cannot be written; check that the disk has room", file.string()));
-  }
+  write_vtk<vtkXMLMultiBlockDataWriter>(file, whole.Get());
 }
 
 }  // namespace bruit::io

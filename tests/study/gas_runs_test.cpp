@@ -231,6 +231,15 @@ TEST(Polar, WritesARowForEachPoint) {
   EXPECT_EQ(work.bruit({"polar", "case.toml", "--set", "solver.limit=20", "--device", "cpu"}).status, 6);
 }
 
+TEST(Bench, TimesTheGasSolverInBothPrecisions) {
+  const test::JsonFile report(
+      Workspace().bruit({"bench", "nozzle", "cylinder", "--nodes", "1e4", "--json", "--device", "cpu"}).out);
+  EXPECT_EQ(report.text("/compressible/3/name"), "cylinder");
+  EXPECT_EQ(report.text("/compressible/3/setting"), "f32");
+  EXPECT_NEAR(report.number("/compressible/0/time_s") * report.number("/compressible/0/point_iterations_s"),
+              1e4, 500);
+}
+
 class RealGrids : public test::WithData {
  protected:
   std::string on(const std::string& file, const std::string& rest) const {

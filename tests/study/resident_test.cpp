@@ -137,6 +137,15 @@ TEST(Resident, WritesTheFramesAskedForAndResumesAPlainRun) {
   EXPECT_EQ(resident.bruit({"run", "case.out/resolved.toml", "--dry-run"}).status, 0);
 }
 
+TEST(Bench, HasTheResidentPapersExperiments) {
+  const test::Outcome outcome = test::Workspace().bruit({"bench", "resident", "--device", "cpu"});
+  EXPECT_EQ(outcome.status, 0);
+  for (const char* row : {"collide-stream", "boundary-bulk", "12 x 35 x 12", "fixed lattice", "fixed block",
+                          "every 32 steps"}) {
+    EXPECT_THAT(outcome.out, HasSubstr(row));
+  }
+}
+
 TEST_F(Gpu, TheResidentScheduleGivesThePlainFlow) {
   expect_the_plain_flow_everywhere(Device::gpu());
   expect_the_plain_flow(Device::gpu(), cavity("[767, 767]", true),
