@@ -219,7 +219,7 @@ class SolverIn : public Solver {
     bool counted = false;
     mesh_.for_each(numbering_.first(), numbering_.end(), [&](const Index& at, int node) {
       const bool counts = mesh_.original(node) == node;
-      if (counts && (!counted || at.i % NodeRun::longest == 0)) {
+      if (counts && (!counted || at.i % NodeRun::longest(mesh_.nodes()) == 0)) {
         host_runs_.push_back({numbering_.owned_place(node), 0});
       }
       if (counts) {
@@ -278,9 +278,10 @@ class SolverIn : public Solver {
     Inspection found;
     for (const RunResidual& run : team_.joined(mine)) {
       found.residual += run.squares;
-      found.peak_mach = std::max(found.peak_mach, std::sqrt(run.fastest));
+      found.peak_mach = std::max(found.peak_mach, run.fastest);
       found.broken = found.broken || run.broken < 0 ? found.broken : run.broken;
     }
+    found.peak_mach = std::sqrt(found.peak_mach);
     found.residual = std::sqrt(found.residual / mesh_.distinct_nodes());
     for (std::size_t k = 0; k < records.size(); ++k) {
       if (boundary_.nodes[k] >= numbering_.first() && boundary_.nodes[k] < numbering_.end()) {

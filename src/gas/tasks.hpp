@@ -8,7 +8,8 @@ namespace bruit::gas {
 
 // Nodes of one row. Rows are never cut between parts, so sums over these do not depend on the parts.
 struct NodeRun {
-  static constexpr int longest = 64;
+  // Short enough to keep a GPU busy, and long enough that the host has little to add up.
+  static int longest(int nodes) { return nodes > 1 << 20 ? 512 : 64; }
 
   std::int32_t first = 0;
   std::int32_t count = 0;

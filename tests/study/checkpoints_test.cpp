@@ -273,7 +273,11 @@ TEST(Checkpoint, EveryStoredOneStillResumes) {
     work.write("case.out/checkpoint.bruit", contents(folder.path() / "checkpoint.bruit"));
     const Result run = work.solve(text, {}, resumed);
     EXPECT_GT(run.summary.number("/performance/resumed_at_step"), 0);
-    EXPECT_NEAR(run.drop("pipe_end") / Workspace().solve(text).drop("pipe_end"), 1, 1e-3) << folder;
+    const std::string figure = run.summary.text("/model") == "incompressible"
+                                   ? "/pressure_drops/pipe_end/mean_pa"
+                                   : "/forces/total/cd";
+    EXPECT_NEAR(run.summary.number(figure) / Workspace().solve(text).summary.number(figure), 1, 1e-3)
+        << folder;
     ++stored;
   }
   EXPECT_GT(stored, 0);

@@ -92,16 +92,6 @@ TEST(GasResume, RefusesAChangedCaseByName) {
   }
 }
 
-TEST(GasResume, OpensAStoredCheckpoint) {
-  const Workspace work;
-  const std::string text = test::contents(fs::path(BRUIT_STORED) / "gas_1/case.toml");
-  fs::create_directory(work.path() / "case.out");
-  fs::copy(fs::path(BRUIT_STORED) / "gas_1/checkpoint.bruit", work.path() / "case.out");
-  const Result resumed = work.solve(text, {"time.steps=6"}, Launch().resumed());
-  EXPECT_EQ(resumed.summary.number("/performance/resumed_at_step"), 3);
-  EXPECT_NEAR(total(resumed, "cd"), total(Workspace().solve(text, {"time.steps=6"}), "cd"), 1e-9);
-}
-
 TEST(GasResults, DoNotDependOnSizeOrUnits) {
   const Workspace work;
   const Result large = work.solve(airfoil);

@@ -28,7 +28,7 @@ struct TileShape {
 
 using SmallTile = TileShape<32, 16>;  // on a GPU, and for all seams
 using WideTile = TileShape<64, 20>;
-using PaddedTile = TileShape<88, 20>;  // holds a wide one, with room for the last pack of each row
+using PaddedTile = TileShape<80, 20>;  // holds a wide one, with room for the last pack of each row
 
 struct alignas(16) Rectangle {
   std::int32_t first = 0;  // the place of its first node

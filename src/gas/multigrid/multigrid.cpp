@@ -100,8 +100,8 @@ int most_grids(const geometry::BlockGrid& grid) {
   return std::bit_width(static_cast<unsigned>(geometry::coarsening_factor(grid)));
 }
 
-int useful_grids(const geometry::BlockGrid& grid) {
-  constexpr int most = 5;
+int useful_grids(const geometry::BlockGrid& grid, bool viscous) {
+  const int most = viscous ? 5 : 6;
   int grids = 1;
   const auto keeps_its_shape = [&](const geometry::Block& block) {
     return std::abs(area_of(block, 1 << grids) / area_of(block, 1 << (grids - 1)) - 1) < 0.25;

@@ -11,7 +11,7 @@ namespace bruit::gas {
 // With the finest. Each coarser one needs every block and stretch to halve.
 int most_grids(const geometry::BlockGrid& grid);
 // No more than help: a grid too coarse to follow its curves makes the corrections unstable.
-int useful_grids(const geometry::BlockGrid& grid);
+int useful_grids(const geometry::BlockGrid& grid, bool viscous);
 
 template <class Real>
 class Multigrid {

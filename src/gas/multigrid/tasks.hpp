@@ -14,6 +14,8 @@ namespace bruit::gas {
 
 // That of the second-order term, which damps the long waves. From about 1.35 on it is unstable.
 inline constexpr double coarse_courant = 1.12;
+// How much of the finer grid's change a coarse one takes. Transonic flows stall from about 1.3 on.
+inline constexpr double inviscid_relaxation = 1.1;
 // Coarse grids know no shear, and at full strength they set a separated layer flapping.
 inline constexpr double viscous_relaxation = 0.8;
 
@@ -89,7 +91,7 @@ struct DistributeChanges {
     // Where a dual time step rules a cell, the finer grid has already done all that there is to do.
     const Real kept = 1 - cell.shape.volume() * flight.time_rate * quick_inverse(weight);
     const Conserved<Real> change = finer.of_case(which)[cell.finer] * kept;
-    const Real passed_on = cycle.scheme.viscous ? Real(viscous_relaxation) : 1;
+    const Real passed_on = cycle.scheme.viscous ? Real(viscous_relaxation) : Real(inviscid_relaxation);
     const Shares<Real> found = distribute(change * (passed_on * weight / 4),
                                           change * (Real(coarse_courant / 2) * cycle.scheme.inverse_courant),
                                           cell.shape, flow, gamma, cycle.scheme.axisymmetric);

@@ -1,3 +1,4 @@
+#include "compute/buffer.hpp"
 #include "compute/built_with.hpp"
 #include "compute/denormals.hpp"
 #include "gas/sweep/packs.hpp"
@@ -29,8 +30,9 @@ void sweep(const compute::Device& device, const SweepView<Real>& view) {
 #pragma omp parallel num_threads(device.threads()) if (tiles * view.cases > 8)
   {
     const compute::FlushDenormals flush;
-    // With room for the last pack.
-    thread_local std::vector<Real> scratch(scratch_size<PaddedTile, false> + 32);
+    // On whole cache lines, and with room for the last pack.
+    thread_local const compute::Buffer<Real> scratch(compute::Device::cpu(1),
+                                                     scratch_size<PaddedTile, false> + 32);
 #pragma omp for schedule(static, 1)
     for (std::int64_t job = 0; job < tiles * view.cases; ++job) {
       const int which_case = static_cast<int>(job / tiles);

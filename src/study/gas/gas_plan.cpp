@@ -131,7 +131,7 @@ void resolve_cycles(GasPlan& plan) {
                     "times, so it must be {} or less",
                     setup.where("solver.multigrid"), possible - 1, possible));
   }
-  plan.problem.grids = setup.solver.grids.value_or(gas::useful_grids(plan.problem.grid));
+  plan.problem.grids = setup.solver.grids.value_or(gas::useful_grids(plan.problem.grid, setup.is_viscous()));
   if (!setup.solver.grids && possible < 3 && plan.nodes > 4000) {
     setup.warnings.emplace_back(
         "the grid hardly coarsens, so it converges slowly; cell counts that 16 divides are many times "
