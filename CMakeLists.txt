@@ -1,8 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
+set(CMAKE_BUILD_TYPE Release CACHE STRING "")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "")
 project(bruit VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BRUIT_CUDA "Use CUDA when nvcc is found" ON)
-option(BRUIT_TESTS "Build the tests" ON)
+option(BRUIT_TESTS "Build the tests and the papers' benchmarks" ON)
+option(BRUIT_PYTHON "Build the Python module" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -22,7 +25,7 @@ find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel IOGeometry IOXML IOXMLParser)
+include(cmake/vtk.cmake)
 find_library(UDUNITS_LIBRARY udunits2 REQUIRED)
 find_library(CGNS_LIBRARY cgns REQUIRED)
 
@@ -35,23 +38,34 @@ bruit_folder(lbm USES bruit_parallel bruit_geometry)
 # The assembler would fuse a few more products and sums, and other ones in each kernel, so schedules would differ in
 # their last bits.
 target_compile_options(bruit_lbm PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=-fmad=false>")
+if(BRUIT_IS_X86)
+  # Only a processor from before 2013 takes this sweep, which is the slowest file to optimise.
+  set_source_files_properties(src/lbm/schedule/sweep.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 bruit_folder(gas USES bruit_parallel bruit_geometry)
+set_target_properties(bruit_gas PROPERTIES UNITY_BUILD OFF)  # its time goes into optimising, not into headers
 bruit_folder(io USES bruit_parallel bruit_geometry
-  HIDES ${CGNS_LIBRARY} ZLIB::ZLIB nlohmann_json::nlohmann_json
-        VTK::CommonCore VTK::CommonDataModel VTK::IOGeometry VTK::IOXML VTK::IOXMLParser)
+  HIDES ${CGNS_LIBRARY} ZLIB::ZLIB nlohmann_json::nlohmann_json ${BRUIT_VTK})
+target_compile_definitions(bruit_io PRIVATE ZLIB_CONST)
 bruit_folder(blood USES bruit_lbm)
-bruit_folder(case USES bruit_blood bruit_gas bruit_io HIDES tomlplusplus::tomlplusplus ${UDUNITS_LIBRARY})
-bruit_folder(study USES bruit_case HIDES nlohmann_json::nlohmann_json)
+bruit_folder(case USES bruit_blood bruit_io HIDES tomlplusplus::tomlplusplus ${UDUNITS_LIBRARY})
+bruit_folder(report USES bruit_blood bruit_io HIDES nlohmann_json::nlohmann_json)
+include(cmake/report.cmake)
+bruit_folder(study USES bruit_case bruit_gas bruit_report HIDES nlohmann_json::nlohmann_json)
+target_compile_definitions(bruit_study PUBLIC BRUIT_VERSION="${PROJECT_VERSION}")
 include(cmake/examples.cmake)
 
-add_executable(bruit src/cli/main.cpp)
-target_link_libraries(bruit PRIVATE bruit_study CLI11::CLI11)
-target_compile_definitions(bruit PRIVATE BRUIT_VERSION="${PROJECT_VERSION}")
-target_compile_options(bruit PRIVATE -O0)  # it only parses arguments, and CLI11 is slow to optimise
+include(cmake/library.cmake)
+add_executable(bruit src/main.cpp)
+target_link_libraries(bruit PRIVATE bruit_api)
+include(cmake/install.cmake)
+
+if(BRUIT_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(BRUIT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()
-
-add_subdirectory(bench)

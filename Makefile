@@ -1,44 +1,72 @@
 # `make PRESET=cpu` builds without CUDA even when nvcc is there, into build-cpu/.
+# `make PRESET=sanitize test` runs the tests under AddressSanitizer and UndefinedBehaviorSanitizer.
 PRESET ?= default
 BUILD := $(if $(filter default,$(PRESET)),build,build-$(PRESET))
-TOOLS := $(BUILD)/python-tools
+TOOLS := build/python-tools
 JOBS ?= $(shell nproc)
-SOURCES = $(shell find src tests bench -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
+SOURCES = $(shell find include src python examples tests bench -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: all configure demo test bundle format lint clean
+ifeq ($(PRESET),sanitize)
+# A status that no test expects of the program.
+export ASAN_OPTIONS := exitcode=99
+export LSAN_OPTIONS := suppressions=$(CURDIR)/tests/known_leaks.txt:print_suppressions=0
+export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
+# Python is not built with the sanitizers, whose runtime must come first, and it never frees all its memory.
+PYTHON_ENV = LD_PRELOAD="$$(c++ -print-file-name=libasan.so) libstdc++.so.6" LSAN_OPTIONS=detect_leaks=0
+endif
+
+.PHONY: all packages configure configure-tests demo test bundle wheel format lint clean
 
 all: configure
 	cmake --build $(BUILD) -j $(JOBS) --target bruit
 
-configure:
+packages:
 	@sh cmake/install_packages.sh $(shell cat cmake/packages.txt)
-	@test -f $(BUILD)/build.ninja || cmake --preset $(PRESET) $(CMAKE_FLAGS)
+
+configure: packages
+	@test -f $(BUILD)/build.ninja || cmake --preset $(PRESET) -DBRUIT_TESTS=OFF $(CMAKE_FLAGS)
+	@test -z "$(CMAKE_FLAGS)" || cmake --log-level=WARNING -B $(BUILD) $(CMAKE_FLAGS)
+
+configure-tests: configure $(TOOLS)/installed
+	@sh cmake/install_packages.sh $(shell cat cmake/test_packages.txt)
+	@cmake --log-level=WARNING -B $(BUILD) -DBRUIT_TESTS=ON -DBRUIT_PYTHON=ON \
+	  -DPython_EXECUTABLE="$(CURDIR)/$(TOOLS)/bin/python"
+
+$(TOOLS)/installed: cmake/python_tools.txt | packages
+	@sh cmake/install_packages.sh python3-dev python3-venv
+	test -x $(TOOLS)/bin/pip || python3 -m venv $(TOOLS)
+	$(TOOLS)/bin/pip install -q -r $<
+	@touch $@
 
 demo: all
 	$(BUILD)/bruit run examples/coarctation.toml
 
 # One thread for each test uses the cores better than all threads for one test at a time.
-test: configure
+test: configure-tests
 	cmake --build $(BUILD) -j $(JOBS)
 	OMP_NUM_THREADS=1 ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+	BRUIT_PROGRAM="$(CURDIR)/$(BUILD)/bruit" PYTHONPATH="$(CURDIR)/$(BUILD)/python" $(PYTHON_ENV) \
+	  $(TOOLS)/bin/python -m pytest tests
 
 bundle: all
 	sh cmake/bundle.sh $(BUILD)
 
-$(TOOLS)/bin/ruff:
-	python3 -m venv $(TOOLS)
-	$(TOOLS)/bin/pip install -q ruff==0.14.0 mypy==1.18.2 numpy==2.2.6 matplotlib==3.10.6
+# auditwheel copies the libraries in under names of their own, which cannot clash with another package's.
+wheel: packages $(TOOLS)/installed
+	rm -rf build/wheel
+	$(TOOLS)/bin/pip wheel --no-deps -w build/wheel/plain .
+	PATH="$(CURDIR)/$(TOOLS)/bin:$$PATH" auditwheel repair -w build/wheel build/wheel/plain/*.whl
 
-format: $(TOOLS)/bin/ruff
+format: $(TOOLS)/installed
 	@clang-format -i $(SOURCES)
 	$(TOOLS)/bin/ruff format
 
-lint: configure $(TOOLS)/bin/ruff
+lint: configure-tests
 	$(TOOLS)/bin/ruff check
 	$(TOOLS)/bin/ruff format --check
 	$(TOOLS)/bin/mypy
 	@clang-format --dry-run --Werror $(SOURCES)
-	@printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(BUILD)
+	run-clang-tidy -quiet -j $(JOBS) -p $(BUILD) '\.c(pp|xx)$$'
 
 clean:
 	rm -rf build build-*

@@ -5,22 +5,25 @@ set -eu
 build=$1
 root=$build/bundle/bruit
 rm -rf "$root"
-mkdir -p "$root/bin" "$root/libexec" "$root/lib/alone" "$root/share"
+mkdir -p "$root/bin" "$root/libexec" "$root/lib/alone" "$root/share/licences"
 
 strip -o "$root/libexec/bruit" "$build/bruit"
-ldd "$build/bruit" | awk '$3 ~ /^\// { print $3 }' |
-  grep -vE '/lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s)\.so' | xargs cp -L -t "$root/lib"
+libraries=$(ldd "$build/bruit" | awk '$3 ~ /^\// { print $3 }' | grep -vE '/lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s)\.so')
+echo "$libraries" | xargs cp -L -t "$root/lib"
+for package in $(echo "$libraries" | sed -n '/libbruit/!s|.*/|*/|p' | xargs dpkg -S | cut -d: -f1 | sort -u); do
+  cp "/usr/share/doc/$package/copyright" "$root/share/licences/$package"
+done
+strip "$root"/lib/libbruit.so*
 # Under a launcher the host's own MPI must serve. Ours only satisfies the loader where there is none.
 mv "$root"/lib/libmpi* "$root"/lib/libopen-* "$root"/lib/libhwloc* "$root"/lib/libevent* "$root/lib/alone"
-cp -r /usr/share/xml/udunits examples docs "$root/share"
-cp LICENSE README.md "$root"
+cp -r /usr/share/xml/udunits "$root/share"
+cp -r LICENSE README.md CONTRIBUTING.md docs examples "$root"
 
 cat > "$root/bin/bruit" <<'LAUNCHER'
 #!/bin/sh
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 export LD_LIBRARY_PATH="$root/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 [ -n "${OMPI_COMM_WORLD_SIZE:-}${PMIX_RANK:-}${PMI_RANK:-}" ] || LD_LIBRARY_PATH="$root/lib/alone:$LD_LIBRARY_PATH"
-export UDUNITS2_XML_PATH="$root/share/udunits/udunits2.xml"
 exec "$root/libexec/bruit" "$@"
 LAUNCHER
 chmod +x "$root/bin/bruit"

@@ -1,4 +1,4 @@
-// The solver of paper 002, with Linear or Subscript addressing. On a GPU its memory is unified.
+// The channel's solver, with Linear or Subscript addressing. On a GPU its memory is unified.
 #pragma once
 
 #include <type_traits>

@@ -1,4 +1,5 @@
-// The four kernels of paper 002: D2Q9 and BGK in FP64, on arrays with all of a node's numbers side by side.
+// The four kernels of the study of addressing: D2Q9 and BGK in FP64, on arrays with all of a node's numbers
+// side by side.
 //
 // The channel is periodic along i and driven by a force, with walls half a link beyond the ends of j. The
 // paper also stages data in shared memory, in a way that it does not describe; these kernels do not.

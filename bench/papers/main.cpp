@@ -1,4 +1,4 @@
-// bruit-papers: repeats the experiments of papers 000 and 002, and fails unless they give the product's flow.
+// bruit-papers: repeats the experiments of two papers, and fails unless they give the product's flow.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -18,10 +18,10 @@ int run_papers(std::span<char*> arguments) {
   for (const std::string_view argument : arguments) {
     if (argument == "--quick") {
       options.quick = true;
-    } else if (paper.empty() && (argument == "000" || argument == "002")) {
+    } else if (paper.empty() && (argument == "indirect" || argument == "addressing")) {
       paper = argument;
     } else {
-      fmt::print(stderr, "usage: bruit-papers [000|002] [--quick]\n");
+      fmt::print(stderr, "usage: bruit-papers [indirect|addressing] [--quick]\n");
       return 2;
     }
   }
@@ -30,11 +30,11 @@ int run_papers(std::span<char*> arguments) {
   }
   fmt::print("{}; {}\n", compute::Device::cpu().name(), options.gpu ? options.gpu->name() : "no GPU");
   double largest = 0;
-  if (paper != "002") {
-    largest = std::max(largest, run_paper_000(options));
+  if (paper != "addressing") {
+    largest = std::max(largest, run_indirect(options));
   }
-  if (paper != "000") {
-    largest = std::max(largest, run_paper_002(options));
+  if (paper != "indirect") {
+    largest = std::max(largest, run_addressing(options));
   }
   const bool agrees = largest <= tolerance;
   fmt::print("\nThe largest difference from the product's flow is {:.1e}, {} the limit of {:.0e}.\n", largest,

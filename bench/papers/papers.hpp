@@ -12,7 +12,7 @@ struct Options {
   bool quick = false;  // tiny grids, for the check of the flows alone
 };
 
-double run_paper_000(const Options& options);
-double run_paper_002(const Options& options);
+double run_indirect(const Options& options);
+double run_addressing(const Options& options);
 
 }  // namespace bruit::papers

@@ -1,4 +1,4 @@
-// The flows of paper 000 on its grids, in lattice units.
+// The flows of Nita, Itu and Suciu on their grids, in lattice units.
 //
 // The paper gives the grids' sizes but not the shapes in them. Inlets, outlets and the lid are moving walls
 // half a link away, a rule that every version can share exactly, and not those of Zou and He or Neumann.

@@ -1,4 +1,4 @@
-// The basic and the indirect solver of paper 000.
+// The basic and the indirect solver of Nita, Itu and Suciu.
 #pragma once
 
 #include <vector>

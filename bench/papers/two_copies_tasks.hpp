@@ -1,4 +1,4 @@
-// The kernels of paper 000 (Nita, Itu and Suciu 2013): D3Q15, BGK and FP64 on two copies of the populations.
+// The kernels of Nita, Itu and Suciu (2013): D3Q15, BGK and FP64 on two copies of the populations.
 //
 // A `cell` is a node's place in the whole box, and a `slot` its place in the arrays. The basic version has a
 // slot for every cell, and the indirect one only for fluid. The formulas are the product's, so that only

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lbm/default_method.hpp"
 #include "lbm/stencil.hpp"
 
 namespace bruit::blood {
@@ -20,10 +21,16 @@ int narrowest_branch(const Vessel& vessel) {
   return narrowest;
 }
 
-double choose_spacing(const Vessel& vessel) {
+double choose_spacing(const Vessel& vessel, const Forecast& forecast) {
   const double width = vessel.lines().narrowest_before(narrowest_branch(vessel)).width;
   const auto for_nodes = [&](double nodes) { return std::cbrt(vessel.shape().volume() / nodes); };
-  const double wanted = std::clamp(width / 12, std::min(for_nodes(4e6), width / 5), for_nodes(5e4));
+  double wanted = std::clamp(width / 12, std::min(for_nodes(4e6), width / 5), for_nodes(5e4));
+  // A laminar flow is worth some more nodes if they spare it the eddy model, which would thicken it.
+  const double plain =
+      0.9 * lbm::most_cell_reynolds * vessel.fluid().kinematic_viscosity() / forecast.peak_speed;
+  if (forecast.peak_reynolds < lbm::most_laminar_reynolds && plain > for_nodes(5e5)) {
+    wanted = std::min(wanted, plain);
+  }
   // Two digits, so that round-off in the geometry does not change it.
   const double digit = std::pow(10, std::floor(std::log10(wanted)) - 1);
   return std::round(wanted / digit) * digit;

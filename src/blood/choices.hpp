@@ -15,7 +15,7 @@ double viscous_step(const Fluid& fluid, double spacing);
 // The least speed of sound that a pressure drop allows.
 double sound_for_drop(double drop_over_density, bool unsteady, lbm::Equilibrium equilibrium);
 
-double choose_spacing(const Vessel& vessel);
+double choose_spacing(const Vessel& vessel, const Forecast& forecast);
 double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing,
                    lbm::Equilibrium equilibrium);
 

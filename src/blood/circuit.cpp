@@ -12,6 +12,16 @@
 namespace bruit::blood {
 namespace {
 
+// Sound rings in an extension as a quarter wave. Friction holds the fluid back from the piston, and a stiff
+// outlet's steering then feeds that wave, at up to a third of the Stokes layer's rate of friction. Braking at
+// twice that rate damps it without feeding the overtones. A proximal resistance does the same by itself.
+double braking_for(const Terminal& terminal, double length, double viscosity) {
+  const double frequency = std::numbers::pi / 2 * lbm::sound_speed / length;
+  const double friction = std::sqrt(2 * std::numbers::pi * viscosity * frequency / terminal.area);
+  const double by_resistance = terminal.proximal * terminal.area / lbm::sound_speed * frequency;
+  return lbm::hook_interval * std::clamp(2 * friction - by_resistance, 0.0, 0.3 * frequency);
+}
+
 Junction make_junction(const std::vector<Terminal>& terminals, double transit_steps) {
   Junction junction;
   double impedance = 0;
@@ -93,6 +103,8 @@ Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const Ves
     terminal.integration = Couple::integral_gain / gain / (1 + 2 * lateness * lateness);
     terminal.impedance = lbm::sound_speed / terminal.area / gain;
     terminal.proximal = outlet->proximal / scales_.resistance();
+    terminal.braking =
+        braking_for(terminal, grid.extensions[opening] / scales_.spacing, viscosity / scales_.viscosity());
     terminal.decay = outlet->decay_over(lbm::hook_interval * scales_.step);
     terminal.charging = (1 - terminal.decay) * outlet->distal / scales_.resistance();
     terminal.admittance = 1 / (terminal.impedance + terminal.proximal + terminal.charging);

@@ -3,7 +3,8 @@
 // Every opening imposes a flow, which cannot go unstable in backflow as an imposed pressure does. An
 // outlet's flow is steered until the pressure read on its true cap is its Windkessel's. The fluid in its
 // extension is accelerated along with that flow, so the extension is a massless piston: it adds no
-// inertia or delay to be compensated, and the loop has nothing to ring on.
+// inertia or delay to be compensated. What the cap passes beyond the piston's flow is sound sloshing in the
+// extension, and is braked.
 //
 // Only differences in pressure reach the lattice. The `gauge` between the two is whatever makes the
 // outflows sum to the inflow, plus a term that answers fast swings of pressure as an endless pipe would,
@@ -26,6 +27,7 @@ struct Terminal {
   double impedance = 0;        // the change of pressure that steering expects from a unit change of flow
   double admittance = 0;       // 1 / (impedance + proximal + charging)
   double integration = 0;      // how much of its way to the flow steady_flow goes in one update
+  double braking = 0;          // the part of the slosh in its extension that one update takes away
   double sponge_per_flow = 0;  // of an inlet, for flow out of the vessel
   double proximal = 0;
   double decay = 0;     // of the capacitor's pressure over one update
@@ -106,7 +108,8 @@ struct Couple {
       lbm::Drive drive = terminal.kind == Terminal::shaped_inlet
                              ? lbm::Drive::ramp(1, 1)
                              : lbm::Drive::ramp(sign * terminal.flow, sign * flow);
-      drive.acceleration = terminal.direction * (flow - terminal.flow);
+      const double slosh = record[first_opening_record + 2 * k + 1] - terminal.flow;
+      drive.acceleration = terminal.direction * (flow - terminal.flow - terminal.braking * slosh);
       if (terminal.kind < Terminal::share) {
         drive.sponge = compute::larger(flow, 0.0) * terminal.sponge_per_flow;
       }

@@ -101,9 +101,6 @@ Forecast make_forecast(const Vessel& vessel) {
   forecast.acoustic_length = std::sqrt(vessel.shape().volume() * model.inertance() / vessel.fluid().density);
   forecast.settling_time = settling_time(vessel);
   forecast.capacitor_pressures = model.capacitor_pressures();
-  for (int k = 0; k < vessel.opening_count(); ++k) {
-    forecast.start_pressures.push_back(model.pressure_at(k));
-  }
   return forecast;
 }
 

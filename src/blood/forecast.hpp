@@ -19,7 +19,6 @@ struct Forecast {
   double settling_time = 0;
   // For each opening, at the start of a period in the periodic state.
   std::vector<double> capacitor_pressures;
-  std::vector<double> start_pressures;
 };
 
 Forecast make_forecast(const Vessel& vessel);

@@ -1,10 +1,10 @@
 #include "blood/opening_nodes.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <map>
 
+#include "blood/plane_probes.hpp"
 #include "lbm/stencil.hpp"
 
 namespace bruit::blood {
@@ -29,7 +29,7 @@ OpeningFinder::OpeningFinder(const geometry::Voxels& voxels, const parallel::Tea
   const std::vector<double> weights = lbm::weights_of(lattice);
   const Vec3 normal = voxels.grid().along_grid(opening.normal);
   for (const geometry::Cut& cut : voxels.cuts()) {
-    if (cut.patch == geometry::patch_of_opening(index) && is_well_joined(cut.node)) {
+    if (cut.patch == geometry::patch_of_opening(index) && is_well_joined(voxels, cut.node)) {
       links_.push_back(
           {cut.node, cut.link, 6 * weights[cut.link] * dot(voxels.links()[cut.link].as<double>(), normal)});
     }
@@ -55,47 +55,6 @@ std::vector<lbm::OpenLink> OpeningFinder::share_out(double total, Speed speed) c
     shared.push_back({links_[k].node, links_[k].link, static_cast<float>(total * shares[k] / sum)});
   }
   return shared;
-}
-
-// A node in a crevice of the rim may be sealed off, and would swell if it were fed.
-bool OpeningFinder::is_well_joined(NodeId node) const {
-  return std::ssize(voxels_.links()) - 1 - std::popcount(voxels_.cut_links(node)) >= 3;
-}
-
-// In the corner of a cap and the wall, a pair of links may be cut at both ends. What it holds cannot stream
-// away, and builds up a false density there that grows as the time step shrinks.
-bool OpeningFinder::is_cornered(NodeId node) const {
-  const std::uint32_t cuts = voxels_.cut_links(node);
-  return std::ranges::any_of(voxels_.cuts_from(node), [&](const geometry::Cut& cut) {
-    return cut.patch != geometry::wall_patch && (cuts >> lbm::opposite(cut.link) & 1) != 0;
-  });
-}
-
-// The mean over the cap, from a straight line fitted to the density against depth. Depths are in cells.
-std::vector<lbm::ProbeNode> OpeningFinder::pressure_probes(double from, double to) const {
-  std::vector<lbm::ProbeNode> probes;
-  std::vector<double> depths;
-  std::vector<Vec3> terms;
-  voxels_.for_each_within(cap_.prism(from * spacing_, to * spacing_, spacing_),
-                          [&](NodeId node, const Int3& place) {
-                            const Vec3 point = voxels_.grid().position(place);
-                            const double depth = cap_.depth(point) / spacing_;
-                            const double weight = 1 - depth / (depth < 0 ? from : to);
-                            if (weight > 0 && voxels_.owns(node) && cap_.covers(point) &&
-                                is_well_joined(node) && !is_cornered(node)) {
-                              probes.push_back({.node = node, .density_weight = weight});
-                              depths.push_back(depth);
-                              terms.push_back(Vec3{1, depth, depth * depth} * weight);
-                            }
-                          });
-  const Vec3 moments = team_.sum(terms);
-  const double determinant = moments[0] * moments[2] - moments[1] * moments[1];
-  const bool has_slope = determinant > 0.05 * moments[0] * moments[0];
-  for (std::size_t k = 0; k < probes.size(); ++k) {
-    probes[k].density_weight *=
-        has_slope ? (moments[2] - moments[1] * depths[k]) / determinant : 1 / moments[0];
-  }
-  return probes;
 }
 
 // What crosses the links between the extension and the rest is exactly the flow through the true cap.
@@ -136,7 +95,7 @@ void OpeningFinder::add_flow_probes(lbm::OpeningNodes& nodes) const {
 lbm::OpeningNodes OpeningFinder::inlet(const Inflow& inflow) const {
   lbm::OpeningNodes nodes;
   nodes.links = share_out(1, [&](double laminar) { return inflow.profile == Profile::plug ? 1 : laminar; });
-  nodes.probes = pressure_probes(-3.5, 1);
+  nodes.probes = pressure_probes(voxels_, team_, cap_, -4.5, 1);
   // Flow that leaves through an imposed profile needs a sponge, as at an outlet. Couple turns it on.
   if (std::ranges::min(inflow.flow.values()) < 0) {
     const double reach = 4 * spacing_ + cap_.raggedness();
@@ -165,7 +124,7 @@ lbm::OpeningNodes OpeningFinder::outlet(double extension) const {
           {node, static_cast<float>(smooth_step((depth / extension - 0.15) / 0.6)), depth > spacing_});
     }
   });
-  nodes.probes = pressure_probes(-1.5, 1.5);
+  nodes.probes = pressure_probes(voxels_, team_, cap_, -1.5, 1.5);
   add_flow_probes(nodes);
   return nodes;
 }

@@ -32,22 +32,16 @@ class OpeningFinder {
   lbm::OpeningNodes inlet(const Inflow& inflow) const;
   lbm::OpeningNodes outlet(double extension) const;
 
-  // An outlet's flow reading is per unit of this area, in cells.
-  double area() const { return area_; }
-
  private:
   template <class Speed>
   std::vector<lbm::OpenLink> share_out(double total, Speed speed) const;
-  bool is_well_joined(geometry::NodeId node) const;
-  bool is_cornered(geometry::NodeId node) const;
-  std::vector<lbm::ProbeNode> pressure_probes(double from, double to) const;
   void add_flow_probes(lbm::OpeningNodes& nodes) const;
 
   const geometry::Voxels& voxels_;
   parallel::Team team_;
   geometry::Cap cap_;
   double spacing_;
-  double area_;
+  double area_;  // in cells; an outlet's flow is read per unit of it
   std::vector<CapLink> links_;
 };
 

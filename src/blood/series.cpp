@@ -14,6 +14,14 @@ double Series::at(double time) const {
                    (time - times[next - 1]) / (times[next] - times[next - 1]));
 }
 
+Series Series::resampled(const std::vector<double>& new_times) const {
+  Series result;
+  for (const double time : new_times) {
+    result.add(time, at(time));
+  }
+  return result;
+}
+
 Statistics Series::over(const Window& window) const {
   double last_time = window.from;
   double last_value = at(window.from);

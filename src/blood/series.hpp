@@ -35,6 +35,7 @@ struct Series {
 
   // Beyond its ends, a series keeps its first or last value.
   double at(double time) const;
+  Series resampled(const std::vector<double>& new_times) const;
   Statistics over(const Window& window) const;
 };
 

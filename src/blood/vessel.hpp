@@ -28,6 +28,10 @@ class Vessel {
   const Inflow* inflow(int index) const { return std::get_if<Inflow>(&conditions_[index].rule); }
   const Windkessel* windkessel(int index) const { return std::get_if<Windkessel>(&conditions_[index].rule); }
   const Share* share(int index) const { return std::get_if<Share>(&conditions_[index].rule); }
+  // For an outlet that has one. A new vessel would trace its centre lines again.
+  void set_windkessel(int index, const Windkessel& values) {
+    std::get<Windkessel>(conditions_[index].rule) = values;
+  }
 
   // The one with the largest mean flow, from which pressure drops are measured.
   int main_inlet() const { return main_inlet_; }

@@ -70,11 +70,24 @@ std::size_t pick_by_name(const Case& setup, const Case::Boundary& boundary,
   const auto count = std::count_if(openings.begin(), openings.end(), matches);
   if (count != 1) {
     refuse(setup, key_of(boundary),
-           fmt::format("{} has this name; add at = [x, y, z], or use the name of one of {}",
-                       count == 0 ? "no opening" : "more than one opening",
+           fmt::format("{} has this name; add at = [x, y, z] under [{}], or use the name of one of {}",
+                       count == 0 ? "no opening" : "more than one opening", key_of(boundary),
                        describe(openings, setup.geometry.unit)));
   }
   return std::find_if(openings.begin(), openings.end(), matches) - openings.begin();
+}
+
+blood::Condition condition_at(const Case& setup, const Case::Boundary& boundary, const Opening& opening) {
+  blood::Condition condition = boundary.condition;
+  if (gives_speed(setup, boundary)) {
+    blood::Waveform& flow = std::get<blood::Inflow>(condition.rule).flow;
+    std::vector<double> values = flow.values();
+    for (double& value : values) {
+      value *= opening.area;
+    }
+    flow = {flow.times(), std::move(values)};
+  }
+  return condition;
 }
 
 // The part of a total rule that falls to `fraction` of the area. Parts in parallel make the total again.
@@ -102,18 +115,19 @@ void check_without_others(const Case& setup) {
   const auto* lost = std::get_if<blood::Share>(&setup.others->rule);
   if ((lost != nullptr && lost->fraction > 0) || (!takes_the_rest && shared < 1 - share_tolerance)) {
     refuse(setup, "outlets.others",
-           "every opening has a table of its own, so none is left to take this part of the flow; remove this "
-           "table "
-           "and give the flow to the outlets that there are");
+           "every opening has a table of its own, so none is left to take this part of the flow; "
+           "remove this table and give the flow to the outlets that there are");
   }
 }
 
 std::vector<blood::Condition> share_out(const Case& setup, const std::vector<Opening>& rest) {
   if (!setup.others && !rest.empty()) {
+    const bool listed = setup.origins.contains("windkessels.file");
     throw InputError(
         fmt::format("{}: the case says nothing of {}; give each opening an [outlets.NAME] or [inlets.NAME] "
-                    "table with its at, or add [outlets.others]",
-                    setup.where("outlets"), describe(rest, setup.geometry.unit)));
+                    "table with its at{}, or add [outlets.others]",
+                    setup.where(listed ? "windkessels.file" : "outlets"), describe(rest, setup.geometry.unit),
+                    listed ? " or a Windkessel in this file, which lists too few" : ""));
   }
   if (setup.others && rest.empty()) {
     check_without_others(setup);
@@ -154,7 +168,9 @@ std::string centre_text(const Opening& opening, const LengthUnit& unit) {
 
 std::vector<blood::Condition> assign_conditions(const Case& setup, const std::vector<Opening>& openings) {
   if (openings.empty()) {
-    refuse(setup, "geometry", "the vessel has no openings; cut its ends open, or give them flat caps");
+    refuse(setup, "geometry",
+           "the vessel has no openings; cut its ends open with tables [geometry.cuts.NAME], which bruit init "
+           "can write");
   }
   std::vector<const Case::Boundary*> owners(openings.size());
   for (const Case::Boundary& boundary : setup.boundaries) {
@@ -180,8 +196,8 @@ std::vector<blood::Condition> assign_conditions(const Case& setup, const std::ve
   auto next = others.begin();
   std::vector<blood::Condition> conditions;
   conditions.reserve(owners.size());
-  for (const Case::Boundary* owner : owners) {
-    conditions.push_back(owner == nullptr ? *next++ : owner->condition);
+  for (std::size_t k = 0; k < owners.size(); ++k) {
+    conditions.push_back(owners[k] == nullptr ? *next++ : condition_at(setup, *owners[k], openings[k]));
   }
   return conditions;
 }

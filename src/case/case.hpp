@@ -37,6 +37,9 @@ struct CaseFile {
   // Where each dotted key and table was given: "case.toml:12", or "--set grid.spacing".
   std::map<std::string, std::string> origins;
 
+  // Every file and folder that it names.
+  std::vector<std::filesystem::path> inputs = {};
+
   // The start of a message about `key`: its origin, or the file if the key was not given.
   std::string where(const std::string& key) const {
     const auto found = origins.find(key);
@@ -46,9 +49,24 @@ struct CaseFile {
 
 struct Case : CaseFile {
   struct Geometry {
+    // Which voxels of an image are the lumen. What is not given is found from the image.
+    struct Lumen {
+      std::optional<double> level;
+      std::optional<bool> is_below;
+      std::vector<int> labels;
+    };
+    // A plane that makes an opening. Its normal points at what is cut off.
+    struct Cut {
+      std::string name;
+      Vec3 at;
+      std::optional<Vec3> normal;
+    };
+
     LengthUnit unit;
     std::vector<std::filesystem::path> surface;  // files or folders; empty when there are tubes
     std::vector<geometry::Tube> tubes;
+    Lumen lumen = {};
+    std::vector<Cut> cuts = {};
   };
 
   // One [inlets.NAME] or [outlets.NAME] table.
@@ -94,14 +112,35 @@ struct Case : CaseFile {
     int points = 0;
   };
 
+  struct Section {
+    std::string name;
+    Vec3 at;
+    std::optional<Vec3> normal;  // without one, across the centre line
+  };
+
+  // Between two openings or sections, by their names.
+  struct Drop {
+    std::string name;
+    std::string from;
+    std::string to;
+  };
+
   struct Output {
     bool fields = true;
-    std::optional<double> interval;  // without one, only the last fields are written
+    bool report = true;
+    // These three are a vessel's.
+    bool wall = true;
+    bool paths = true;
+    int streamlines = 200;
+    std::optional<double> section_spacing;  // along the paths
+    std::optional<double> interval;         // without one, only the last fields are written
     std::optional<double> average_from;
     // By the clock. Without it, a checkpoint is written only if the run is interrupted.
     std::optional<double> checkpoint_interval = 600;
     std::vector<Probe> probes;
     std::vector<Line> lines;
+    std::vector<Section> sections;
+    std::vector<Drop> drops;
   };
 
   Geometry geometry;

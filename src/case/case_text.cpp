@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "case/box_text.hpp"
+#include "case/read_boundaries.hpp"
 #include "case/read_output.hpp"
 #include "case/toml_text.hpp"
 
@@ -30,7 +31,9 @@ std::string geometry_text(const Case& setup) {
     lines += line("surface",
                   geometry.surface.size() == 1 ? path(geometry.surface[0]) : list(geometry.surface, path));
   }
-  std::string text = table("geometry", lines + line("unit", toml_string(geometry.unit.name)));
+  std::string text =
+      table("geometry", lines + line("unit", toml_string(geometry.unit.name)) + lumen_text(geometry.lumen));
+  text += cuts_text(geometry);
   for (const geometry::Tube& tube : geometry.tubes) {
     text += tube_text(tube, geometry.unit);
   }
@@ -51,12 +54,14 @@ std::string windkessel_text(const blood::Windkessel& rule) {
       quantity(rule.distal, dimension::resistance), quantity(rule.distal_pressure, dimension::pressure));
 }
 
-std::string boundary_text(const Case::Boundary& boundary, const LengthUnit& unit) {
+std::string boundary_text(const Case& setup, const Case::Boundary& boundary) {
   const auto& [name, rule] = boundary.condition;
-  std::string lines = boundary.at ? line("at", point(*boundary.at, unit)) : "";
+  std::string lines = boundary.at ? line("at", point(*boundary.at, setup.geometry.unit)) : "";
   if (const auto* inflow = std::get_if<blood::Inflow>(&rule)) {
     lines += line("profile", toml_string(profile_names[static_cast<int>(inflow->profile)]));
-    return table("inlets." + toml_key(name), lines + line("flow", flow_text(inflow->flow)));
+    lines += gives_speed(setup, boundary) ? line("speed", flow_text(inflow->flow, dimension::speed))
+                                          : line("flow", flow_text(inflow->flow));
+    return table("inlets." + toml_key(name), lines);
   }
   if (const auto* share = std::get_if<blood::Share>(&rule)) {
     lines += line("share", number(share->fraction, 1));
@@ -121,20 +126,46 @@ std::string output_text(const Case::Output& output, const LengthUnit& unit, int 
                                                       line("to", point(item.to, unit, dimensions)) +
                                                       line("points", fmt::to_string(item.points)));
   }
+  for (const Case::Section& section : output.sections) {
+    text += table("sections." + toml_key(section.name),
+                  line("at", point(section.at, unit)) +
+                      (section.normal ? line("normal", point(*section.normal, {})) : ""));
+  }
+  for (const Case::Drop& drop : output.drops) {
+    text += table("drops." + toml_key(drop.name),
+                  line("from", toml_string(drop.from)) + line("to", toml_string(drop.to)));
+  }
   return text;
 }
 
 }  // namespace
+
+std::string lumen_text(const Case::Geometry::Lumen& lumen) {
+  std::string lines = lumen.level ? line("level", number(*lumen.level, 1)) : "";
+  lines += lumen.is_below ? line("inside", toml_string(*lumen.is_below ? "below" : "above")) : "";
+  return lines +
+         (lumen.labels.empty() ? "" : line("labels", fmt::format("[{}]", fmt::join(lumen.labels, ", "))));
+}
+
+std::string cuts_text(const Case::Geometry& geometry) {
+  std::string text;
+  for (const Case::Geometry::Cut& cut : geometry.cuts) {
+    text += table("geometry.cuts." + toml_key(cut.name),
+                  line("at", point(cut.at, geometry.unit)) +
+                      (cut.normal ? line("normal", point(*cut.normal, {})) : ""));
+  }
+  return text;
+}
 
 std::string case_text(const Case& setup) {
   std::string text = line("model", toml_string("incompressible")) + geometry_text(setup);
   text += fluid_text(setup.fluid);
   text += setup.box ? box_text(*setup.box, setup.geometry.unit) : "";
   for (const Case::Boundary& boundary : setup.boundaries) {
-    text += boundary_text(boundary, setup.geometry.unit);
+    text += boundary_text(setup, boundary);
   }
   if (setup.others) {
-    text += boundary_text({{"others", setup.others->rule}, std::nullopt}, setup.geometry.unit);
+    text += boundary_text(setup, {{"others", setup.others->rule}, std::nullopt});
   }
   if (setup.spacing) {
     text += table("grid", line("spacing", quantity(*setup.spacing, dimension::length)));

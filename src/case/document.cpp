@@ -14,8 +14,6 @@
 namespace bruit {
 namespace {
 
-// Room for the largest waveform table, written inline.
-
 // `source` is a file's name, to which lines are added, or an override's whole origin.
 Entry convert(const toml::node& node, const std::string& source, bool overridden) {
   Entry entry;

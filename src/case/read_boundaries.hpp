@@ -1,4 +1,4 @@
-// The [inlets.NAME] and [outlets.NAME] tables, and whether they agree with each other.
+// The [inlets.NAME] and [outlets.NAME] tables with any [windkessels], and whether they agree with each other.
 #pragma once
 
 #include "case/case.hpp"
@@ -8,6 +8,9 @@ namespace bruit {
 
 // How far shares may miss a sum of 1.
 inline constexpr double share_tolerance = 1e-5;
+
+// Whether it is an inlet whose waveform holds mean speeds, which assign_conditions turns into flows.
+bool gives_speed(const Case& setup, const Case::Boundary& boundary);
 
 // Fills `boundaries` and `others`, given the geometry's unit.
 void read_boundaries(const Table& root, Case& result);

@@ -110,10 +110,10 @@ void read_inlet(const Value& value, Box& box) {
     return;
   }
   inlet.flow = read_flow(*amount);
-  if (inlet.flow->mean() < -0.02 * inlet.flow->peak()) {
+  if (inlet.flow->mean() < -sampling_error * inlet.flow->peak()) {
     amount->refuse(
-        "the mean is negative, but flow counts as positive into the box; reverse it, with scale = -1 for a "
-        "waveform");
+        "the mean is negative, but flow counts as positive into the box; "
+        "reverse it, with scale = -1 for a waveform");
   }
   if (period > 0 && !inlet.flow->steady() && std::abs(inlet.flow->period() / period - 1) > 1e-6) {
     amount->refuse(

@@ -8,9 +8,13 @@
 
 namespace bruit {
 
+std::string read_case_text(const std::filesystem::path& file) {
+  constexpr int max_megabytes = 64;  // room for the largest waveform table, written inline
+  return read_text(file, max_megabytes, file.string());
+}
+
 AnyCase read_any_case(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
-  constexpr int max_megabytes = 64;
-  return parse_any_case(read_text(file, max_megabytes, file.string()), file, overrides);
+  return parse_any_case(read_case_text(file), file, overrides);
 }
 
 AnyCase parse_any_case(std::string_view text, const std::filesystem::path& file,
@@ -34,7 +38,8 @@ AnyCase parse_any_case(std::string_view text, const std::filesystem::path& file,
   AnyCase result = model == 0 ? AnyCase(read_incompressible(root)) : AnyCase(read_gas_case(root, model == 2));
   std::visit(
       [&](CaseFile& setup) {
-        setup = {file, std::move(reading.warnings), std::move(reading.origins)};
+        reading.origins.merge(setup.origins);
+        setup = {file, std::move(reading.warnings), std::move(reading.origins), std::move(reading.inputs)};
       },
       result);
   return result;

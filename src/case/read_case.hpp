@@ -14,6 +14,8 @@ namespace bruit {
 
 using AnyCase = std::variant<Case, GasCase>;
 
+std::string read_case_text(const std::filesystem::path& file);
+
 // `overrides` are the arguments of --set. Throws InputError, starting with the file and line or the override.
 AnyCase read_any_case(const std::filesystem::path& file, const std::vector<std::string>& overrides);
 

@@ -1,4 +1,5 @@
-// An inlet's `flow`: a steady quantity, or one cycle of samples from a file or from the case itself.
+// An inlet's `flow` or `speed`: a steady quantity, or one cycle of samples from a file or from the case
+// itself.
 #pragma once
 
 #include "blood/waveform.hpp"
@@ -6,6 +7,10 @@
 
 namespace bruit {
 
-blood::Waveform read_flow(const Value& flow);
+// Sampling leaves a zero-mean wave with a small mean of either sign. As a fraction of the peak:
+inline constexpr double sampling_error = 0.02;
+
+// With dimension::speed, the values are speeds.
+blood::Waveform read_flow(const Value& flow, const Dimension& measure = dimension::flow);
 
 }  // namespace bruit

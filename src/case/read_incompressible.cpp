@@ -7,82 +7,13 @@
 
 #include "case/read_boundaries.hpp"
 #include "case/read_box.hpp"
+#include "case/read_geometry.hpp"
 #include "case/read_output.hpp"
 #include "case/table.hpp"
 #include "case/text.hpp"
 
 namespace bruit {
 namespace {
-
-geometry::Tube read_tube(const Value& value, const LengthUnit& unit) {
-  const Table table = value.table({"points", "radius", "curve"});
-  geometry::Tube tube;
-  tube.name = table.name();
-
-  const Value points = table.get("points", "[[0, 0, 0], [0, 0, 50]]");
-  for (const Value& item : points.list()) {
-    const Vec3 point = item.point(unit);
-    if (!tube.points.empty() && point == tube.points.back()) {
-      item.refuse(fmt::format("point {} repeats the one before it; remove it", tube.points.size() + 1));
-    }
-    tube.points.push_back(point);
-  }
-  if (tube.points.size() < 2) {
-    points.refuse("a tube needs two points or more; give at least its two ends");
-  }
-
-  const Value radius = table.get("radius", R"("5 mm")");
-  for (const Value& item : radius.one_or_list()) {
-    tube.radii.push_back(item.quantity(dimension::length, Range::positive));
-  }
-  if (!radius.is(Entry::Kind::list)) {
-    tube.radii.resize(tube.points.size(), tube.radii[0]);
-  }
-  if (tube.radii.size() != tube.points.size()) {
-    radius.refuse(
-        fmt::format("found {} radii for {} points; give one for each point, or one without brackets",
-                    tube.radii.size(), tube.points.size()));
-  }
-
-  if (const auto curve = table.find("curve")) {
-    tube.smooth = curve->choice({"smooth", "straight"}) == 0;
-  }
-  return tube;
-}
-
-Table geometry_table(const Table& root) {
-  const std::optional<Value> value = root.find("geometry");
-  if (!value) {
-    root.refuse(R"([geometry] is missing; add it with, for example, surface = "aorta.stl" and unit = "mm")");
-  }
-  return value->table({"surface", "tubes", "box", "periodic", "unit"});
-}
-
-Case::Geometry read_geometry(const Table& table) {
-  const Value unit = table.get("unit", R"("mm")");
-  const double metres = unit.unit(dimension::length);
-  Case::Geometry geometry{{std::string(trimmed(unit.text())), metres}, {}, {}};
-
-  const std::optional<Value> shape = table.one_of({"surface", "tubes"});
-  if (shape && shape->name() == "surface") {
-    for (const Value& item : shape->one_or_list()) {
-      std::filesystem::path path = item.path();
-      if (std::find(geometry.surface.begin(), geometry.surface.end(), path) != geometry.surface.end()) {
-        item.refuse(fmt::format("{} is listed twice; remove one", toml_string(item.text())));
-      }
-      geometry.surface.push_back(std::move(path));
-    }
-  } else if (shape) {
-    for (const Value& tube : shape->named_tables()) {
-      geometry.tubes.push_back(read_tube(tube, geometry.unit));
-    }
-  }
-  if (geometry.surface.empty() && geometry.tubes.empty() && (shape || !table.find("box"))) {
-    (shape ? *shape : table)
-        .refuse(R"(there is no vessel; give surface = "aorta.stl", tables [geometry.tubes.NAME], or a box)");
-  }
-  return geometry;
-}
 
 // The defaults are those for blood of Cho and Kensey (1991).
 lbm::CarreauYasuda read_thinning(const Value& value) {
@@ -245,13 +176,16 @@ void refuse_box_tables(const Table& root, const Table& geometry) {
 }  // namespace
 
 Case read_incompressible(const Value& document) {
-  const Table root =
-      document.table({"model", "geometry", "fluid", "inlets", "outlets", "grid", "time", "solver", "output",
-                      "probes", "lines", "walls", "obstacles", "force", "reference"});
+  const Table root = document.table({"model", "geometry", "fluid", "inlets", "outlets", "grid", "time",
+                                     "solver", "output", "probes", "lines", "sections", "drops", "walls",
+                                     "obstacles", "force", "reference", "windkessels"});
   Case result;
   const Table geometry = geometry_table(root);
   result.geometry = read_geometry(geometry);
   if (geometry.find("box")) {
+    if (const auto windkessels = root.find("windkessels")) {
+      windkessels->refuse("a box's outlets have pressures, not Windkessels; remove this");
+    }
     result.box = read_box(root, geometry, result.geometry.unit);
   } else {
     refuse_box_tables(root, geometry);
@@ -259,7 +193,7 @@ Case read_incompressible(const Value& document) {
   result.fluid = read_fluid(root);
   result.spacing = read_spacing(root);
   result.solver = read_solver(root, result.dimensions());
-  result.output = read_output(root, result.geometry.unit, result.dimensions());
+  result.output = read_output(root, result.geometry.unit, result.dimensions(), !result.box);
   if (!result.box) {
     read_boundaries(root, result);
   }

@@ -5,30 +5,30 @@
 namespace bruit {
 namespace {
 
-using Kind = Box::Obstacle::Kind;
+using ObstacleKind = Box::Obstacle::Kind;
 
 void read_shape(const Value& shape, const LengthUnit& unit, int dimensions, Box::Obstacle& obstacle) {
-  const Kind kind = obstacle.kind;
-  if (kind == Kind::surface) {
+  const ObstacleKind kind = obstacle.kind;
+  if (kind == ObstacleKind::surface) {
     obstacle.surface = shape.path();
     return;
   }
-  const bool is_round = kind == Kind::circle || kind == Kind::sphere;
-  const Table table = shape.table(is_round              ? Words{"centre", "radius"}
-                                  : kind == Kind::block ? Words{"from", "to"}
-                                                        : Words{"from", "to", "radius"});
+  const bool is_round = kind == ObstacleKind::circle || kind == ObstacleKind::sphere;
+  const Table table = shape.table(is_round                      ? Words{"centre", "radius"}
+                                  : kind == ObstacleKind::block ? Words{"from", "to"}
+                                                                : Words{"from", "to", "radius"});
   const auto point = [&](std::string_view key) {
     return table.get(key, dimensions == 2 ? "[0, 0]" : "[0, 0, 0]").point(unit, dimensions);
   };
   obstacle.from = point(is_round ? "centre" : "from");
   obstacle.to = is_round ? obstacle.from : point("to");
-  if (kind != Kind::block) {
+  if (kind != ObstacleKind::block) {
     obstacle.radius = table.get("radius", R"("5 mm")").quantity(dimension::length, Range::positive);
   }
-  if (kind == Kind::cylinder && obstacle.from == obstacle.to) {
+  if (kind == ObstacleKind::cylinder && obstacle.from == obstacle.to) {
     shape.refuse("from and to are the same point; give the centres of the cylinder's two ends");
   }
-  for (int axis = 0; axis < dimensions && kind == Kind::block; ++axis) {
+  for (int axis = 0; axis < dimensions && kind == ObstacleKind::block; ++axis) {
     if (obstacle.from[axis] == obstacle.to[axis]) {
       shape.refuse("the block is flat; give two opposite corners that differ along every axis");
     }
@@ -53,8 +53,8 @@ std::vector<Box::Obstacle> read_obstacles(const Table& root, const LengthUnit& u
     }
     Box::Obstacle& obstacle = obstacles.emplace_back();
     obstacle.name = table.name();
-    obstacle.kind = static_cast<Kind>(std::ranges::find(Box::Obstacle::kind_names, shape->name()) -
-                                      Box::Obstacle::kind_names.begin());
+    obstacle.kind = static_cast<ObstacleKind>(std::ranges::find(Box::Obstacle::kind_names, shape->name()) -
+                                              Box::Obstacle::kind_names.begin());
     read_shape(*shape, unit, box.dimensions, obstacle);
   }
   return obstacles;

@@ -1,4 +1,4 @@
-// What a run records: [output], [probes.NAME] and [lines.NAME].
+// What a run records: [output], and the named probes, lines, sections and drops.
 #pragma once
 
 #include "case/case.hpp"
@@ -11,6 +11,6 @@ namespace bruit {
 Case::Output read_output_table(const Table& table);
 CaseKeys output_keys(const Case::Output& output);
 
-Case::Output read_output(const Table& root, const LengthUnit& unit, int dimensions);
+Case::Output read_output(const Table& root, const LengthUnit& unit, int dimensions, bool is_vessel);
 
 }  // namespace bruit

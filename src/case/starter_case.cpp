@@ -15,6 +15,8 @@ namespace {
 
 using geometry::Opening;
 
+constexpr std::size_t most_outlet_tables = 6;  // more get a line each
+
 bool named_as_inlet(const Opening& opening) {
   const std::string name = lower_case(opening.name);
   return name.find("inlet") != std::string::npos || name.find("inflow") != std::string::npos ||
@@ -45,16 +47,20 @@ double modest_flow(const Opening& inlet) {
   return take_number(rest).value_or(0);
 }
 
-// The lines that start an opening's table. Its name joins those `used`.
-std::string heading(std::string_view group, const Opening& opening, const LengthUnit& unit,
-                    std::set<std::string>& used) {
+// The key of an opening's table. Its name joins those `used`.
+std::string key_of(const Opening& opening, std::set<std::string>& used) {
   const std::string stem = trimmed(opening.name).empty() ? "opening" : opening.name;
   std::string name = stem;
   for (int copy = 2; !used.insert(name).second; ++copy) {
     name = fmt::format("{}_{}", stem, copy);
   }
-  return fmt::format("\n[{}.{}]  # {:.3g} mm across\nat = {}\n", group, toml_key(name),
-                     2e3 * opening.radius(), centre_text(opening, unit));
+  return toml_key(name);
+}
+
+std::string heading(std::string_view group, const std::string& key, const Opening& opening,
+                    const LengthUnit& unit) {
+  return fmt::format("\n[{}.{}]  # {:.3g} mm across\nat = {}\n", group, key, 2e3 * opening.radius(),
+                     centre_text(opening, unit));
 }
 
 template <class Choice>
@@ -64,6 +70,7 @@ std::string choices() {
 
 constexpr std::string_view inlet_alternatives =
     R"(# flow = { file = "inflow.csv", unit = "mL/s" }  # one cycle, in two columns: time and flow
+# speed = "0.2 m/s"  # in place of the flow: the mean over the opening, steady or from a file
 # profile = "parabolic"  # or "plug", "womersley"
 )";
 
@@ -73,6 +80,7 @@ constexpr std::string_view outlet_alternatives = R"(
 # rcr = { proximal = "100 dyn*s/cm^5", compliance = "6e-4 cm^5/dyn", distal = "1400 dyn*s/cm^5" }
 # share = 0.6  # of the inflow
 # A table [outlets.others] covers every opening that has no table of its own.
+# A table [windkessels] with file = "rcr.csv" or "rcrt.dat" gives each outlet that it names its rcr.
 )";
 
 constexpr std::string_view optional_tables = R"(
@@ -103,11 +111,11 @@ constexpr std::string_view optional_tables = R"(
 }  // namespace
 
 std::string starter_case(const std::string& surface_path, const LengthUnit& unit,
-                         const std::vector<Opening>& openings) {
+                         const std::vector<Opening>& openings, const std::string& more_geometry) {
   if (openings.size() < 2) {
     throw InputError(
-        fmt::format("{}: a case needs two openings or more, and this has {}; cut the vessel's ends open, "
-                    "or give them flat caps",
+        fmt::format("{}: a case needs two openings or more, and this has {}; cut the vessel's ends open "
+                    "with tables [geometry.cuts.NAME], or give them flat caps",
                     surface_path, openings.size()));
   }
   const Opening& inlet = likely_inlet(openings);
@@ -117,17 +125,26 @@ std::string starter_case(const std::string& surface_path, const LengthUnit& unit
 # The inlet was guessed from {}, and its flow is a placeholder: check both.
 
 [geometry]
-surface = {}  # relative to this file
+surface = {}  # an absolute path, or one relative to this file
 unit = {}  # of the surface, and of each `at` below
 )",
                                  named_as_inlet(inlet) ? "its name" : "its size", toml_string(surface_path),
                                  toml_string(unit.name));
-  text += heading("inlets", inlet, unit, used);
+  text += more_geometry;
+  text += heading("inlets", key_of(inlet, used), inlet, unit);
   text += fmt::format("flow = \"{} mL/s\"\n{}", modest_flow(inlet), inlet_alternatives);
+  const bool many = openings.size() - 1 > most_outlet_tables;
+  text += many
+              ? "\n[outlets]\nothers = { pressure = \"0 mmHg\" }  # all but those whose line is uncommented\n"
+              : "";
   for (const Opening& opening : openings) {
-    if (&opening != &inlet) {
-      text += heading("outlets", opening, unit, used) + "pressure = \"0 mmHg\"\n";
+    if (&opening == &inlet) {
+      continue;
     }
+    const std::string key = key_of(opening, used);
+    text += many ? fmt::format("# {} = {{ at = {}, pressure = \"0 mmHg\" }}  # {:.3g} mm across\n", key,
+                               centre_text(opening, unit), 2e3 * opening.radius())
+                 : heading("outlets", key, opening, unit) + "pressure = \"0 mmHg\"\n";
   }
   text += outlet_alternatives;
   return text + fmt::format(optional_tables, choices<lbm::Lattice>(), choices<lbm::Collision>(),

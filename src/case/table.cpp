@@ -104,6 +104,7 @@ std::filesystem::path Value::path() const {
     refuse(fmt::format("cannot find {}; give a path relative to the case file, or an absolute one",
                        toml_string(result.string())));
   }
+  reading_->inputs.push_back(result);
   return result;
 }
 

@@ -29,6 +29,7 @@ struct Reading {
   std::filesystem::path folder;                // to which paths are relative
   std::map<std::string, std::string> origins;  // of each dotted key that was read
   std::vector<std::string> warnings;
+  std::vector<std::filesystem::path> inputs = {};  // each path that was read
 };
 
 class Table;
@@ -40,6 +41,7 @@ class Value {
   const std::string& name() const { return entry_->name; }
   const std::string& key() const { return key_; }  // dotted, from the root
   const std::string& origin() const { return entry_->origin; }
+  bool overridden() const { return entry_->overridden; }
   bool is(Entry::Kind kind) const { return entry_->kind == kind; }
 
   std::string text() const;

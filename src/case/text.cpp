@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "core/error.hpp"
+#include "io/words.hpp"
 
 namespace bruit {
 
@@ -33,8 +34,7 @@ std::string read_text(const std::filesystem::path& file, int max_megabytes, cons
     throw InputError(
         fmt::format("{}:1: this is not UTF-8 text; save it as plain text in UTF-8", file.string()));
   }
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
+  return std::string(io::without_byte_order_mark(text));
 }
 
 std::string_view trimmed(std::string_view text) {

@@ -11,6 +11,19 @@ namespace bruit {
 // A UTF-8 file without its byte-order mark. `origin` starts the message if the file cannot be opened.
 std::string read_text(const std::filesystem::path& file, int max_megabytes, const std::string& origin);
 
+inline bool is_ascii(char letter) {
+  return static_cast<unsigned char>(letter) < 0x80;
+}
+
+// In ASCII.
+inline bool is_letter(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+}
+
+inline bool is_digit(char letter) {
+  return letter >= '0' && letter <= '9';
+}
+
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string replaced(std::string text, std::string_view from, std::string_view to);

@@ -50,9 +50,9 @@ std::string list(const std::vector<Item>& items, const Write& write) {
   return rows.size() == 1 ? "[" + rows[0] + "]" : fmt::format("[\n  {},\n]", fmt::join(rows, ",\n  "));
 }
 
-inline std::string flow_text(const blood::Waveform& flow) {
+inline std::string flow_text(const blood::Waveform& flow, const Dimension& measure = dimension::flow) {
   if (flow.steady()) {
-    return quantity(flow.mean(), dimension::flow);
+    return quantity(flow.mean(), measure);
   }
   const auto column = [](const std::vector<double>& values, std::string_view name,
                          const Dimension& dimension) {
@@ -60,10 +60,9 @@ inline std::string flow_text(const blood::Waveform& flow) {
     return list(values, [&](double value) { return number(value, unit); });
   };
   const std::string_view time_unit = best_unit(flow.times(), dimension::time);
-  const std::string_view unit = best_unit(flow.values(), dimension::flow);
+  const std::string_view unit = best_unit(flow.values(), measure);
   return fmt::format(R"({{ time_unit = "{}", unit = "{}", times = {}, values = {} }})", time_unit, unit,
-                     column(flow.times(), time_unit, dimension::time),
-                     column(flow.values(), unit, dimension::flow));
+                     column(flow.times(), time_unit, dimension::time), column(flow.values(), unit, measure));
 }
 
 inline std::string optional_line(std::string_view key, const std::optional<double>& value,

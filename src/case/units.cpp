@@ -1,10 +1,11 @@
 #include "case/units.hpp"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <udunits2.h>
 
-#include <cctype>
 #include <cmath>
+#include <filesystem>
 #include <limits>
 #include <memory>
 #include <mutex>
@@ -37,6 +38,8 @@ constexpr auto typography = std::to_array<Respelling>({
     {"\u2074", "4"},
     {"\u2075", "5"},
     {"\u00B0", "deg"},
+    {"\uFF08", "("},
+    {"\uFF09", ")"},
 });
 
 // Words of the field that udunits lacks, or takes for something else.
@@ -59,22 +62,6 @@ constexpr auto vocabulary = std::to_array<Respelling>({
     {"MiB", "(1048576*byte)"},
 });
 
-std::string plain(std::string_view text) {
-  std::string result(text);
-  for (const auto& [from, to] : typography) {
-    result = replaced(std::move(result), from, to);
-  }
-  return std::string(trimmed(result));
-}
-
-bool is_letter(char letter) {
-  return std::isalpha(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
-bool is_digit(char letter) {
-  return letter >= '0' && letter <= '9';
-}
-
 // udunits multiplies by any number that it meets, so "1 060 kg/m^3" would be 60 kg/m^3. It also knows
 // offsets and logarithms. Only words, single-digit powers, products and quotients are let through.
 bool is_product_of_powers(std::string_view unit) {
@@ -86,7 +73,7 @@ bool is_product_of_powers(std::string_view unit) {
           !(is_letter(base.back()) || base.ends_with(')') || base.ends_with('^') || base.ends_with("**"))) {
         return false;
       }
-    } else if (!is_letter(unit[k]) && std::string_view(" *./^-()").find(unit[k]) == std::string_view::npos) {
+    } else if (!is_letter(unit[k]) && std::string_view(" _*./^-()").find(unit[k]) == std::string_view::npos) {
       return false;
     }
   }
@@ -112,7 +99,7 @@ std::string translate(std::string_view unit, const Dimension& dimension) {
   std::string result;
   std::string word;
   for (const char letter : unit) {
-    if (is_letter(letter)) {
+    if (is_letter(letter) || letter == '_') {
       word += letter;
       continue;
     }
@@ -131,12 +118,17 @@ std::string translate(std::string_view unit, const Dimension& dimension) {
 const ut_system* unit_system() {
   static const ut_system* const system = [] {
     ut_set_error_message_handler(ut_ignore);
-    return ut_read_xml(nullptr);
+    // A wheel or a bundle has its own database beside the library. A null stands for the machine's.
+    Dl_info library = {};
+    dladdr(&vocabulary, &library);
+    const auto own = std::filesystem::path(library.dli_fname).parent_path() / "../share/udunits/udunits2.xml";
+    std::error_code ignored;
+    return ut_read_xml(std::filesystem::exists(own, ignored) ? own.c_str() : nullptr);
   }();
   if (system == nullptr) {
     throw std::runtime_error(
-        "cannot read the database of units; install libudunits2-data, or set UDUNITS2_XML_PATH to "
-        "udunits2.xml");
+        "cannot read the database of units; "
+        "install libudunits2-data, or set UDUNITS2_XML_PATH to udunits2.xml");
   }
   return system;
 }
@@ -169,7 +161,10 @@ double convert(double number, std::string_view unit, const Dimension& dimension,
       ratio && ut_is_dimensionless(ratio.get()) != 0 ? ut_get_converter(ratio.get(), one.get()) : nullptr,
       cv_free);
   if (!converter) {
-    throw InputError(fmt::format("{} is not a unit of {}; {}", toml_string(unit), dimension.name, advice));
+    const bool is_speed = dimension.si == dimension::flow.si &&
+                          ut_are_convertible(given.get(), parse(std::string(dimension::speed.si)).get()) != 0;
+    throw InputError(fmt::format("{} is not a unit of {}; {}{}", toml_string(unit), dimension.name, advice,
+                                 is_speed ? ", or give the inlet a speed in place of its flow" : ""));
   }
   // Only temperatures have scales that do not start at zero.
   if (dimension.si == dimension::temperature.si) {
@@ -183,13 +178,21 @@ double convert(double number, std::string_view unit, const Dimension& dimension,
 
 }  // namespace
 
+std::string plain_typography(std::string_view text) {
+  std::string result(text);
+  for (const auto& [from, to] : typography) {
+    result = replaced(std::move(result), from, to);
+  }
+  return std::string(trimmed(result));
+}
+
 std::string example_of(const Dimension& dimension) {
   return fmt::format(R"("{} {}")", dimension.example, dimension.spoken[0]);
 }
 
 double parse_quantity(std::string_view text, const Dimension& dimension) {
   const std::string advice = "write, for example, " + example_of(dimension);
-  const std::string ascii = plain(text);
+  const std::string ascii = plain_typography(text);
   std::string_view rest = ascii;
   const std::optional<double> number = take_number(rest);
   if (!number) {
@@ -210,7 +213,8 @@ double parse_quantity(std::string_view text, const Dimension& dimension) {
 }
 
 double unit_in_si(std::string_view unit, const Dimension& dimension) {
-  return convert(1, plain(unit), dimension, fmt::format(R"(write, for example, "{}")", dimension.spoken[0]));
+  return convert(1, plain_typography(unit), dimension,
+                 fmt::format(R"(write, for example, "{}")", dimension.spoken[0]));
 }
 
 LengthUnit length_unit(const std::string& name) {

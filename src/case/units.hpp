@@ -41,6 +41,9 @@ double parse_quantity(std::string_view text, const Dimension& dimension);
 double unit_in_si(std::string_view unit, const Dimension& dimension);
 LengthUnit length_unit(const std::string& name);
 
+// With ASCII for the signs and superscripts that arrive from a paper.
+std::string plain_typography(std::string_view text);
+
 // Such as "4 cP", with the quotes.
 std::string example_of(const Dimension& dimension);
 

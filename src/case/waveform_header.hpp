@@ -2,20 +2,20 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "case/read_waveform.hpp"
+#include "case/column_headings.hpp"
 
 namespace bruit {
 
-struct HeaderLine {
-  int number = 0;
-  std::string text;
+struct StatedUnits {
+  std::optional<StatedUnit> time;
+  std::optional<StatedUnit> flow;
+  std::optional<StatedUnit> speed;
+  ColumnHeadings headings;
 };
 
-// Both go by the line nearest to the numbers that names a unit.
-std::optional<StatedUnit> stated_time_unit(const std::vector<HeaderLine>& header);
-std::optional<StatedUnit> stated_flow_unit(const std::vector<HeaderLine>& header);
+// Each goes by the line nearest to the numbers that names it.
+StatedUnits stated_units(const std::vector<Delimited::Row>& header);
 
 }  // namespace bruit

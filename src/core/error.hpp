@@ -5,16 +5,21 @@
 
 namespace bruit {
 
-// Bad input or usage. The message names the file and line where there is one, the cause and the remedy.
-class InputError : public std::runtime_error {
+class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// Out of memory or disk, or no such device.
-class ResourceError : public std::runtime_error {
+// Bad input or usage. The message names the file and line where there is one, the cause and the remedy.
+class InputError : public Error {
  public:
-  using std::runtime_error::runtime_error;
+  using Error::Error;
+};
+
+// Out of memory or disk, or no such device.
+class ResourceError : public Error {
+ public:
+  using Error::Error;
 };
 
 }  // namespace bruit

@@ -9,6 +9,7 @@
 #include "geometry/closing/assemble.hpp"
 #include "geometry/closing/caps.hpp"
 #include "geometry/closing/gaps.hpp"
+#include "geometry/closing/lumens.hpp"
 #include "geometry/closing/nesting.hpp"
 #include "geometry/closing/places.hpp"
 #include "geometry/closing/sheets.hpp"
@@ -17,7 +18,6 @@
 namespace bruit::geometry {
 namespace {
 
-using closing::Cap;
 using closing::no_face;
 using closing::Shell;
 
@@ -29,7 +29,7 @@ void turn_inside_out(Shell& shell) {
   for (Triangle& triangle : shell.mesh.triangles) {
     std::swap(triangle[1], triangle[2]);
   }
-  for (Cap& cap : shell.caps) {
+  for (closing::Cap& cap : shell.caps) {
     std::reverse(cap.rim.loop.begin(), cap.rim.loop.end());
     cap.rim.normal = -cap.rim.normal;
   }
@@ -49,7 +49,7 @@ std::vector<Shell> close_sheets(std::vector<Mesh> sheets, std::vector<Shell>& st
     const double area = shell.extent.area;
     if (const std::optional<Vec3> gap = closing::fill_gaps(shell)) {
       const bool scrap = area < 0.1 * largest || (area < largest && shell.extent.flatness() > 0.9);
-      if (!scrap || has_open_end(shell)) {
+      if (!scrap || (has_open_end(shell) && area > 0.01 * largest)) {
         throw InputError(
             fmt::format("The surface has a gap at {} that is neither the end of a vessel nor a small hole. "
                         "Close it, cut the vessel cleanly across, or add the face that is missing.",
@@ -71,6 +71,29 @@ std::vector<Shell> close_sheets(std::vector<Mesh> sheets, std::vector<Shell>& st
   return closed;
 }
 
+// Finds the caps of the outermost shells, and says which of those a flow is meant to pass through.
+std::vector<bool> find_lumens(std::vector<Shell>& shells, const std::vector<std::vector<std::size_t>>& hosts,
+                              const std::vector<std::string>& face_names, double largest) {
+  std::vector<bool> lumen(shells.size(), false);
+  double largest_lumen = 0;
+  for (std::size_t s = 0; s < shells.size(); ++s) {
+    if (hosts[s].empty()) {
+      Shell& shell = shells[s];
+      closing::find_caps(shell, face_names);
+      // A crumb is no vessel, whatever its shape, unless the file says so.
+      const auto named =
+          std::ranges::count_if(shell.caps, [](const closing::Cap& cap) { return cap.face != no_face; });
+      lumen[s] = shell.volume < 0.01 * largest ? named > 0 && shell.caps.size() >= 2 : !shell.caps.empty();
+      largest_lumen = std::max(largest_lumen, lumen[s] ? shell.volume : 0);
+    }
+  }
+  // A vessel whose ends are all closed must not give way to a scrap that has openings.
+  for (std::size_t s = 0; s < shells.size(); ++s) {
+    lumen[s] = lumen[s] || (hosts[s].empty() && largest_lumen > 0 && shells[s].volume > 10 * largest_lumen);
+  }
+  return lumen;
+}
+
 // Keeps the lumens, with their caps found, and the obstacles within them, wound inwards.
 std::vector<Shell> choose_shells(std::vector<Shell> shells, const std::vector<std::string>& face_names,
                                  std::vector<Shell>& strays) {
@@ -79,14 +102,7 @@ std::vector<Shell> choose_shells(std::vector<Shell> shells, const std::vector<st
   for (const Shell& shell : shells) {
     largest = std::max(largest, shell.volume);
   }
-  std::vector<bool> lumen(shells.size(), false);
-  for (std::size_t s = 0; s < shells.size(); ++s) {
-    if (hosts[s].empty()) {
-      closing::find_caps(shells[s], face_names);
-      // A crumb with one flat side is no vessel.
-      lumen[s] = shells[s].caps.size() >= (shells[s].volume < 0.01 * largest ? 2U : 1U);
-    }
-  }
+  const std::vector<bool> lumen = find_lumens(shells, hosts, face_names, largest);
   const bool any_openings = std::find(lumen.begin(), lumen.end(), true) != lumen.end();
 
   std::vector<Shell> kept;
@@ -116,7 +132,7 @@ std::vector<Shell> choose_shells(std::vector<Shell> shells, const std::vector<st
 bool lend_name(const Shell& stray, std::vector<Shell>& shells) {
   const int face = stray.mesh.labels[0];
   for (Shell& shell : shells) {
-    for (Cap& cap : shell.caps) {
+    for (closing::Cap& cap : shell.caps) {
       if (std::abs(norm(stray.extent.projected) - cap.rim.area) < 0.2 * cap.rim.area &&
           norm(stray.extent.centre - cap.extent.centre) < 0.1 * std::sqrt(cap.rim.area)) {
         if (std::find(shell.mesh.labels.begin(), shell.mesh.labels.end(), face) == shell.mesh.labels.end()) {
@@ -156,6 +172,7 @@ VesselSurface close_vessel(Surface surface) {
 
   VesselSurface vessel = closing::assemble(shells, surface.face_names);
   vessel.warnings.insert(vessel.warnings.begin(), warnings.begin(), warnings.end());
+  closing::warn_of_several_lumens(vessel);
   return vessel;
 }
 

@@ -10,7 +10,7 @@ namespace {
 using Entry = std::pair<float, NodeId>;
 using NearestFirst = std::priority_queue<Entry, std::vector<Entry>, std::greater<>>;
 
-constexpr float infinity = std::numeric_limits<float>::infinity();
+constexpr float far_away = std::numeric_limits<float>::infinity();
 
 std::vector<Int3> faces_and_edges() {
   std::vector<Int3> links = {{}};
@@ -58,7 +58,7 @@ void Lumen::for_each_neighbour(NodeId node, Visit visit) const {
 
 // Each node hands the nearest wall point that it knows on to its neighbours.
 void Lumen::measure_clearances() {
-  clearances_.assign(voxels_.count(), infinity);
+  clearances_.assign(voxels_.count(), far_away);
   std::vector<Vec3> nearest(voxels_.count());
   NearestFirst queue;
   const auto offer = [&](NodeId node, const Vec3& point) {
@@ -97,7 +97,7 @@ NodeId Lumen::middle_of(int opening) const {
 
 std::vector<NodeId> Lumen::ways_to(NodeId root) const {
   std::vector<NodeId> next(voxels_.count(), no_node);
-  std::vector<double> costs(voxels_.count(), infinity);
+  std::vector<double> costs(voxels_.count(), far_away);
   NearestFirst queue;
   next[root] = root;
   costs[root] = 0;

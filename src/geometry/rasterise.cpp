@@ -10,7 +10,7 @@ namespace {
 __extension__ using Wide = __int128;
 using Point = Vec<std::int64_t>;
 
-constexpr std::int64_t cell = 1 << 16;
+constexpr std::int64_t per_cell = 1 << 16;
 
 template <class T>
 int sign(T value) {
@@ -46,8 +46,8 @@ class Projection {
     facing_ = dot(normal_, link_);
     for (int k = 0; k < 3; ++k) {
       const Point slid = corners[k] - link.as<std::int64_t>() * (corners[k][lead_] * link[lead_]);
-      u_[k] = static_cast<double>(slid[(lead_ + 1) % 3]) / cell;
-      v_[k] = static_cast<double>(slid[(lead_ + 2) % 3]) / cell;
+      u_[k] = static_cast<double>(slid[(lead_ + 1) % 3]) / per_cell;
+      v_[k] = static_cast<double>(slid[(lead_ + 2) % 3]) / per_cell;
     }
   }
 
@@ -63,7 +63,7 @@ class Projection {
         Point line;
         line[(lead_ + 1) % 3] = u;
         line[(lead_ + 2) % 3] = v;
-        if (pierces(line * cell)) {
+        if (pierces(line * per_cell)) {
           visit(crossing(line));
         }
       }
@@ -99,8 +99,8 @@ class Projection {
   Crossing crossing(const Point& line) const {
     // The plane is at distance / step links from the line's naming node.
     const Wide side = sign(facing_);
-    const Wide distance = side * dot(normal_, (corners_[0] - line * cell).as<Wide>());
-    const Wide step = side * facing_ * cell;
+    const Wide distance = side * dot(normal_, (corners_[0] - line * per_cell).as<Wide>());
+    const Wide step = side * facing_ * per_cell;
     Wide whole = floor_divide(distance, step);
     if (nudged_sign(distance - whole * step, normal_ * -side) < 0) {
       --whole;
@@ -123,7 +123,8 @@ class Projection {
 };
 
 Point snapped(const Vec3& cells) {
-  return {std::llround(cells.x * cell), std::llround(cells.y * cell), std::llround(cells.z * cell)};
+  return {std::llround(cells.x * per_cell), std::llround(cells.y * per_cell),
+          std::llround(cells.z * per_cell)};
 }
 
 }  // namespace
@@ -141,7 +142,7 @@ std::vector<Crossing> rasterise(const Mesh& mesh, const Grid& grid, std::span<co
         corners[corner] = snapped(grid.to_grid(mesh.points[mesh.triangles[k][corner]]));
       }
       const auto [low, high] = std::minmax({corners[0].z, corners[1].z, corners[2].z});
-      if (high < (planes.first - 1) * cell || low > (planes.end + 1) * cell) {
+      if (high < (planes.first - 1) * per_cell || low > (planes.end + 1) * per_cell) {
         continue;
       }
       for (std::size_t link = 0; link < links.size(); ++link) {

@@ -26,6 +26,8 @@ struct Planes {
   int end = 0;
 };
 
+struct Mesh;
+
 class Region {
  public:
   virtual ~Region() = default;
@@ -42,6 +44,8 @@ class Shape : public Region {
  public:
   virtual double volume() const = 0;
   virtual const std::vector<Opening>& openings() const = 0;
+  // Closed, and labelled by patch.
+  virtual Mesh mesh() const = 0;
 
   // The same shape with each opening drawn out along its normal by its length, which may be zero.
   virtual std::unique_ptr<Shape> extended(std::span<const double> lengths) const = 0;

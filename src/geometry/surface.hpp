@@ -31,6 +31,7 @@ struct VesselSurface {
   std::vector<Opening> openings;
   double volume = 0;
   std::vector<std::string> warnings;  // what was repaired or dropped
+  bool is_terraced = false;           // whether the wall has the steps of voxels
 };
 
 }  // namespace bruit::geometry

@@ -17,6 +17,7 @@ class SurfaceShape : public Shape {
   std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links,
                                   Planes planes) const override;
   std::unique_ptr<Shape> extended(std::span<const double> lengths) const override;
+  Mesh mesh() const override { return surface_.mesh; }
 
  private:
   VesselSurface surface_;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "geometry/shape.hpp"
-#include "geometry/tube_field.hpp"
+#include "geometry/tube_mesh.hpp"
 
 namespace bruit::geometry {
 
@@ -18,6 +18,7 @@ class TubeShape : public Shape {
   std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links,
                                   Planes planes) const override;
   std::unique_ptr<Shape> extended(std::span<const double> lengths) const override;
+  Mesh mesh() const override { return mesh_tubes(pieces_, openings_, bounds()); }
 
  private:
   TubeShape() = default;

@@ -255,6 +255,10 @@ std::span<const Cut> Voxels::cuts_from(NodeId node) const {
   return {first, std::find_if(first, cuts_.end(), [&](const Cut& cut) { return cut.node != node; })};
 }
 
+bool Voxels::touches_opening(NodeId node) const {
+  return std::ranges::any_of(cuts_from(node), [](const Cut& cut) { return cut.patch != wall_patch; });
+}
+
 std::uint32_t Voxels::cut_links(NodeId node) const {
   std::uint32_t bits = 0;
   for (const Cut& cut : cuts_from(node)) {

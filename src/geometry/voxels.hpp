@@ -83,6 +83,7 @@ class Voxels {
   std::span<const Cut> cuts_from(NodeId node) const;
   // Bit i is set if link i is cut.
   std::uint32_t cut_links(NodeId node) const;
+  bool touches_opening(NodeId node) const;
 
   // Calls visit(node, place) for the nodes within `bounds`, which are in space. Ghosts are visited too.
   template <class Visit>

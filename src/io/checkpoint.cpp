@@ -164,12 +164,21 @@ Checkpoint::Checkpoint(fs::path file) : file_(std::move(file)) {
   if (crc32_z(0, bytes.data(), bytes.size()) != preamble.index_checksum) {
     refuse_as_damaged(file_, "the checksum of its index is wrong");
   }
-  const nlohmann::json index = nlohmann::json::from_cbor(bytes);
   archive_.restores = true;
-  index.at("numbers").get_to(archive_.numbers);
-  index.at("texts").get_to(archive_.texts);
-  for (auto array = index.at("arrays").begin(); array != index.at("arrays").end(); ++array) {
-    arrays_[array.key()] = {array->at("offset"), array->at("bytes"), array->at("crc32")};
+  try {
+    const nlohmann::json index = nlohmann::json::from_cbor(bytes);
+    index.at("numbers").get_to(archive_.numbers);
+    index.at("texts").get_to(archive_.texts);
+    for (auto array = index.at("arrays").begin(); array != index.at("arrays").end(); ++array) {
+      arrays_[array.key()] = {array->at("offset"), array->at("bytes"), array->at("crc32")};
+    }
+  } catch (const nlohmann::json::exception&) {
+    refuse_as_damaged(file_, "its index cannot be read");
+  }
+  for (const auto& [name, array] : arrays_) {
+    if (array.offset < 0 || array.bytes < 0 || array.offset > preamble.index_offset - array.bytes) {
+      refuse_as_damaged(file_, fmt::format("{} lies outside it", name));
+    }
   }
 }
 

@@ -81,7 +81,11 @@ void FieldSeries::keep(parallel::Archive& archive) {
 }
 
 void FieldSeries::remove_others() const {
-  times_.empty() ? static_cast<void>(fs::remove(folder_ / "fields.pvd")) : write_listing();
+  if (times_.empty()) {
+    fs::remove(folder_ / "fields.pvd");
+  } else {
+    write_listing();
+  }
   if (!fs::is_directory(folder_ / "fields")) {
     return;
   }
@@ -90,8 +94,13 @@ void FieldSeries::remove_others() const {
     const char* pattern = entry.is_directory()
                               ? "frame_[0-9][0-9][0-9][0-9][0-9]"
                               : "frame_[0-9][0-9][0-9][0-9][0-9]@(.vtu|.pvtu|.vtm|_part_+([0-9]).vtu)";
-    if (fnmatch(pattern, name.c_str(), FNM_EXTMATCH) == 0 && std::stoul(name.substr(6)) >= times_.size()) {
-      entry.is_directory() ? remove_blocks(entry) : static_cast<void>(fs::remove(entry));
+    if (fnmatch(pattern, name.c_str(), FNM_EXTMATCH) != 0 || std::stoul(name.substr(6)) < times_.size()) {
+      continue;
+    }
+    if (entry.is_directory()) {
+      remove_blocks(entry);
+    } else {
+      fs::remove(entry);
     }
   }
   if (fs::is_empty(folder_ / "fields")) {

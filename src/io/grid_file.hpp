@@ -14,7 +14,7 @@ namespace bruit::io {
 inline constexpr std::uint64_t most_grid_bytes = std::uint64_t{32} << 30;
 
 std::vector<geometry::Block> read_plot3d(std::string_view bytes);
-StoredGrid read_cgns(const std::filesystem::path& file, std::string_view bytes);
+StoredGrid read_cgns(const std::filesystem::path& file, std::uint64_t bytes);
 
 // A block as a file has it, with the first index fastest.
 struct StoredBlock {

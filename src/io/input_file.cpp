@@ -12,8 +12,8 @@ void refuse_file(const std::filesystem::path& file, std::string_view message) {
   throw InputError(fmt::format("{}: {}", file.string(), message));
 }
 
-std::string file_bytes(const std::filesystem::path& file, std::uint64_t most_bytes,
-                       std::string_view remedy_if_larger) {
+std::uint64_t checked_size(const std::filesystem::path& file, std::uint64_t most_bytes,
+                           std::string_view remedy_if_larger) {
   std::error_code failure;
   const std::uintmax_t size = std::filesystem::file_size(file, failure);
   if (failure) {
@@ -27,6 +27,12 @@ std::string file_bytes(const std::filesystem::path& file, std::uint64_t most_byt
     refuse_file(file, fmt::format("the file is over the limit of {} {}. {}", most_bytes >> (large ? 30 : 20),
                                   large ? "GiB" : "MiB", remedy_if_larger));
   }
+  return size;
+}
+
+std::string file_bytes(const std::filesystem::path& file, std::uint64_t most_bytes,
+                       std::string_view remedy_if_larger) {
+  const std::uint64_t size = checked_size(file, most_bytes, remedy_if_larger);
   std::string bytes(size, '\0');
   if (!std::ifstream(file, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
     refuse_file(file, "the file cannot be read. Check its permissions.");

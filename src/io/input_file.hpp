@@ -11,7 +11,11 @@ namespace bruit::io {
 // Throws InputError. The message gives the cause and the remedy.
 [[noreturn]] void refuse_file(const std::filesystem::path& file, std::string_view message);
 
-// The whole file, which must exist and be neither empty nor over the limit.
+// In bytes, of a file that must exist and be neither empty nor over the limit.
+std::uint64_t checked_size(const std::filesystem::path& file, std::uint64_t most_bytes,
+                           std::string_view remedy_if_larger);
+
+// The whole of such a file.
 std::string file_bytes(const std::filesystem::path& file, std::uint64_t most_bytes,
                        std::string_view remedy_if_larger);
 

@@ -281,7 +281,7 @@ struct ZoneReader {
 
 }  // namespace
 
-StoredGrid read_cgns(const std::filesystem::path& file, std::string_view bytes) {
+StoredGrid read_cgns(const std::filesystem::path& file, std::uint64_t bytes) {
   const OpenFile open(file);
   int bases = 0;
   check(cg_nbases(open.id, &bases));
@@ -304,7 +304,7 @@ StoredGrid read_cgns(const std::filesystem::path& file, std::string_view bytes) 
   }
   check_node_count(nodes);
   // A byte for each leaves room for compression.
-  if (nodes > bytes.size()) {
+  if (nodes > static_cast<double>(bytes)) {
     throw InputError(
         fmt::format("the file is too short for its {:.0f} nodes. Export it again, with its "
                     "coordinates inside it.",

@@ -3,19 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
+#include <cfloat>
+#include <cmath>
 
 #include "core/error.hpp"
-#include "io/fortran_text.hpp"
 #include "io/grid_file.hpp"
+#include "io/numbers.hpp"
+#include "io/words.hpp"
 
 namespace bruit::io {
 namespace {
 
 using geometry::Block;
-
-static_assert(std::endian::native == std::endian::little);
 
 // A source of numbers has a length, and the room that an integer and a real take of it. Each reading uses a
 // copy.
@@ -53,7 +52,7 @@ class FormattedNumbers {
 
  private:
   bool advance() {
-    const std::string_view word = take_word(rest_);
+    const std::string_view word = take_list_item(rest_);
     if (word.empty()) {
       return false;
     }
@@ -76,35 +75,26 @@ class FormattedNumbers {
   double repeats_ = 0;
 };
 
-template <class Number>
-Number load(const char* bytes, bool big_endian) {
-  std::array<char, sizeof(Number)> copy{};
-  std::memcpy(copy.data(), bytes, copy.size());
-  if (big_endian) {
-    std::reverse(copy.begin(), copy.end());
-  }
-  return std::bit_cast<Number>(copy);
-}
-
 class BinaryNumbers {
  public:
-  BinaryNumbers(std::string_view bytes, bool big_endian, int real_bytes)
-      : real_room(real_bytes),
+  BinaryNumbers(std::string_view bytes, Encoding order, const NumberType& real)
+      : real_room(static_cast<int>(real.bytes)),
         length(bytes.size()),
         most_nodes(length),
         next_(bytes.data()),
-        big_endian_(big_endian) {}
+        order_(order),
+        real_(real) {}
 
-  double real() { return real_room == 4 ? take<float>() : take<double>(); }
-  double integer() { return take<std::int32_t>(); }
+  double real() { return take(real_); }
+  double integer() { return take(stored_as<std::int32_t>); }
 
   bool starts_subnormal() const {
-    return (real_room == 4 ? std::fpclassify(load<float>(next_, big_endian_))
-                           : std::fpclassify(load<double>(next_, big_endian_))) == FP_SUBNORMAL;
+    const double size = std::abs(real_.decode(next_, order_));
+    return size > 0 && size < (real_room == 4 ? FLT_MIN : DBL_MIN);
   }
 
   std::string form() const {
-    return fmt::format("{}-endian, {} precision", big_endian_ ? "big" : "little",
+    return fmt::format("{}-endian, {} precision", order_ == Encoding::big_endian ? "big" : "little",
                        real_room == 4 ? "single" : "double");
   }
 
@@ -115,14 +105,14 @@ class BinaryNumbers {
   double most_nodes;
 
  private:
-  template <class Number>
-  double take() {
-    next_ += sizeof(Number);
-    return load<Number>(next_ - sizeof(Number), big_endian_);
+  double take(const NumberType& type) {
+    next_ += type.bytes;
+    return type.decode(next_ - type.bytes, order_);
   }
 
   const char* next_;
-  bool big_endian_;
+  Encoding order_;
+  NumberType real_;
 };
 
 // Fortran writes a record's length before and after it, negated if a long record is continued.
@@ -132,9 +122,9 @@ struct Records {
   bool whole = false;
 };
 
-Records records_in(std::string_view bytes, bool big_endian) {
-  const auto marker = [&](std::size_t at) -> std::size_t {
-    return std::abs(std::int64_t{load<std::int32_t>(&bytes[at], big_endian)});
+Records records_in(std::string_view bytes, Encoding order) {
+  const auto marker = [&](std::size_t at) {
+    return static_cast<std::size_t>(std::abs(decode<std::int32_t>(&bytes[at], order)));
   };
   Records records;
   while (bytes.size() >= 8 && marker(0) <= bytes.size() - 8 && marker(4 + marker(0)) == marker(0)) {
@@ -299,17 +289,18 @@ std::vector<Block> read_plot3d(std::string_view bytes) {
   Readings readings;
   // A size or a record's length has a byte of zero.
   if (bytes.substr(0, 16).find('\0') == std::string_view::npos) {
-    readings.try_layouts(FormattedNumbers(without_marks(bytes)));
+    bytes.remove_suffix(bytes.ends_with('\x1A') ? 1 : 0);  // DOS marks the end of a file
+    readings.try_layouts(FormattedNumbers(without_byte_order_mark(bytes)));
     return readings.only_grid();
   }
   bool cut_short = false;
-  for (const bool big_endian : {false, true}) {
-    const Records records = records_in(bytes, big_endian);
+  for (const Encoding order : {Encoding::little_endian, Encoding::big_endian}) {
+    const Records records = records_in(bytes, order);
     cut_short = cut_short || (records.count > 0 && !records.whole);
-    for (const int real_bytes : {4, 8}) {
-      readings.try_layouts(BinaryNumbers(bytes, big_endian, real_bytes));
+    for (const NumberType& real : {stored_as<float>, stored_as<double>}) {
+      readings.try_layouts(BinaryNumbers(bytes, order, real));
       if (records.whole) {
-        readings.try_layouts(BinaryNumbers(records.contents, big_endian, real_bytes));
+        readings.try_layouts(BinaryNumbers(records.contents, order, real));
       }
     }
   }

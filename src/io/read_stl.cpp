@@ -3,11 +3,9 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cctype>
-#include <charconv>
 #include <cstring>
 
+#include "io/scanner.hpp"
 #include "io/surface_file.hpp"
 
 namespace bruit::io {
@@ -15,8 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using geometry::Surface;
-
-static_assert(std::endian::native == std::endian::little);
 
 constexpr std::size_t header_bytes = 84;
 constexpr std::size_t facet_bytes = 50;
@@ -55,74 +51,7 @@ Surface read_binary(const fs::path& file, std::string_view bytes) {
   return surface;
 }
 
-bool is_keyword(std::string_view word, std::string_view keyword) {
-  return std::equal(word.begin(), word.end(), keyword.begin(), keyword.end(),
-                    [](unsigned char a, unsigned char b) { return std::tolower(a) == b; });
-}
-
-class Words {
- public:
-  Words(const fs::path& file, std::string_view text) : file_(file), text_(text) {}
-
-  // Empty at the end of the file.
-  std::string_view next() {
-    while (position_ < text_.size() && is_blank(text_[position_])) {
-      ++position_;
-    }
-    const std::size_t start = position_;
-    while (position_ < text_.size() && !is_blank(text_[position_])) {
-      ++position_;
-    }
-    return text_.substr(start, position_ - start);
-  }
-
-  // The rest of the line, without blanks or quotes around it.
-  std::string name() {
-    const std::size_t end = std::min(text_.find_first_of("\r\n", position_), text_.size());
-    std::string_view line = text_.substr(position_, end - position_);
-    position_ = end;
-    line.remove_prefix(std::min(line.find_first_not_of(" \t\""), line.size()));
-    return std::string(line.substr(0, line.find_last_not_of(" \t\"") + 1));
-  }
-
-  void expect(std::string_view keyword) {
-    if (const std::string_view word = next(); !is_keyword(word, keyword)) {
-      refuse(fmt::format("'{}'", keyword), word);
-    }
-  }
-
-  double number() {
-    const std::string_view word = next();
-    const char* end = word.data() + word.size();
-    double value = 0;
-    const auto parsed = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, value);
-    if (parsed.ec != std::errc{} || parsed.ptr != end) {
-      refuse("a number such as -1.25e-3", word);
-    }
-    return value;
-  }
-
-  [[noreturn]] void refuse(std::string_view expected, std::string_view found) const {
-    const auto line = std::count(text_.begin(), text_.begin() + position_, '\n') + 1;
-    if (position_ == text_.size()) {
-      refuse_file(file_, fmt::format("the file is truncated: it ends on line {}, where {} should follow. "
-                                     "Export or copy it again.",
-                                     line, expected));
-    }
-    refuse_file(file_,
-                fmt::format("line {} has {:?} where STL has {}. Correct it, or export the surface again.",
-                            line, found.substr(0, 40), expected));
-  }
-
- private:
-  static bool is_blank(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
-
-  const fs::path& file_;
-  std::string_view text_;
-  std::size_t position_ = 0;
-};
-
-void read_facet(Words& words, geometry::Mesh& mesh) {
+void read_facet(Scanner& words, geometry::Mesh& mesh) {
   // The normal is not needed, and exporters spell a degenerate triangle's in many ways.
   words.expect("normal");
   for (int axis = 0; axis < 3; ++axis) {
@@ -140,22 +69,20 @@ void read_facet(Words& words, geometry::Mesh& mesh) {
 
 Surface read_ascii(const fs::path& file, std::string_view text) {
   Surface surface;
-  Words words(file, text);
+  Scanner words(file, text, "STL");
   int solids = 0;
   for (std::string_view word = words.next(); !word.empty(); word = words.next()) {
-    // Files are often joined end to end, each with its byte order mark.
-    if (word.starts_with("\xEF\xBB\xBF")) {
-      word.remove_prefix(3);
-    }
+    // Files are often joined end to end, each with its byte-order mark.
+    word = without_byte_order_mark(word);
     if (!is_keyword(word, "solid")) {
       words.refuse("'solid'", word);
     }
     ++solids;
-    const std::string name = words.name();
+    const std::string name(words.line());
     int label = -1;
     for (word = words.next(); is_keyword(word, "facet"); word = words.next()) {
       if (label < 0) {
-        label = face_label(surface, name.empty() ? fmt::format("face_{}", solids) : name);
+        label = face_label(file, surface, name.empty() ? fmt::format("face_{}", solids) : name);
       }
       check_triangle_count(file, surface.mesh.triangles.size() + 1);
       read_facet(words, surface.mesh);
@@ -164,7 +91,7 @@ Surface read_ascii(const fs::path& file, std::string_view text) {
     if (!is_keyword(word, "endsolid")) {
       words.refuse("'facet' or 'endsolid'", word);
     }
-    words.name();
+    words.line();
   }
   return surface;
 }

@@ -1,16 +1,19 @@
 #include "io/read_surface.hpp"
 
 #include <fmt/format.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 #include <string>
 #include <string_view>
 
 #include "core/error.hpp"
+#include "io/polygons.hpp"
+#include "io/read_image.hpp"
 #include "io/surface_file.hpp"
+#include "io/words.hpp"
 
 namespace bruit::io {
 namespace {
@@ -23,24 +26,19 @@ struct Format {
   Surface (*read)(const fs::path&);
 };
 
-constexpr std::array formats{Format{".stl", read_stl}, Format{".vtp", read_vtp}};
+constexpr std::array formats{Format{".stl", read_stl}, Format{".vtp", read_vtp}, Format{".obj", read_obj},
+                             Format{".ply", read_ply}, Format{".vtk", read_vtk_surface}};
+constexpr std::string_view known_extensions = ".stl, .vtp, .obj, .ply or .vtk";
 
 const Format* format_of(const fs::path& file) {
-  std::string extension = file.extension().string();
-  for (char& letter : extension) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  const auto* format =
-      std::find_if(formats.begin(), formats.end(), [&](const Format& f) { return f.extension == extension; });
+  const auto* format = std::find_if(formats.begin(), formats.end(), [&](const Format& f) {
+    return is_keyword(file.extension().string(), f.extension);
+  });
   return format == formats.end() ? nullptr : format;
 }
 
-std::string known_extensions() {
-  std::string text;
-  for (const Format& format : formats) {
-    text += fmt::format("{}{}", text.empty() ? "" : " or ", format.extension);
-  }
-  return text;
+[[noreturn]] void refuse_path(const fs::filesystem_error& error) {
+  refuse_file(error.path1(), fmt::format("{}. Check the path and its permissions.", error.code().message()));
 }
 
 std::vector<fs::path> files_in(const fs::path& folder) {
@@ -53,38 +51,56 @@ std::vector<fs::path> files_in(const fs::path& folder) {
     for (const fs::directory_entry& entry : fs::directory_iterator(level)) {
       // macOS leaves a hidden ._ file beside each one that it copies.
       const bool hidden = entry.path().filename().string().starts_with('.');
-      if (!hidden && !entry.is_directory() && format_of(entry.path()) != nullptr) {
+      if (!hidden && !entry.is_directory() && format_of(entry.path()) != nullptr && !is_image(entry.path())) {
         files.push_back(entry.path());
       }
     }
   }
   if (files.empty()) {
     refuse_file(folder,
-                fmt::format("the folder holds no {} file. Give the one that does.", known_extensions()));
+                fmt::format("the folder holds no {} file. Give the one that does.", known_extensions));
   }
   std::sort(files.begin(), files.end());
   return files;
 }
 
-Surface read_file(const fs::path& file) {
+// OBJ announces no counts, so points that no face uses are the only sign of a file cut short between lines.
+void warn_of_spare_points(const fs::path& file, const geometry::Mesh& mesh,
+                          std::vector<std::string>& warnings) {
+  if (const std::size_t spare = unused_points(mesh); spare > 0) {
+    warnings.push_back(fmt::format("{} has {} points that no face uses. Check that it was not cut short.",
+                                   file.filename().string(), spare));
+  }
+}
+
+Surface read_file(const fs::path& file, std::vector<std::string>& warnings) {
   if (!fs::is_regular_file(file)) {
     refuse_file(file, "there is no such file or folder. Check the path.");
   }
+  if (is_image(file)) {
+    refuse_file(file, "an image cannot be joined to other files. Give it alone.");
+  }
   const Format* format = format_of(file);
   if (format == nullptr) {
-    refuse_file(file,
-                fmt::format("this is not a known kind of surface. Export it as {}.", known_extensions()));
+    refuse_file(
+        file,
+        fmt::format("this is not a known kind of surface. Export it as {}, or give a segmentation as {}.",
+                    known_extensions, image_extensions));
   }
   Surface surface = format->read(file);
   if (surface.mesh.triangles.empty()) {
     refuse_file(file, "the file holds no triangles. Export the vessel's surface, not its lines or points.");
   }
   for (const Vec3& point : surface.mesh.points) {
-    if (!std::isfinite(dot(point, point))) {
-      refuse_file(file,
-                  fmt::format("the point ({}, {}, {}) is not finite. Repair the surface and export it again.",
-                              point.x, point.y, point.z));
+    // Areas and volumes would overflow.
+    if (!(norm(point) < 1e30)) {
+      refuse_file(file, fmt::format("the point ({}, {}, {}) is not finite, or absurdly far away. Repair the "
+                                    "surface and export it again.",
+                                    point.x, point.y, point.z));
     }
+  }
+  if (format->read == read_obj) {
+    warn_of_spare_points(file, surface.mesh, warnings);
   }
   if (surface.face_names.size() == 1) {
     surface.face_names[0] = file.stem().string();
@@ -92,11 +108,11 @@ Surface read_file(const fs::path& file) {
   return surface;
 }
 
-void append(Surface& whole, const Surface& part) {
+void append(const fs::path& file, Surface& whole, const Surface& part) {
   std::vector<int> labels;
   labels.reserve(part.face_names.size());
   for (const std::string& name : part.face_names) {
-    labels.push_back(face_label(whole, name));
+    labels.push_back(face_label(file, whole, name));
   }
   geometry::Mesh& mesh = whole.mesh;
   const auto first = static_cast<std::uint32_t>(mesh.points.size());
@@ -110,7 +126,7 @@ void append(Surface& whole, const Surface& part) {
 
 }  // namespace
 
-Surface read_surface(const std::vector<fs::path>& files_or_folders) {
+Surface read_surface(const std::vector<fs::path>& files_or_folders, std::vector<std::string>& warnings) {
   if (files_or_folders.empty()) {
     throw InputError("The list of surface files is empty. Give a file or a folder.");
   }
@@ -119,23 +135,39 @@ Surface read_surface(const std::vector<fs::path>& files_or_folders) {
   try {
     for (const fs::path& path : files_or_folders) {
       for (const fs::path& file : fs::is_directory(path) ? files_in(path) : std::vector{path}) {
-        parts.push_back(read_file(file));
+        parts.push_back(read_file(file, warnings));
         triangles += parts.back().mesh.triangles.size();
         check_triangle_count(file, triangles);
       }
     }
   } catch (const fs::filesystem_error& error) {
-    refuse_file(error.path1(),
-                fmt::format("{}. Check the path and its permissions.", error.code().message()));
+    refuse_path(error);
   }
   // Of two copies of a face the first keeps its name, and a file's stem says more than a number.
   std::stable_partition(parts.begin(), parts.end(),
                         [](const Surface& part) { return part.face_names.size() == 1; });
   Surface whole;
   for (const Surface& part : parts) {
-    append(whole, part);
+    append(files_or_folders[0], whole, part);
+  }
+  // Names go into case files and results, which are UTF-8.
+  for (std::string& name : whole.face_names) {
+    name = utf8::replace_invalid(name);
   }
   return whole;
+}
+
+std::vector<fs::path> files_read_for(const fs::path& given) {
+  std::vector<fs::path> files;
+  try {
+    for (const fs::path& file : fs::is_directory(given) ? files_in(given) : std::vector{given}) {
+      files.insert(files.end(), {file, model_file_beside(file), detached_voxels(file)});
+    }
+    std::erase_if(files, [](const fs::path& file) { return !fs::is_regular_file(file); });
+  } catch (const fs::filesystem_error& error) {
+    refuse_path(error);
+  }
+  return files;
 }
 
 }  // namespace bruit::io

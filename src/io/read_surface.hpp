@@ -2,14 +2,19 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "geometry/surface.hpp"
 
 namespace bruit::io {
 
-// Reads STL and VTP files, or folders of them, into one surface in the files' own unit. A file that holds a
+// Reads surface files, or folders of them, into one surface in the files' own unit. A file that holds a
 // single face gives it its stem as a name. Throws InputError for anything that cannot be read whole.
-geometry::Surface read_surface(const std::vector<std::filesystem::path>& files_or_folders);
+geometry::Surface read_surface(const std::vector<std::filesystem::path>& files_or_folders,
+                               std::vector<std::string>& warnings);
+
+// Every file that is read for a surface, a folder of them, an image or any other input.
+std::vector<std::filesystem::path> files_read_for(const std::filesystem::path& given);
 
 }  // namespace bruit::io

@@ -1,156 +1,121 @@
-// VTK's XML polygonal data, with SimVascular's or vmtk's faces.
+// VTK's XML polygonal data.
 #include <fmt/format.h>
-#include <vtkCellArray.h>
-#include <vtkCellData.h>
-#include <vtkDataArray.h>
-#include <vtkNew.h>
-#include <vtkPolyData.h>
-#include <vtkSmartPointer.h>
-#include <vtkXMLDataElement.h>
-#include <vtkXMLDataParser.h>
-#include <vtkXMLPolyDataReader.h>
-#include <vtkXMLUtilities.h>
 
-#include <algorithm>
-#include <map>
+#include <utility>
 
-#include "geometry/span_loop.hpp"
-#include "io/complaints.hpp"
+#include "io/polygons.hpp"
 #include "io/surface_file.hpp"
+#include "io/vtk_xml.hpp"
 
 namespace bruit::io {
 namespace {
 
-namespace fs = std::filesystem;
-using geometry::Surface;
+using Kind = Polygons::Kind;
 
-[[noreturn]] void refuse_damaged(const fs::path& file) {
-  refuse_file(file, "the file is truncated, damaged or not VTK PolyData. Export it again as a .vtp surface.");
-}
+class VtpReader {
+ public:
+  explicit VtpReader(const std::filesystem::path& file) : file_(file), xml_(file, "PolyData") {}
 
-// VTK allocates whatever the header announces.
-void check_announced_size(const fs::path& file, vtkXMLDataElement* root) {
-  vtkXMLDataElement* data = root->FindNestedElementWithName("PolyData");
-  for (const char* attribute :
-       {"NumberOfPoints", "NumberOfVerts", "NumberOfLines", "NumberOfStrips", "NumberOfPolys"}) {
-    double total = 0;
-    for (int piece = 0; piece < data->GetNumberOfNestedElements(); ++piece) {
-      double count = 0;
-      data->GetNestedElement(piece)->GetScalarAttribute(attribute, count);
-      total += std::abs(count);
-    }
-    if (total > 3 * most_triangles) {
-      refuse_file(file, fmt::format("{} is {:.0f}, beyond the limit of {} triangles. Decimate the surface.",
-                                    attribute, total, most_triangles));
-    }
-  }
-}
-
-vtkSmartPointer<vtkPolyData> load(const fs::path& file) {
-  const std::string bytes = surface_bytes(file);
-  // VTK stops parsing where the appended data start, and so never misses the end.
-  if (bytes.rfind("</VTKFile>") == std::string::npos) {
-    refuse_damaged(file);
-  }
-  const Complaints complaints;
-  vtkNew<vtkXMLPolyDataReader> reader;
-  reader->SetFileName(file.c_str());
-  reader->UpdateInformation();
-  if (complaints.any()) {
-    refuse_damaged(file);
-  }
-  check_announced_size(file, reader->GetXMLParser()->GetRootElement());
-  reader->Update();
-  vtkPolyData* data = reader->GetOutput();
-  if (complaints.any() || !data->GetPolys()->IsValid() || !data->GetStrips()->IsValid()) {
-    refuse_damaged(file);
-  }
-  return data;
-}
-
-// From the SimVascular model beside the surface, if there is one.
-std::map<int, std::string> model_face_names(const fs::path& surface_file) {
-  const fs::path file = fs::path(surface_file).replace_extension(".mdl");
-  if (!fs::is_regular_file(file)) {
-    return {};
-  }
-  // SimVascular may write <format> beside <model>, which XML forbids, so only the model is parsed.
-  const std::string text = surface_bytes(file);
-  const std::string model = text.substr(std::min(text.find("<model"), text.size()));
-  const Complaints complaints;
-  const auto root =
-      vtk::TakeSmartPointer(vtkXMLUtilities::ReadElementFromString(model.c_str(), VTK_ENCODING_UTF_8));
-  vtkXMLDataElement* faces = root != nullptr ? root->LookupElementWithName("faces") : nullptr;
-  if (faces == nullptr) {
-    refuse_file(file, "the list of faces cannot be read. Save the model again, or remove this file.");
-  }
-  std::map<int, std::string> names;
-  for (int i = 0; i < faces->GetNumberOfNestedElements(); ++i) {
-    vtkXMLDataElement* face = faces->GetNestedElement(i);
-    const char* name = face->GetAttribute("name");
-    int id = 0;
-    if (face->GetScalarAttribute("id", id) != 0 && name != nullptr && *name != '\0') {
-      names[id] = name;
-    }
-  }
-  return names;
-}
-
-// Appends the triangles of polygons or strips, and the number of the cell that each came from.
-void triangulate(const fs::path& file, vtkCellArray* cells, bool strips, vtkIdType first_cell,
-                 geometry::Mesh& mesh, std::vector<vtkIdType>& origins) {
-  std::vector<std::uint32_t> corners;
-  for (vtkIdType cell = 0; cell < cells->GetNumberOfCells(); ++cell) {
-    vtkIdType count = 0;
-    const vtkIdType* points = nullptr;
-    cells->GetCellAtId(cell, count, points);
-    const auto known = [&](vtkIdType point) { return static_cast<std::size_t>(point) < mesh.points.size(); };
-    if (!std::all_of(points, points + count, known)) {
-      refuse_damaged(file);
-    }
-    corners.assign(points, points + count);
-    check_triangle_count(file, mesh.triangles.size() + std::max<vtkIdType>(count - 2, 0));
-    if (strips || count <= 3) {
-      for (vtkIdType i = 0; i + 2 < count; ++i) {
-        mesh.triangles.push_back({corners[i + i % 2], corners[i + 1 - i % 2], corners[i + 2]});
+  Polygons read() {
+    for (vtkXMLDataElement* piece : children(&xml_.data_set(), "Piece")) {
+      const std::size_t first_point = polygons_.points.size();
+      const std::size_t first_cell = polygons_.cells.size();
+      read_points(*piece);
+      // Cell data count the kinds in this order.
+      for (const auto& [name, kind] : {std::pair{"Verts", Kind::other},
+                                       {"Lines", Kind::other},
+                                       {"Polys", Kind::polygon},
+                                       {"Strips", Kind::strip}}) {
+        read_cells(*piece, name, kind, first_point);
       }
-    } else {
-      const std::vector<geometry::Triangle> triangles = geometry::span_loop(mesh.points, corners);
-      mesh.triangles.insert(mesh.triangles.end(), triangles.begin(), triangles.end());
+      read_faces(*piece, polygons_.cells.size() - first_cell);
     }
-    origins.resize(mesh.triangles.size(), first_cell + cell);
+    return std::move(polygons_);
   }
-}
+
+ private:
+  double count_of(vtkXMLDataElement& piece, const std::string& name) {
+    const double count = xml_.attribute(piece, ("NumberOf" + name).c_str(), {0})[0];
+    total_ += count;
+    if (total_ > 4 * most_triangles) {
+      refuse_file(file_,
+                  fmt::format("NumberOf{} is {:.0f}, beyond the limit of {} triangles. Decimate the surface.",
+                              name, count, most_triangles));
+    }
+    return count;
+  }
+
+  void read_points(vtkXMLDataElement& piece) {
+    if (const double count = count_of(piece, "Points"); count != 0) {
+      const std::vector<double> values =
+          xml_.numbers(*xml_.child(*xml_.child(piece, "Points"), "DataArray"), 3 * count);
+      for (std::size_t i = 0; i + 2 < values.size(); i += 3) {
+        polygons_.points.push_back({values[i], values[i + 1], values[i + 2]});
+      }
+    }
+  }
+
+  std::vector<double> named_array(vtkXMLDataElement& parent, const char* name, double count) const {
+    vtkXMLDataElement* array = parent.FindNestedElementWithNameAndAttribute("DataArray", "Name", name);
+    if (array == nullptr) {
+      xml_.refuse();
+    }
+    return xml_.numbers(*array, count);
+  }
+
+  void read_cells(vtkXMLDataElement& piece, const char* name, Kind kind, std::size_t first_point) {
+    const double count = count_of(piece, name);
+    if (count == 0) {
+      return;
+    }
+    vtkXMLDataElement& list = *xml_.child(piece, name);
+    const std::vector<double> ends = named_array(list, "offsets", count);
+    if (!(ends.back() <= 4 * most_triangles)) {
+      xml_.refuse();
+    }
+    const std::vector<double> corners = named_array(list, "connectivity", ends.back());
+    const auto points = static_cast<double>(polygons_.points.size() - first_point);
+    std::size_t next = 0;
+    for (const double end : ends) {
+      if (!(end >= static_cast<double>(next) && end <= ends.back())) {
+        xml_.refuse();
+      }
+      for (; static_cast<double>(next) < end; ++next) {
+        if (!(corners[next] >= 0 && corners[next] < points)) {
+          xml_.refuse();
+        }
+        polygons_.corners.push_back(first_point + static_cast<std::size_t>(corners[next]));
+      }
+      polygons_.end_cell(kind);
+    }
+  }
+
+  void read_faces(vtkXMLDataElement& piece, std::size_t cells) {
+    FaceArrayChoice choice;
+    vtkXMLDataElement* faces = nullptr;
+    for (vtkXMLDataElement* array : children(piece.FindNestedElementWithName("CellData"), "DataArray")) {
+      const bool scalar = xml_.attribute(*array, "NumberOfComponents", {1})[0] == 1;
+      faces = scalar && choice.prefers(text_of(*array, "Name")) ? array : faces;
+    }
+    if (faces != nullptr) {
+      const std::vector<double> ids = xml_.numbers(*faces, static_cast<double>(cells));
+      polygons_.face_ids.insert(polygons_.face_ids.end(), ids.begin(), ids.end());
+    }
+    if (choice.is_simvascular()) {
+      polygons_.face_names = model_face_names(file_);
+    }
+  }
+
+  const std::filesystem::path& file_;
+  VtkXml xml_;
+  Polygons polygons_;
+  double total_ = 0;  // of the points and cells so far
+};
 
 }  // namespace
 
-Surface read_vtp(const fs::path& file) {
-  const vtkSmartPointer<vtkPolyData> data = load(file);
-  Surface surface;
-  geometry::Mesh& mesh = surface.mesh;
-  for (vtkIdType i = 0; i < data->GetNumberOfPoints(); ++i) {
-    const double* point = data->GetPoint(i);
-    mesh.points.push_back({point[0], point[1], point[2]});
-  }
-  std::vector<vtkIdType> origins;
-  const vtkIdType first_polygon = data->GetNumberOfVerts() + data->GetNumberOfLines();
-  triangulate(file, data->GetPolys(), false, first_polygon, mesh, origins);
-  triangulate(file, data->GetStrips(), true, first_polygon + data->GetNumberOfPolys(), mesh, origins);
-
-  vtkDataArray* ids = data->GetCellData()->GetArray("ModelFaceID");
-  const auto names = ids != nullptr ? model_face_names(file) : std::map<int, std::string>{};
-  if (ids == nullptr) {
-    ids = data->GetCellData()->GetArray("CellEntityIds");
-  }
-  std::map<int, int> labels;
-  for (const vtkIdType cell : origins) {
-    const int id = ids != nullptr ? static_cast<int>(ids->GetComponent(cell, 0)) : 0;
-    if (!labels.contains(id)) {
-      labels[id] = face_label(surface, names.contains(id) ? names.at(id) : fmt::format("face_{}", id));
-    }
-    mesh.labels.push_back(labels[id]);
-  }
-  return surface;
+geometry::Surface read_vtp(const std::filesystem::path& file) {
+  return triangulate(file, VtpReader(file).read());
 }
 
 }  // namespace bruit::io

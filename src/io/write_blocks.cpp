@@ -20,12 +20,7 @@ namespace {
 
 template <class Array>
 void attach(vtkStructuredGrid& mesh, const Field& field, std::size_t first_node) {
-  vtkNew<Array> array;
-  array->SetName(field.name.c_str());
-  array->SetNumberOfComponents(field.components);
-  array->SetNumberOfTuples(mesh.GetNumberOfPoints());
-  std::copy_n(&field.values[first_node * field.components], array->GetNumberOfValues(), array->GetPointer(0));
-  mesh.GetPointData()->AddArray(array);
+  mesh.GetPointData()->AddArray(vtk_array<Array>(field, first_node, mesh.GetNumberOfPoints()));
 }
 
 }  // namespace

@@ -8,12 +8,12 @@
 #include <iterator>
 
 #include "core/error.hpp"
+#include "io/formula_marks.hpp"
 
 namespace bruit::io {
-namespace {
 
 std::string csv_cell(const std::string& name) {
-  std::string text = fmt::format("{}{}", name.find_first_of("=+-@\t\r") == 0 ? "'" : "", name);
+  std::string text = fmt::format("{}{}", name.find_first_of(formula_marks) == 0 ? "'" : "", name);
   if (text.find_first_of(",;\"\n\r\t") == std::string::npos) {
     return text;
   }
@@ -23,8 +23,6 @@ std::string csv_cell(const std::string& name) {
   }
   return quoted + '"';
 }
-
-}  // namespace
 
 void write_text(const std::filesystem::path& file, std::string_view text) {
   std::ofstream out(file, std::ios::binary);

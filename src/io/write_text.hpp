@@ -19,8 +19,10 @@ struct Column {
 // For a table that is built a row at a time.
 void add_row(std::vector<Column>& table, std::initializer_list<std::pair<const char*, double>> row);
 
-// Columns of equal length, with every digit. A name that a spreadsheet would run as a formula gets an
-// apostrophe before it.
+// Quoted where it must be. Text that a spreadsheet would run as a formula gets an apostrophe before it.
+std::string csv_cell(const std::string& name);
+
+// Columns of equal length, with every digit.
 std::string csv_text(const std::vector<Column>& columns);
 
 }  // namespace bruit::io

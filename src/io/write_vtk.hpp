@@ -3,13 +3,32 @@
 
 #include <fmt/format.h>
 #include <vtkNew.h>
+#include <vtkObjectFactory.h>
+#include <vtkSmartPointer.h>
 
 #include <filesystem>
 
 #include "core/error.hpp"
 #include "io/complaints.hpp"
+#include "io/voxel_file.hpp"
 
 namespace bruit::io {
+
+// VTK makes this list for its first object, without a lock, and parts write their files at the same moment.
+// So it is made when the program loads.
+inline const vtkObjectFactoryCollection* const vtk_factories = vtkObjectFactory::GetRegisteredFactories();
+
+// A field's values at `count` points.
+template <class Array>
+vtkSmartPointer<Array> vtk_array(const Field& field, std::size_t first, std::size_t count) {
+  vtkNew<Array> array;
+  array->SetName(field.name.c_str());
+  array->SetNumberOfComponents(field.components);
+  array->SetNumberOfTuples(count);
+  std::copy_n(field.values.begin() + first * field.components, array->GetNumberOfValues(),
+              array->GetPointer(0));
+  return array;
+}
 
 // Throws ResourceError if the file cannot be written whole.
 template <class Writer, class Data>

@@ -11,8 +11,13 @@ constexpr Collision default_collision(double reynolds, double cell_reynolds) {
   return reynolds < 300 && cell_reynolds < 3 ? Collision::bgk : Collision::regularised;
 }
 
+// Without an eddy model.
+inline constexpr double most_laminar_reynolds = 1000;
+inline constexpr double most_cell_reynolds = 50;
+
 constexpr Turbulence default_turbulence(double reynolds, double cell_reynolds) {
-  return reynolds < 1000 && cell_reynolds < 50 ? Turbulence::none : Turbulence::smagorinsky;
+  return reynolds < most_laminar_reynolds && cell_reynolds < most_cell_reynolds ? Turbulence::none
+                                                                                : Turbulence::smagorinsky;
 }
 
 }  // namespace bruit::lbm

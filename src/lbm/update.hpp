@@ -8,8 +8,7 @@
 #include "lbm/collision/force.hpp"
 #include "lbm/collision/regularised.hpp"
 #include "lbm/collision/trt.hpp"
-#include "lbm/rheology/qr.hpp"
-#include "lbm/rheology/smagorinsky.hpp"
+#include "lbm/rheology/relaxation.hpp"
 #include "lbm/state.hpp"
 
 namespace bruit::lbm {
@@ -23,17 +22,7 @@ BRUIT_INLINE void collide(T (&f)[L::q], const Moments<T>& m, T tau, T rate, cons
     stress = nonequilibrium_stress<L>(f, m);
   }
   if (view.viscosity_varies) {
-    if (view.rheology != nullptr) {
-      const auto look_up = [&](Real size) {
-        return static_cast<Real>(relaxation_time_of(view.rheology, size));
-      };
-      tau = larger(tau, map_lanes(root(stress.squared()) / inertia(), look_up));
-    }
-    if (view.turbulence == Turbulence::smagorinsky) {
-      tau = relaxation_time_smagorinsky(tau, stress);
-    } else if (view.turbulence == Turbulence::qr) {
-      tau = relaxation_time_qr(tau, stress);
-    }
+    tau = relaxation_time<Real>(tau, stress, inertia, view.rheology, view.turbulence);
     rate = T(1) / tau;
   }
   if constexpr (collision == Collision::bgk) {

@@ -9,9 +9,9 @@
 #include "compute/stopwatch.hpp"
 #include "core/error.hpp"
 #include "lbm/stencil.hpp"
-#include "study/bench_channel.hpp"
-#include "study/bench_gas.hpp"
-#include "study/bench_resident.hpp"
+#include "study/bench/channel.hpp"
+#include "study/bench/gas.hpp"
+#include "study/bench/resident.hpp"
 #include "study/examples.hpp"
 #include "study/json.hpp"
 #include "study/load_shape.hpp"
@@ -117,6 +117,17 @@ Report measure_all(const std::vector<std::string>& names, const BenchOptions& op
   return report;
 }
 
+void check_overrides(const std::vector<std::string>& overrides) {
+  for (const std::string& setting : overrides) {
+    for (const char* key : {"grid.spacing", "solver.precision", "solver.collision", "solver.turbulence"}) {
+      if (setting.starts_with(key)) {
+        throw InputError(
+            fmt::format("--set {}: this benchmark chooses {} itself; --nodes gives the size", setting, key));
+      }
+    }
+  }
+}
+
 std::string as_json(const Report& report) {
   Json results = Json::array();
   for (const Row& row : report.rows) {
@@ -191,7 +202,8 @@ std::string as_text(const Report& report) {
 }  // namespace
 
 std::string bench(const BenchOptions& options, const Crew& crew, std::FILE* log) {
-  std::vector<std::string> all = {"vessel", "box", "nozzle", "cylinder", "airfoil", "channel", "resident"};
+  std::vector<std::string> all = {"vessel",  "box",     "nozzle",  "gas-cylinder",
+                                  "airfoil", "channel", "resident"};
   // The last two choose their own parts.
   all.resize(all.size() - (crew.is_one_process() ? 0 : 2));
   for (const std::string& name : options.names) {
@@ -201,6 +213,9 @@ std::string bench(const BenchOptions& options, const Crew& crew, std::FILE* log)
     }
   }
   std::vector<std::string> names = options.names.empty() ? all : options.names;
+  if (std::ranges::count(names, "vessel") + std::ranges::count(names, "box") > 0) {
+    check_overrides(options.overrides);
+  }
   const bool has_channel = std::erase(names, "channel") > 0;
   const bool has_resident = std::erase(names, "resident") > 0;
   std::optional<Report> report;

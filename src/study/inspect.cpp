@@ -2,23 +2,75 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "case/assign_conditions.hpp"
+#include "case/case_text.hpp"
+#include "case/read_geometry.hpp"
 #include "case/starter_case.hpp"
+#include "case/text.hpp"
 #include "case/units.hpp"
+#include "core/error.hpp"
+#include "io/read_image.hpp"
 #include "study/json.hpp"
 #include "study/load_shape.hpp"
+#include "study/report/surface_view.hpp"
+#include "study/shape_words.hpp"
 
 namespace bruit::study {
 namespace {
 
-LoadedShape load_and_check(const Case::Geometry& geometry) {
-  LoadedShape loaded = load_shape(geometry);
-  if (const std::optional<std::string> doubt = doubt_about_size(*loaded.shape, geometry.unit)) {
+namespace fs = std::filesystem;
+using Lumen = Case::Geometry::Lumen;
+
+bool is_given(const Lumen& lumen) {
+  return lumen.level || lumen.is_below || !lumen.labels.empty();
+}
+
+bool is_case_file(const std::vector<fs::path>& files) {
+  return files.size() == 1 && lower_case(files[0].extension().string()) == ".toml";
+}
+
+Case from_case_file(const fs::path& file, const std::string& unit, const Lumen& lumen) {
+  Case setup = read_geometry_only(file);
+  if (is_given(lumen) || (!unit.empty() && length_unit(unit).metres != setup.geometry.unit.metres)) {
+    throw InputError(
+        fmt::format("{}: a case gives its own unit and lumen; change them in its [geometry]", file.string()));
+  }
+  return setup;
+}
+
+Case from_files(const std::vector<fs::path>& files, const std::string& unit, const Lumen& lumen) {
+  if (unit.empty()) {
+    throw InputError("the unit of the coordinates is missing; give it, as in --unit mm");
+  }
+  if (is_given(lumen) && !std::ranges::any_of(files, io::is_image)) {
+    throw InputError("--level, --inside and --label are only for an image, such as a .nii.gz file");
+  }
+  if (!lumen.labels.empty() && (lumen.level || lumen.is_below)) {
+    throw InputError("--label goes with neither --level nor --inside; give the labels or the level");
+  }
+  if (std::ranges::any_of(lumen.labels, [](int label) { return label < 1 || label > 1 << 24; })) {
+    throw InputError("--label: a label is a whole number from 1 to 16777216");
+  }
+  if (!std::isfinite(lumen.level.value_or(0))) {
+    throw InputError("--level: give a finite number");
+  }
+  Case setup;
+  setup.file = files.empty() ? fs::path() : files[0];
+  setup.geometry = {.unit = length_unit(unit), .surface = files, .tubes = {}, .lumen = lumen};
+  return setup;
+}
+
+LoadedShape load_and_check(const Case& setup) {
+  LoadedShape loaded = load_vessel(setup);
+  if (const std::optional<std::string> doubt = doubt_about_size(*loaded.shape, setup.geometry.unit)) {
     loaded.warnings.push_back(*doubt);
   }
   if (loaded.shape->openings().size() < 2) {
     loaded.warnings.emplace_back(
-        "a flow needs two openings or more; cut the vessel's ends flat, or leave them open");
+        "a flow needs two openings or more; open the vessel's ends with tables [geometry.cuts.NAME]");
   }
   return loaded;
 }
@@ -31,14 +83,21 @@ std::string as_json(const LoadedShape& loaded) {
                         {"normal", json_of(opening.normal)},
                         {"area_m2", opening.area}});
   }
-  return json_text(
-      {{"volume_m3", loaded.shape->volume()}, {"openings", openings}, {"warnings", loaded.warnings}});
+  Json ends = Json::array();
+  for (const Case::Geometry::Cut& cut : loaded.closed_ends) {
+    ends.push_back({{"name", cut.name}, {"at_m", json_of(cut.at)}, {"normal", json_of(cut.normal.value())}});
+  }
+  return json_text({{"volume_m3", loaded.shape->volume()},
+                    {"openings", openings},
+                    {"closed_ends", ends},
+                    {"warnings", loaded.warnings}});
 }
 
 std::string as_text(const LoadedShape& loaded, const LengthUnit& unit) {
   const Vec3 size = loaded.shape->bounds().size() * 1e3;
-  std::string text = fmt::format("Size    {:.4g} x {:.4g} x {:.4g} mm\nVolume  {:.4g} mL\n\n", size.x, size.y,
-                                 size.z, loaded.shape->volume() * 1e6);
+  std::string text = loaded.image.empty() ? "" : fmt::format("Image   {}\n", loaded.image);
+  text += fmt::format("Size    {:.4g} x {:.4g} x {:.4g} mm\nVolume  {:.4g} mL\n\n", size.x, size.y, size.z,
+                      loaded.shape->volume() * 1e6);
   std::size_t width = 7;
   for (const geometry::Opening& opening : loaded.shape->openings()) {
     width = std::max(width, opening.name.size());
@@ -50,6 +109,10 @@ std::string as_text(const LoadedShape& loaded, const LengthUnit& unit) {
                         2e3 * opening.radius(), 1e6 * opening.area, opening.normal.x, opening.normal.y,
                         opening.normal.z, centre_text(opening, unit));
   }
+  if (!loaded.closed_ends.empty()) {
+    text += "\nThese cuts in a case file would open the closed ends:\n" +
+            cuts_text({.unit = unit, .surface = {}, .tubes = {}, .cuts = loaded.closed_ends});
+  }
   text += loaded.warnings.empty() ? "\nThe surface is sound.\n" : "\n";
   for (const std::string& warning : loaded.warnings) {
     text += fmt::format("warning: {}\n", warning);
@@ -59,18 +122,37 @@ std::string as_text(const LoadedShape& loaded, const LengthUnit& unit) {
 
 }  // namespace
 
-std::string inspect(const std::vector<std::filesystem::path>& surface, const std::string& unit, bool json) {
-  const Case::Geometry geometry = {.unit = length_unit(unit), .surface = surface, .tubes = {}};
-  const LoadedShape loaded = load_and_check(geometry);
-  return json ? as_json(loaded) : as_text(loaded, geometry.unit);
+std::string inspect(const std::vector<fs::path>& surface, const std::string& unit, bool json,
+                    const Lumen& lumen, const fs::path& view) {
+  const Case setup =
+      is_case_file(surface) ? from_case_file(surface[0], unit, lumen) : from_files(surface, unit, lumen);
+  const LoadedShape loaded = load_and_check(setup);
+  if (!view.empty()) {
+    write_surface_view(view, setup, loaded);
+  }
+  return json ? as_json(loaded) : as_text(loaded, setup.geometry.unit);
 }
 
-Starter init(const std::filesystem::path& surface, const std::string& unit) {
-  const Case::Geometry geometry = {.unit = length_unit(unit), .surface = {surface}, .tubes = {}};
-  const LoadedShape loaded = load_and_check(geometry);
+Starter init(const fs::path& surface, const std::string& unit, const Lumen& lumen) {
+  Case setup = from_files({surface}, unit, lumen);
+  LoadedShape loaded = load_and_check(setup);
+  const Case::Geometry ends = {
+      .unit = setup.geometry.unit, .surface = {}, .tubes = {}, .cuts = loaded.closed_ends};
+  std::string more = lumen_text(lumen);
+  // An image's branches end wherever the segmentation stopped. A surface with openings may be meant as it is.
+  if (!ends.cuts.empty() && (!loaded.image.empty() || loaded.shape->openings().size() < 2)) {
+    more +=
+        "\n# These cuts open the closed ends. Move or remove them, and look with: bruit inspect CASE.toml\n" +
+        cuts_text(ends);
+    setup.geometry.cuts = ends.cuts;
+    loaded = load_and_check(setup);
+  } else if (!ends.cuts.empty()) {
+    more += "\n# These cuts would open the closed ends." + replaced(cuts_text(ends), "\n", "\n# ") + '\n';
+    more = replaced(more, "# \n", "\n");
+  }
   // The case may be saved anywhere.
-  const std::string path = std::filesystem::absolute(surface).lexically_normal().string();
-  return {starter_case(path, geometry.unit, loaded.shape->openings()), loaded.warnings};
+  const std::string path = fs::absolute(surface).lexically_normal().string();
+  return {starter_case(path, setup.geometry.unit, loaded.shape->openings(), more), loaded.warnings};
 }
 
 }  // namespace bruit::study

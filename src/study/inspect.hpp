@@ -1,19 +1,25 @@
-// `bruit inspect` and `bruit init`: a first look at a surface.
+// `bruit inspect` and `bruit init`: a first look at a surface or an image.
 #pragma once
 
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include "case/case.hpp"
+
 namespace bruit::study {
 
-std::string inspect(const std::vector<std::filesystem::path>& surface, const std::string& unit, bool json);
+// `surface` is a vessel's files, or one case file, which gives the unit and the lumen itself.
+// With a `view`, it also writes that HTML file.
+std::string inspect(const std::vector<std::filesystem::path>& surface, const std::string& unit, bool json,
+                    const Case::Geometry::Lumen& lumen = {}, const std::filesystem::path& view = {});
 
 struct Starter {
   std::string text;
   std::vector<std::string> warnings;
 };
 
-Starter init(const std::filesystem::path& surface, const std::string& unit);
+Starter init(const std::filesystem::path& surface, const std::string& unit,
+             const Case::Geometry::Lumen& lumen = {});
 
 }  // namespace bruit::study

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,17 +13,18 @@ namespace bruit::study {
 struct LoadedShape {
   std::shared_ptr<const geometry::Shape> shape;
   std::vector<std::string> warnings;
+  std::string image = {};                             // how one was read, in words
+  std::vector<Case::Geometry::Cut> closed_ends = {};  // the cuts that would open them
 };
 
+// The files and folders of a case's vessel or lumen, and of its obstacles.
+std::vector<std::filesystem::path> surface_files(const Case& setup);
+
+// As its files have it, for a box's lumen or an obstacle.
 LoadedShape load_shape(const Case::Geometry& geometry);
 
-// If the shape is too large to be a blood vessel, says so with the unit that would make it one.
-std::optional<std::string> doubt_about_size(const geometry::Shape& shape, const LengthUnit& unit);
-
-// The unit in which the shape's largest opening would be most like an artery's.
-std::string likely_unit(const geometry::Shape& shape, const LengthUnit& unit);
-
-// Such as "(1.2, -3.4, 5.6) mm".
-std::string place_text(const Vec3& place, const LengthUnit& unit);
+// As a vessel's run has it: rounded rims are cut open, closed ends are sought, and messages give the case's
+// lines.
+LoadedShape load_vessel(const Case& setup);
 
 }  // namespace bruit::study

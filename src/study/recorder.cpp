@@ -9,7 +9,7 @@
 
 #include "case/text.hpp"
 #include "core/error.hpp"
-#include "study/load_shape.hpp"
+#include "study/shape_words.hpp"
 
 namespace bruit::study {
 namespace {

@@ -68,6 +68,14 @@ CaseKeys noted_keys(const parallel::Archive& archive) {
   return keys;
 }
 
+void refuse_other_model(const CaseFile& setup, const parallel::Archive& archive, bool is_compressible) {
+  if ((noted_keys(archive)["model"] != toml_string("incompressible")) != is_compressible) {
+    throw InputError(fmt::format("{}: the checkpoint is of {} case; run without --resume",
+                                 setup.where("model"),
+                                 is_compressible ? "an incompressible" : "a compressible"));
+  }
+}
+
 void keep_time_step(const CaseFile& setup, Case::Time& time, parallel::Archive& archive) {
   const double step = number_of(archive, "time.step");
   const auto asks_for = [&](double other) { return std::abs(time.step.value_or(other) / other - 1) < 1e-9; };
@@ -96,6 +104,7 @@ void note_case(parallel::Archive& archive, const Case& asked, const Plan& plan) 
 }
 
 Case resumed_case(Case setup, parallel::Archive& archive) {
+  refuse_other_model(setup, archive, false);
   CaseKeys before = noted_keys(archive);
   setup.spacing = setup.spacing.value_or(number_of(archive, "grid.spacing"));
   take_choice(setup.solver.collision, before["solver.collision"]);

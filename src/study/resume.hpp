@@ -9,6 +9,7 @@ namespace bruit::study {
 // For a case of any model: its deciding keys and its time step, as that was asked for and as it was planned.
 void note_keys(parallel::Archive& archive, const CaseKeys& keys, const Case::Time& asked, double step);
 CaseKeys noted_keys(const parallel::Archive& archive);
+void refuse_other_model(const CaseFile& setup, const parallel::Archive& archive, bool is_compressible);
 // Sets `time.kept_step`. Throws InputError if the case asks for another.
 void keep_time_step(const CaseFile& setup, Case::Time& time, parallel::Archive& archive);
 void refuse_earlier_end(const CaseFile& setup, const Timing& timing, std::int64_t kept_steps);

@@ -2,9 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
 #include <optional>
 
 #include "case/case_text.hpp"
+#include "study/load_shape.hpp"
+#include "study/report/run_report.hpp"
+#include "study/results/findings.hpp"
+#include "study/results/output_folder.hpp"
 #include "study/resume.hpp"
 #include "study/run_folder.hpp"
 #include "study/solve.hpp"
@@ -23,14 +29,40 @@ std::string plan_text(const Plan& plan) {
       plan.timing.steps ? "" : "about ", expected_steps(plan), method_text(plan.method));
 }
 
+bool may_write(const Case& setup, const std::filesystem::path& name) {
+  const Case::Output& output = setup.output;
+  if (name.parent_path() == "lines") {
+    return std::ranges::any_of(output.lines, [&](const Case::Line& line) {
+      return name.stem() == line.name || name.stem() == line.name + ".mean";
+    });
+  }
+  const std::map<std::string, bool> optional = {{"history.csv", false},
+                                                {"surfaces", false},
+                                                {"forces.csv", setup.box.has_value()},
+                                                {"probes.csv", !output.probes.empty()},
+                                                {"sections.csv", !output.sections.empty()},
+                                                {"report.html", output.report}};
+  const auto found = optional.find(*name.begin());
+  return found == optional.end() || found->second;
+}
+
+std::unique_ptr<Simulation> plan_run(const Case& setup, RunFolder& folder, const Worker& worker) {
+  for (const auto& inputs : {std::vector{setup.file}, setup.inputs, surface_files(setup)}) {
+    for (const std::filesystem::path& input : inputs) {
+      refuse_to_replace_input(input, folder.path());
+    }
+  }
+  return plan_simulation(folder.source() ? resumed_case(setup, folder.source()->archive()) : setup, worker);
+}
+
 // One part of a run. Constructing it does every check, and leaves it ready to step.
 class Run {
  public:
   Run(const Case& setup, const RunOptions& options, const Worker& worker, std::FILE* log)
       : team_(worker.team),
-        folder_(options, worker, log),
-        simulation_(plan_simulation(
-            folder_.source() ? resumed_case(setup, folder_.source()->archive()) : setup, worker)),
+        folder_(options, worker, log,
+                [&](const std::filesystem::path& name) { return may_write(setup, name); }),
+        simulation_(plan_run(setup, folder_, worker)),
         recorder_(*simulation_) {
     simulation_->start(worker.device);
     note_case(identity_, setup, plan());
@@ -59,11 +91,14 @@ class Run {
     folder_.end_progress();
     summary.device = folder_.device();
     summary.setup_seconds = setup_seconds;
-    write_results(summary);
+    const std::vector<CsvFile> tables = write_results(summary);
     folder_.warn(summary.warnings, plan().warnings.size());
     // The results come first, in case the disk has room only for them.
     if (last && setup.output.checkpoint_interval && summary.believable()) {
-      folder_.save(*last, true);
+      folder_.save(*last, summary.status != Status::not_converged);
+    }
+    if (setup.output.report) {
+      folder_.write("report.html", run_report({*simulation_, summary, tables}));
     }
     return {summary.status, summary_text(summary)};
   }
@@ -80,7 +115,7 @@ class Run {
     }
     const double per_step =
         watch.seconds() / static_cast<double>(std::max<std::int64_t>(simulation_->steps() - first, 1));
-    return plan_text(plan()) + needs_text(simulation_->solver().device_bytes(), free_bytes,
+    return plan_text(plan()) + needs_text(simulation_->device_bytes(), free_bytes,
                                           per_step * static_cast<double>(left),
                                           device_text(folder_.device(), team_.parts()));
   }
@@ -111,13 +146,18 @@ class Run {
     folder_.frames().write(time, *mesh_, recorder_.fields());
   }
 
-  void write_results(const Summary& summary) const {
-    for (const std::vector<CsvFile>& tables : {simulation_->tables(), recorder_.tables()}) {
-      for (const CsvFile& table : tables) {
-        folder_.write(table.name, io::csv_text(table.columns));
-      }
+  // Returns the tables among them.
+  std::vector<CsvFile> write_results(const Summary& summary) const {
+    std::vector<CsvFile> tables = simulation_->tables();
+    std::ranges::move(recorder_.tables(), std::back_inserter(tables));
+    for (const CsvFile& table : tables) {
+      folder_.write(table.name, io::csv_text(table.columns));
+    }
+    if (simulation_->findings() != nullptr && team_.leads()) {
+      write_findings(folder_.path(), *simulation_->findings(), plan().resolved.geometry.unit);
     }
     folder_.write("summary.json", summary_json(summary));
+    return tables;
   }
 
   parallel::Team team_;

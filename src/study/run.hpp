@@ -1,8 +1,11 @@
 // `bruit run`: from a case to its result files.
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <string>
 
 #include "case/case.hpp"
@@ -15,6 +18,14 @@ namespace bruit::study {
 struct RunOptions {
   std::filesystem::path folder;
   bool resumes = false;  // from the checkpoint in the folder
+  // For a program that holds Bruit as a library. The leading part calls it now and then with the steps done
+  // and expected, and false interrupts the run. With one, the run leaves the process's signals alone.
+  std::function<bool(std::int64_t done, std::int64_t expected)> progress = {};
+  // A comment to start resolved.toml with, which therefore lasts just as long as these results do.
+  std::string heading = {};
+  // For runs that share a device. Called once the run is set up, and before it touches the folder, it waits
+  // until the device is free. What it gives is dropped after the last step. It may throw.
+  std::function<std::shared_ptr<void>()> take_turn = {};
 };
 
 struct Outcome {

@@ -8,6 +8,7 @@
 #include "io/field_series.hpp"
 #include "io/write_text.hpp"
 #include "study/progress.hpp"
+#include "study/results/output_folder.hpp"
 #include "study/run.hpp"
 
 namespace bruit::study {
@@ -15,13 +16,15 @@ namespace bruit::study {
 // Every part makes the same calls, and the leading one writes and speaks.
 class RunFolder {
  public:
-  // Reads the checkpoint's index if the run resumes, and touches nothing.
-  RunFolder(RunOptions options, const Worker& worker, std::FILE* log);
+  // Checks that none of the user's files is in the way, reads the checkpoint's index if the run resumes, and
+  // touches nothing.
+  RunFolder(RunOptions options, const Worker& worker, std::FILE* log, const MayWrite& may_write = {});
 
   std::optional<io::Checkpoint>& source() { return source_; }
+  const std::filesystem::path& path() const { return options_.folder; }
   io::FieldSeries& frames() { return frames_; }
   const std::string& device() const { return device_; }
-  double seconds() const { return watch_.seconds(); }
+  double seconds() const { return watch_.seconds() - waited_; }
 
   void say(const std::string& text) const;
   void warn(const std::vector<std::string>& warnings, std::size_t first = 0) const;
@@ -46,7 +49,10 @@ class RunFolder {
   std::optional<io::Checkpoint> source_;
   io::FieldSeries frames_;
   std::optional<ProgressBar> bar_;
+  std::shared_ptr<void> turn_;
+  double waited_ = 0;
   double saved_at_ = 0;
+  bool is_asked_to_stop_ = false;
 };
 
 }  // namespace bruit::study

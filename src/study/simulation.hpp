@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "blood/findings.hpp"
 #include "blood/scales.hpp"
 #include "case/case.hpp"
 #include "geometry/voxels.hpp"
@@ -59,6 +60,8 @@ class Simulation {
   // Returns when the steps are done, or early if the flow fails.
   virtual void advance(std::int64_t steps) = 0;
   virtual const lbm::Solver& solver() const = 0;
+  // Of all parts.
+  virtual std::size_t device_bytes() const { return solver().device_bytes(); }
   // What to add to the lattice's pressure, in SI.
   virtual double gauge() const = 0;
   virtual bool failed() const = 0;
@@ -68,6 +71,8 @@ class Simulation {
   // Ends the run. give_verdict() completes the summary.
   virtual Summary finish() = 0;
   virtual std::vector<CsvFile> tables() const = 0;
+  // Only a vessel has them, after finish(), and not if its flow failed.
+  virtual const blood::Findings* findings() const { return nullptr; }
 
   std::int64_t steps() const { return solver().steps(); }
   double time() const { return static_cast<double>(steps()) * plan().timing.step; }

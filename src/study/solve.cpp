@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "compute/stopwatch.hpp"
+#include "study/frame_schedule.hpp"
 #include "study/results/verdict.hpp"
 
 namespace bruit::study {
@@ -62,14 +63,8 @@ Summary solve(Simulation& simulation, Recorder& recorder, const Observer& observ
   const Plan& plan = simulation.plan();
   const Case::Output& output = plan.resolved.output;
   const bool writes = output.fields && observer.frame;
-  const auto frame_step = [&](int frame) {
-    return writes && output.interval ? steps_in(plan, frame * *output.interval) : never;
-  };
   const std::int64_t first = simulation.steps();
-  int frames = 0;
-  while (first > 0 && frame_step(frames) <= first) {
-    ++frames;
-  }
+  FrameSchedule frames(writes ? output.interval : std::nullopt, plan.timing.step, first);
   std::int64_t judgement = next_judgement(plan, 0);
   while (!plan.timing.steps && judgement < first) {
     judgement = next_judgement(plan, judgement);
@@ -81,7 +76,7 @@ Summary solve(Simulation& simulation, Recorder& recorder, const Observer& observ
   while (!simulation.failed()) {
     const std::int64_t now = simulation.steps();
     recorder.sample();
-    for (; frame_step(frames) <= now; ++frames) {
+    if (frames.pass(now)) {
       observer.frame(simulation.time());
     }
     if (now == judgement && may_stop(simulation)) {
@@ -96,7 +91,7 @@ Summary solve(Simulation& simulation, Recorder& recorder, const Observer& observ
       observer.progress(now - first, std::max(judgement, expected_steps(plan)) - first);
     }
     const compute::Stopwatch watch;
-    simulation.advance(std::min({(now / stride + 1) * stride, judgement, frame_step(frames),
+    simulation.advance(std::min({(now / stride + 1) * stride, judgement, frames.next(),
                                  recorder.next_sample().value_or(never)}) -
                        now);
     seconds += plan.team.largest(watch.seconds());
@@ -116,7 +111,7 @@ Summary solve(Simulation& simulation, Recorder& recorder, const Observer& observ
   summary.steps = simulation.steps();
   summary.resumed_at = first;
   summary.solve_seconds = seconds;
-  summary.device_bytes = simulation.solver().device_bytes();
+  summary.device_bytes = simulation.device_bytes();
   give_verdict(summary, plan, simulation.convergence());
   summary.status = interrupted ? Status::interrupted : summary.status;
   summary.method.schedule = simulation.solver().schedule();

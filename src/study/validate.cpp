@@ -30,6 +30,7 @@ constexpr auto suites = std::to_array<Suite>({
     {"cavity", validate_cavity, true},
     {"cylinder", validate_cylinder, true},
     {"elbow", validate_elbow, true},
+    {"wall-shear", validate_wall_shear, false},
     {"cavity-3d", validate_cavity_3d, false},
     {"vortex-street", validate_vortex_street, false},
     {"cylinder-3d", validate_cylinder_3d, false},
@@ -131,6 +132,9 @@ Validation validate(const ValidateOptions& options, const compute::Device& devic
     } catch (const FailedRun& failure) {
       validator.within(failure.what(), std::nan(""), 0, 0);
     } catch (const ResourceError& error) {
+      if (!options.names.empty()) {
+        throw;
+      }
       fmt::print(log, "warning: {} does not fit this device: {}\n", suite.name, error.what());
       validator.report("not run, too large for the device", std::nan(""));
     }

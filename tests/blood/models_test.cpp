@@ -11,6 +11,7 @@
 #include "blood/periodic.hpp"
 #include "blood/vessel_grid.hpp"
 #include "blood/womersley.hpp"
+#include "blood/womersley_inlet.hpp"
 #include "geometry/tube_shape.hpp"
 #include "support/files.hpp"
 #include "support/womersley.hpp"
@@ -83,6 +84,51 @@ TEST(Womersley, TableMatchesTheBesselSeries) {
       }
     }
     EXPECT_LT(worst, 2e-4) << "Womersley number " << alpha;
+  }
+}
+
+// What the links are given, through a cycle and into the next. The lattice itself need not step for that.
+TEST(Womersley, AnInletImposesItsProfileAtEveryStep) {
+  constexpr int steps = 2001;  // to a cycle, so that neither the updates nor the table's phases divide it
+  constexpr double speed = 1e-3;
+  const compute::Device device = compute::Device::cpu(1);
+  for (const double alpha : {0.5, 3.0, 12.0, 30.0}) {
+    const double period = 2 * pi * radius * radius / (alpha * alpha * Fluid().kinematic_viscosity());
+    const Waveform flow = sampled(period, [](double phase) { return speed * area * std::sin(phase); });
+    const Vessel vessel = vessel_of({{"pipe", {{}, {0, 0, radius}}, {radius, radius}}},
+                                    {{"in", Inflow{flow, Profile::womersley}}, {"out", Windkessel{}}});
+    const Scales scales = {radius / 24, period / steps, Fluid().density};
+    const VesselGrid grid = make_grid(vessel, scales.spacing, lbm::Lattice::d3q19);
+    const lbm::Solver solver(device, grid.voxels, grid.openings, {}, {});
+    const std::vector<CapLink>& links = grid.cap_links[0];
+    const WomersleyInlet inlet(vessel, 0, links, scales, solver);
+    std::vector<Complex> exact;
+    for (const CapLink& link : links) {
+      const Vec3 middle =
+          grid.voxels.position(link.node) +
+          grid.voxels.grid().along_space(grid.voxels.links()[link.link].as<double>()) * (scales.spacing / 2);
+      exact.push_back(test::womersley_profile(alpha, std::min(1.0, std::hypot(middle.x, middle.y) / radius)));
+    }
+
+    Terminal terminal;
+    Junction junction;
+    const std::vector<double> cues(Couple::ring * (first_flow_cue + 1));
+    double worst = 0;
+    for (int step = 0; step < 1.1 * steps; ++step) {
+      if (step % lbm::hook_interval == 0) {
+        terminal.last_flow =
+            std::exchange(terminal.flow, -flow.at((step + lbm::hook_interval) * scales.step) / scales.flow());
+        ++junction.updates;
+        inlet.queue(device, {solver.ports(), &terminal, 1, &junction, cues.data(), nullptr});
+      }
+      const Complex turn = std::polar(1.0, 2 * pi * (step + 0.5) / steps);
+      for (std::size_t k = 0; k < links.size(); ++k) {
+        const double push = solver.ports().pushes[solver.layout().push_slots(0)[k] + step % 2];
+        worst = std::max(
+            worst, std::abs(push / links[k].area * scales.velocity() / speed - (exact[k] * turn).imag()));
+      }
+    }
+    EXPECT_LT(worst, 0.02) << "Womersley number " << alpha;
   }
 }
 

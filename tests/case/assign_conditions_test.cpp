@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "case/case_text.hpp"
 #include "case/starter_case.hpp"
 #include "case/text.hpp"
 #include "case/units.hpp"
@@ -59,6 +60,19 @@ TEST_F(Fork, OthersAreDividedByArea) {
             "right_2");
 }
 
+TEST_F(Fork, ASpeedIsTheMeanOverItsOpening) {
+  const std::string text = case_text(read(surface + R"([inlets]
+    root.speed = { times = [0, 0.2, 0.8], values = [0, 50, 0], unit = "cm/s" }
+    right.speed = "-0.1 m/s"
+    [outlets.left]
+    pressure = "0 Pa")"));
+  const std::vector<blood::Condition> conditions = assign(text);
+  EXPECT_DOUBLE_EQ(std::get<blood::Inflow>(conditions[1].rule).flow.at(0.2), 40e-6);
+  EXPECT_DOUBLE_EQ(std::get<blood::Inflow>(conditions[2].rule).flow.mean(), -1e-6);
+  const Case replaced = read(text, {"inlets.root.flow=3 mL/s"});
+  EXPECT_DOUBLE_EQ(std::get<blood::Inflow>(assign_conditions(replaced, openings)[1].rule).flow.mean(), 3e-6);
+}
+
 TEST_F(Fork, DoubtfulMatchesAreRefused) {
   const std::string left = fed + "[outlets.left]\npressure = '0 Pa'\n";
   const std::string third = left + "[outlets.b]\npressure = '0 Pa'\n";
@@ -82,11 +96,29 @@ TEST_F(Fork, StarterCaseRunsAsPrinted) {
   EXPECT_DOUBLE_EQ(std::get<blood::Inflow>(conditions[1].rule).flow.mean(), 6e-6);
   EXPECT_EQ(conditions[2].name, "others_2");
   expect_message(text, "#", "10.1 mm across");
+  expect_message(starter_case("/scans/a.stl", length_unit("cm"), openings), "#",
+                 R"("/scans/a.stl"  # an absolute path)");
 
   const std::size_t optional = text.find("# [fluid]");
   const std::string uncommented =
       text.substr(0, optional) + replaced(text.substr(optional - 1), "\n# ", "\n");
   EXPECT_EQ(read(uncommented).time.duration, 2);
+}
+
+TEST_F(Fork, StarterCaseGivesEachOfManyOutletsOneLine) {
+  const std::string few = starter_case("aorta.stl", length_unit("mm"), openings);
+  std::string table = "name,Rp,C,Rd\nleft,1,1,1\nright,1,1,1\n";
+  for (int k = 0; k < 28; ++k) {
+    openings.push_back({"twig_" + std::to_string(k), {0.01 * k, 0.02, 0}, {0, 1, 0}, 1e-6, {}});
+    table += openings.back().name + "," + std::to_string(k) + ",1,1\n";
+  }
+  const std::string many = starter_case("aorta.stl", length_unit("mm"), openings);
+  EXPECT_LE(std::ranges::count(many, '\n'), std::ranges::count(few, '\n') + 28);
+  EXPECT_EQ(assign(many).back().name, "twig_27");
+  EXPECT_EQ(read(replaced(many, "# twig", "twig")).boundaries.size(), 29);
+  folder.write("rcr.csv", table);
+  EXPECT_EQ(windkessel_of(assign(many + "[windkessels]\nfile = 'rcr.csv'\nunits = 'si'").back()).proximal,
+            27);
 }
 
 TEST_F(Fork, StarterCasePrefersAnInletByName) {

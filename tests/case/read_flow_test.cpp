@@ -4,6 +4,8 @@
 #include <numbers>
 
 #include "case/case_text.hpp"
+#include "case/delimited.hpp"
+#include "case/units.hpp"
 #include "cases.hpp"
 
 namespace bruit::test {
@@ -21,6 +23,28 @@ class FlowFile : public CaseFile {
   }
 };
 
+TEST_F(CaseFile, DelimitedTextGivesTheSameCellsHoweverItWasSaved) {
+  using Cells = std::vector<std::vector<std::string>>;
+  const Cells expected = {{"name", "note", "at"}, {"a #1", "", "[1, 2]"}, {"b", "5\" pipe"}, {"c", "x//y"}};
+  for (const char* bytes : {
+           "name,note,at\na #1,,\"[1, 2]\"\nb,5\" pipe,\nc,x//y",
+           "\uFEFFname;note;at\r\n;;\r\na #1;;[1, 2]\r\nb;\"5\"\" pipe\";\r\n\r\nc;x//y;\r\n",
+           "# a \"remark\rname\tnote\tat\ra #1\t\t[1, 2]\r% another\rb\t5\" pipe\rc\tx//y\r",
+           "sep=;\n\"# one; two\";;\nname ; note ; at\n\"a #1\" ; \"\" ; \"[1, 2]\"\nb;5\" pipe\nc;x//y\n",
+       }) {
+    Cells cells;
+    for (const Delimited::Row& row : read_delimited(folder.write("t.csv", bytes), "").rows) {
+      cells.push_back(row.cells);
+    }
+    EXPECT_EQ(cells, expected) << bytes;
+  }
+  const Delimited wrapped = read_delimited(folder.write("t.csv", "\n\"a\nb\",c\nd,e\n"), "");
+  EXPECT_EQ(wrapped.rows.at(0).cell(0), "a\nb");
+  EXPECT_EQ(wrapped.rows.at(1).line, 4);
+  expect_message(fault_of([&] { read_delimited(folder.write("t.csv", "a,b\nc,\"d\ne,f\n"), ""); }),
+                 "t.csv:2: ", "never closes");
+}
+
 TEST_F(FlowFile, ReadsTheSameHoweverItWasSaved) {
   for (const char* bytes : {
            "0,1.5\n0.25,80\n0.8,1.5",
@@ -34,6 +58,8 @@ TEST_F(FlowFile, ReadsTheSameHoweverItWasSaved) {
            "Time [ms],Flow\n0,1.5\n250,80\n800,1.5\n",
            "# time_ms flow_ml_s\n0 1.5\n250 80\n800 1.5\n",
            "time,flow\nms,mL/s\n0,1.5\n250,80\n800,1.5\n",
+           "sep=;\ntime;flow\n0;1.5\n0.25;8.0D1\n0.8;1.5\n",
+           "time (s) flow (mL/s)\n0\t1.5\n0.25 80\n0.8\t\t1.5\n",
            "3    16\n0 1.5\n0.25 80\n0.8 1.5\n",
        }) {
     SCOPED_TRACE(bytes);
@@ -54,6 +80,7 @@ TEST_F(FlowFile, NamesTheLineThatIsUnclear) {
   expect_message(table_fault("0,1\n0.5,\n1,1\n"), "q.csv:2: ", "one number");
   expect_message(table_fault("0,1\n1,1\nmean,1\n"), "q.csv:3: ", "start the line with #");
   expect_message(table_fault("0\t900\n1\t1,250\n2\t900\n"), "q.csv:2: ", "decimals or thousands");
+  expect_message(table_fault("0;900\n1;1.250\n2;900\n"), "q.csv:2: ", "decimals or thousands");
   expect_message(table_fault("0,5\n1,1 250\n2,5\n"), "q.csv:2: ", "one separator");
   expect_message(table_fault("33 16\n0 1\n1 1\n"), "q.csv:1: ", "33 samples, but 2 follow");
   expect_message(table_fault("time,flow\n"), "q.csv:1: ", "fewer than two samples");
@@ -68,6 +95,126 @@ TEST_F(FlowFile, DoesNotGuessUnits) {
   EXPECT_DOUBLE_EQ(flow_of(read_table("0,1\n800,1\n", ", time_unit = 'ms'")).period(), 0.8);
   expect_message(table_fault("t (ms),q\n0,1\n8,1\n", ", time_unit = 's'"), "--set", "line 1 of");
   expect_message(table_fault("t,Flow (L/min)\n0,1\n1,1\n"), "--set", "says l/min");
+}
+
+TEST_F(FlowFile, AHeadingsUnitMustAgreeHoweverItIsSpelt) {
+  const std::string samples = "\n0,1\n0.5,2\n1,1\n";
+  for (const auto& [heading, unit] : {std::pair("flow_lpm", "l/min"),
+                                      {"FlowLPM", "l/min"},
+                                      {"flowRate_m3s", "m3/s"},
+                                      {"Q [m**3 s-1]", "m3/s"},
+                                      {"Q_mlmin", "ml/min"},
+                                      {"flow (litres per minute)", "litres/minute"},
+                                      {"Q (\u00B5L/h)", "ul/h"}}) {
+    const std::string bytes = fmt::format("time,{}{}", heading, samples);
+    expect_message(table_fault(bytes), "--set", fmt::format("says {};", unit));
+    const Case agreed =
+        read(minimal, {fmt::format("inlets.root.flow={{ file = 'q.csv', unit = '{}' }}", unit)});
+    EXPECT_DOUBLE_EQ(flow_of(agreed).at(0.5), 2 * unit_in_si(unit, dimension::flow));
+  }
+  for (const char* header : {"time,flow_mls", "Times,Flows", "x,y", "Frame time,PA flow", "t,Q_L",
+                             "t,Volume flow (aorta)", "t,Flow 2 (mL/s)", "t,Q \uFF08mL/s\uFF09",
+                             "t,flow from velocity (mL/s)", "Image type,velocity\nZeit,Fluss",
+                             "Date,2020/01/02", "# Time resolution 40", "# pressure, see a/b"}) {
+    EXPECT_DOUBLE_EQ(flow_of(read_table(header + samples)).at(0.5), 2e-6) << header;
+  }
+}
+
+TEST_F(FlowFile, ValuesHeadedAsSomethingElseAreNotAFlow) {
+  for (const std::string heading :
+       {"mass flow (kg/s)", "massFlowRate", "pressure (mmHg)", "P", "velocity", "meanVelocity", "Volume (mL)",
+        "Q/Qmax", "flow (gal/min)", "flow_gpm", "CI (L/min/m2)", "Q (10^-3 mL/s)", "Q (\xB5L/s)"}) {
+    for (const std::string& bytes :
+         {"time," + heading + "\n0,1\n1,1\n", "# t (s);" + heading + "\n# a remark\n0;1\n1;1\n"}) {
+      expect_message(table_fault(bytes), "--set", "values \"" + heading + "\", which is not clearly a flow");
+    }
+  }
+  for (const char* bytes : {"time (s) mass flow (kg/s)\n0 1\n1 1\n", "# time pressure\n0,1\n1,1\n",
+                            "t,Q\ns,kg/s\n0,1\n1,1\n", "t,Q\n,kg/s\n0,1\n1,1\n", "flow,time\n0,1\n1,1\n"}) {
+    expect_message(table_fault(bytes), "--set", R"-(head them "flow (mL/s)")-");
+  }
+  for (const char* bytes : {"# t pressure flow\n0 9 1\n1 9 1\n", "t,pressure,flow\ns,-,-\n0,9,1\n1,9,1\n"}) {
+    expect_message(table_fault(bytes, ", columns = [1, 2]"), "--set", "\"pressure");
+    EXPECT_DOUBLE_EQ(flow_of(read_table(bytes, ", columns = [1, 3]")).mean(), 1e-6);
+  }
+  const std::string speed = "inlets.root.speed={ file = 'q.csv', unit = 'm/s' }";
+  folder.write("q.csv", "t,flow\n0,1\n1,1\n");
+  expect_message(fault(minimal, {speed}), "--set", "flow = {");
+  folder.write("q.csv", "t,flow velocity\n0,1\n1,1\n");
+  EXPECT_DOUBLE_EQ(flow_of(read(minimal, {speed})).mean(), 1);
+}
+
+TEST_F(FlowFile, CountsAndPhasesAreNotSeconds) {
+  const std::string samples = ",flow\n0,1\n1,2\n2,1\n";
+  for (const auto& [heading, doubt] : {std::pair("frame", "count the samples"),
+                                       {"index", "count the samples"},
+                                       {"Image No.", "count the samples"},
+                                       {"#", "count the samples"},
+                                       {"TimeStep", "count the samples"},
+                                       {"%RR", "parts of a cycle"},
+                                       {"% R-R", "parts of a cycle"},
+                                       {"%", "parts of a cycle"},
+                                       {"time (beats)", "unit is unclear"},
+                                       {"time (10^-2 s)", "unit is unclear"}}) {
+    expect_message(table_fault(heading + samples), "--set", doubt);
+    EXPECT_DOUBLE_EQ(flow_of(read_table(heading + samples, ", time_unit = 's'")).period(), 2) << heading;
+  }
+  expect_message(table_fault("1,1\n2,5\n3,4\n4,3\n5,2\n6,1\n"), "--set", "rise by 1");
+  EXPECT_DOUBLE_EQ(flow_of(read_table("Trigger_delay_ms" + samples)).period(), 2e-3);
+}
+
+TEST_F(FlowFile, TakesTheColumnsThatAreNamed) {
+  const std::string wide =
+      "Scan 3\nn,Q (L/min),Time (ms),Q (mL/s),note\n1,9,0,1.5,\n2,9,250,80,peak\n3,9,800,1.5\n4,9\n";
+  for (const auto& [bytes, columns] : {std::pair(wide, "[3, 4]"),
+                                       {wide, "['time (ms)', 'Q (mL/s)']"},
+                                       {"# p t (ms) q\n7 0 1.5\n7 250 80\n7 800 1.5\n", "['t (ms)', 3]"},
+                                       {"1.5;0;7\n80;0.25;7\n1.5;0.8;7\n", "[2, 1]"}}) {
+    const Case setup = read_table(bytes, std::string(", columns = ") + columns);
+    EXPECT_EQ(flow_of(setup).times(), (std::vector<double>{0, 0.25, 0.8})) << bytes;
+    EXPECT_DOUBLE_EQ(flow_of(setup).peak(), 80e-6);
+  }
+  expect_message(table_fault(wide.substr(0, wide.rfind("4,")), ", columns = [3, 2]"), "--set", "says l/min");
+  expect_message(table_fault(wide, ", columns = [3, 'Q']"), "q.csv:1: ", "headings");
+  expect_message(table_fault(wide, ", columns = [3, 9]"), "q.csv:1: ", "count them from 1");
+  expect_message(table_fault("t,q,p\n0,1,2\n0,5,1,2\n", ", columns = [1, 2]"), "q.csv:3: ", "found 4 cells");
+}
+
+TEST_F(FlowFile, ANormalisedShapeIsScaledInSizeAndTime) {
+  const auto shaped = [&](const std::string& bytes, const std::string& keys) {
+    folder.write("q.csv", bytes);
+    return flow_of(read(minimal, {"inlets.root.flow={ file = 'q.csv', " + keys + " }"}));
+  };
+  const std::string phases = "t/T,Q/Qmax\n0,0\n0.25,1\n0.5,0\n0.75,0\n";
+  const std::string cycle = ", time_unit = 'cycle', period = '0.8 s'";
+  for (const blood::Waveform& flow :
+       {shaped(phases, "mean = '6 L/min'" + cycle), shaped(phases, "peak = '400 mL/s'" + cycle),
+        shaped("0,0\n25,-3\n50,0\n100,0\n", "mean = '100 mL/s', time_unit = '%', period = '800 ms'"),
+        shaped("t,v (cm/s)\n0,0\n0.2,-3\n0.4,0\n0.8,0\n", "peak = '400 mL/s', scale = -1")}) {
+    EXPECT_DOUBLE_EQ(flow.period(), 0.8);
+    EXPECT_NEAR(flow.mean(), 100e-6, 1e-16);
+    EXPECT_NEAR(flow.at(0.2), 400e-6, 1e-16);
+  }
+  const auto misshaped = [&](const std::string& bytes, const std::string& keys) {
+    return fault_of([&] { shaped(bytes, keys); });
+  };
+  expect_message(misshaped(phases, "mean = '6 L/min'"), "--set", "parts of a cycle");
+  expect_message(misshaped(phases, "mean = '6 L/min', time_unit = 'cycle'"), "--set", "period is missing");
+  expect_message(misshaped(phases, "mean = '6 L/min', unit = 'mL/s'" + cycle), "--set", "conflicts");
+  expect_message(misshaped(phases, "peak = '6 L/min', scale = 2" + cycle), "--set", "only reverse the sign");
+  expect_message(misshaped("0,0\n50,1\n100,0\n", "mean = '6 L/min'" + cycle), "--set", "100 cycles");
+  expect_message(misshaped("0,0\n1,1\n2,-1\n3,0\n", "mean = '6 L/min'"), "--set", "too near zero");
+  expect_message(misshaped("0,0\n1,0\n", "peak = '6 L/min'"), "--set", "every sample is zero");
+}
+
+TEST_F(FlowFile, ASpeedIsNeverTakenForAFlow) {
+  expect_message(table_fault("t,Velocity (cm/s)\n0,1\n1,1\n"), "--set", "speed = {");
+  expect_message(fault(minimal, {"inlets.root.flow=0.5 m/s"}), "--set", "a speed in place of its flow");
+  const std::string speed = "inlets.root.speed={ file = 'q.csv', unit = 'm/s' }";
+  expect_message(fault(minimal, {speed}), "--set", "says cm/s");
+  folder.write("q.csv", "t,Q (mL/s)\n0,1\n1,1\n");
+  expect_message(fault(minimal, {speed}), "--set", "flow = {");
+  expect_message(fault(minimal, {"inlets.root.speed=-2 cm/s"}), "--set", "negative (-0.02 m/s)");
 }
 
 TEST_F(FlowFile, ClosesTheCycle) {

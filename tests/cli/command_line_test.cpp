@@ -67,19 +67,43 @@ TEST(ExitStatus, IsFourForASpacingTooFineToFit) {
   }
 }
 
+TEST(ExitStatus, IsFourForABoxOrAGasGridTooFineToFit) {
+  for (const auto& [text, remedy] :
+       {std::pair("geometry = { box = [1, 1], unit = 'm' }\n"
+                  "walls.lid = { side = 'y+', velocity = ['1 m/s', '0 m/s'] }\n"
+                  "grid.spacing = '1 um'",
+                  "grid.spacing of [0-9.]+ mm would fit"),
+        {"model = 'compressible-euler'\ngeometry.airfoil = 'naca0012'\nfreestream.mach = 0.5\n"
+         "grid.cells = [100000, 100000]",
+         "grid.cells = .[0-9]+, [0-9]+. would fit"}}) {
+    const Result result = Workspace().attempt(text);
+    EXPECT_EQ(result.status, 4);
+    EXPECT_THAT(result.err, testing::ContainsRegex(remedy));
+  }
+}
+
 // The period is so short beside the viscous time that the limit on cycles comes first.
 TEST(ExitStatus, IsSixWithResultsForARunThatDoesNotSettle) {
   const Workspace work;
   // Only a speck holds this fluid back, so it is still speeding up at the limit.
-  const Result result = work.attempt(R"(
+  const std::string text = R"(
     geometry = { box = [10, 10, 10], periodic = ["x", "y", "z"], unit = "mm" }
     obstacles.speck.sphere = { centre = [5.5, 5.5, 5.5], radius = "0.3 mm" }
     force.acceleration = ["1e-4 m/s^2", "0 m/s^2", "0 m/s^2"]
     reference.speed = "1 mm/s"
-    grid.spacing = "1 mm")");
+    grid.spacing = "1 mm")";
+  const Result result = work.attempt(text);
   EXPECT_EQ(result.status, 6) << result.out;
   EXPECT_EQ(result.summary.text("/status"), "not_converged");
   EXPECT_TRUE(fs::exists(result.folder / "forces.csv"));
+
+  // It is unfinished, so a fresh run sets it aside, and a longer one carries it on.
+  const double steps = result.summary.number("/grid/steps");
+  EXPECT_THAT(work.solve(text, {"time.steps=8"}).err, HasSubstr("unfinished run"));
+  fs::rename(result.folder / "checkpoint.earlier.bruit", result.folder / "checkpoint.bruit");
+  const Result longer = work.solve(text, {fmt::format("time.steps={}", steps + 8)}, Launch().resumed());
+  EXPECT_EQ(longer.summary.number("/performance/resumed_at_step"), steps);
+  EXPECT_EQ(longer.summary.number("/grid/steps"), steps + 8);
 }
 
 TEST(BadInput, AnIgnoredSettingStopsTheRunWithItsLineAndTheNearestKey) {
@@ -125,6 +149,75 @@ TEST(Results, ReplaceAnEarlierRunsFilesAndNoOthers) {
   EXPECT_EQ(contents(slice), "mine too");
   EXPECT_EQ(files_in(second.folder / "fields").size(), 1);
   EXPECT_FALSE(fs::exists(second.folder / "fields.pvd"));
+}
+
+TEST(Results, LeaveAUsersFileThatHasTheNameOfAnotherRunsResult) {
+  const Workspace work;
+  const fs::path folder = work.solve(steady_pipe(), {"time.steps=8", "probes.a.at=[0, 0, 4]"}).folder;
+  work.solve(steady_pipe(), {"time.steps=8"});
+  EXPECT_FALSE(fs::exists(folder / "probes.csv"));
+  const std::array names = {"history.csv", "sections.csv", "probes.csv", "forces.csv", "lines/mine.csv"};
+  for (const char* name : names) {
+    work.write(fs::path("case.out") / name, "time_s,mine\n");
+  }
+  work.solve(steady_pipe(), {"time.steps=8"});
+  for (const char* name : names) {
+    EXPECT_EQ(contents(folder / name), "time_s,mine\n") << name;
+  }
+}
+
+TEST(Results, NeverReplaceAUsersFile) {
+  const std::string vessel = steady_pipe() + R"(time.steps = 8
+    probes.a.at = [0, 0, 4]
+    lines.axis = { from = [0, 0, 1], to = [0, 0, 7] })";
+  const std::string gas = contents(fs::path(BRUIT_STORED) / "gas_1/case.toml");
+  for (const auto& [text, name] : {std::pair(vessel, "openings.csv"),
+                                   {vessel, "probes.csv"},
+                                   {vessel, "lines/axis.csv"},
+                                   {vessel, "wall.vtp"},
+                                   {vessel, "summary.json"},
+                                   {vessel, "report.html"},
+                                   {vessel, "fields.pvd"},
+                                   {gas, "resolved.toml"},
+                                   {gas, "history.csv"},
+                                   {gas, "surfaces/cylinder.csv"}}) {
+    const Workspace work;
+    work.write(fs::path("case.out") / name, "time_s,inlet_flow_m3_s\n0,1e-7\n1,1e-7\n");
+    const auto before = files_in(work.path() / "case.out");
+    work.write("case.toml", text);
+    const Outcome result = work.bruit({"run", "case.toml", "--device", "cpu"});
+    EXPECT_EQ(result.status, 2) << name;
+    EXPECT_THAT(result.err, AllOf(HasSubstr(name), HasSubstr("name another --out")));
+    EXPECT_TRUE(files_in(work.path() / "case.out") == before) << name;
+  }
+}
+
+TEST(Results, NeverReplaceAnEarlierOneThatTheRunReads) {
+  const Workspace work;
+  const fs::path folder = work.solve(steady_pipe(), {"time.steps=100"}).folder;
+  const auto before = files_in(folder);
+  const std::string flow =
+      "inlets.pipe_start.flow={ file = 'case.out/openings.csv', columns = [1, 2], unit = 'm^3/s' }";
+  EXPECT_THAT(work.attempt(steady_pipe(), {flow}).err, HasSubstr("openings.csv: the results would replace"));
+  EXPECT_THAT(work.bruit({"run", "case.out/resolved.toml", "--device", "cpu", "--out", "case.out"}).err,
+              HasSubstr("resolved.toml: the results would replace"));
+  EXPECT_TRUE(files_in(folder) == before);
+}
+
+TEST(Results, NeverReplaceTheSurfaceOrJoinItsFolder) {
+  const Workspace work;
+  const fs::path folder = work.solve(steady_pipe(), {"time.steps=8"}).folder;
+  const auto before = files_in(folder);
+  const std::string text = R"(geometry = { surface = "case.out/wall.vtp", unit = "mm" }
+    inlets.in = { at = [0, 0, 0], flow = "0.2 mL/s" }
+    outlets.others.pressure = "0 Pa"
+    time.steps = 8)";
+  for (const std::string surface : {"case.out/wall.vtp", "case.out"}) {
+    const Result result = work.attempt(text, {"geometry.surface=" + surface});
+    EXPECT_EQ(result.status, 2) << surface;
+    EXPECT_THAT(result.err, HasSubstr("name another --out"));
+    EXPECT_TRUE(files_in(folder) == before) << surface;
+  }
 }
 
 TEST(Results, TheResolvedCaseRepeatsTheRun) {
@@ -223,6 +316,16 @@ TEST(Inspect, PrintsTheOpeningsAsJsonInSi) {
   EXPECT_NEAR(json.number("/openings/1/area_m2") / (pi * 25e-6), 1, 1e-3);
   EXPECT_FALSE(json.has("/openings/2/name"));
   EXPECT_FALSE(json.has("/warnings/0"));
+}
+
+TEST(Inspect, ViewsACasesTubesUnderTheCasesName) {
+  const Workspace work;
+  work.write("drawn.toml", fork());
+  const Outcome outcome = work.bruit({"inspect", "drawn.toml", "--view", "view.html"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const std::string page = contents(work.path() / "view.html");
+  EXPECT_NE(page.find("<h1>drawn.toml</h1>"), std::string::npos);
+  EXPECT_NE(page.find("It has 3 openings."), std::string::npos);
 }
 
 TEST(Init, PrintsACaseThatRunsToItsEnd) {

@@ -8,10 +8,10 @@
 #include "geometry/blocks/airfoil_grid.hpp"
 #include "geometry/blocks/check_cells.hpp"
 #include "geometry/blocks/complete_grid.hpp"
-#include "geometry/blocks/find_connections.hpp"
 #include "geometry/blocks/sides.hpp"
 #include "geometry/blocks/simple_grids.hpp"
 #include "geometry/blocks/split_grid.hpp"
+#include "support/connections.hpp"
 #include "support/files.hpp"
 
 namespace bruit::geometry {
@@ -105,7 +105,7 @@ TEST(CheckCells, NamesTheFaultyCellInEitherHand) {
 
 TEST(FindConnections, JoinsPartOfAnISideToAReversedJSide) {
   const Block turned = block_of({3, 2}, [](int i, int j) { return Vec3{4.0 + j, 4.0 - i, 0}; });
-  EXPECT_THAT(described(find_connections({rectangle({}, {4, 6, 0}, {4, 6}), turned})),
+  EXPECT_THAT(described(test::find_connections({rectangle({}, {4, 6, 0}, {4, 6}), turned})),
               ElementsAre("block 1, side i+, nodes 2 to 5 = block 2, side j-, nodes 4 to 1"));
 }
 
@@ -121,17 +121,17 @@ Block c_grid(double thickness, double first_row) {
 
 TEST(FindConnections, EndsAWakeCutAtACusp) {
   for (const double first_row : {1e-6, 1e-2}) {
-    EXPECT_THAT(described(find_connections({c_grid(1e-3, first_row)})),
+    EXPECT_THAT(described(test::find_connections({c_grid(1e-3, first_row)})),
                 ElementsAre("block 1, side j-, nodes 1 to 101 = block 1, side j-, nodes 401 to 301"));
   }
-  EXPECT_THAT(described(find_connections({c_grid(0, 1e-2)})),
+  EXPECT_THAT(described(test::find_connections({c_grid(0, 1e-2)})),
               ElementsAre("block 1, side j-, nodes 1 to 201 = block 1, side j-, nodes 401 to 201"));
 }
 
 TEST(FindConnections, AllowsForSinglePrecisionButNotForAGapOfACell) {
   const auto joined = [](double gap) {
-    return find_connections({rectangle({0, 1 - 4e-6, 0}, {1, 1, 0}, {10, 4}),
-                             rectangle({0, 1 + gap, 0}, {1, 1 + gap + 4e-6, 0}, {10, 4})})
+    return test::find_connections({rectangle({0, 1 - 4e-6, 0}, {1, 1, 0}, {10, 4}),
+                                   rectangle({0, 1 + gap, 0}, {1, 1 + gap + 4e-6, 0}, {10, 4})})
         .size();
   };
   EXPECT_EQ(joined(1.2e-7), 1);
@@ -216,6 +216,18 @@ TEST(CompleteGrid, ACatchAllDoesNotSwallowAMismatchedInterface) {
   }
   expect_whole(complete_grid(box_blocks(1, 1e-3, {4, 1}), {{"rest", farfield}}));
   expect_whole(complete_grid({c_grid(0.1, 1e-2)}, {{"outer", farfield, 0, j_high}, {"rest", wall}}));
+}
+
+TEST(CompleteGrid, ACatchAllDoesNotMakeABoundaryOfAnOversetRim) {
+  const Block ring = cylinder_grid({16, 4}, 2, {}).blocks[0];
+  const auto beside = [&](const Block& other) {
+    return complete_grid({ring, other}, {{"body", wall, 0, j_low}, {"rest", farfield}});
+  };
+  for (const Block& other :
+       {rectangle({-9, -9, 0}, {9, 9, 0}, {8, 8}), rectangle({1, -1, 0}, {9, 1, 0}, {8, 2}), ring}) {
+    EXPECT_THAT(refusal([&] { beside(other); }), HasSubstr("cells overlap"));
+  }
+  expect_whole(beside(rectangle({3, -1, 0}, {9, 1, 0}, {8, 2})));
 }
 
 TEST(CompleteGrid, PairsPeriodicSidesByTheirTranslations) {

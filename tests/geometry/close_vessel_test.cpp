@@ -14,13 +14,14 @@ namespace {
 using std::numbers::pi;
 using test::box_surface;
 using test::joined;
+using test::opening_names;
 using test::without;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
 // Of radius 1, along z from the origin.
-Surface pipe(double length, int around, int along, bool capped) {
+Surface z_pipe(double length, int around, int along, bool capped) {
   return test::pipe_surface({0, 0, 0}, {0, 0, length}, 1, around, along, capped);
 }
 
@@ -34,7 +35,7 @@ VesselSurface closed(const Surface& surface) {
   return vessel;
 }
 
-std::string refusal(const Surface& surface) {
+std::string refusal_of(const Surface& surface) {
   return test::refusal([&] { close_vessel(surface); });
 }
 
@@ -53,21 +54,13 @@ void label(Surface& surface, const std::string& name, const Chosen& chosen) {
 
 // A capped body of revolution through pairs of z and radius.
 Surface turned(const std::vector<std::pair<double, double>>& profile, int around) {
-  Surface surface = pipe(profile.back().first, around, static_cast<int>(profile.size()) - 1, true);
+  Surface surface = z_pipe(profile.back().first, around, static_cast<int>(profile.size()) - 1, true);
   for (std::size_t i = 0; i < profile.size() * around; ++i) {
     const auto [z, radius] = profile[i / around];
     surface.mesh.points[i] = surface.mesh.points[i] * radius;
     surface.mesh.points[i].z = z;
   }
   return surface;
-}
-
-std::vector<std::string> names(const VesselSurface& vessel) {
-  std::vector<std::string> result;
-  for (const Opening& opening : vessel.openings) {
-    result.push_back(opening.name);
-  }
-  return result;
 }
 
 TEST(CloseVessel, FindsBothEndsOfCoarseAndFinePipes) {
@@ -79,7 +72,7 @@ TEST(CloseVessel, FindsBothEndsOfCoarseAndFinePipes) {
           const Vec3 axis = unit({1, 2, 3});
           const VesselSurface vessel =
               closed(test::pipe_surface({}, axis * length, 1, around, along, capped));
-          ASSERT_THAT(names(vessel), ElementsAre("opening_1", "opening_2"));
+          ASSERT_THAT(opening_names(vessel), ElementsAre("opening_1", "opening_2"));
           EXPECT_THAT(vessel.warnings, IsEmpty());
           EXPECT_NEAR(vessel.volume, section(around) * length, 1e-9);
           EXPECT_NEAR(vessel.openings[0].area, section(around), 1e-9);
@@ -115,7 +108,7 @@ TEST(CloseVessel, TakesNeitherAStepNorARoundedEndForACap) {
 }
 
 TEST(CloseVessel, FindsCapsThatAreObliqueDomedOrBevelled) {
-  Surface surface = pipe(10, 32, 5, true);
+  Surface surface = z_pipe(10, 32, 5, true);
   for (int i = 0; i < 32; ++i) {
     surface.mesh.points[i].z = surface.mesh.points[i].x;
   }
@@ -131,7 +124,7 @@ TEST(CloseVessel, FindsCapsThatAreObliqueDomedOrBevelled) {
 }
 
 TEST(CloseVessel, CapsRaggedEnds) {
-  Surface surface = pipe(10, 40, 20, false);
+  Surface surface = z_pipe(10, 40, 20, false);
   for (int i = 0; i < 40; ++i) {
     surface.mesh.points[i].z = i % 2 == 0 ? 0.2 : -0.2;
   }
@@ -141,9 +134,32 @@ TEST(CloseVessel, CapsRaggedEnds) {
   EXPECT_NEAR(vessel.openings[0].normal.z, -1, 1e-9);
 }
 
+TEST(CloseVessel, CapsSawTeethOnLongTriangles) {
+  std::mt19937 random(2);
+  for (const int around : {12, 64, 200}) {
+    for (const double depth : {0.3, 1.5}) {
+      for (const double slope : {0.0, 0.7}) {
+        SCOPED_TRACE(fmt::format("{} around, depth {}, slope {}", around, depth, slope));
+        Surface surface = z_pipe(10, around, 1, false);
+        double mean = 0;
+        for (int i = 0; i < around; ++i) {
+          Vec3& point = surface.mesh.points[i];
+          point.z = (i % 2 == 0 ? depth : -depth) * (0.5 + random() % 100 / 200.0) + slope * point.x;
+          mean += point.z / around;
+        }
+        const VesselSurface vessel = closed(surface);
+        ASSERT_EQ(vessel.openings.size(), 2);
+        EXPECT_NEAR(vessel.volume / section(around), 10 - mean, 0.05);
+        EXPECT_GT(dot(vessel.openings[0].normal, unit({slope, 0, -1})), 0.95);
+        EXPECT_EQ(vessel.mesh.triangles.size(), 4 * around) << "each cap is a fan";
+      }
+    }
+  }
+}
+
 TEST(CloseVessel, CapsACrescentWithoutFolds) {
   for (const int around : {40, 500}) {
-    Surface surface = pipe(10, around, 2, false);
+    Surface surface = z_pipe(10, around, 2, false);
     for (Vec3& point : surface.mesh.points) {
       point.y = 0.4 * point.y + 1.5 * point.x * point.x;
     }
@@ -159,7 +175,7 @@ TEST(CloseVessel, CapsACrescentWithoutFolds) {
 }
 
 TEST(CloseVessel, KeepsACapWholeWhereItsChordIsAnEdgeOfTheWall) {
-  Surface surface = pipe(10, 40, 2, false);
+  Surface surface = z_pipe(10, 40, 2, false);
   for (Vec3& point : surface.mesh.points) {
     point.y = 0.4 * point.y + 1.5 * point.x * point.x;
   }
@@ -176,27 +192,27 @@ TEST(CloseVessel, KeepsACapWholeWhereItsChordIsAnEdgeOfTheWall) {
 }
 
 TEST(CloseVessel, LeavesAStrayLabelInTheWall) {
-  Surface surface = pipe(10, 32, 40, true);
+  Surface surface = z_pipe(10, 32, 40, true);
   label(surface, "outlet", [](Vec3 p) { return p.z > 10 - 1e-9; });
   surface.mesh.labels[500] = 1;
-  EXPECT_THAT(names(closed(surface)), ElementsAre("opening_1", "outlet"));
+  EXPECT_THAT(opening_names(closed(surface)), ElementsAre("opening_1", "outlet"));
 }
 
 TEST(CloseVessel, UsesLabelsAsHintsOnly) {
-  Surface surface = pipe(10, 16, 10, true);
+  Surface surface = z_pipe(10, 16, 10, true);
   label(surface, "inlet_extension", [](Vec3 p) { return p.z < 3; });
   label(surface, "face_7", [](Vec3 p) { return p.z > 5 && p.z < 6 && p.x > 0.8; });
   label(surface, "root", [](Vec3 p) { return p.z < 1e-9; });
   const VesselSurface vessel = closed(surface);
-  EXPECT_THAT(names(vessel), ElementsAre("root", "opening_1"));
+  EXPECT_THAT(opening_names(vessel), ElementsAre("root", "opening_1"));
   EXPECT_THAT(vessel.warnings, ElementsAre(HasSubstr("'inlet_extension'")));
 
   label(surface, "wall_end", [](Vec3 p) { return p.z > 10 - 1e-9; });
-  EXPECT_THAT(names(closed(surface)), ElementsAre("root"));
+  EXPECT_THAT(opening_names(closed(surface)), ElementsAre("root"));
 
   Surface cube = box_surface({}, {1, 1, 1});
   label(cube, "ends", [](Vec3 p) { return p.y == 0 || p.y == 1; });
-  EXPECT_THAT(names(closed(cube)), ElementsAre("ends_1", "ends_2"));
+  EXPECT_THAT(opening_names(closed(cube)), ElementsAre("ends_1", "ends_2"));
 }
 
 // Wherever they are, and whether or not they touch.
@@ -216,7 +232,7 @@ TEST(CloseVessel, NeverTakesFiveMissingTrianglesForAnOpening) {
         }
       }
       try {
-        const VesselSurface vessel = closed(without(pipe(10, around, along, true), lost));
+        const VesselSurface vessel = closed(without(z_pipe(10, around, along, true), lost));
         ASSERT_EQ(vessel.openings.size(), 2);
         EXPECT_NEAR(vessel.openings[0].area, section(around), 1e-9);
         EXPECT_NEAR(vessel.openings[1].area, section(around), 1e-9);
@@ -238,7 +254,7 @@ TEST(CloseVessel, NeverSealsAnOpenEndThatHasLostTriangles) {
          {std::vector<std::size_t>{0}, {0, 1}, {0, 1, 2, 3, 4}, {0, 6, 10}}) {
       SCOPED_TRACE(fmt::format("{} by {}, {} lost", around, along, lost.size()));
       try {
-        const VesselSurface vessel = closed(without(pipe(10, around, along, false), lost));
+        const VesselSurface vessel = closed(without(z_pipe(10, around, along, false), lost));
         ASSERT_EQ(vessel.openings.size(), 2);
         EXPECT_TRUE(std::abs(vessel.openings[0].normal.z) > 0.95 || !vessel.warnings.empty());
       } catch (const InputError& error) {
@@ -252,7 +268,7 @@ TEST(CloseVessel, GivesThePlaceOfARepairOrOfAGapTooLarge) {
   const VesselSurface vessel = closed(without(box_surface({}, {2, 2, 8}), {0}));
   EXPECT_THAT(vessel.warnings, ElementsAre(HasSubstr("Repaired 1 hole at (0, ")));
   EXPECT_NEAR(vessel.volume, 32, 1e-12);
-  EXPECT_THAT(refusal(without(box_surface({}, {2, 2, 12}), {0, 1})), HasSubstr("gap at (0, 1, 6)"));
+  EXPECT_THAT(refusal_of(without(box_surface({}, {2, 2, 12}), {0, 1})), HasSubstr("gap at (0, 1, 6)"));
 
   std::vector<std::size_t> window;
   for (int ring = 15; ring < 25; ++ring) {
@@ -260,7 +276,8 @@ TEST(CloseVessel, GivesThePlaceOfARepairOrOfAGapTooLarge) {
       window.push_back(64 * ring + i);
     }
   }
-  EXPECT_THAT(refusal(without(pipe(10, 32, 40, true), window)), testing::ContainsRegex("gap at \\(.*, 5\\)"));
+  EXPECT_THAT(refusal_of(without(z_pipe(10, 32, 40, true), window)),
+              testing::ContainsRegex("gap at \\(.*, 5\\)"));
 }
 
 TEST(CloseVessel, IgnoresOrderAndWinding) {
@@ -300,7 +317,7 @@ TEST(CloseVessel, WeldsRoundOffInAnyUnitAndFarFromTheOrigin) {
 }
 
 TEST(CloseVessel, DropsDebrisAndKeepsObstaclesAndOtherLumens) {
-  Surface surface = joined(pipe(10, 16, 4, false), box_surface({-0.2, -0.2, 4}, {0.2, 0.2, 6}));
+  Surface surface = joined(z_pipe(10, 16, 4, false), box_surface({-0.2, -0.2, 4}, {0.2, 0.2, 6}));
   surface = joined(surface, test::pipe_surface({5, 0, 0}, {5, 0, 10}, 0.5, 16, 1, true));
   surface = joined(surface, box_surface({9, 9, 9}, {10, 10, 10}));
   surface.mesh.points.push_back({2, 2, 2});
@@ -312,9 +329,32 @@ TEST(CloseVessel, DropsDebrisAndKeepsObstaclesAndOtherLumens) {
   const VesselSurface vessel = closed(surface);
   EXPECT_EQ(vessel.openings.size(), 4);
   EXPECT_NEAR(vessel.volume, 12.5 * section(16) - 0.32, 1e-9);
-  EXPECT_THAT(vessel.warnings,
-              ElementsAre(HasSubstr("2 degenerate or duplicate"),
-                          testing::AllOf(HasSubstr("2 stray"), HasSubstr("(9.5, 9.5, 9.5)"))));
+  EXPECT_THAT(vessel.warnings, ElementsAre(HasSubstr("2 degenerate or duplicate"),
+                                           testing::AllOf(HasSubstr("2 stray"), HasSubstr("(9.5, 9.5, 9.5)")),
+                                           HasSubstr("Kept 2 separate lumens")));
+}
+
+TEST(CloseVessel, DropsATinyTubeUnlessItsCapsAreNamed) {
+  const auto beside = [](const Surface& vessel, double radius, bool capped) {
+    return joined(vessel, test::pipe_surface({5, 0, 2}, {5, 0, 3}, radius, 12, 2, capped));
+  };
+  for (const bool capped : {false, true}) {
+    const VesselSurface vessel = closed(beside(z_pipe(10, 16, 4, false), 0.2, capped));
+    EXPECT_EQ(vessel.openings.size(), 2);
+    EXPECT_NEAR(vessel.volume, 10 * section(16), 1e-9);
+    EXPECT_THAT(vessel.warnings, ElementsAre(HasSubstr("Dropped 1 stray fragment at (5, ")));
+  }
+
+  Surface named = beside(z_pipe(10, 16, 4, false), 0.2, true);
+  label(named, "graft", [](Vec3 p) { return p.x > 4 && std::abs(p.z - 2.5) > 0.49; });
+  const VesselSurface both = closed(named);
+  EXPECT_THAT(opening_names(both), ElementsAre("opening_1", "opening_2", "graft_1", "graft_2"));
+  EXPECT_THAT(both.warnings, ElementsAre(HasSubstr("Kept 2 separate lumens")));
+
+  // A large shell without openings stays, whether or not the scrap does.
+  for (const double radius : {0.1, 0.3}) {
+    EXPECT_GE(closed(beside(box_surface({}, {2, 2, 2}), radius, false)).volume, 8 - 1e-9) << radius;
+  }
 }
 
 TEST(CloseVessel, KeepsTheNameOfACapThatWasMeshedApart) {
@@ -323,31 +363,31 @@ TEST(CloseVessel, KeepsTheNameOfACapThatWasMeshedApart) {
   for (int i = 0; i < 21; ++i) {
     all_but_one_cap.push_back(2 * 21 + 2 * i);
   }
-  Surface surface = joined(pipe(10, 32, 4, false), without(pipe(10, 21, 1, true), all_but_one_cap));
+  Surface surface = joined(z_pipe(10, 32, 4, false), without(z_pipe(10, 21, 1, true), all_but_one_cap));
   label(surface, "outlet", [](Vec3 p) { return p.z > 10 - 1e-9; });
   const VesselSurface vessel = closed(surface);
-  EXPECT_THAT(names(vessel), ElementsAre("opening_1", "outlet"));
+  EXPECT_THAT(opening_names(vessel), ElementsAre("opening_1", "outlet"));
   EXPECT_THAT(vessel.warnings, ElementsAre(HasSubstr("Replaced 1 cap")));
 }
 
 TEST(CloseVessel, RefusesWhatHasNoSingleInside) {
-  const Surface first = pipe(10, 16, 4, true);
+  const Surface first = z_pipe(10, 16, 4, true);
   const auto next = [](int around, bool capped) {
     return test::pipe_surface({0, 0, 10}, {0, 0, 20}, 1, around, 4, capped);
   };
-  EXPECT_THAT(refusal(joined(first, next(16, true))), HasSubstr("share an edge at ("));
-  EXPECT_THAT(refusal(joined(pipe(10, 16, 4, false), next(21, false))), HasSubstr("end to end at ("));
-  EXPECT_THAT(refusal(joined(first, test::pipe_surface({0, 0, 5}, {6, 0, 5}, 0.4, 16, 4, false))),
+  EXPECT_THAT(refusal_of(joined(first, next(16, true))), HasSubstr("share an edge at ("));
+  EXPECT_THAT(refusal_of(joined(z_pipe(10, 16, 4, false), next(21, false))), HasSubstr("end to end at ("));
+  EXPECT_THAT(refusal_of(joined(first, test::pipe_surface({0, 0, 5}, {6, 0, 5}, 0.4, 16, 4, false))),
               HasSubstr("overlap at ("));
-  EXPECT_THAT(refusal({{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}, {0}}, {"one"}}),
+  EXPECT_THAT(refusal_of({{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}, {0}}, {"one"}}),
               HasSubstr("gap at ("));
-  EXPECT_THAT(refusal({{{{0, 0, 0}}, {{0, 0, 0}}, {0}}, {"dot"}}), HasSubstr("no volume"));
+  EXPECT_THAT(refusal_of({{{{0, 0, 0}}, {{0, 0, 0}}, {0}}, {"dot"}}), HasSubstr("no volume"));
 
   Surface moebius{{{{0, 0, 0}, {2, 0, 1}, {3, 2, 0}, {1, 3, 2}, {-1, 2, 0}}, {}, {0, 0, 0, 0, 0}}, {"band"}};
   for (std::uint32_t i = 0; i < 5; ++i) {
     moebius.mesh.triangles.push_back({i, (i + 1) % 5, (i + 2) % 5});
   }
-  EXPECT_THAT(refusal(moebius), HasSubstr("twisted"));
+  EXPECT_THAT(refusal_of(moebius), HasSubstr("twisted"));
 }
 
 }  // namespace

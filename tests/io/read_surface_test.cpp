@@ -5,6 +5,8 @@
 #include "geometry/close_vessel.hpp"
 #include "support/files.hpp"
 #include "support/meshes.hpp"
+#include "support/mutations.hpp"
+#include "support/stored_numbers.hpp"
 #include "support/vessel_checks.hpp"
 
 namespace bruit::io {
@@ -14,9 +16,17 @@ using geometry::close_vessel;
 using geometry::Mesh;
 using geometry::Surface;
 using geometry::VesselSurface;
+using test::stored;
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
+
+Surface surface_of(const std::vector<std::filesystem::path>& files) {
+  std::vector<std::string> warnings;
+  Surface surface = read_surface(files, warnings);
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  return surface;
+}
 
 Mesh duct() {
   return test::box_surface({0, 0, 0}, {1, 2, 5}).mesh;
@@ -53,6 +63,75 @@ std::string vtp(const std::string& array, const std::string& ends = "0 2 3 1 4 5
                      cells("Polys", ends, "4 8"));
 }
 
+constexpr std::array<float, 24> corners{0, 0, 0, 1, 0, 0, 0, 2, 0, 1, 2, 0,
+                                        0, 0, 5, 1, 0, 5, 0, 2, 5, 1, 2, 5};
+constexpr std::array<int, 24> quads{0, 2, 3, 1, 4, 5, 7, 6, 0, 1, 5, 4, 1, 3, 7, 5, 3, 2, 6, 7, 2, 0, 4, 6};
+constexpr std::array<int, 6> face_ids{2, 3, 1, 1, 1, 1};
+
+std::string obj(const std::string& grouping) {
+  std::string text = "# a duct\r\nmtllib duct.mtl\r\n";
+  for (int i = 0; i < 24; i += 3) {
+    text += fmt::format("v {} {} {} 0.5 0.5 0.5\r\n", corners[i], corners[i + 1], corners[i + 2]);
+  }
+  return text + fmt::format(
+                    "vn 0 0 1\r\n{0} near end\r\nf 1//1 3//1 4//1 2//1\r\n{0} wall\r\ns off\r\n"
+                    "f 1/1/1 2/1/1 6/1/1 5/1/1 # remark\r\nf -7 -5 \\\r\n -1 -3\r\n{0} far\r\nf 5 6 8 7\r\n"
+                    "{0} wall\r\nl 1 8\r\nf 4 3 7 8\r\nf 3 1 5 7",
+                    grouping);
+}
+
+std::string ply(Encoding encoding) {
+  constexpr std::array names{"ascii", "binary_little_endian", "binary_big_endian"};
+  std::string bytes = fmt::format(
+      "ply\nformat {} 1.0\ncomment a duct\nelement vertex 8\nproperty uchar red\nproperty float x\n"
+      "property float32 y\nproperty double z\nelement edge 1\nproperty list uint8 short ends\n"
+      "element face 6\nproperty list uchar int vertex_indices\nproperty ushort face_id\nend_header\n",
+      names[static_cast<int>(encoding)]);
+  for (int i = 0; i < 24; i += 3) {
+    bytes += stored<std::uint8_t>(encoding, {10}) + stored<float>(encoding, {corners[i], corners[i + 1]}) +
+             stored<double>(encoding, {corners[i + 2]});
+  }
+  bytes += stored<std::uint8_t>(encoding, {2}) + stored<std::int16_t>(encoding, {0, 7});
+  for (int q = 0; q < 6; ++q) {
+    bytes += stored<std::uint8_t>(encoding, {4}) + stored<int>(encoding, std::span(quads).subspan(4 * q, 4)) +
+             stored<std::uint16_t>(encoding, std::span(face_ids).subspan(q, 1));
+  }
+  return bytes;
+}
+
+// `offsets` is the way of version 5.
+std::string legacy_vtk(Encoding encoding, bool offsets, bool grid) {
+  std::string bytes =
+      fmt::format("# vtk DataFile Version {}\n\n{}\nDATASET {}\nPOINTS 8 float\n", offsets ? "5.1" : "3.0",
+                  encoding == Encoding::text ? "ASCII" : "BINARY", grid ? "UNSTRUCTURED_GRID" : "POLYDATA");
+  bytes += stored<float>(encoding, corners) + "\nMETADATA\nINFORMATION 0\n\n" + (grid ? "CELLS" : "POLYGONS");
+  if (offsets) {
+    bytes += " 7 24\nOFFSETS vtktypeint64\n" + stored<std::int64_t>(encoding, {0, 4, 8, 12, 16, 20, 24}) +
+             "\nCONNECTIVITY vtktypeint32\n" + stored<int>(encoding, quads);
+  } else {
+    bytes += " 6 30\n";
+    for (int q = 0; q < 6; ++q) {
+      bytes += stored<int>(encoding, {4}) + stored<int>(encoding, std::span(quads).subspan(4 * q, 4));
+    }
+  }
+  bytes += grid ? "\nCELL_TYPES 6\n" + stored<int>(encoding, {9, 9, 7, 7, 9, 9}) : "";
+  return bytes + "\nPOINT_DATA 8\nNORMALS n float\n" + stored<float>(encoding, corners) +
+         "\nCELL_DATA 6\nSCALARS label short\nLOOKUP_TABLE default\n" +
+         stored<std::int16_t>(encoding, {7, 7, 7, 7, 7, 7}) + "\nFIELD FieldData 1\nModelFaceID 1 6 int\n" +
+         stored<int>(encoding, face_ids);
+}
+
+std::vector<std::pair<std::string, std::string>> one_of_each_format() {
+  return {{"b.stl", test::binary_stl(duct())},
+          {"a.stl", solid("duct", 0, 12)},
+          {"v.vtp", vtp("ModelFaceID")},
+          {"o.obj", obj("g")},
+          {"a.ply", ply(Encoding::text)},
+          {"b.ply", ply(Encoding::big_endian)},
+          {"a.vtk", legacy_vtk(Encoding::text, false, false)},
+          {"b.vtk", legacy_vtk(Encoding::big_endian, true, true)}};
+}
+
 void expect_duct(const Surface& surface, const std::string& near, const std::string& far) {
   const VesselSurface vessel = close_vessel(surface);
   EXPECT_NEAR(vessel.volume, 10, 1e-12);
@@ -68,7 +147,7 @@ class ReadSurface : public testing::Test {
   Surface read(const std::string& name, const std::string& bytes) {
     // Overwriting a file waits for the disk.
     std::filesystem::remove(scratch.path() / name);
-    return read_surface({scratch.write(name, bytes)});
+    return surface_of({scratch.write(name, bytes)});
   }
 
   std::string refusal(const std::string& name, const std::string& bytes) {
@@ -98,6 +177,94 @@ TEST_F(ReadSurface, ReadsPolygonsStripsAndFaceIds) {
   expect_duct(read("model.vtp", vtp("ModelFaceID")), "face_2", "cap_far");
 }
 
+TEST_F(ReadSurface, TakesGroupsObjectsOrMaterialsOfObjAsFaces) {
+  for (const char* grouping : {"g", "o", "usemtl"}) {
+    expect_duct(read("duct.obj", "o all\ng all\nusemtl grey\n" + obj(grouping)), "near end", "far");
+  }
+  expect_duct(read("duct.OBJ", obj("#")), "opening_1", "opening_2");
+}
+
+TEST_F(ReadSurface, NoticesAnObjThatWasCutShort) {
+  const std::string start = obj("g").substr(0, obj("g").find("f -7"));
+  std::vector<std::string> warnings;
+  read_surface({scratch.write("lines.obj", start)}, warnings);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("lines.obj has 2 points that no face uses")));
+  EXPECT_THAT(refusal("a.obj", start + "f 1 2 3"), HasSubstr("truncated"));
+  EXPECT_THAT(refusal("a.obj", start + "f 1 2"), HasSubstr("truncated"));
+}
+
+TEST_F(ReadSurface, ReadsPlyInEveryEncoding) {
+  for (const Encoding encoding : {Encoding::text, Encoding::little_endian, Encoding::big_endian}) {
+    expect_duct(read("duct.ply", ply(encoding)), "face_2", "face_3");
+  }
+}
+
+TEST_F(ReadSurface, ReadsLegacyVtkOfEveryVersion) {
+  for (const Encoding encoding : {Encoding::text, Encoding::big_endian}) {
+    for (const bool offsets : {false, true}) {
+      for (const bool grid : {false, true}) {
+        expect_duct(read("duct.vtk", legacy_vtk(encoding, offsets, grid)), "face_2", "face_3");
+      }
+    }
+  }
+}
+
+TEST_F(ReadSurface, TakesLegacyVtkColoursInTextForBytes) {
+  std::string text = legacy_vtk(Encoding::text, false, false);
+  text.resize(text.find("SCALARS label"));
+  text += "COLOR_SCALARS ModelFaceID 1\n0.00784314 0.0117647 0.00392157 0.00392157 0.00392157 0.00392157\n";
+  expect_duct(read("duct.vtk", text), "face_2", "face_3");
+}
+
+TEST_F(ReadSurface, GivesNamesInUtf8) {
+  const std::string latin = solid("entr\351e", 8, 10);
+  const std::string utf8 = solid("c\u0153ur", 10, 12);
+  expect_duct(read("duct.stl", solid("wall", 0, 8) + "\n" + latin + "\n" + utf8), "entr\uFFFDe", "c\u0153ur");
+}
+
+// A legacy VTK file may end after any of its arrays, but by then its polygons are whole.
+TEST_F(ReadSurface, NeverGivesPartOfAPlyOrLegacyVtkMesh) {
+  for (const auto& [name, bytes] : one_of_each_format()) {
+    for (std::size_t size = 1; size + 1 < bytes.size() && (name.ends_with("ply") || name.ends_with("vtk"));
+         ++size) {
+      try {
+        EXPECT_EQ(read(name, bytes.substr(0, size)).mesh.triangles, read(name, bytes).mesh.triangles) << size;
+        EXPECT_TRUE(name.ends_with("vtk")) << size;
+      } catch (const InputError& error) {
+        EXPECT_THAT(error.what(), AllOf(HasSubstr(name), HasSubstr("truncated"))) << size;
+      }
+    }
+  }
+}
+
+TEST_F(ReadSurface, RefusesCountsThatTheFileCannotHold) {
+  EXPECT_THAT(refusal("a.ply", "ply\nformat ascii 1.0\nelement vertex 900000000000\nend_header\n"),
+              HasSubstr("truncated"));
+  const std::string start = "# vtk DataFile Version 3.0\nx\nBINARY\nDATASET POLYDATA\n";
+  EXPECT_THAT(refusal("a.vtk", start + "POINTS 900000000000 float\n1234"), HasSubstr("truncated"));
+  EXPECT_THAT(refusal("a.vtk", start + "POLYGONS 900000000 4\n1234"), HasSubstr("limit"));
+}
+
+TEST_F(ReadSurface, ReadsOrRefusesEveryMutation) {
+  std::mt19937 random = test::seeded();
+  testing::internal::CaptureStderr();
+  for (const auto& [name, bytes] : one_of_each_format()) {
+    int refused = 0;
+    for (int trial = 0; trial < 250; ++trial) {
+      try {
+        std::filesystem::remove(scratch.path() / name);
+        std::vector<std::string> warnings;
+        const Surface surface = read_surface({scratch.write(name, test::mutated(bytes, random))}, warnings);
+        EXPECT_GT(close_vessel(surface).volume, 0);
+      } catch (const InputError&) {
+        ++refused;
+      }
+    }
+    EXPECT_GT(refused, 50) << name;
+  }
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
 TEST_F(ReadSurface, ReadsFoldersInWhichFacesAreRepeated) {
   const auto wall = scratch.write("walls_combined.stl", solid("", 0, 8));
   const auto near = scratch.write("mesh-surfaces/near.stl", solid("", 8, 10));
@@ -106,8 +273,8 @@ TEST_F(ReadSurface, ReadsFoldersInWhichFacesAreRepeated) {
   scratch.write("exterior.stl", test::binary_stl(duct()));
   scratch.write("flow.csv", "0,1\n");
   scratch.write("._exterior.stl", "not a surface");
-  expect_duct(read_surface({scratch.path()}), "near", "far");
-  expect_duct(read_surface({wall, near}), "near", "opening_1");
+  expect_duct(surface_of({scratch.path()}), "near", "far");
+  expect_duct(surface_of({wall, near}), "near", "opening_1");
 }
 
 TEST_F(ReadSurface, RefusesEveryTruncation) {
@@ -129,8 +296,8 @@ TEST_F(ReadSurface, NamesTheFileAndTheCause) {
   std::string comma = solid("duct", 0, 12);
   comma[comma.find('.')] = ',';
   testing::internal::CaptureStderr();
-  EXPECT_THAT(test::refusal([&] { read_surface({scratch.path()}); }), HasSubstr("holds no .stl or .vtp"));
-  EXPECT_THAT(test::refusal([&] { read_surface({scratch.path() / "x.stl"}); }),
+  EXPECT_THAT(test::refusal([&] { surface_of({scratch.path()}); }), HasSubstr("holds no .stl, .vtp"));
+  EXPECT_THAT(test::refusal([&] { surface_of({scratch.path() / "x.stl"}); }),
               HasSubstr("x.stl: there is no"));
   EXPECT_THAT(refusal("a.stl", ""), HasSubstr("a.stl: the file is empty"));
   EXPECT_THAT(refusal("a.stl", solid("none", 0, 0)), HasSubstr("no triangles"));
@@ -138,7 +305,15 @@ TEST_F(ReadSurface, NamesTheFileAndTheCause) {
   EXPECT_THAT(refusal("a.stl", test::binary_stl(infinite)), HasSubstr("not finite"));
   EXPECT_THAT(refusal("a.stl", test::binary_stl(duct()) + std::string(50, ' ')), HasSubstr("room for 13"));
   EXPECT_THAT(refusal("a.stl", vtp("Other")), HasSubstr("where STL has 'solid'"));
-  EXPECT_THAT(refusal("a.step", "ISO-10303-21;"), HasSubstr("Export it as .stl or .vtp"));
+  EXPECT_THAT(refusal("a.step", "ISO-10303-21;"), HasSubstr("Export it as .stl, .vtp"));
+  EXPECT_THAT(refusal("a.obj", solid("duct", 0, 12)), HasSubstr("line 1 has \"solid\" where OBJ has"));
+  EXPECT_THAT(refusal("a.obj", "v 0 0 0\nv 1,5 0 0\n"), HasSubstr("line 2 has \"1,5\""));
+  EXPECT_THAT(refusal("a.obj", "v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n"), HasSubstr("not finite"));
+  EXPECT_THAT(refusal("a.obj", "v 0 +-1 0\nv 1 0 0\n"), HasSubstr("line 1 has \"+-1\""));
+  EXPECT_THAT(refusal("a.obj", "v 0 0 0\nf 1 2 3\n"), HasSubstr("a point beyond"));
+  EXPECT_THAT(refusal("a.ply", obj("g")), HasSubstr("where PLY has 'ply'"));
+  EXPECT_THAT(refusal("a.vtk", vtp("Other")), HasSubstr("where legacy VTK has"));
+  EXPECT_THAT(refusal("a.nii", "x"), HasSubstr("Give it alone"));
   EXPECT_THAT(refusal("a.vtp", R"(<VTKFile type="ImageData"><ImageData/></VTKFile>)"),
               HasSubstr("not VTK PolyData"));
   EXPECT_THAT(refusal("a.vtp", vtp("Other", "0 2 3 1 4 5 7 8")), HasSubstr("damaged"));
@@ -190,7 +365,7 @@ using RealVessels = test::WithData;
 TEST_F(RealVessels, KeepTheirOpeningsWhenShuffledFlippedAndScaled) {
   for (const RealVessel& real : real_vessels()) {
     SCOPED_TRACE(real.path);
-    Surface surface = read_surface({data / "vessels" / real.path});
+    Surface surface = surface_of({data / "vessels" / real.path});
     const VesselSurface vessel = close_vessel(surface);
     test::expect_sound(vessel);
     expect_matches(vessel, real, 1);
@@ -205,7 +380,7 @@ TEST_F(RealVessels, KeepTheirOpeningsWhenShuffledFlippedAndScaled) {
 TEST_F(RealVessels, KeepTheirOpeningsWithoutLabels) {
   for (const RealVessel& real : real_vessels()) {
     SCOPED_TRACE(real.path);
-    Surface surface = read_surface({data / "vessels" / real.path});
+    Surface surface = surface_of({data / "vessels" / real.path});
     const VesselSurface labelled = close_vessel(surface);
     surface.mesh.labels.assign(surface.mesh.labels.size(), 0);
     surface.face_names = {"all"};
@@ -223,7 +398,7 @@ TEST_F(RealVessels, KeepTheirOpeningsWithHolesInTheWall) {
   std::mt19937 random(11);
   for (const RealVessel& real : real_vessels()) {
     SCOPED_TRACE(real.path);
-    const Surface surface = read_surface({data / "vessels" / real.path});
+    const Surface surface = surface_of({data / "vessels" / real.path});
     const Mesh& mesh = surface.mesh;
     for (int trial = 0; trial < 4; ++trial) {
       // The five triangles nearest to a point, which make one hole or several that touch.

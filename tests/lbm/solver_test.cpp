@@ -2,6 +2,7 @@
 #include "lbm/solver.hpp"
 
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +10,7 @@
 
 #include "geometry/box_region.hpp"
 #include "geometry/tube_shape.hpp"
+#include "lbm/schedule/plain.hpp"
 #include "lbm/update.hpp"
 
 namespace bruit::lbm {
@@ -88,6 +90,45 @@ TEST(Layout, AThinWallLetsNothingThrough) {
   for (NodeId node = 0; node < voxels.count(); ++node) {
     EXPECT_EQ(flows[node].density == 0, voxels.place(node).y >= 6);
   }
+}
+
+// A small pipe's arrays are set as far apart as those of 2^28 nodes. Only the pages that it touches take
+// memory.
+TEST(Layout, PopulationsBeyondTwoToThe32StepAsOthersDo) {
+  constexpr int q = 19;
+  constexpr std::int32_t stride = 1 << 28;
+  constexpr std::size_t bytes = sizeof(double) * q * stride;
+  void* memory =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) {
+    GTEST_SKIP() << "this system does not lend addresses beyond its memory";
+  }
+  const Voxels voxels = bent_pipe();
+  const compute::Device device = compute::Device::cpu(1);
+  Solver solver(device, voxels, {}, {.schedule = Schedule::plain}, {});
+  solver.set_flow(0, std::vector<NodeFlow>(voxels.count(), {0.01, {0.01, 0.02, 0.05}}));
+
+  State spread = solver.state();
+  const std::int32_t usual = std::exchange(spread.layout.stride, stride);
+  std::vector<std::int32_t> segments = build_layout(voxels, {}, Walls::bouzidi, 1).segments;
+  for (std::size_t k = 1; k < segments.size(); k += 2) {
+    segments[k] += stride - usual;
+  }
+  spread.layout.segments = segments.data();
+  spread.populations = memory;
+  const auto near = [&](std::size_t link) {
+    return static_cast<double*>(solver.state().populations) + link * usual;
+  };
+  const auto far = [&](std::size_t link) { return static_cast<double*>(memory) + link * stride; };
+  for (int link = 0; link < q; ++link) {
+    std::copy_n(near(link), voxels.count(), far(link));
+  }
+  solver.advance(5);
+  step_plain(device, spread, {0, voxels.count()}, 0, 5);
+  for (int link = 0; link < q; ++link) {
+    EXPECT_TRUE(std::equal(near(link), near(link) + voxels.count(), far(link))) << link;
+  }
+  munmap(memory, bytes);
 }
 
 TEST(Runaway, ANumberThatIsNoneIsFoundWhereItStarted) {

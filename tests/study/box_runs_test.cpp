@@ -122,7 +122,7 @@ TEST(Openings, EveryRuleCarriesPoiseuilleFlow) {
   }
 }
 
-const std::string duct = R"(
+const std::string plates = R"(
   geometry = { box = [4, 1], unit = "m" }
   fluid = { density = "1 kg/m^3", viscosity = "0.05 Pa*s" }
   inlets.in = { side = "x-", speed = "0.2 m/s" }
@@ -140,8 +140,8 @@ TEST(Openings, AnInletBetweenMovingWallsDeliversItsFlow) {
     for (const std::string amount : {"speed=0.2 m/s", "flow=0.2 m^3/s"}) {
       SCOPED_TRACE(fmt::format("{} walls, {} inlet, {}", walls, inlet, amount));
       const Solved solved = solve_text(
-          duct, {fmt::format("walls.plates.rule={}", walls), "walls.plates.velocity=['0.2 m/s', '0 m/s']",
-                 fmt::format("inlets.in.rule={}", inlet), "inlets.in.profile=plug", "inlets.in." + amount});
+          plates, {fmt::format("walls.plates.rule={}", walls), "walls.plates.velocity=['0.2 m/s', '0 m/s']",
+                   fmt::format("inlets.in.rule={}", inlet), "inlets.in.profile=plug", "inlets.in." + amount});
       EXPECT_NEAR(solved.series("lines/across.csv", "y_m", "u_m_s").at(0.5), 0.2, 2e-4);
       EXPECT_NEAR(solved.summary.openings[0].flow.mean, 0.2, 2e-4);
       EXPECT_NEAR(solved.summary.openings[1].flow.mean, 0.2, 2e-4);
@@ -151,19 +151,19 @@ TEST(Openings, AnInletBetweenMovingWallsDeliversItsFlow) {
 
 // The drop is 12 viscosity speed length / height^2.
 TEST(Openings, ABounceBackInletHasThePressureOfItsSide) {
-  const Solved solved = solve_text(duct, {"inlets.in.rule=bounce-back", "geometry.box=[2, 1]",
-                                          "grid.spacing=50 mm", "lines.across={from=[1, 0], to=[1, 1]}"});
+  const Solved solved = solve_text(plates, {"inlets.in.rule=bounce-back", "geometry.box=[2, 1]",
+                                            "grid.spacing=50 mm", "lines.across={from=[1, 0], to=[1, 1]}"});
   EXPECT_NEAR(solved.summary.drops[0].mean, 0.24, 0.01 * 0.24);
 }
 
 TEST(Forces, ZouHeWallsBearThePressureDrop) {
-  const Solved solved = solve_text(duct, {"walls.plates.rule=zou-he", "grid.spacing=62.5 mm"});
+  const Solved solved = solve_text(plates, {"walls.plates.rule=zou-he", "grid.spacing=62.5 mm"});
   EXPECT_NEAR(solved.summary.forces[0].force.x, 0.48, 0.01 * 0.48);
 }
 
 TEST(Openings, WhatLeaksThroughABlockIsPutBackAndReported) {
-  const Solved solved = solve_text(duct, {"walls.plates.rule=zou-he", "grid.spacing=50 mm",
-                                          "obstacles.step.block={from=[1, 0.3], to=[1.4, 0.7]}"});
+  const Solved solved = solve_text(plates, {"walls.plates.rule=zou-he", "grid.spacing=50 mm",
+                                            "obstacles.step.block={from=[1, 0.3], to=[1.4, 0.7]}"});
   EXPECT_NEAR(solved.summary.openings[1].flow.mean, 0.2, 2e-4);
   EXPECT_GT(std::abs(solved.summary.wall_leak.value()), 0.002);
 }
@@ -311,15 +311,15 @@ TEST(BoxInput, AnInletWithNoWayOutIsRefused) {
          {"block={from=[1, 0], to=[1.5, 1]}", "block={from=[1.02, -1], to=[1.04, 2]}",
           "circle={centre=[2, 0.5], radius='0.6 m'}"}) {
       EXPECT_THAT(test::refusal([&] {
-                    solve_text(duct, {"walls.plates.rule=" + rule, "obstacles.plug." + shape});
+                    solve_text(plates, {"walls.plates.rule=" + rule, "obstacles.plug." + shape});
                   }),
                   HasSubstr("inlets.in: it is sealed off"))
           << rule << shape;
     }
   }
   EXPECT_THAT(test::refusal([&] {
-                solve_text(duct, {"obstacles.roof.block={from=[-1, 0.4], to=[1, 0.6]}",
-                                  "obstacles.end.block={from=[0.8, -1], to=[1, 0.6]}"});
+                solve_text(plates, {"obstacles.roof.block={from=[-1, 0.4], to=[1, 0.6]}",
+                                    "obstacles.end.block={from=[0.8, -1], to=[1, 0.6]}"});
               }),
               HasSubstr("part of it is sealed off"));
 }

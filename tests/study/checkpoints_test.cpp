@@ -273,11 +273,16 @@ TEST(Checkpoint, EveryStoredOneStillResumes) {
     work.write("case.out/checkpoint.bruit", contents(folder.path() / "checkpoint.bruit"));
     const Result run = work.solve(text, {}, resumed);
     EXPECT_GT(run.summary.number("/performance/resumed_at_step"), 0);
-    const std::string figure = run.summary.text("/model") == "incompressible"
-                                   ? "/pressure_drops/pipe_end/mean_pa"
-                                   : "/forces/total/cd";
-    EXPECT_NEAR(run.summary.number(figure) / Workspace().solve(text).summary.number(figure), 1, 1e-3)
-        << folder;
+    const Workspace other;
+    const Result fresh = other.solve(text);
+    const bool is_gas = run.summary.text("/model") != "incompressible";
+    const std::string figure = is_gas ? "/forces/total/cd" : "/openings/pipe_end/flow_m3_s/mean";
+    EXPECT_NEAR(run.summary.number(figure) / fresh.summary.number(figure), 1, 1e-3) << folder;
+    // Stored pressures stay as that Bruit read them from the nodes, so only the last is compared.
+    if (!is_gas) {
+      const std::string column = "pipe_start_pressure_pa";
+      EXPECT_NEAR(run.history().at(column).back() / fresh.history().at(column).back(), 1, 1e-3) << folder;
+    }
     ++stored;
   }
   EXPECT_GT(stored, 0);

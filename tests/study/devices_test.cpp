@@ -31,16 +31,24 @@ struct Setting {
 std::vector<Setting> every_setting() {
   const Overrides other_rules = {"inlets.in.rule=bounce-back", "outlets.out.rule=neumann",
                                  "solver.equilibrium=standard"};
+  const Overrides zeros = {"inlets.trunk_start.profile=plug",
+                           "outlets={trunk_end.pressure='0 Pa', side.resistance='0 Pa*s/m^3'}",
+                           "inlets.shut.flow=0 mL/s"};
   std::vector<Setting> settings;
   int count = 0;
   for (const std::string lattice : {"D2Q9", "D3Q15", "D3Q19", "D3Q27"}) {
     const bool flat = lattice == "D2Q9";
-    std::vector<Setting> kinds = {{flat ? flat_duct : duct, {}},
-                                  {flat ? flat_duct : duct, other_rules, false}};
+    std::vector<Setting> kinds = {
+        {flat ? flat_duct : duct, {}},
+        {flat ? flat_duct : duct,
+         {"inlets.in.pressure=0.01 Pa",
+          flat ? "walls.lid.velocity=['0 m/s', '0 m/s']" : "walls.lid.velocity=['0 m/s', '0 m/s', '0 m/s']"}},
+        {flat ? flat_duct : duct, other_rules, false}};
     if (!flat) {
-      kinds.insert(kinds.end(), {{vessel, {}}, {forced, {"solver.walls=plain"}}});
+      kinds.insert(kinds.end(), {{vessel, {}}, {vessel, zeros}, {forced, {"solver.walls=plain"}}});
     }
     for (const std::string collision : {"bgk", "trt", "regularised", "cumulant"}) {
+      ++count;  // so that a kind meets another eddy model with each collision
       for (std::size_t k = 0; k < 2 * kinds.size() && (collision != "cumulant" || lattice == "D3Q27"); ++k) {
         Setting& setting = settings.emplace_back(kinds[k / 2]);
         setting.overrides.insert(

@@ -5,6 +5,7 @@
 #include "support/gas_cases.hpp"
 #include "support/gpu.hpp"
 #include "support/program.hpp"
+#include "support/small_cases.hpp"
 
 namespace bruit {
 namespace {
@@ -90,6 +91,16 @@ TEST(GasResume, RefusesAChangedCaseByName) {
     EXPECT_EQ(result.status, 2);
     EXPECT_THAT(result.err, HasSubstr(named));
   }
+}
+
+TEST(GasResume, TellsItsCheckpointsFromAVessels) {
+  const Workspace work;
+  work.solve(bump, {"time.steps=4"});
+  const Result pipe = work.attempt(test::steady_pipe(), {}, Launch().resumed());
+  EXPECT_EQ(pipe.status, 2);
+  EXPECT_THAT(pipe.err, HasSubstr("is of a compressible case"));
+  work.solve(test::steady_pipe(), {"time.steps=8"});
+  EXPECT_THAT(work.attempt(bump, {}, Launch().resumed()).err, HasSubstr("is of an incompressible case"));
 }
 
 TEST(GasResults, DoNotDependOnSizeOrUnits) {
@@ -221,10 +232,24 @@ TEST(Polar, WritesARowForEachPoint) {
   EXPECT_EQ(work.bruit({"polar", "case.toml", "--set", "solver.limit=20", "--device", "cpu"}).status, 6);
 }
 
+TEST(Polar, NeverReplacesItsAirfoil) {
+  const Workspace work;
+  const std::string outline = "1,0\n0.5,0.05\n0,0\n0.5,-0.05\n1,0\n";
+  work.write("wing.csv", outline);
+  work.write("case.toml", airfoil);
+  const test::Outcome outcome = work.bruit(
+      {"polar", "case.toml", "--set", "geometry.airfoil=wing.csv", "--out", "wing.csv", "--device", "cpu"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("would replace this file"));
+  EXPECT_EQ(test::contents(work.path() / "wing.csv"), outline);
+}
+
 TEST(Bench, TimesTheGasSolverInBothPrecisions) {
   const test::JsonFile report(
-      Workspace().bruit({"bench", "nozzle", "cylinder", "--nodes", "1e4", "--json", "--device", "cpu"}).out);
-  EXPECT_EQ(report.text("/compressible/3/name"), "cylinder");
+      Workspace()
+          .bruit({"bench", "nozzle", "gas-cylinder", "--nodes", "1e4", "--json", "--device", "cpu"})
+          .out);
+  EXPECT_EQ(report.text("/compressible/3/name"), "gas-cylinder");
   EXPECT_EQ(report.text("/compressible/3/setting"), "f32");
   EXPECT_NEAR(report.number("/compressible/0/time_s") * report.number("/compressible/0/point_iterations_s"),
               1e4, 500);
@@ -261,6 +286,17 @@ TEST_F(RealGrids, BothNakayamaFilesGiveOneForce) {
   if (compute::gpu_count() > 0) {
     expect_one_nakayama_force({{"gpu"}});
   }
+}
+
+TEST_F(RealGrids, ARangeLeavesTheRestOfAStoredWall) {
+  const Result result = Workspace().solve(on("nak_a_fine_unified_141.cgns", R"(
+    model = "compressible-euler"
+    freestream.mach = 0.5
+    time.steps = 2
+    boundaries.flap = { type = "wall", side = "j-", range = [39, 50] }
+    boundaries.outer.type = "farfield")"));
+  EXPECT_TRUE(result.summary.has("/forces/flap/cd"));
+  EXPECT_TRUE(result.summary.has("/forces/Klo_Seg_2/cd"));
 }
 
 TEST_F(RealGrids, ACylinderHasItsDragAtRe40) {

@@ -180,7 +180,7 @@ TEST(GasFields, HoldTheVorticityAndEntropyOfAVortex) {
                          [](const gas::Vec2<double>& place) { return study::carried_vortex(place, 0); });
   for (const io::Field& field : study::gas_fields(solved.simulation)) {
     const auto [low, high] = std::ranges::minmax(field.values);
-    if (field.name == "vorticity_1_s") {
+    if (field.name == "vorticity_per_s") {
       EXPECT_NEAR(high, 0.6 * std::exp(0.5), 0.02);
     } else if (field.name == "entropy_j_kg_k") {
       EXPECT_LT(std::max(-low, high), 1e-5);

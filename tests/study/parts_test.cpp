@@ -114,8 +114,8 @@ TEST(Parts, AnErrorInOneEndsAllWithOneMessage) {
 }
 
 TEST(Parts, ProcessesThatMpiHasNotJoinedAreRefused) {
-  expect_one_error(Workspace().attempt(mixed::vessel, {}, {"cpu", {"env", "PMI_RANK=1", "PMI_SIZE=2"}}), 2,
-                   "use mpirun");
+  const Launch unjoined = {"cpu", {"env", "PMI_RANK=1", "PMI_SIZE=2", without_leak_check}};
+  expect_one_error(Workspace().attempt(mixed::vessel, {}, unjoined), 2, "use mpirun");
 }
 
 TEST(Parts, ListsOfDevicesThatCannotWorkAreRefused) {

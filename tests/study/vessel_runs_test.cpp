@@ -123,6 +123,31 @@ TEST(Poiseuille, AShortTimeStepLeavesATiltedPipesDropAlone) {
   EXPECT_NEAR(drop("100 us") / drop("800 us"), 1, 0.02);
 }
 
+std::string fast_tilted_pipe(double millilitres) {
+  return fmt::format(R"(
+      geometry = {{ unit = "mm", tubes.pipe = {{ points = [[0, 0, 0], [8, 16, 24]], radius = "3 mm" }} }}
+      inlets.pipe_start.flow = "{} mL/s"
+      outlets.pipe_end.pressure = "0 Pa"
+      solver.precision = "f32"
+      output.fields = "none")",
+                     millilitres);
+}
+
+TEST(Poiseuille, ATiltedInletAddsNothingToAFastFlowsDrop) {
+  const double exact = 8 * viscosity * std::sqrt(896e-6) * 7e-6 / (pi * std::pow(0.003, 4));
+  EXPECT_NEAR(Workspace().solve(fast_tilted_pipe(7), {"grid.spacing=0.27 mm"}).drop("pipe_end") / exact, 1,
+              0.05);
+}
+
+// At a Reynolds number of 900.
+TEST(Poiseuille, ALaminarFlowIsSparedTheEddyModelOrWarnedOfIt) {
+  const Workspace work;
+  EXPECT_THAT(work.solve(fast_tilted_pipe(16), {"grid.spacing=0.5 mm"}).err,
+              HasSubstr("the eddy model adds"));
+  EXPECT_THAT(work.bruit({"run", "case.toml", "--dry-run", "--device", "cpu"}).out,
+              HasSubstr("no eddy model"));
+}
+
 TEST(Poiseuille, OutputUnitsAreThoseOfTheFormula) {
   const Workspace work;
   const Result result =
@@ -439,6 +464,26 @@ inlets.pipe_start.flow = { unit = "mL/s", times = [0, 0.05, 0.0502, 0.5, 1], val
     const Series drop = column(result, "pipe_start_pressure_pa") - column(result, "pipe_end_pressure_pa");
     EXPECT_LT(drop.over(late).max - drop.over(late).min, 0.01 * drop.over({0, 0.2}).max);
   }
+}
+
+// It takes two outlets, since one alone passes just the inflow, and extensions of some twenty cells.
+TEST(Outlets, AtFixedPressuresDoNotStartToRingOnAFineGrid) {
+  const Workspace work;
+  const Result result = work.solve(R"(
+geometry.unit = "mm"
+geometry.tubes.trunk = { points = [[0, 0, 0], [0, 0, 10]], radius = "4 mm" }
+geometry.tubes.left = { points = [[0, 0, 10], [-10, 0.5, 16]], radius = "4 mm" }
+geometry.tubes.right = { points = [[0, 0, 10], [11, 0, 15]], radius = "4 mm" }
+inlets.trunk.flow = "4 mL/s"
+outlets.others.pressure = "0 Pa"
+grid.spacing = "0.4 mm"
+solver.precision = "f32"
+time.steps = 4000)");
+  const Series gap = column(result, "left_pressure_pa") - column(result, "right_pressure_pa");
+  const double end = gap.times.back();
+  const blood::Statistics early = gap.over({0, end / 4});
+  const blood::Statistics late = gap.over({0.9 * end, end});
+  EXPECT_LT(late.max - late.min, 0.05 * (early.max - early.min));
 }
 
 // About 120/80 mmHg, with Rd C = 2 s at the left outlet.

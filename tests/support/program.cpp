@@ -144,12 +144,12 @@ Launch parts(int count, const std::string& device) {
 Launch ranks(int count, const std::string& device) {
   return {device,
           {"mpirun", "--quiet", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca",
-           "mpi_yield_when_idle", "1", "-n", std::to_string(count)}};
+           "mpi_yield_when_idle", "1", "-x", without_leak_check, "-n", std::to_string(count)}};
 }
 
 void expect_identical(const Result& found, const Result& wanted) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(wanted.folder)) {
-    if (entry.path().extension() == ".csv") {
+    if (entry.path().extension() == ".csv" || entry.path().extension() == ".vtp") {
       EXPECT_TRUE(contents(found.folder / entry.path().lexically_relative(wanted.folder)) ==
                   contents(entry.path()))
           << entry.path();

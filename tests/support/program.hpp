@@ -75,6 +75,9 @@ struct Launch {
   Launch resumed() const { return {device, before, {"--resume"}}; }
 };
 
+// For the environment. Open MPI does not free all that it allocates, which a sanitized build would report.
+inline constexpr const char* without_leak_check = "LSAN_OPTIONS=detect_leaks=0";
+
 // One process with this many parts on the device, or this many ranks.
 Launch parts(int count, const std::string& device = "cpu");
 Launch ranks(int count, const std::string& device = "cpu");

@@ -8,6 +8,7 @@
 #include <map>
 #include <numeric>
 #include <random>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -24,6 +25,15 @@ inline geometry::Surface without(geometry::Surface surface, std::vector<std::siz
   return surface;
 }
 
+inline std::vector<std::string> opening_names(const geometry::VesselSurface& vessel) {
+  std::vector<std::string> names;
+  names.reserve(vessel.openings.size());
+  for (const geometry::Opening& opening : vessel.openings) {
+    names.push_back(opening.name);
+  }
+  return names;
+}
+
 // Shuffles the triangles and flips the given share of them.
 inline geometry::Surface scrambled(const geometry::Surface& surface, double flipped) {
   std::vector<std::size_t> order(surface.mesh.triangles.size());
@@ -38,6 +48,16 @@ inline geometry::Surface scrambled(const geometry::Surface& surface, double flip
     }
   }
   return result;
+}
+
+// A rim may pass a place twice, as at an image's corner.
+inline bool has_edge(const std::vector<Vec3>& loop, const Vec3& from, const Vec3& to) {
+  for (std::size_t i = 0; i < loop.size(); ++i) {
+    if (loop[i] == from && loop[(i + 1) % loop.size()] == to) {
+      return true;
+    }
+  }
+  return false;
 }
 
 // Every edge is used as often one way as the other, the volume is the mesh's, and each cap ends at its rim.
@@ -65,8 +85,7 @@ inline void expect_sound(const geometry::VesselSurface& vessel) {
     std::size_t edges = 0;
     for (const auto& [ends, excess] : patches[k + 1]) {
       if (excess > 0) {
-        const std::size_t i = std::find(rim.begin(), rim.end(), mesh.points[ends.first]) - rim.begin();
-        EXPECT_TRUE(i < rim.size() && rim[(i + 1) % rim.size()] == mesh.points[ends.second]);
+        EXPECT_TRUE(has_edge(rim, mesh.points[ends.first], mesh.points[ends.second]));
         edges += excess;
       }
     }

@@ -116,7 +116,7 @@ void read_solver(const Table& root, GasCase& setup) {
 }
 
 void read_gas_output(const Table& root, GasCase& setup) {
-  const NotedTable table(root, "output", {"fields", "average_from", "checkpoints"}, setup.keys);
+  const NotedTable table(root, "output", {"fields", "report", "average_from", "checkpoints"}, setup.keys);
   setup.output = read_output_table(table);
   for (const auto& [key, value] : output_keys(setup.output)) {
     table.note(key, value);

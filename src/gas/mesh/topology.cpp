@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "geometry/blocks/sides.hpp"
+
 namespace bruit::gas {
 namespace {
 
@@ -49,7 +51,7 @@ Topology::Topology(const geometry::BlockGrid& grid, int stride) : grid_(&grid), 
 std::array<Corner, 2> Topology::edge(const geometry::Stretch& stretch, int k) const {
   const bool rises = stretch.last > stretch.first;
   const int low = stretch.first / stride_ + (rises ? k : -k - 1);
-  const bool runs_along_i = stretch.side == BlockSide::j_low || stretch.side == BlockSide::j_high;
+  const bool runs_along_i = geometry::runs_along_i(stretch.side);
   const bool is_high = stretch.side == BlockSide::i_high || stretch.side == BlockSide::j_high;
   const int cell = runs_along_i ? number({stretch.block, low, is_high ? nj(stretch.block) - 2 : 0})
                                 : number({stretch.block, is_high ? ni(stretch.block) - 2 : 0, low});

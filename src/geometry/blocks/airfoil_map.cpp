@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "core/bisect.hpp"
 #include "core/error.hpp"
 
 namespace bruit::geometry {
@@ -170,13 +171,8 @@ Complex AirfoilMap::series(double angle, double height) const {
 }
 
 double AirfoilMap::angle_of(double bearing) const {
-  double low = bearing - pi;
-  double high = bearing + pi;
-  for (int halving = 0; halving < 60; ++halving) {
-    const double middle = (low + high) / 2;
-    (middle - series(middle, 0).imag() < bearing ? low : high) = middle;
-  }
-  return low;
+  return bisect(bearing - pi, bearing + pi,
+                [&](double angle) { return angle - series(angle, 0).imag() < bearing; });
 }
 
 AirfoilMap::Ray AirfoilMap::ray(double angle) const {

@@ -174,26 +174,37 @@ class Assignment {
     }
   }
 
+  // The rim of an overset block, or of one with ghost cells, would become a boundary amid the flow.
+  void refuse_if_overlapped(const PatchRequest& request, const std::vector<int>& run) const {
+    constexpr std::size_t samples = 32;
+    for (std::size_t k = 0; k < run.size(); k += run.size() / samples + 1) {
+      const SideEdge& edge = edges_[run[k]];
+      if (blocks_covering(edges_, edge.middle() - edge.outward() * (edge.height / 2)) > 1) {
+        refuse(request, fmt::format("would take {}, where cells overlap, near ({:.6g}, {:.6g}). Give blocks "
+                                    "that meet point for point, without overset parts or ghost cells.",
+                                    listing(run), edge.middle().x, edge.middle().y));
+      }
+    }
+  }
+
   void take_rest(const PatchRequest& request, const std::vector<int>& touched) {
     const std::vector<int> chosen = where(
         [&](int e) { return is_free(e) && (!request.block || edges_[e].place.block == request.block); });
     if (chosen.empty()) {
       refuse(request, "has no side, so it takes all that remains, but nothing does. Remove it.");
     }
-    auto run = chosen.begin();
-    for (const Stretch& stretch : stretches_of(edges_, chosen)) {
-      const auto end = run + (stretch.last - stretch.first);
+    for (const std::vector<int>& run : runs_of(edges_, chosen)) {
       std::vector<int> close;
-      std::copy_if(run, end, std::back_inserter(close), [&](int e) { return touched[e] != no_edge; });
+      std::ranges::copy_if(run, std::back_inserter(close), [&](int e) { return touched[e] != no_edge; });
       // Walls do come close, at a thin trailing edge.
-      if (request.kind == PatchKind::wall ? std::ssize(close) == end - run : !close.empty()) {
+      if (request.kind == PatchKind::wall ? close.size() == run.size() : !close.empty()) {
         const SideEdge& other = edges_[touched[close[0]]];
         refuse(request,
                fmt::format("would take {}, which lies against {}, near ({:.6g}, {:.6g}), without matching it "
                            "point for point. Make the nodes match, or give a boundary there by its side.",
                            listing(close), describe(other.place), other.middle().x, other.middle().y));
       }
-      run = end;
+      refuse_if_overlapped(request, run);
     }
     for (const int edge : chosen) {
       owners_[edge] = &request;

@@ -77,9 +77,4 @@ std::vector<Connection> connections_of(const std::vector<SideEdge>& edges,
   return connections;
 }
 
-std::vector<Connection> find_connections(const std::vector<Block>& blocks) {
-  const std::vector<SideEdge> edges = side_edges(blocks);
-  return connections_of(edges, find_partners(edges));
-}
-
 }  // namespace bruit::geometry

@@ -7,11 +7,10 @@
 
 namespace bruit::geometry {
 
-// The longest runs of coinciding edges, each listed once. The blocks must have passed check_cells.
-std::vector<Connection> find_connections(const std::vector<Block>& blocks);
-
-// Its two steps, for callers that change the partners between them.
+// The edge that coincides with each, if any. The blocks must have passed check_cells.
 std::vector<Partner> find_partners(const std::vector<SideEdge>& edges);
+
+// The longest runs of partners, each listed once.
 std::vector<Connection> connections_of(const std::vector<SideEdge>& edges,
                                        const std::vector<Partner>& partners);
 

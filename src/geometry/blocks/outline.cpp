@@ -6,6 +6,7 @@
 #include <cctype>
 #include <numbers>
 
+#include "core/bisect.hpp"
 #include "core/error.hpp"
 #include "geometry/blocks/spacing.hpp"
 #include "geometry/blocks/spline.hpp"
@@ -60,13 +61,8 @@ Vec3 nose_of(const Outline& points) {
     return {};
   }
   const Spline spline(points);
-  double low = spline.knot(farthest - 1);
-  double high = spline.knot(farthest + 1);
-  for (int halving = 0; halving < 60; ++halving) {
-    const double middle = (low + high) / 2;
-    (dot(spline.at(middle) - tail, spline.slope(middle)) > 0 ? low : high) = middle;
-  }
-  return spline.at(low);
+  return spline.at(bisect(spline.knot(farthest - 1), spline.knot(farthest + 1),
+                          [&](double s) { return dot(spline.at(s) - tail, spline.slope(s)) > 0; }));
 }
 
 void check_corners(const Outline& points, std::vector<std::string>& warnings) {

@@ -5,16 +5,6 @@
 namespace bruit::geometry {
 namespace {
 
-std::vector<std::vector<int>> runs_of(const std::vector<SideEdge>& edges, const std::vector<int>& chosen) {
-  std::vector<std::vector<int>> runs;
-  auto next = chosen.begin();
-  for (const Stretch& stretch : stretches_of(edges, chosen)) {
-    runs.emplace_back(next, next + (stretch.last - stretch.first));
-    next += stretch.last - stretch.first;
-  }
-  return runs;
-}
-
 // The right translation takes the end of some stretch to the end of another.
 std::vector<Vec3> likely_shifts(const std::vector<SideEdge>& edges, const std::vector<int>& chosen) {
   std::vector<int> ends;

@@ -82,6 +82,28 @@ std::vector<Stretch> stretches_of(const std::vector<SideEdge>& edges, const std:
   return stretches;
 }
 
+std::vector<std::vector<int>> runs_of(const std::vector<SideEdge>& edges, const std::vector<int>& chosen) {
+  std::vector<std::vector<int>> runs;
+  auto next = chosen.begin();
+  for (const Stretch& stretch : stretches_of(edges, chosen)) {
+    runs.emplace_back(next, next + (stretch.last - stretch.first));
+    next += stretch.last - stretch.first;
+  }
+  return runs;
+}
+
+int blocks_covering(const std::vector<SideEdge>& edges, const Vec3& point) {
+  int turns = 0;
+  for (const SideEdge& edge : edges) {
+    const bool rises = edge.end.y > point.y;
+    if (rises != (edge.start.y > point.y) &&
+        rises == (cross(edge.end - edge.start, point - edge.start).z > 0)) {
+      turns += rises ? 1 : -1;
+    }
+  }
+  return turns;
+}
+
 bool coincide(const SideEdge& a, const SideEdge& b, const Vec3& shift) {
   const auto meet = [&](const Vec3& on_a, const Vec3& on_b) {
     const auto within = [&](const Vec3& direction, double size) {

@@ -39,6 +39,12 @@ inline bool same_side(const SideEdge& a, const SideEdge& b) {
 // Rising edges as the fewest stretches.
 std::vector<Stretch> stretches_of(const std::vector<SideEdge>& edges, const std::vector<int>& chosen);
 
+// The edges of each of those stretches.
+std::vector<std::vector<int>> runs_of(const std::vector<SideEdge>& edges, const std::vector<int>& chosen);
+
+// How many times the blocks cover a point, as the winding number of all their sides.
+int blocks_covering(const std::vector<SideEdge>& edges, const Vec3& point);
+
 // Whether `a`, once moved by `shift`, has the nodes of `b` and faces it. The nodes may differ by a thousandth
 // of the cells' size in each direction, and by the rounding of single precision.
 bool coincide(const SideEdge& a, const SideEdge& b, const Vec3& shift);

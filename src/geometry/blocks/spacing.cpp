@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "core/bisect.hpp"
 #include "core/error.hpp"
 #include "geometry/blocks/check_cells.hpp"
 
@@ -33,15 +34,10 @@ std::vector<double> geometric_nodes(int cells, double first, double length) {
     return std::abs(growth) < 1e-14 ? 1.0 * node / cells
                                     : std::expm1(node * growth) / std::expm1(cells * growth);
   };
-  double low = -40;
-  double high = 40;
-  for (int halving = 0; halving < 60; ++halving) {
-    const double middle = (low + high) / 2;
-    (share(1, middle) * length > first ? low : high) = middle;
-  }
+  const double growth = bisect(-40, 40, [&](double tried) { return share(1, tried) * length > first; });
   std::vector<double> nodes(cells + 1);
   for (int node = 1; node <= cells; ++node) {
-    nodes[node] = length * share(node, low);
+    nodes[node] = length * share(node, growth);
   }
   return nodes;
 }

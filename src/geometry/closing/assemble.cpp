@@ -1,5 +1,6 @@
 #include "geometry/closing/assemble.hpp"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -68,6 +69,26 @@ void warn_of_unused_names(const std::vector<Shell>& shells, const std::vector<st
 
 }  // namespace
 
+std::string rough_opening_warning(const Opening& opening) {
+  return fmt::format(
+      "The opening at {} is far from flat. Cut the vessel cleanly there, as [geometry.cuts] can.",
+      place(opening.centre));
+}
+
+void arrange_openings(VesselSurface& vessel) {
+  std::vector<Opening> openings = std::exchange(vessel.openings, {});
+  std::vector<int> final_patch(openings.size() + 1, wall_patch);
+  for (const std::size_t i : order_openings(openings)) {
+    final_patch[patch_of_opening(static_cast<int>(i))] =
+        patch_of_opening(static_cast<int>(vessel.openings.size()));
+    vessel.openings.push_back(std::move(openings[i]));
+  }
+  for (int& label : vessel.mesh.labels) {
+    label = final_patch[label];
+  }
+  name_openings(vessel.openings);
+}
+
 VesselSurface assemble(const std::vector<Shell>& shells, const std::vector<std::string>& face_names) {
   VesselSurface vessel;
   Mesh& mesh = vessel.mesh;
@@ -87,8 +108,7 @@ VesselSurface assemble(const std::vector<Shell>& shells, const std::vector<std::
       }
       openings.push_back(opening_of(cap, shell.mesh, face_names));
       if (cap.rim.roughness > 0.2) {
-        vessel.warnings.push_back(fmt::format(
-            "The opening at {} is far from flat. Cut the vessel cleanly there.", place(cap.rim.centre)));
+        vessel.warnings.push_back(rough_opening_warning(openings.back()));
       }
     }
     vessel.volume += shell.volume;
@@ -98,19 +118,17 @@ VesselSurface assemble(const std::vector<Shell>& shells, const std::vector<std::
   if (!repairs.empty()) {
     vessel.warnings.push_back(fmt::format("Repaired {}.", counted_places("hole", repairs)));
   }
+  vessel.is_terraced = std::ranges::any_of(shells, &Shell::is_terraced);
+  if (vessel.is_terraced) {
+    vessel.warnings.emplace_back(
+        "The wall is stepped like voxels, or as rough, which spoils its shear stress. Give the image that it "
+        "was made from, or smooth it.");
+  }
   refuse_seams(openings);
   warn_of_unused_names(shells, face_names, vessel.warnings);
 
-  std::vector<int> final_patch(openings.size() + 1, wall_patch);
-  for (const std::size_t i : order_openings(openings)) {
-    final_patch[patch_of_opening(static_cast<int>(i))] =
-        patch_of_opening(static_cast<int>(vessel.openings.size()));
-    vessel.openings.push_back(std::move(openings[i]));
-  }
-  for (int& label : mesh.labels) {
-    label = final_patch[label];
-  }
-  name_openings(vessel.openings);
+  vessel.openings = std::move(openings);
+  arrange_openings(vessel);
   return vessel;
 }
 

@@ -11,4 +11,9 @@ namespace bruit::geometry::closing {
 
 VesselSurface assemble(const std::vector<Shell>& shells, const std::vector<std::string>& face_names);
 
+// Puts the openings and their patches in order, and numbers those without a name of their own.
+void arrange_openings(VesselSurface& vessel);
+
+std::string rough_opening_warning(const Opening& opening);
+
 }  // namespace bruit::geometry::closing

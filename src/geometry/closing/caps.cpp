@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "geometry/closing/patches.hpp"
 #include "geometry/closing/places.hpp"
+#include "geometry/closing/terraces.hpp"
 
 namespace bruit::geometry::closing {
 namespace {
@@ -21,9 +22,12 @@ struct Candidate {
   Evidence evidence = Evidence::shape;
 };
 
+bool is_flat_and_convex(const Cap& cap) {
+  return cap.extent.flatness() > 0.9 && cap.rim.concave < 0.05 && cap.rim.blunt < 0.25;
+}
+
 bool looks_like_a_cap(const Cap& cap, double surface_area) {
-  return cap.extent.flatness() > 0.9 && cap.rim.concave < 0.05 && cap.rim.blunt < 0.25 &&
-         ends_a_tube(cap.rim, surface_area);
+  return is_flat_and_convex(cap) && ends_a_tube(cap.rim, surface_area);
 }
 
 // A name excuses a dome, a blunt rim or a jet flush with a plane wall, but not a piece of tube,
@@ -148,8 +152,14 @@ void find_caps(Shell& shell, const std::vector<std::string>& face_names) {
     }
   }
 
-  for (Cap& cap : patches.flat(taken)) {
-    if (looks_like_a_cap(cap, shell.extent.area)) {
+  shell.is_terraced = is_terraced(mesh, patches.twins());
+  // 28 degrees, or 14 where the bevels of steps are as shallow as that.
+  for (Cap& cap : patches.flat(taken, shell.is_terraced ? 0.97 : 0.88)) {
+    if (shell.is_terraced ? is_flat_and_convex(cap) && has_tube_behind(cap, mesh, patches.twins())
+                          : looks_like_a_cap(cap, shell.extent.area)) {
+      if (shell.is_terraced) {
+        cap = patches.with_bevel(std::move(cap), taken);
+      }
       cap.face = face_mostly_in(cap, mesh, face_areas);
       offer(cap, Evidence::shape);
     }

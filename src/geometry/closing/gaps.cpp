@@ -1,6 +1,7 @@
 #include "geometry/closing/gaps.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 #include <utility>
 
@@ -87,18 +88,23 @@ void repair(Mesh& mesh, const Gap& gap) {
   }
 }
 
+}  // namespace
+
 // A fan evens out a ragged rim, but it folds over where the centre cannot see the whole rim.
 Cap cap_end(Mesh& mesh, const Rim& rim) {
   const auto centre = static_cast<std::uint32_t>(mesh.points.size());
   mesh.points.push_back(rim.centre);
   std::vector<Triangle> triangles;
   double folded = 0;
+  double folded_along_tube = rim.axis == Vec3{} ? HUGE_VAL : 0;
   for (std::size_t i = 0; i < rim.loop.size(); ++i) {
     triangles.push_back({centre, rim.loop[i], rim.loop[(i + 1) % rim.loop.size()]});
-    folded += std::max(0.0, -dot(area_vector(mesh, triangles.back()), rim.normal));
+    const Vec3 area = area_vector(mesh, triangles.back());
+    folded += std::max(0.0, -dot(area, rim.normal));
+    folded_along_tube += std::max(0.0, -dot(area, rim.axis));
   }
   // A ragged rim doubles back here and there, and chords across its teeth would lie in the wall.
-  if (folded > (rim.roughness < 0.01 ? 0 : 0.05 * rim.area)) {
+  if (rim.roughness < 0.01 ? folded > 0 : std::min(folded, folded_along_tube) > 0.05 * rim.area) {
     mesh.points.pop_back();
     triangles = span_loop(mesh.points, rim.loop);
   }
@@ -111,8 +117,6 @@ Cap cap_end(Mesh& mesh, const Rim& rim) {
   }
   return cap;
 }
-
-}  // namespace
 
 std::optional<Vec3> fill_gaps(Shell& shell) {
   const std::vector<Gap> gaps = find_gaps(shell.mesh);

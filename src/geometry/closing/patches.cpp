@@ -8,7 +8,6 @@ namespace bruit::geometry::closing {
 namespace {
 
 constexpr double cos_sharp = 0.9;  // 26 degrees between neighbours
-constexpr double cos_flat = 0.88;  // 28 degrees from a patch's mean normal
 
 }  // namespace
 
@@ -43,7 +42,7 @@ std::vector<Cap> Patches::labelled() {
   return caps;
 }
 
-std::vector<Cap> Patches::flat(std::vector<bool> taken) {
+std::vector<Cap> Patches::flat(std::vector<bool> taken, double cos_flat) {
   // Large triangles go first, as their normals are the most trustworthy.
   std::vector<std::pair<double, std::uint32_t>> seeds;
   for (std::uint32_t t = 0; t < taken.size(); ++t) {
@@ -57,7 +56,7 @@ std::vector<Cap> Patches::flat(std::vector<bool> taken) {
     if (taken[seed]) {
       continue;
     }
-    if (std::optional<Cap> cap = outline(grow_flat(seed, taken), true)) {
+    if (std::optional<Cap> cap = outline(grow_flat(seed, taken, cos_flat), true)) {
       for (const std::uint32_t t : cap->triangles) {
         taken[t] = true;
       }
@@ -65,6 +64,37 @@ std::vector<Cap> Patches::flat(std::vector<bool> taken) {
     }
   }
   return caps;
+}
+
+Cap Patches::with_bevel(Cap cap, std::vector<bool> taken) {
+  const auto depth_of = [&](std::uint32_t t) {
+    double depth = 0;
+    for (const std::uint32_t point : mesh_.triangles[t]) {
+      depth = std::max(depth, dot(cap.rim.centre - mesh_.points[point], cap.rim.normal));
+    }
+    return depth;
+  };
+  for (const std::uint32_t t : cap.triangles) {
+    taken[t] = true;
+  }
+  const auto slopes = [&](std::uint32_t t) { return !taken[t] && dot(normals_[t], cap.rim.normal) > 0.1; };
+  double depth = HUGE_VAL;
+  for (const auto& loop : borders(cap.triangles)) {
+    for (const HalfEdge edge : loop) {
+      if (!is_paired(twins_[edge]) || !slopes(twins_[edge] / 3)) {
+        return cap;
+      }
+      depth = std::min(depth, depth_of(twins_[edge] / 3));
+    }
+  }
+  std::vector<std::uint32_t> triangles = cap.triangles;
+  flood(twins_, triangles, [&](HalfEdge, HalfEdge to) {
+    const bool enters = slopes(to / 3) && depth_of(to / 3) < 1.1 * depth;
+    taken[to / 3] = taken[to / 3] || enters;
+    return enters;
+  });
+  std::optional<Cap> whole = outline(std::move(triangles), false);
+  return whole && whole->rim.roughness < 0.01 && whole->rim.area < 5 * cap.rim.area ? *whole : cap;
 }
 
 bool Patches::has_sharp_edge(std::uint32_t triangle) const {
@@ -81,7 +111,8 @@ bool Patches::has_sharp_edge(std::uint32_t triangle) const {
 }
 
 // Comparing with the mean normal, and not the neighbour's, stops the patch leaking over a blunt bit of rim.
-std::vector<std::uint32_t> Patches::grow_flat(std::uint32_t seed, std::vector<bool>& taken) const {
+std::vector<std::uint32_t> Patches::grow_flat(std::uint32_t seed, std::vector<bool>& taken,
+                                              double cos_flat) const {
   std::vector<std::uint32_t> patch{seed};
   taken[seed] = true;
   Vec3 projected = area_vector(mesh_, mesh_.triangles[seed]);

@@ -20,14 +20,18 @@ class Patches {
   // The connected pieces of each face.
   std::vector<Cap> labelled();
 
-  // Nearly flat patches that reach a sharp convex edge and have no triangle in `taken`.
-  std::vector<Cap> flat(std::vector<bool> taken);
+  // Nearly flat patches that reach a sharp convex edge and have no triangle in `taken`. Each
+  // triangle's normal has a cosine of over `cos_flat` with its patch's mean.
+  std::vector<Cap> flat(std::vector<bool> taken, double cos_flat);
+
+  // The patch and the bevel of one triangle's width that marching cubes leaves round it, if there is one.
+  Cap with_bevel(Cap cap, std::vector<bool> taken);
 
   const std::vector<HalfEdge>& twins() const { return twins_; }
 
  private:
   bool has_sharp_edge(std::uint32_t triangle) const;
-  std::vector<std::uint32_t> grow_flat(std::uint32_t seed, std::vector<bool>& taken) const;
+  std::vector<std::uint32_t> grow_flat(std::uint32_t seed, std::vector<bool>& taken, double cos_flat) const;
   std::vector<std::vector<HalfEdge>> borders(const std::vector<std::uint32_t>& triangles);
   std::vector<std::uint32_t> blemish_within(const std::vector<HalfEdge>& border, double largest);
   Vec3 normal_beyond(HalfEdge edge, const Rim& rim) const;

@@ -18,8 +18,8 @@ struct Rim {
   Vec3 normal;
   double area = 0;       // seen along the normal
   double perimeter = 0;  // likewise
-  double roughness =
-      0;  // root mean square distance from the plane, over 2 area / perimeter (a disc's radius)
+  // The root mean square distance from the plane, over 2 area / perimeter (a disc's radius).
+  double roughness = 0;
 
   // The mean cosine between the wall's normal and the rim's: 0 at the end of a tube, however obliquely it is
   // cut, 1 around a hole in a plane, and -1 at the border of a loose flat piece.
@@ -27,6 +27,9 @@ struct Rim {
   double level = 0;    // the share where the wall goes on within 20 degrees of the plane
   double blunt = 0;    // the share where it turns by under 35 degrees
   double concave = 0;  // the share where it rises in front of the plane, as at the foot of a step
+
+  // Of the roundish tube that the wall makes, however deep the rim's teeth are. Zero if it makes none.
+  Vec3 axis;
 
   // 1 for a circle, 0.79 for a square, 0 for a slit.
   double roundness() const { return area > 0 ? 4 * std::numbers::pi * area / (perimeter * perimeter) : 0; }

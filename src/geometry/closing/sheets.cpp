@@ -1,6 +1,7 @@
 #include "geometry/closing/sheets.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -17,7 +18,13 @@ struct Sheets {
   std::vector<bool> reversed;  // for each triangle, against the first of its sheet
 };
 
-Sheets find_sheets(const Mesh& mesh, const std::vector<HalfEdge>& twins) {
+// From a half-edge at a crowded edge to the next one round that edge.
+using Hinges = std::map<HalfEdge, HalfEdge>;
+
+Sheets find_sheets(const Mesh& mesh, std::vector<HalfEdge> twins, const Hinges& hinges = {}) {
+  for (const auto& [from, to] : hinges) {
+    twins[from] = to;
+  }
   Sheets sheets{{}, std::vector<bool>(mesh.triangles.size(), false)};
   std::vector<bool> seen(mesh.triangles.size(), false);
   for (std::uint32_t seed = 0; seed < mesh.triangles.size(); ++seed) {
@@ -36,6 +43,40 @@ Sheets find_sheets(const Mesh& mesh, const std::vector<HalfEdge>& twins) {
     });
   }
   return sheets;
+}
+
+// Four faces meet where voxels touch along an edge. Such edges may fence off a part of the surface that is
+// not closed by itself, which then belongs with its neighbours.
+Hinges find_hinges(const Mesh& mesh, const std::vector<HalfEdge>& twins, const Sheets& sheets) {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<std::pair<HalfEdge, std::size_t>>> crowds;
+  for (std::size_t s = 0; s < sheets.triangles.size(); ++s) {
+    for (const std::uint32_t t : sheets.triangles[s]) {
+      for (HalfEdge edge = 3 * t; edge < 3 * t + 3; ++edge) {
+        if (twins[edge] == crowded_edge) {
+          crowds[std::minmax({tail(mesh, edge), head(mesh, edge)})].emplace_back(edge, s);
+        }
+      }
+    }
+  }
+  Hinges hinges;
+  for (const auto& [ends, crowd] : crowds) {
+    const Vec3 along = unit(mesh.points[ends.second] - mesh.points[ends.first]);
+    const Vec3 across = perpendicular(along);
+    std::map<std::size_t, int> balance;
+    std::vector<std::pair<double, HalfEdge>> round;
+    for (const auto& [edge, sheet] : crowd) {
+      balance[sheet] += (tail(mesh, edge) == ends.first) != sheets.reversed[edge / 3] ? 1 : -1;
+      const Vec3 out = centroid(mesh, mesh.triangles[edge / 3]) - mesh.points[ends.first];
+      round.emplace_back(std::atan2(dot(out, cross(along, across)), dot(out, across)), edge);
+    }
+    if (round.size() == 4 && std::ranges::any_of(balance, [](const auto& sum) { return sum.second != 0; })) {
+      std::ranges::sort(round);
+      for (std::size_t i = 0; i < 4; ++i) {
+        hinges[round[i].second] = round[(i + 1) % 4].second;
+      }
+    }
+  }
+  return hinges;
 }
 
 // Returns whether there were any.
@@ -107,7 +148,10 @@ std::vector<Mesh> split_into_sheets(Mesh mesh, std::vector<Vec3>& dropped) {
   if (drop_fins(mesh, twins, dropped)) {
     twins = find_twins(mesh);
   }
-  const Sheets sheets = find_sheets(mesh, twins);
+  Sheets sheets = find_sheets(mesh, twins);
+  if (const Hinges hinges = find_hinges(mesh, twins, sheets); !hinges.empty()) {
+    sheets = find_sheets(mesh, twins, hinges);
+  }
 
   std::vector<Mesh> result;
   std::vector<std::size_t> last_user(mesh.points.size(), 0);

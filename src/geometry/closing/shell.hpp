@@ -26,6 +26,7 @@ struct Shell {
   Mesh mesh;      // labelled by face
   Extent extent;  // before any gap was filled
   double volume = 0;
+  bool is_terraced = false;
   std::vector<Cap> caps;
   std::vector<Vec3> repairs;
   std::vector<std::string> warnings;

@@ -18,19 +18,19 @@
 namespace bruit::study {
 namespace {
 
-using Kind = Box::Obstacle::Kind;
+using ObstacleKind = Box::Obstacle::Kind;
 
 geometry::BoxRegion::Part load_obstacle(const Box::Obstacle& obstacle, const Case& setup, BoxParts& parts) {
-  if (obstacle.kind == Kind::surface) {
+  if (obstacle.kind == ObstacleKind::surface) {
     const LoadedShape loaded = load_shape({setup.geometry.unit, {obstacle.surface}, {}});
     parts.warnings.insert(parts.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
     return loaded.shape;
   }
-  if (obstacle.kind == Kind::cylinder) {
+  if (obstacle.kind == ObstacleKind::cylinder) {
     return std::make_shared<geometry::TubeShape>(std::vector<geometry::Tube>{
         {obstacle.name, {obstacle.from, obstacle.to}, {obstacle.radius, obstacle.radius}}});
   }
-  if (obstacle.kind != Kind::block) {
+  if (obstacle.kind != ObstacleKind::block) {
     return std::make_shared<geometry::Ball>(obstacle.from, obstacle.radius);
   }
   Bounds bounds;

@@ -13,6 +13,7 @@
 #include "study/box/box_passage.hpp"
 #include "study/box/box_sides.hpp"
 #include "study/planning.hpp"
+#include "study/results/verdict.hpp"
 
 namespace bruit::study {
 namespace {
@@ -175,7 +176,7 @@ BoxPlan plan_box(const Case& setup, const Worker& worker) {
   plan.developed = box.force_period > 0 ? 2 * result.start_time : 2 * result.start_time + 3 / settling_rate;
   plan.expected_mach = result.peak_speed / sound;
   plan.cells_across_narrowest = parts.smallest_feature / spacing;
-  if (plan.cells_across_narrowest < 9.95) {
+  if (plan.cells_across_narrowest < fewest_cells_across) {
     plan.warnings.push_back(
         fmt::format("the grid is coarse, with {:.1f} cells across the smallest feature; use a "
                     "grid.spacing of {:.2g} {} or less",

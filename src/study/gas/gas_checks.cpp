@@ -7,7 +7,7 @@
 #include "gas/boundary/rules.hpp"
 #include "gas/scheme/cell.hpp"
 #include "geometry/blocks/sides.hpp"
-#include "study/load_shape.hpp"
+#include "study/shape_words.hpp"
 
 namespace bruit::study {
 namespace {

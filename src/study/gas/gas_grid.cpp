@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "case/gas/read_airfoil.hpp"
 #include "case/toml_text.hpp"
 #include "core/error.hpp"
 #include "geometry/blocks/airfoil_grid.hpp"
 #include "geometry/blocks/simple_grids.hpp"
 #include "geometry/blocks/split_grid.hpp"
-#include "io/read_airfoil.hpp"
 #include "io/read_blocks.hpp"
 
 namespace bruit::study {
@@ -39,9 +39,18 @@ void check_size(const GasCase& setup, double nodes, const Worker& worker) {
       std::max({nodes / most_nodes, on_device / static_cast<double>(worker.device.free_bytes()),
                 on_host / static_cast<double>(compute::Device::cpu().free_bytes())}));
   if (excess > 1) {
-    throw ResourceError(fmt::format(
-        "{}: a grid of {:.3g} nodes is too large for the memory that is free; about {:.2g} would fit",
-        setup.where("grid.cells"), nodes, 0.8 * nodes / excess));
+    const double fitting = 0.8 * nodes / excess;
+    // A multiple of 16 leaves multigrid its levels.
+    const auto fewer = [&](int cells) {
+      return std::max(16, static_cast<int>(cells * std::sqrt(fitting / nodes)) / 16 * 16);
+    };
+    const bool is_mesh = setup.geometry.kind == Kind::mesh;
+    throw ResourceError(
+        fmt::format("{}: a grid of {:.3g} nodes is too large for the memory that is free; {} would fit",
+                    setup.where(is_mesh ? "geometry.mesh" : "grid.cells"), nodes,
+                    is_mesh ? fmt::format("about {:.2g}", fitting)
+                            : fmt::format("grid.cells = [{}, {}]", fewer(setup.geometry.cells[0]),
+                                          fewer(setup.geometry.cells[1]))));
   }
 }
 
@@ -110,6 +119,25 @@ bool overlaps(const PatchRequest& given, const PatchRequest& stored) {
   return given.block.value_or(0) == stored.block && given.side == stored.side && low < last && high > first;
 }
 
+// Keeps the ends of a stored boundary that a range leaves uncovered.
+void cut_out(const PatchRequest& given, std::vector<PatchRequest>& stored) {
+  std::vector<PatchRequest> kept;
+  for (const PatchRequest& old : stored) {
+    if (!overlaps(given, old)) {
+      kept.push_back(old);
+    } else if (given.side && given.range) {
+      const auto [low, high] = std::ranges::minmax(*given.range);
+      const auto [first, last] = std::ranges::minmax(*old.range);
+      for (const std::array<int, 2>& end : {std::array{first, low}, std::array{high, last}}) {
+        if (end[0] < end[1]) {
+          kept.emplace_back(old).range = end;
+        }
+      }
+    }
+  }
+  stored = std::move(kept);
+}
+
 // A table with the name of a stored boundary and no place changes that one. Any other replaces those that it
 // covers, and one that takes all that remains also takes those of its kind.
 std::vector<PatchRequest> requests_of(const GasCase& setup, std::vector<PatchRequest> stored) {
@@ -131,9 +159,9 @@ std::vector<PatchRequest> requests_of(const GasCase& setup, std::vector<PatchReq
                           boundary.range, origin_of(setup, boundary)});
     }
   }
-  std::erase_if(stored, [&](const PatchRequest& old) {
-    return std::ranges::any_of(requests, [&](const PatchRequest& given) { return overlaps(given, old); });
-  });
+  for (const PatchRequest& given : requests) {
+    cut_out(given, stored);
+  }
   requests.insert(requests.end(), stored.begin(), stored.end());
   return requests;
 }
@@ -160,7 +188,7 @@ BlockGrid whole_grid(GasCase& setup, const Worker& worker) {
           requests_of(setup, {}));
     });
   }
-  const geometry::Outline outline = shape.file.empty() ? geometry::Outline() : io::read_airfoil(shape.file);
+  const geometry::Outline outline = shape.file.empty() ? geometry::Outline() : read_airfoil(shape.file);
   Bounds drawn;
   for (const Vec3& point : outline) {
     drawn.add(point);

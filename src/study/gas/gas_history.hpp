@@ -8,6 +8,9 @@
 
 namespace bruit::study {
 
+// Of a steady flow, as GasHistory::force_change() measures it.
+inline constexpr double most_force_change = 1e-3;
+
 // What one look at a case finds.
 struct GasRecord {
   double residual = 0;

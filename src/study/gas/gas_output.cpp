@@ -14,10 +14,6 @@ double temperature_of(const Flow& flow, double gamma) {
   return gamma * flow.pressure / flow.density;
 }
 
-double mach_of(const Flow& flow, double gamma) {
-  return std::sqrt(dot(flow.velocity, flow.velocity) / temperature_of(flow, gamma));
-}
-
 // The circulation round a node's cells over their area.
 std::vector<double> vorticities(const gas::Topology& mesh, const std::vector<Flow>& flows) {
   std::vector<double> circulations(flows.size());
@@ -45,6 +41,10 @@ std::vector<double> vorticities(const gas::Topology& mesh, const std::vector<Flo
 }
 
 }  // namespace
+
+double mach_of(const Flow& flow, double gamma) {
+  return std::sqrt(dot(flow.velocity, flow.velocity) / temperature_of(flow, gamma));
+}
 
 std::vector<io::Column> history_table(const GasSimulation& simulation) {
   const GasPlan& plan = simulation.plan();
@@ -121,7 +121,7 @@ std::vector<io::Field> gas_fields(const GasSimulation& simulation) {
     return setup.fluid.gas_constant / (gamma - 1) *
            std::log(gamma * flow.pressure / std::pow(flow.density, gamma));
   });
-  fields.push_back({"vorticity_1_s", 1, vorticities(simulation.solver().mesh(), flows)});
+  fields.push_back({"vorticity_per_s", 1, vorticities(simulation.solver().mesh(), flows)});
   for (double& value : fields.back().values) {
     value /= scales.time();
   }

@@ -7,6 +7,9 @@
 
 namespace bruit::study {
 
+// Of a flow in the solver's units.
+double mach_of(const gas::Primitive<double>& flow, double gamma);
+
 std::vector<io::Column> history_table(const GasSimulation& simulation);
 std::vector<io::Column> surface_table(const GasSimulation& simulation, int patch);
 

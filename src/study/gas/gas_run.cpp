@@ -2,8 +2,10 @@
 #include <fmt/format.h>
 
 #include "case/text.hpp"
+#include "study/frame_schedule.hpp"
 #include "study/gas/gas_output.hpp"
 #include "study/gas/gas_summary.hpp"
+#include "study/report/gas_report.hpp"
 #include "study/resume.hpp"
 #include "study/run_folder.hpp"
 
@@ -13,16 +15,12 @@ namespace {
 std::string plan_text(const GasPlan& plan) {
   const GasCase& setup = plan.resolved;
   const std::size_t blocks = plan.problem.grid.blocks.size();
-  return fmt::format(
-      "Grid       {} nodes in {} block{}; the reference length is {:.4g} m\n{}Method     {}{}, {}, {} "
-      "grid{}, {}\n",
-      plan.nodes, blocks, blocks == 1 ? "" : "s", setup.reference.length,
-      setup.is_steady()
-          ? ""
-          : fmt::format("Time step  {:.4g} s; {} steps\n", plan.timing.step, plan.timing.steps.value()),
-      setup.geometry.axisymmetric ? "axisymmetric " : "", setup.is_viscous() ? "Navier-Stokes" : "Euler",
-      names(Stepping{})[static_cast<int>(setup.solver.stepping)], plan.problem.grids,
-      plan.problem.grids == 1 ? "" : "s", name(setup.solver.precision));
+  return fmt::format("Grid       {} nodes in {} block{}; the reference length is {:.4g} m\n{}Method     {}\n",
+                     plan.nodes, blocks, blocks == 1 ? "" : "s", setup.reference.length,
+                     setup.is_steady() ? ""
+                                       : fmt::format("Time step  {:.4g} s; {} steps\n", plan.timing.step,
+                                                     plan.timing.steps.value()),
+                     method_text(plan));
 }
 
 // Each of these changes if any node or boundary does.
@@ -46,24 +44,23 @@ std::vector<double> fingerprint_of(const geometry::BlockGrid& grid) {
 }
 
 GasPlan resumed_plan(GasCase setup, parallel::Archive& checkpoint, const Worker& worker) {
-  const CaseKeys before = noted_keys(checkpoint);
-  if (!before.contains("freestream.mach")) {
-    throw InputError(setup.where("model") +
-                     ": the checkpoint is of an incompressible case; run without --resume");
-  }
+  refuse_other_model(setup, checkpoint, true);
   if (!setup.is_steady() && checkpoint.numbers["time.step"] != std::vector{0.0}) {
     keep_time_step(setup, setup.time, checkpoint);
   }
   GasPlan plan = plan_gas(setup, worker);
-  refuse_changes(setup, deciding_keys(plan.resolved), before);
+  refuse_changes(setup, deciding_keys(plan.resolved), noted_keys(checkpoint));
+  return plan;
+}
+
+void check_same_grid(const GasCase& setup, const std::vector<double>& found, parallel::Archive& checkpoint) {
   // Another machine may round a generated grid differently.
-  if (!std::ranges::equal(fingerprint_of(plan.problem.grid), checkpoint.numbers["grid.fingerprint"],
+  if (!std::ranges::equal(found, checkpoint.numbers["grid.fingerprint"],
                           [](double a, double b) { return std::abs(a - b) < 1e-6; })) {
     throw InputError(setup.where("geometry") +
                      ": the grid or its boundaries have changed since the checkpoint; put back its file, or "
                      "run without --resume");
   }
-  return plan;
 }
 
 // One part of a run. Constructing it does every check, and leaves it ready to step.
@@ -78,6 +75,7 @@ class GasRun {
     note_keys(identity_, deciding_keys(plan_.resolved), setup.time, plan_.timing.step);
     identity_.numbers["grid.fingerprint"] = fingerprint_of(plan_.problem.grid);
     if (folder_.source()) {
+      check_same_grid(setup, identity_.numbers["grid.fingerprint"], folder_.source()->archive());
       keep(folder_.source()->archive());
       refuse_earlier_end(setup, plan_.timing, simulation_.steps());
       folder_.source()->restore(team_);
@@ -108,6 +106,9 @@ class GasRun {
     folder_.warn(summary.warnings, setup.warnings.size());
     if (setup.output.checkpoint_interval && summary.believable() && summary.status != Status::interrupted) {
       folder_.save(last, summary.status != Status::not_converged);
+    }
+    if (setup.output.report) {
+      folder_.write("report.html", gas_report(simulation_, summary, team_));
     }
     return {summary.status, summary_text(summary, plan_)};
   }
@@ -144,18 +145,11 @@ class GasRun {
 
   double solve() {
     const Case::Output& output = plan_.resolved.output;
-    const auto frame_step = [&](int frame) {
-      return output.interval ? std::llround(frame * *output.interval / plan_.timing.step)
-                             : std::numeric_limits<long long>::max();
-    };
     const std::int64_t first = simulation_.steps();
-    int frames = 0;
-    while (first > 0 && frame_step(frames) <= first) {
-      ++frames;
-    }
+    FrameSchedule frames(output.interval, plan_.timing.step, first);
     double seconds = 0;
     while (simulation_.courses()[0].end != Status::diverged) {
-      for (; frame_step(frames) <= simulation_.steps(); ++frames) {
+      if (frames.pass(simulation_.steps())) {
         write_frame();
       }
       if (simulation_.is_over() ||
@@ -166,7 +160,7 @@ class GasRun {
       folder_.show_progress(simulation_.steps() - first, std::max<std::int64_t>(expected_steps() - first, 1),
                             !plan_.timing.steps);
       const compute::Stopwatch watch;
-      simulation_.advance(frame_step(frames));
+      simulation_.advance(frames.next());
       seconds += team_.largest(watch.seconds());
     }
     return seconds;

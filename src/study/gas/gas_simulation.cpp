@@ -106,7 +106,8 @@ std::optional<Status> GasSimulation::judge(const Course& course) const {
   const double peak = course.history.peak_residual(course.now);
   const bool is_exact = (plan_.problem.single_precision ? peak : course.now.residual) < round_off(plan_);
   const bool has_fallen = course.now.residual <= plan_.resolved.solver.tolerance * peak;
-  if (steps_ > 0 && (is_exact || (has_fallen && course.history.force_change(course.now) < 1e-3))) {
+  if (steps_ > 0 &&
+      (is_exact || (has_fallen && course.history.force_change(course.now) < most_force_change))) {
     return Status::converged;
   }
   const bool gives_up =

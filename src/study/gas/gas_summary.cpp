@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "case/text.hpp"
-#include "study/load_shape.hpp"
+#include "study/shape_words.hpp"
 
 namespace bruit::study {
 namespace {
@@ -121,7 +121,7 @@ void give_verdict(GasSummary& summary, const GasSimulation& simulation, const Ga
   const bool is_steady = plan.resolved.is_steady();
   if (summary.status == Status::not_converged ||
       (is_steady && summary.status == Status::finished &&
-       (summary.residual > 100 * plan.resolved.solver.tolerance || summary.last_change > 1e-3))) {
+       (!summary.has_low_residual(plan) || summary.last_change > most_force_change))) {
     summary.warnings.push_back(
         fmt::format("the flow is not steady: the residual fell to {:.2g} of its peak, and the force last "
                     "changed by {:.2g}%; {}",
@@ -131,7 +131,8 @@ void give_verdict(GasSummary& summary, const GasSimulation& simulation, const Ga
                         ? R"(single precision may have run out, so try solver.precision = "f64")"
                         : "it may have no steady state, so try time.duration, or raise solver.limit"));
   }
-  if (const double imbalance = std::abs(summary.mass_imbalance.value_or(0)); is_steady && imbalance > 0.01) {
+  if (const double imbalance = std::abs(summary.mass_imbalance.value_or(0));
+      is_steady && imbalance > most_gas_imbalance) {
     summary.warnings.push_back(
         fmt::format("outflow and inflow differ by {:.1f}%; the grid may be too coarse, or a shock may stand "
                     "against a supersonic inlet",

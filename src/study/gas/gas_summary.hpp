@@ -5,6 +5,9 @@
 
 namespace bruit::study {
 
+// Past this, a steady run warns.
+inline constexpr double most_gas_imbalance = 0.01;
+
 struct GasSummary {
   struct Force {
     std::string name;
@@ -43,12 +46,20 @@ struct GasSummary {
   std::size_t device_bytes = 0;
 
   bool believable() const { return status != Status::diverged && status != Status::implausible; }
+  // For a run whose length is fixed, and so need not meet the tolerance itself.
+  bool has_low_residual(const GasPlan& plan) const {
+    return residual <= 100 * plan.resolved.solver.tolerance;
+  }
   double speed() const { return point_iterations > 0 ? point_iterations / solve_seconds : 0; }
 };
 
 // All but the device and the times. A course that has not ended counts as interrupted.
 GasSummary summarise(const GasSimulation& simulation, int course = 0);
 
+// Such as "300 cycles".
+std::string length_text(const GasSummary& summary, const GasPlan& plan);
+// Such as "Euler, steady, 4 grids, f64".
+std::string method_text(const GasPlan& plan);
 std::string summary_json(const GasSummary& summary, const GasPlan& plan);
 std::string summary_text(const GasSummary& summary, const GasPlan& plan);
 

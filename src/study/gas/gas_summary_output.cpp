@@ -64,33 +64,49 @@ std::string forces_text(const GasSummary& summary, const GasPlan& plan) {
 
 }  // namespace
 
+std::string length_text(const GasSummary& summary, const GasPlan& plan) {
+  return plan.resolved.is_steady()
+             ? fmt::format("{} cycles", summary.steps)
+             : fmt::format("{:.4g} s of flow", plan.timing.step * static_cast<double>(summary.steps));
+}
+
+std::string method_text(const GasPlan& plan) {
+  const GasCase& setup = plan.resolved;
+  return fmt::format("{}{}, {}, {} grid{}, {}", setup.geometry.axisymmetric ? "axisymmetric " : "",
+                     setup.is_viscous() ? "Navier-Stokes" : "Euler", lbm::name(setup.solver.stepping),
+                     plan.problem.grids, plan.problem.grids == 1 ? "" : "s", name(setup.solver.precision));
+}
+
 std::string summary_json(const GasSummary& summary, const GasPlan& plan) {
   const GasCase& setup = plan.resolved;
   Json json = {{"format", 1},
+               {"version", BRUIT_VERSION},
                {"model", setup.is_viscous() ? "compressible-viscous" : "compressible-euler"},
-               {"status", names(summary.status)[static_cast<int>(summary.status)]},
+               {"status", lbm::name(summary.status)},
                {"warnings", summary.warnings}};
   if (summary.failure) {
     json["failure"] = {{"what", "the flow diverged"},
                        {"place_m", json_of(*summary.failure)},
                        {"time_s", plan.timing.step * static_cast<double>(summary.steps)}};
   }
-  json["grid"] = {{"fluid_nodes", plan.nodes},
-                  {"blocks", plan.problem.grid.blocks.size()},
-                  {"time_step_s", setup.is_steady() ? Json() : Json(plan.timing.step)},
-                  {"steps", summary.steps},
-                  {"cycles", summary.cycles}};
-  json["solver"] = {{"stepping", names(Stepping{})[static_cast<int>(setup.solver.stepping)]},
+  json["grid"] = {
+      {"fluid_nodes", plan.nodes}, {"blocks", plan.problem.grid.blocks.size()},
+      {"spacing_m", nullptr},      {"time_step_s", setup.is_steady() ? Json() : Json(plan.timing.step)},
+      {"steps", summary.steps},    {"cycles", summary.cycles}};
+  json["solver"] = {{"stepping", lbm::name(setup.solver.stepping)},
                     {"multigrid", plan.problem.grids},
                     {"precision", name(setup.solver.precision)}};
   json["window"] = {{"from_s", summary.window.from}, {"to_s", summary.window.to}};
   json["mass_imbalance"] = json_of(summary.mass_imbalance);
-  json["checks"] = {
-      {"peak_mach", summary.peak_mach}, {"residual", summary.residual}, {"last_change", summary.last_change}};
+  json["checks"] = {{"peak_mach", summary.peak_mach},
+                    {"cells_across_narrowest", nullptr},
+                    {"residual", summary.residual},
+                    {"last_change", summary.last_change}};
   json["openings"] = Json::object();
   for (const GasSummary::Opening& opening : summary.openings) {
     json["openings"][opening.name] = {{"outflow_kg_s", opening.outflow}};
   }
+  json["pressure_drops"] = Json::object();
   json["forces"] = forces_json(summary, plan);
   json["performance"] = {{"device", summary.device},
                          {"setup_s", summary.setup_seconds},
@@ -103,11 +119,7 @@ std::string summary_json(const GasSummary& summary, const GasPlan& plan) {
 }
 
 std::string summary_text(const GasSummary& summary, const GasPlan& plan) {
-  const std::string length =
-      plan.resolved.is_steady()
-          ? fmt::format("{} cycles", summary.steps)
-          : fmt::format("{:.4g} s of flow", plan.timing.step * static_cast<double>(summary.steps));
-  std::string text = headline(summary.status, "Steady", length) + '\n';
+  std::string text = headline(summary.status, "Steady", length_text(summary, plan)) + '\n';
   if (!summary.believable() || summary.status == Status::interrupted) {
     return text;
   }

@@ -12,6 +12,7 @@
 #include "study/gas/gas_checks.hpp"
 #include "study/gas/gas_grid.hpp"
 #include "study/progress.hpp"
+#include "study/results/output_folder.hpp"
 
 namespace bruit::study {
 namespace {
@@ -73,19 +74,19 @@ std::vector<Attitude> attitudes_of(const GasCase& setup, const PolarOptions& opt
 }
 
 std::vector<io::Column> polar_table(const std::vector<PolarPoint>& points, double degree) {
-  constexpr double none = std::numeric_limits<double>::quiet_NaN();
+  constexpr double missing = std::numeric_limits<double>::quiet_NaN();
   std::vector<io::Column> table;
   for (const auto& [attitude, summary] : points) {
     const std::optional<GasCoefficients> found =
         summary.believable() ? summary.forces.back().coefficients : std::nullopt;
     io::add_row(table, {{"mach", attitude.mach},
                         {"alpha_deg", number_in(attitude.alpha, degree)},
-                        {"cl", found ? found->lift : none},
-                        {"cd", found ? found->drag : none},
-                        {"cm", found ? found->moment : none},
-                        {"cd_friction", found ? found->friction_drag : none},
+                        {"cl", found ? found->lift : missing},
+                        {"cd", found ? found->drag : missing},
+                        {"cm", found ? found->moment : missing},
+                        {"cd_friction", found ? found->friction_drag : missing},
                         {"converged", summary.status == Status::converged ? 1 : 0},
-                        {"residual", found ? summary.residual : none},
+                        {"residual", found ? summary.residual : missing},
                         {"cycles", static_cast<double>(summary.cycles)}});
   }
   return table;
@@ -94,7 +95,8 @@ std::vector<io::Column> polar_table(const std::vector<PolarPoint>& points, doubl
 }  // namespace
 
 std::vector<PolarPoint> solve_polar(const GasPlan& plan, const std::vector<Attitude>& attitudes,
-                                    const Worker& worker, const AfterBatch& after_batch) {
+                                    const Worker& worker, const GoesOn& after_batch,
+                                    const GoesOn& within_batch) {
   // Enough to fill a GPU. On a CPU, one case at a time stays in the cache.
   const double room = std::min(worker.device.is_gpu() ? 16e6 : 0,
                                worker.free_bytes() / 2 / gas_bytes_per_node(plan.resolved));
@@ -105,6 +107,9 @@ std::vector<PolarPoint> solve_polar(const GasPlan& plan, const std::vector<Attit
     const auto end = first + std::min(batch, attitudes.end() - first);
     GasSimulation simulation(plan, worker, {first, end});
     while (!simulation.is_over()) {
+      if (within_batch && !within_batch(points)) {
+        return points;
+      }
       simulation.advance();
     }
     for (int k = 0; first < end; ++first, ++k) {
@@ -117,7 +122,7 @@ std::vector<PolarPoint> solve_polar(const GasPlan& plan, const std::vector<Attit
   return points;
 }
 
-Outcome polar(const AnyCase& given, const PolarOptions& options, const Worker& worker, std::FILE* log) {
+PolarOutcome polar(const AnyCase& given, const PolarOptions& options, const Worker& worker, std::FILE* log) {
   if (const Case* other = std::get_if<Case>(&given)) {
     throw InputError(
         other->where("model") +
@@ -134,6 +139,7 @@ Outcome polar(const AnyCase& given, const PolarOptions& options, const Worker& w
     throw InputError(fmt::format("--out {}: this is not a .csv file that can be written; name another",
                                  options.file.string()));
   }
+  refuse_to_replace_input(setup.geometry.file, file);
   const double degree = unit_in_si("deg", dimension::angle);
   const std::vector<Attitude> attitudes = attitudes_of(setup, options, degree);
   GasCase first = setup;
@@ -152,14 +158,19 @@ Outcome polar(const AnyCase& given, const PolarOptions& options, const Worker& w
   const compute::Stopwatch watch;
   ProgressBar bar(log);
   // The file is written as it grows, so that a polar that is stopped keeps its finished points.
-  const std::vector<PolarPoint> points =
-      solve_polar(plan, attitudes, worker, [&](const std::vector<PolarPoint>& so_far) {
-        if (worker.team.leads()) {
-          io::write_text(file, io::csv_text(polar_table(so_far, degree)));
-          bar.show(std::ssize(so_far), std::ssize(attitudes), false);
-        }
-        return !setup.time.wall_limit || worker.team.largest(watch.seconds()) < *setup.time.wall_limit;
-      });
+  const auto after_batch = [&](const std::vector<PolarPoint>& so_far) {
+    if (worker.team.leads()) {
+      io::write_text(file, io::csv_text(polar_table(so_far, degree)));
+      bar.show(std::ssize(so_far), std::ssize(attitudes), false);
+    }
+    return !setup.time.wall_limit || worker.team.largest(watch.seconds()) < *setup.time.wall_limit;
+  };
+  const auto within_batch = [&](const std::vector<PolarPoint>& so_far) {
+    return !options.progress ||
+           !worker.team.any(worker.team.leads() &&
+                            !options.progress(std::ssize(so_far), std::ssize(attitudes)));
+  };
+  const std::vector<PolarPoint> points = solve_polar(plan, attitudes, worker, after_batch, within_batch);
   bar.clear();
   const double seconds = watch.seconds();
   const std::vector<io::Column> table = polar_table(points, degree);
@@ -171,16 +182,14 @@ Outcome polar(const AnyCase& given, const PolarOptions& options, const Worker& w
     outcome.status = std::max(outcome.status, summary.status);
     outcome.text +=
         fmt::format("{:6.4g}  {:7.4g}  {:9.5f}  {:9.6f}  {:9.5f}{}\n", at(0), at(1), at(2), at(3), at(4),
-                    summary.status > Status::finished
-                        ? fmt::format("  {}", names(Status{})[static_cast<int>(summary.status)])
-                        : "");
+                    summary.status > Status::finished ? fmt::format("  {}", lbm::name(summary.status)) : "");
     for (std::size_t warning = plan.resolved.warnings.size(); warning < summary.warnings.size(); ++warning) {
       warn(fmt::format("Mach {:.4g} at {:.4g} deg: {}", at(0), at(1), summary.warnings[warning]));
     }
   }
   outcome.text += fmt::format("\nSolved in {:.3g} s on {}\n", seconds,
                               device_text(worker.device.name(), worker.team.parts()));
-  return outcome;
+  return {outcome, table};
 }
 
 }  // namespace bruit::study

@@ -15,6 +15,18 @@ std::vector<std::size_t> inlets_first(const std::vector<NamedOpening>& openings)
 
 }  // namespace
 
+Summary::Drop drop_between(const std::string& name, const blood::Series& from, const blood::Series& to,
+                           const blood::Window& window) {
+  const blood::Statistics before = from.over(window);
+  const blood::Statistics after = to.over(window);
+  const blood::Statistics difference = (from - to).over(window);
+  Summary::Drop drop = {name, difference.mean, difference.max, before.max - after.max};
+  if (before.mean > least_ffr_pressures[0] && after.mean > least_ffr_pressures[1]) {
+    drop.ffr = after.mean / before.mean;
+  }
+  return drop;
+}
+
 double add_openings(Summary& summary, const std::vector<NamedOpening>& openings,
                     const blood::History& history) {
   double inflow = 0;
@@ -28,10 +40,8 @@ double add_openings(Summary& summary, const std::vector<NamedOpening>& openings,
     (openings[k].is_inlet ? inflow : outflow) += flow.mean;
     swing = std::max({swing, flow.max, -flow.min});
     if (!openings[k].is_inlet) {
-      const blood::Series& inlet = history.pressures[main_inlet.value()];
-      const blood::Statistics drop = (inlet - history.pressures[k]).over(summary.window);
-      summary.drops.push_back(
-          {openings[k].name, drop.mean, drop.max, inlet.over(summary.window).max - pressure.max});
+      summary.drops.push_back(drop_between(openings[k].name, history.pressures[main_inlet.value()],
+                                           history.pressures[k], summary.window));
     } else if (!main_inlet || flow.mean > history.flows[*main_inlet].over(summary.window).mean) {
       main_inlet = k;
       summary.main_inlet = openings[k].name;

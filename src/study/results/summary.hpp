@@ -12,11 +12,18 @@
 
 namespace bruit::study {
 
+inline constexpr double mmhg = 133.322387415;  // in Pa
+
 enum class Status { converged, finished, not_converged, diverged, implausible, interrupted };
 
 constexpr auto names(Status) {
   return std::to_array<std::string_view>(
       {"converged", "finished", "not_converged", "diverged", "implausible", "interrupted"});
+}
+
+// Whether a run ended with numbers that may be quoted.
+constexpr bool has_answer(Status status) {
+  return status <= Status::not_converged;
 }
 
 struct Summary {
@@ -31,6 +38,30 @@ struct Summary {
     double mean = 0;
     double peak = 0;
     double peak_to_peak = 0;
+    std::string from = {};  // these two only for the case's own [drops.NAME]
+    std::string to = {};
+    std::optional<double> ffr = std::nullopt;  // only at physiological pressures
+  };
+  struct Section {
+    std::string name;
+    Vec3 centre;
+    double area = 0;
+    blood::Statistics flow;
+    blood::Statistics pressure;
+  };
+  // On the way to an outlet.
+  struct Narrowest {
+    std::string outlet;
+    Vec3 centre;
+    double area = 0;
+    double distance = 0;
+  };
+  // Weighted by area.
+  struct Wall {
+    double area = 0;
+    double mean_tawss = 0;
+    double p99_tawss = 0;
+    double mean_osi = 0;
   };
 
   struct Force {
@@ -61,12 +92,17 @@ struct Summary {
   std::optional<double> wall_leak;
   double peak_mach = 0;
   double cells_across_narrowest = 0;
+  std::optional<double> layer_cells;  // the boundary layer is thinner where a quarter of the shear acts
   std::optional<double> last_change;
 
   std::vector<Opening> openings;
   std::string main_inlet;
   std::vector<Drop> drops;
   std::vector<Force> forces;
+  std::vector<Section> sections;
+  std::vector<Drop> named_drops;
+  std::vector<Narrowest> narrowest;
+  std::optional<Wall> wall;
 
   std::string device;
   int parts = 1;
@@ -87,6 +123,14 @@ std::string summary_json(const Summary& summary);
 // For the terminal, in the units that people speak in.
 std::string summary_text(const Summary& summary);
 
+// A flow that only sloshes to and fro has none.
+constexpr bool has_shares(double mean_flow, double peak_flow) {
+  return mean_flow > 0.01 * peak_flow;
+}
+// Zero for a flow without shares.
+double net_inflow(const Summary& summary);
+// Such as "3 cycles".
+std::string length_text(const Summary& summary);
 // Such as "Steady after 2 s of flow.", where `settled` is "Steady".
 std::string headline(Status status, std::string_view settled, const std::string& length);
 std::string verdict_line(std::size_t warnings);

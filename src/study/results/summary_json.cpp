@@ -8,12 +8,42 @@ Json statistics(const blood::Statistics& values) {
   return {{"mean", values.mean}, {"min", values.min}, {"max", values.max}};
 }
 
+Json drop_json(const Summary::Drop& drop) {
+  return {{"mean_pa", drop.mean},
+          {"peak_pa", drop.peak},
+          {"peak_to_peak_pa", drop.peak_to_peak},
+          {"ffr", json_of(drop.ffr)}};
+}
+
+void add_findings(Json& json, const Summary& summary) {
+  for (const Summary::Section& section : summary.sections) {
+    json["sections"][section.name] = {{"centre_m", json_of(section.centre)},
+                                      {"area_m2", section.area},
+                                      {"flow_m3_s", statistics(section.flow)},
+                                      {"pressure_pa", statistics(section.pressure)}};
+  }
+  for (const Summary::Drop& drop : summary.named_drops) {
+    json["drops"][drop.name] = {{"from", drop.from}, {"to", drop.to}};
+    json["drops"][drop.name].update(drop_json(drop));
+  }
+  for (const Summary::Narrowest& place : summary.narrowest) {
+    json["narrowest"][place.outlet] = {
+        {"centre_m", json_of(place.centre)}, {"area_m2", place.area}, {"distance_m", place.distance}};
+  }
+  if (summary.wall) {
+    json["wall"] = {{"area_m2", summary.wall->area},
+                    {"tawss_pa", {{"mean", summary.wall->mean_tawss}, {"p99", summary.wall->p99_tawss}}},
+                    {"osi", {{"mean", summary.wall->mean_osi}}}};
+  }
+}
+
 }  // namespace
 
 std::string summary_json(const Summary& summary) {
   Json json = {{"format", 1},
+               {"version", BRUIT_VERSION},
                {"model", "incompressible"},
-               {"status", names(summary.status)[static_cast<int>(summary.status)]},
+               {"status", lbm::name(summary.status)},
                {"warnings", summary.warnings}};
   if (summary.failure) {
     json["failure"] = {{"what", summary.failure->what},
@@ -33,6 +63,7 @@ std::string summary_json(const Summary& summary) {
   json["mass_imbalance"] = json_of(summary.mass_imbalance);
   json["checks"] = {{"peak_mach", summary.peak_mach},
                     {"cells_across_narrowest", summary.cells_across_narrowest},
+                    {"boundary_layer_cells", json_of(summary.layer_cells)},
                     {"last_change", json_of(summary.last_change)},
                     {"wall_leak", json_of(summary.wall_leak)}};
   json["openings"] = Json::object();
@@ -42,9 +73,10 @@ std::string summary_json(const Summary& summary) {
   }
   json["pressure_drops"] = Json::object();
   for (const Summary::Drop& drop : summary.drops) {
-    json["pressure_drops"][drop.name] = {
-        {"mean_pa", drop.mean}, {"peak_pa", drop.peak}, {"peak_to_peak_pa", drop.peak_to_peak}};
+    json["pressure_drops"][drop.name] = drop_json(drop);
   }
+  add_findings(json, summary);
+  json["forces"] = Json::object();
   for (const Summary::Force& force : summary.forces) {
     Json& entry = json["forces"][force.name] = {{"force_n", json_of(force.force)}};
     if (force.coefficients) {

@@ -9,8 +9,6 @@
 namespace bruit::study {
 namespace {
 
-constexpr double mmhg = 133.322387415;
-
 // Four digits, in plain notation for all the sizes that vessels have.
 std::string number(double value) {
   return fmt::format("{:.4g}", value + 0.0);
@@ -28,28 +26,19 @@ std::size_t name_width(const Summary& summary) {
   for (const Summary::Force& force : summary.forces) {
     width = std::max(width, force.name.size());
   }
+  for (const Summary::Drop& drop : summary.named_drops) {
+    width = std::max(width, drop.name.size());
+  }
   return width;
 }
 
-std::string length_text(const Summary& summary) {
-  const double time = static_cast<double>(summary.steps) * summary.step;
-  return summary.period > 0 ? fmt::format("{:.4g} cycles", time / summary.period)
-                            : fmt::format("{:.4g} s of flow", time);
-}
-
 std::string openings_table(const Summary& summary) {
-  double inflow = 0;
-  double swing = 0;
-  for (const Summary::Opening& opening : summary.openings) {
-    inflow += opening.is_inlet ? opening.flow.mean : 0;
-    swing = std::max(swing, opening.flow.max);
-  }
+  const double inflow = net_inflow(summary);
   const bool varies = summary.window.to > summary.window.from;
   std::string text = fmt::format("\n{:{}}  {:>11}  {:>7}  {:>15}{}\n", "opening", name_width(summary),
                                  "flow, mL/s", "share", "pressure, mmHg", varies ? "    max / min" : "");
   for (const Summary::Opening& opening : summary.openings) {
-    const std::string share =
-        inflow > 0.01 * swing ? fmt::format("{:.1f}%", 100 * opening.flow.mean / inflow) : "";
+    const std::string share = inflow > 0 ? fmt::format("{:.1f}%", 100 * opening.flow.mean / inflow) : "";
     text += fmt::format("{:{}}  {:>11}  {:>7}  {:>15}", opening.name, name_width(summary),
                         number(opening.flow.mean * 1e6), opening.is_inlet ? "in" : share,
                         number(opening.pressure.mean / mmhg));
@@ -60,20 +49,28 @@ std::string openings_table(const Summary& summary) {
   return text;
 }
 
-std::string drops_table(const Summary& summary) {
+std::string drops_table(const Summary& summary, const std::vector<Summary::Drop>& drops,
+                        const std::string& title) {
   const bool varies = summary.window.to > summary.window.from;
-  std::string text = fmt::format("\nPressure drop from {}, mmHg\n", summary.main_inlet);
+  std::string text = fmt::format("\n{}, mmHg\n", title);
   if (varies) {
-    text += fmt::format("{:{}}  {:>11}  {:>9}  {:>13}\n", "to", name_width(summary), "mean", "peak",
-                        "peak to peak");
+    text += fmt::format("{:{}}  {:>11}  {:>9}  {:>13}\n", drops[0].from.empty() ? "to" : "",
+                        name_width(summary), "mean", "peak", "peak to peak");
   }
-  for (const Summary::Drop& drop : summary.drops) {
+  for (const Summary::Drop& drop : drops) {
     text += fmt::format("{:{}}  {:>11}", drop.name, name_width(summary), number(drop.mean / mmhg));
     text += varies
-                ? fmt::format("  {:>9}  {:>13}\n", number(drop.peak / mmhg), number(drop.peak_to_peak / mmhg))
-                : fmt::format("  ({} Pa)\n", number(drop.mean));
+                ? fmt::format("  {:>9}  {:>13}", number(drop.peak / mmhg), number(drop.peak_to_peak / mmhg))
+                : fmt::format("  ({} Pa)", number(drop.mean));
+    text += drop.ffr && !drop.from.empty() ? fmt::format("  FFR {:.3f}\n", *drop.ffr) : "\n";
   }
   return text;
+}
+
+std::string wall_line(const Summary& summary, const Summary::Wall& wall) {
+  return fmt::format("\nWall shear {}{} Pa on average, and under {} Pa on 99% of the wall{}\n",
+                     summary.period > 0 ? "(TAWSS) " : "", number(wall.mean_tawss), number(wall.p99_tawss),
+                     summary.period > 0 ? fmt::format("; mean OSI {:.3f}", wall.mean_osi) : "");
 }
 
 std::string forces_table(const Summary& summary) {
@@ -101,11 +98,30 @@ std::string verdict(const Summary& summary) {
   }
   row("peak Mach number", fmt::format("{:.3f}", summary.peak_mach));
   row("cells across the narrowest", fmt::format("{:.1f}", summary.cells_across_narrowest));
+  if (summary.layer_cells) {
+    row("cells in the boundary layer", fmt::format("{:.1f}", *summary.layer_cells));
+  }
   row(summary.period > 0 ? "change between cycles" : "change at the end", percent(summary.last_change));
   return text;
 }
 
 }  // namespace
+
+double net_inflow(const Summary& summary) {
+  double inflow = 0;
+  double swing = 0;
+  for (const Summary::Opening& opening : summary.openings) {
+    inflow += opening.is_inlet ? opening.flow.mean : 0;
+    swing = std::max(swing, opening.flow.max);
+  }
+  return has_shares(inflow, swing) ? inflow : 0;
+}
+
+std::string length_text(const Summary& summary) {
+  const double time = static_cast<double>(summary.steps) * summary.step;
+  return summary.period > 0 ? fmt::format("{:.4g} cycles", time / summary.period)
+                            : fmt::format("{:.4g} s of flow", time);
+}
 
 std::string headline(Status status, std::string_view settled, const std::string& length) {
   switch (status) {
@@ -150,8 +166,12 @@ std::string summary_text(const Summary& summary) {
     return text;
   }
   if (!summary.openings.empty()) {
-    text += openings_table(summary) + drops_table(summary);
+    text += openings_table(summary) +
+            drops_table(summary, summary.drops, "Pressure drop from " + summary.main_inlet);
   }
+  text +=
+      summary.named_drops.empty() ? "" : drops_table(summary, summary.named_drops, "The case's own drops");
+  text += summary.wall ? wall_line(summary, *summary.wall) : "";
   text += summary.forces.empty() ? "" : forces_table(summary);
   return text + verdict(summary) +
          fmt::format("\n{} nodes, {} steps in {:.3g} s ({:.0f} MFLUPS) on {}\n", summary.fluid_nodes,

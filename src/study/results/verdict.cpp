@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "study/load_shape.hpp"
+#include "study/shape_words.hpp"
 
 namespace bruit::study {
 namespace {
@@ -20,13 +20,13 @@ void report_failure(Summary& summary, const lbm::Failure& failure, const Plan& p
 }
 
 void check_limits(Summary& summary, bool has_started) {
-  if (summary.peak_mach > 0.3) {
+  if (summary.peak_mach > most_mach) {
     summary.warnings.push_back(
         fmt::format("the flow reached Mach {:.2f} on the lattice, where it is no longer "
                     "incompressible; use a time.step of {:.2g} us",
                     summary.peak_mach, summary.step * 1e6 * 0.2 / summary.peak_mach));
   }
-  if (const double imbalance = std::abs(summary.mass_imbalance.value_or(0)); imbalance > 0.02) {
+  if (const double imbalance = std::abs(summary.mass_imbalance.value_or(0)); imbalance > most_imbalance) {
     summary.warnings.push_back(
         fmt::format("outflow and inflow differ by {:.1f}%; use a smaller grid.spacing, or run "
                     "for longer",
@@ -35,7 +35,7 @@ void check_limits(Summary& summary, bool has_started) {
       summary.status = Status::implausible;
     }
   }
-  if (const double leak = std::abs(summary.wall_leak.value_or(0)); leak > 0.02) {
+  if (const double leak = std::abs(summary.wall_leak.value_or(0)); leak > most_imbalance) {
     summary.warnings.push_back(
         fmt::format("{:.1f}% of the flow leaks through the walls; use a smaller grid.spacing", 100 * leak));
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "study/gas/gas_output.hpp"
 #include "study/validate/gas_flows.hpp"
 
 namespace bruit::study {
@@ -11,10 +12,6 @@ namespace {
 
 double pressure_ratio(const gas::Primitive<double>& flow) {
   return 1.4 * flow.pressure;
-}
-
-double mach_of(const gas::Primitive<double>& flow) {
-  return std::sqrt(dot(flow.velocity, flow.velocity) * flow.density / pressure_ratio(flow));
 }
 
 // Over the middle half of a diamond's face.
@@ -75,7 +72,8 @@ void validate_nozzle(Validator& validator) {
   const geometry::Block& block = nozzle.plan.problem.grid.blocks[0];
   blood::Series throat;
   for (int j = 0; j < block.nj; ++j) {
-    throat.add(block.at(block.ni / 2, j).y, mach_of(nozzle.at(block.ni / 2, j)));
+    throat.add(block.at(block.ni / 2, j).y,
+               mach_of(nozzle.at(block.ni / 2, j), nozzle.plan.resolved.fluid.gamma));
   }
   validator.relative("mean Mach number at the throat", throat.over({0.2, 1}).mean, 0.3887, 0.005);
   validator.report("mass imbalance", nozzle.summary.mass_imbalance.value());

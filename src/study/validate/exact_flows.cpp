@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "geometry/box_region.hpp"
+#include "study/validate/bessel.hpp"
 #include "study/validate/validator.hpp"
 
 namespace bruit::study {
@@ -71,16 +72,6 @@ double channel_error(const Solved& channel, double peak) {
     largest = std::max(largest, std::abs(profile.at(y) / peak - 4 * y * (1 - y)));
   }
   return largest;
-}
-
-Complex bessel_j0(Complex z) {
-  Complex term = 1;
-  Complex sum = 1;
-  for (int k = 1; k < 60; ++k) {
-    term *= -z * z / (4.0 * k * k);
-    sum += term;
-  }
-  return sum;
 }
 
 // Compares a pipe along x with exact(distance from the axis), and gives both along a radius.
@@ -153,7 +144,7 @@ void validate_womersley(Validator& validator) {
     compare_pipe(
         pipe,
         [&](double radius) {
-          return (core * (1.0 - bessel_j0(wave_number * radius) / bessel_j0(wave_number))).real();
+          return (core * (1.0 - bessel_j(0, wave_number * radius) / bessel_j(0, wave_number))).real();
         },
         error, validator, "Womersley flow: u against r, m/s and m", fmt::format("{} degrees", 45 * phase));
     pipe.simulation->advance(eighth);

@@ -95,6 +95,8 @@ void validate_pipe(Validator& validator);
 void validate_channel(Validator& validator);
 void validate_womersley(Validator& validator);
 void validate_carreau(Validator& validator);
+// wall_shear.cpp
+void validate_wall_shear(Validator& validator);
 // published_flows.cpp
 void validate_cavity(Validator& validator);
 void validate_cavity_3d(Validator& validator);

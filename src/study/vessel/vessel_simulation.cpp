@@ -3,12 +3,19 @@
 #include <algorithm>
 
 #include "blood/choices.hpp"
+#include "study/results/findings.hpp"
 
 namespace bruit::study {
 
 void VesselSimulation::start(const compute::Device& device) {
   flow_ = std::make_unique<blood::VesselFlow>(planned_.vessel, planned_.forecast, planned_.grid,
                                               plan().method, plan().timing.step, device, plan().team);
+  examiner_ = std::make_unique<blood::Examiner>(*flow_, planned_.vessel, planned_.grid, planned_.examination);
+}
+
+void VesselSimulation::keep(parallel::Archive& archive) {
+  flow_->keep(archive);
+  examiner_->keep(archive);
 }
 
 std::vector<NamedOpening> VesselSimulation::names() const {
@@ -71,7 +78,19 @@ Summary VesselSimulation::finish() {
   if (summary.window.from < flow_->start_time()) {
     summary.warnings.emplace_back("the results include the start from rest; run for longer");
   }
+  findings_ = examiner_->finish(summary.window);
+  std::map<std::string, blood::Series> pressures;
+  for (int k = 0; k < planned_.vessel.opening_count(); ++k) {
+    pressures[planned_.vessel.name(k)] = history.pressures[k];
+  }
+  add_findings(summary, plan().resolved, *findings_, pressures);
   return summary;
+}
+
+std::vector<CsvFile> VesselSimulation::tables() const {
+  std::vector<CsvFile> files = findings_ ? findings_tables(*findings_) : std::vector<CsvFile>();
+  files.insert(files.begin(), openings_table(names(), flow_->history()));
+  return files;
 }
 
 }  // namespace bruit::study

@@ -20,15 +20,18 @@ class VesselSimulation : public Simulation {
   }
 
   void start(const compute::Device& device) override;
-  void advance(std::int64_t steps) override { flow_->advance(steps); }
+  void advance(std::int64_t steps) override { examiner_->advance(steps); }
   const lbm::Solver& solver() const override { return flow_->solver(); }
   double gauge() const override { return flow_->gauge(); }
   bool failed() const override { return flow_->failure().has_value(); }
   Convergence convergence() const override;
-  void keep(parallel::Archive& archive) override { flow_->keep(archive); }
+  void keep(parallel::Archive& archive) override;
   Summary finish() override;
-  std::vector<CsvFile> tables() const override { return {openings_table(names(), flow_->history())}; }
+  std::vector<CsvFile> tables() const override;
+  const blood::Findings* findings() const override { return findings_ ? &*findings_ : nullptr; }
+  std::size_t device_bytes() const override { return solver().device_bytes() + examiner_->device_bytes(); }
 
+  const blood::Vessel& vessel() const { return planned_.vessel; }
   blood::VesselFlow& flow() { return *flow_; }
 
  private:
@@ -36,6 +39,8 @@ class VesselSimulation : public Simulation {
 
   VesselPlan planned_;
   std::unique_ptr<blood::VesselFlow> flow_;
+  std::unique_ptr<blood::Examiner> examiner_;
+  std::optional<blood::Findings> findings_;
 };
 
 }  // namespace bruit::study

@@ -1,0 +1,230 @@
+#include "case/delimited.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "case/text.hpp"
+#include "core/error.hpp"
+
+namespace bruit {
+namespace {
+
+constexpr int max_table_megabytes = 10;
+constexpr int max_lines = 1'000'000;
+constexpr auto npos = std::string_view::npos;
+
+// A line, or several where a quoted cell holds a line break.
+struct Record {
+  int line = 0;
+  std::string_view text;
+  std::string bare;  // the same, with all between quotes and any comment's mark blotted out
+  bool comment = false;
+};
+
+bool is_one_of(char letter, std::string_view letters) {
+  return letters.find(letter) != npos;
+}
+
+bool is_digit_at(std::string_view text, std::size_t k) {
+  return k < text.size() && is_digit(text[k]);
+}
+
+// A spreadsheet's error is a bad cell, and "#,name" heads a column of row numbers.
+bool starts_comment(std::string_view text) {
+  constexpr std::array errors = {"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+  if (std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); })) {
+    return false;
+  }
+  const bool heading = text.size() > 2 && is_one_of(text[1], ",;") && !is_one_of(text[2], ",;\n");
+  return text.starts_with("//") || text.starts_with('%') || (text.starts_with('#') && !heading);
+}
+
+// Removes the first record from `rest`. A quote within a word, as in 5" pipe, is only a letter.
+Record take_record(std::string_view& rest, int line, const Delimited& table, bool trailing_comments) {
+  Record record{line, {}, {}, false};
+  bool quoted = false;
+  bool blank_so_far = true;
+  std::size_t end = 0;
+  for (; end < rest.size() && (quoted || rest[end] != '\n'); ++end) {
+    const char letter = rest[end];
+    const char before = end == 0 ? ' ' : rest[end - 1];
+    const bool may_comment = blank_so_far || (trailing_comments && !quoted && is_one_of(before, " \t") &&
+                                              letter != '%' && !is_digit_at(rest, end + 1));
+    if (may_comment && starts_comment(rest.substr(end))) {
+      const std::string_view remark = rest.substr(end, rest.find('\n', end) - end);
+      if (blank_so_far) {
+        record.comment = true;
+        record.bare.append(std::min(remark.find_first_not_of("#%/"), remark.size()), ' ');
+        record.bare += remark.substr(record.bare.size() - end);
+      }
+      end += remark.size();
+      break;
+    }
+    blank_so_far = blank_so_far && is_one_of(letter, " \t");
+    const bool toggles = letter == '"' && (quoted || is_one_of(before, " \t,;|") ||
+                                           (before == '"' && record.bare.back() == '\0'));
+    quoted = quoted != toggles;
+    record.bare += quoted || toggles ? '\0' : letter;
+  }
+  if (quoted) {
+    table.refuse(line, "a quote opens here and never closes; close it or remove it");
+  }
+  record.text = rest.substr(0, end);
+  rest.remove_prefix(std::min(end + 1, rest.size()));
+  return record;
+}
+
+// Whether the separator could part the columns of this record. Blanks beside a comma only align them.
+bool parts(std::string_view bare, char separator) {
+  if (!is_one_of(separator, " \t")) {
+    return bare.find(separator) != npos;
+  }
+  if (separator == '\t') {
+    return trimmed(bare).find('\t') != npos && bare.find(",\t") == npos && bare.find("\t,") == npos;
+  }
+  int commas_in_word = 0;
+  for (std::size_t k = 0; k < bare.size(); ++k) {
+    commas_in_word = is_one_of(bare[k], " \t") ? 0 : commas_in_word;
+    if (bare[k] == ',' && (++commas_in_word > 1 || !is_digit_at(bare, k - 1) || !is_digit_at(bare, k + 1))) {
+      return false;
+    }
+  }
+  return trimmed(bare).find_first_of(" \t") != npos;
+}
+
+// Titles and footers hold anything, so three rows late in the table decide. Commas come last, since they may
+// be decimal ones.
+char find_separator(const std::vector<Record>& records, bool blanks_too) {
+  std::vector<std::string_view> rows;
+  for (const Record& record : records) {
+    if (!record.comment) {
+      rows.emplace_back(record.bare);
+    }
+  }
+  const std::size_t count = std::min<std::size_t>(rows.size(), 3);
+  const auto late = std::span(rows).subspan(std::min(rows.size() * 3 / 4, rows.size() - count), count);
+  const std::string_view candidates = blanks_too ? ";|\t ," : ";|\t,";
+  for (const std::ptrdiff_t enough : {std::ssize(late) / 2 + 1, std::ptrdiff_t{1}}) {
+    for (const char separator : candidates) {
+      if (std::ranges::count_if(late, [&](std::string_view row) { return parts(row, separator); }) >=
+          enough) {
+        return separator;
+      }
+    }
+  }
+  const auto in_first = rows.empty() ? npos : rows[0].find_first_of(";|\t");
+  return in_first == npos ? ',' : rows[0][in_first];
+}
+
+// Excel's line "sep=;".
+std::optional<char> stated_separator(std::string_view line) {
+  line.remove_prefix(line.starts_with('"') ? 1 : 0);
+  return line.size() > 4 && lower_case(line.substr(0, 4)) == "sep=" ? std::optional(line[4]) : std::nullopt;
+}
+
+std::string unquoted(std::string_view cell) {
+  const bool quoted = cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"');
+  const std::string inner(quoted ? cell.substr(1, cell.size() - 2) : "");
+  if (!quoted || replaced(inner, "\"\"", "").find('"') != npos) {
+    return std::string(cell);
+  }
+  return std::string(trimmed(replaced(inner, "\"\"", "\"")));
+}
+
+// Blots out the blanks in and before brackets, so that "flow (mL / s)" is one heading.
+std::string with_units_attached(std::string bare) {
+  for (auto open = bare.find_first_of("(["); open != npos; open = bare.find_first_of("([", open)) {
+    const auto word_end = open == 0 ? npos : bare.find_last_not_of(" \t", open - 1);
+    const auto close = bare.find(bare[open] == '(' ? ')' : ']', open);
+    if (close == npos) {
+      break;
+    }
+    const std::size_t start = word_end == npos || is_one_of(bare[word_end], ")]") ? open : word_end + 1;
+    bare.replace(start, close - start, close - start, '\0');
+    open = close;
+  }
+  return bare;
+}
+
+Delimited::Row split(const Record& record, char separator) {
+  const std::string bare = separator == ' ' ? with_units_attached(record.bare) : record.bare;
+  const std::string marks = separator == ' ' ? " \t" : std::string(1, separator);
+  const std::size_t first = record.comment ? bare.find_first_not_of(" \t") : 0;
+  Delimited::Row row{record.line, std::string(record.text), {}};
+  for (std::size_t start = first; start < bare.size();) {
+    const std::size_t end = std::min(bare.find_first_of(marks, start), bare.size());
+    if (end > start || separator != ' ') {
+      row.cells.push_back(unquoted(trimmed(record.text.substr(start, end - start))));
+    }
+    start = end + 1;
+  }
+  while (!row.cells.empty() && row.cells.back().empty()) {
+    row.cells.pop_back();
+  }
+  return row;
+}
+
+}  // namespace
+
+void Delimited::refuse(int line, std::string_view problem) const {
+  throw InputError(fmt::format("{}:{}: {}", file.string(), line, problem));
+}
+
+void Delimited::check_width(const Row& row, const Row& headings) const {
+  // Between blanks, an empty cell leaves no trace.
+  if (separator == ' ' ? row.cells.size() != headings.cells.size()
+                       : row.cells.size() > headings.cells.size()) {
+    refuse(
+        row.line,
+        fmt::format("found {} cells, but line {} has {}; {}", row.cells.size(), headings.line,
+                    headings.cells.size(),
+                    separator == ' '
+                        ? "fill every cell, and put those with blanks in quotes"
+                        : "give each column a heading, and put any cell that holds the separator in quotes"));
+  }
+}
+
+Delimited read_delimited(const std::filesystem::path& file, const std::string& origin,
+                         Delimited::Content content) {
+  const bool numbers = content == Delimited::Content::numbers;
+  std::string text =
+      replaced(replaced(read_text(file, max_table_megabytes, origin), "\r\n", "\n"), "\r", "\n");
+  text = replaced(replaced(std::move(text), "\u00A0", " "), "\x1A", "");  // DOS marks the end of a file
+  Delimited table{file, ',', {}, {}};
+  if (std::ranges::count(text, '\n') > max_lines) {
+    table.refuse(max_lines + 1, "this is past the limit of a million lines; check that it is the right file");
+  }
+
+  std::vector<Record> records;
+  std::optional<char> stated;
+  std::string_view rest = text;
+  for (int line = 1; !rest.empty();) {
+    Record record = take_record(rest, line, table, numbers);
+    line += 1 + static_cast<int>(std::ranges::count(record.text, '\n'));
+    if (records.empty() && !stated && stated_separator(record.text)) {
+      stated = stated_separator(record.text);
+    } else if (record.text.find_first_not_of(" \t,;|\"") != npos) {
+      records.push_back(std::move(record));
+    }
+  }
+  table.separator = stated ? *stated : find_separator(records, numbers);
+  for (const Record& record : records) {
+    // People mix tabs and spaces without seeing it.
+    const bool spaced = numbers && table.separator == '\t' && trimmed(record.bare).find('\t') == npos;
+    Delimited::Row row = split(record, spaced ? ' ' : table.separator);
+    // A spreadsheet quotes a comment that holds the separator.
+    if (record.comment || (row.cells.size() == 1 && starts_comment(row.cells[0]))) {
+      table.comments.push_back(std::move(row));
+    } else if (!row.cells.empty()) {
+      table.rows.push_back(std::move(row));
+    }
+  }
+  return table;
+}
+
+}  // namespace bruit

@@ -1,0 +1,42 @@
+// Rows of cells, from text as people and spreadsheets save it.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bruit {
+
+struct Delimited {
+  // Where numbers fill the table, blanks may part the columns too, and a comment may end a row.
+  enum class Content { text, numbers };
+
+  struct Row {
+    int line = 0;                    // on which it starts, from 1
+    std::string text;                // as written
+    std::vector<std::string> cells;  // without quotes and outer blanks; the last is never empty
+
+    // Empty beyond the last.
+    std::string_view cell(std::size_t column) const {
+      return column < cells.size() ? std::string_view(cells[column]) : "";
+    }
+  };
+
+  std::filesystem::path file;
+  char separator = ',';       // or ';', '|', a tab or a space
+  std::vector<Row> rows;      // titles and headers too, but no empty ones
+  std::vector<Row> comments;  // lines that start with #, % or //, split as if they did not
+
+  // Throws InputError, starting with the file and the line.
+  [[noreturn]] void refuse(int line, std::string_view problem) const;
+
+  // Refuses a row whose cells cannot be matched to those of the heading row.
+  void check_width(const Row& row, const Row& headings) const;
+};
+
+// `origin` starts the message if the file cannot be opened or is over 10 MB.
+Delimited read_delimited(const std::filesystem::path& file, const std::string& origin,
+                         Delimited::Content content = Delimited::Content::text);
+
+}  // namespace bruit

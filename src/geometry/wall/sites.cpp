@@ -1,0 +1,125 @@
+#include "geometry/wall/sites.hpp"
+
+#include <numeric>
+#include <unordered_map>
+
+#include "geometry/wall/wall_mesh.hpp"
+
+namespace bruit::geometry {
+namespace {
+
+double pitch_of(const Mesh& wall, const Grid& grid) {
+  const std::vector<double> areas = point_areas(wall);
+  // In steps, so that round-off in the sum changes nothing.
+  const double cells = std::sqrt(std::reduce(areas.begin(), areas.end()) / 1e5) / grid.spacing;
+  return std::max(std::ceil(4 * cells) / 4, 1.01) * grid.spacing;
+}
+
+// Finds the sites within `reach` of a point that face its way.
+class Neighbourhood {
+ public:
+  Neighbourhood(const std::vector<Site>& sites, const Grid& grid, double reach)
+      : sites_(sites), origin_(grid.origin), reach_(reach) {}
+
+  void add(int site) { bins_[key(bin_of(sites_[site].position))].push_back(site); }
+
+  template <class Visit>
+  void for_each_near(const Site& point, Visit visit) const {
+    const Int3 low = bin_of(point.position - Vec3{reach_, reach_, reach_});
+    for (int corner = 0; corner < 8; ++corner) {
+      const auto bin = bins_.find(key(low + Int3{corner & 1, corner >> 1 & 1, corner >> 2}));
+      for (std::size_t k = 0; bin != bins_.end() && k < bin->second.size(); ++k) {
+        const Site& site = sites_[bin->second[k]];
+        if (const double distance = norm(site.position - point.position);
+            distance < reach_ && dot(site.normal, point.normal) > 0.2) {
+          visit(bin->second[k], distance);
+        }
+      }
+    }
+  }
+
+ private:
+  Int3 bin_of(const Vec3& point) const {
+    return ((point - origin_) / (2 * reach_) + Vec3{2, 2, 2}).as<int>();
+  }
+  static std::int64_t key(const Int3& bin) {
+    return (std::int64_t{bin.z} * largest_grid_side + bin.y) * largest_grid_side + bin.x;
+  }
+
+  const std::vector<Site>& sites_;
+  Vec3 origin_;
+  double reach_;
+  std::unordered_map<std::int64_t, std::vector<int>> bins_;
+};
+
+// A crevice too narrow for any node has no site. It takes the values at its edge.
+void fill_gaps(const Mesh& wall, std::vector<std::vector<SiteShare>>& shares) {
+  for (bool grows = true; grows;) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> copies;
+    for (const Triangle& triangle : wall.triangles) {
+      for (int corner = 0; corner < 3; ++corner) {
+        if (shares[triangle[corner]].empty() && !shares[triangle[(corner + 1) % 3]].empty()) {
+          copies.emplace_back(triangle[corner], triangle[(corner + 1) % 3]);
+        }
+      }
+    }
+    for (const auto& [to, from] : copies) {
+      shares[to] = shares[from];
+    }
+    grows = !copies.empty();
+  }
+}
+
+}  // namespace
+
+std::vector<Site> choose_sites(const Mesh& wall, const Grid& grid) {
+  const std::vector<Vec3> normals = point_normals(wall);
+  // Points in a ring or a row differ by round-off, which depends on the file's unit.
+  std::vector<std::pair<std::array<std::int64_t, 3>, std::size_t>> order;
+  for (std::size_t point = 0; point < wall.points.size(); ++point) {
+    const Vec3 place = grid.to_grid(wall.points[point]) * 16 + Vec3{0.3, 0.3, 0.3};
+    order.push_back({{std::llround(place.z), std::llround(place.y), std::llround(place.x)}, point});
+  }
+  std::ranges::sort(order);
+  std::vector<Site> sites;
+  Neighbourhood chosen(sites, grid, pitch_of(wall, grid));
+  for (const auto& [place, point] : order) {
+    const Site site = {wall.points[point], normals[point]};
+    bool is_wanted = norm(site.normal) > 0;
+    chosen.for_each_near(site, [&](int, double) { is_wanted = false; });
+    if (is_wanted) {
+      sites.push_back(site);
+      chosen.add(static_cast<int>(sites.size()) - 1);
+    }
+  }
+  std::ranges::stable_sort(sites, {},
+                           [&](const Site& site) { return std::floor(grid.to_grid(site.position).z); });
+  return sites;
+}
+
+std::vector<std::vector<SiteShare>> share_sites(const Mesh& wall, const Grid& grid,
+                                                const std::vector<Site>& sites) {
+  const double reach = 1.5 * pitch_of(wall, grid);
+  Neighbourhood all(sites, grid, reach);
+  for (int site = 0; site < std::ssize(sites); ++site) {
+    all.add(site);
+  }
+  const std::vector<Vec3> normals = point_normals(wall);
+  std::vector<std::vector<SiteShare>> shares(wall.points.size());
+#pragma omp parallel for
+  for (std::size_t point = 0; point < shares.size(); ++point) {
+    float sum = 0;
+    all.for_each_near({wall.points[point], normals[point]}, [&](int site, double distance) {
+      shares[point].push_back({site, static_cast<float>(reach / (distance + 1e-12 * reach) - 1)});
+      sum += shares[point].back().weight;
+    });
+    std::erase_if(shares[point], [&](const SiteShare& share) { return !(share.weight > 1e-6F * sum); });
+    for (SiteShare& share : shares[point]) {
+      share.weight /= sum;
+    }
+  }
+  fill_gaps(wall, shares);
+  return shares;
+}
+
+}  // namespace bruit::geometry

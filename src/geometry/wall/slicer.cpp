@@ -1,0 +1,95 @@
+#include "geometry/wall/slicer.hpp"
+
+#include <map>
+#include <utility>
+
+#include "geometry/cap.hpp"
+#include "geometry/cutting/loops.hpp"
+
+namespace bruit::geometry {
+namespace {
+
+constexpr std::size_t run_length = 64;
+
+using Edge = std::pair<std::uint32_t, std::uint32_t>;  // the end below the plane, and the one above
+
+bool may_meet(const Bounds& bounds, const Vec3& point, const Vec3& normal) {
+  const Vec3 slope = {std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)};
+  return std::abs(dot((bounds.low + bounds.high) / 2 - point, normal)) <= 0.501 * dot(bounds.size(), slope);
+}
+
+}  // namespace
+
+Slicer::Slicer(const Mesh& closed) : mesh_(closed), runs_(closed.triangles.size() / run_length + 1) {
+  for (std::size_t k = 0; k < mesh_.triangles.size(); ++k) {
+    for (const std::uint32_t corner : mesh_.triangles[k]) {
+      runs_[k / run_length].add(mesh_.points[corner]);
+    }
+  }
+}
+
+std::vector<Slicer::Slice> Slicer::loops(const Vec3& point, const Vec3& normal) const {
+  const auto height = [&](std::uint32_t corner) { return dot(mesh_.points[corner] - point, normal); };
+  // From the edge by which the loop enters each triangle to the one by which it leaves, with the patch.
+  std::multimap<Edge, std::pair<Edge, int>> steps;
+  for (std::size_t k = 0; k < mesh_.triangles.size(); ++k) {
+    if (k % run_length == 0 && !may_meet(runs_[k / run_length], point, normal)) {
+      k += run_length - 1;
+      continue;
+    }
+    Edge rising;
+    Edge falling;
+    for (int corner = 0; corner < 3; ++corner) {
+      const std::uint32_t from = mesh_.triangles[k][corner];
+      const std::uint32_t to = mesh_.triangles[k][(corner + 1) % 3];
+      if (height(from) <= 0 && height(to) > 0) {
+        rising = {from, to};
+      } else if (height(from) > 0 && height(to) <= 0) {
+        falling = {to, from};
+      }
+    }
+    if (rising != falling) {
+      steps.emplace(falling, std::pair(rising, mesh_.labels[k]));
+    }
+  }
+  std::vector<Slice> found;
+  while (!steps.empty()) {
+    Slice& loop = found.emplace_back();
+    std::vector<Vec3> rim;
+    for (auto step = steps.begin(); step != steps.end();) {
+      const auto [edge, patch] = step->second;
+      const Vec3& below = mesh_.points[edge.first];
+      const double fraction = height(edge.first) / (height(edge.first) - height(edge.second));
+      rim.push_back(below + (mesh_.points[edge.second] - below) * fraction);
+      loop.meets_cap = loop.meets_cap || patch != wall_patch;
+      steps.erase(step);
+      step = steps.find(edge);
+    }
+    loop.figure = cutting::section_within(std::move(rim), normal);
+  }
+  std::erase_if(found, [](const Slice& loop) { return loop.figure.area == 0; });
+  return found;
+}
+
+std::optional<Slicer::Slice> Slicer::slice(const Vec3& point, const Vec3& normal) const {
+  const std::vector<Slice> all = loops(point, normal);
+  std::optional<Slice> innermost;
+  for (const Slice& loop : all) {
+    if (Cap(loop.figure).covers(point) &&
+        (!innermost || std::abs(loop.figure.area) < std::abs(innermost->figure.area))) {
+      innermost = loop;
+    }
+  }
+  if (!innermost || innermost->figure.area < 0) {
+    return std::nullopt;
+  }
+  const Cap outline(innermost->figure);
+  for (const Slice& loop : all) {
+    if (loop.figure.area < 0 && outline.covers(loop.figure.rim[0])) {
+      innermost->figure.area += loop.figure.area;
+    }
+  }
+  return innermost;
+}
+
+}  // namespace bruit::geometry

@@ -1,0 +1,88 @@
+#include "geometry/wall/wall_mesh.hpp"
+
+#include <map>
+
+#include "geometry/closing/facets.hpp"
+
+namespace bruit::geometry {
+namespace {
+
+using closing::area_vector;
+
+// Both triangles at a long edge come to split it, so the mesh stays joined.
+void split_long_edges(Mesh& mesh, double longest) {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> middles;
+  for (std::size_t k = 0; k < mesh.triangles.size();) {
+    const Triangle triangle = mesh.triangles[k];
+    const auto length = [&](int edge) {
+      return norm(mesh.points[triangle[(edge + 1) % 3]] - mesh.points[triangle[edge]]);
+    };
+    const int edge = std::max({0, 1, 2}, [&](int a, int b) { return length(a) < length(b); });
+    if (length(edge) <= longest) {
+      ++k;
+      continue;
+    }
+    const std::uint32_t from = triangle[edge];
+    const std::uint32_t to = triangle[(edge + 1) % 3];
+    const auto [middle, is_new] = middles.try_emplace(std::minmax(from, to), mesh.points.size());
+    if (is_new) {
+      mesh.points.push_back((mesh.points[from] + mesh.points[to]) / 2);
+    }
+    mesh.triangles[k] = {from, middle->second, triangle[(edge + 2) % 3]};
+    mesh.triangles.push_back({middle->second, to, triangle[(edge + 2) % 3]});
+  }
+}
+
+}  // namespace
+
+Mesh wall_of(const Mesh& closed) {
+  Mesh wall;
+  std::vector<bool> is_used(closed.points.size());
+  double area = 0;
+  for (std::size_t k = 0; k < closed.triangles.size(); ++k) {
+    if (closed.labels[k] == wall_patch) {
+      area += norm(area_vector(closed, wall.triangles.emplace_back(closed.triangles[k])));
+      for (const std::uint32_t corner : closed.triangles[k]) {
+        is_used[corner] = true;
+      }
+    }
+  }
+  std::vector<std::uint32_t> numbers(closed.points.size());
+  for (std::size_t point = 0; point < closed.points.size(); ++point) {
+    if (is_used[point]) {
+      numbers[point] = wall.points.size();
+      wall.points.push_back(closed.points[point]);
+    }
+  }
+  for (Triangle& triangle : wall.triangles) {
+    triangle = {numbers[triangle[0]], numbers[triangle[1]], numbers[triangle[2]]};
+  }
+  split_long_edges(wall, std::sqrt(area / 500));
+  wall.labels.resize(wall.triangles.size(), wall_patch);
+  return wall;
+}
+
+std::vector<double> point_areas(const Mesh& mesh) {
+  std::vector<double> areas(mesh.points.size());
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const std::uint32_t corner : triangle) {
+      areas[corner] += norm(area_vector(mesh, triangle)) / 3;
+    }
+  }
+  return areas;
+}
+
+std::vector<Vec3> point_normals(const Mesh& mesh) {
+  std::vector<Vec3> normals(mesh.points.size());
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const std::uint32_t corner : triangle) {
+      normals[corner] += area_vector(mesh, triangle);
+    }
+  }
+  for (Vec3& normal : normals) {
+    normal = norm(normal) > 0 ? unit(normal) : normal;
+  }
+  return normals;
+}
+
+}  // namespace bruit::geometry

@@ -1,0 +1,39 @@
+// Numbers as files store them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string_view>
+
+namespace bruit::io {
+
+static_assert(std::endian::native == std::endian::little);
+
+enum class Encoding { text, little_endian, big_endian };
+
+struct NumberType {
+  std::size_t bytes = 0;
+  double (*decode)(const char* data, Encoding encoding) = nullptr;
+};
+
+template <class T>
+double decode(const char* data, Encoding encoding) {
+  std::array<char, sizeof(T)> bytes{};
+  std::memcpy(bytes.data(), data, sizeof(T));
+  if (encoding == Encoding::big_endian) {
+    std::reverse(bytes.begin(), bytes.end());
+  }
+  return static_cast<double>(std::bit_cast<T>(bytes));
+}
+
+template <class T>
+inline constexpr NumberType stored_as{sizeof(T), decode<T>};
+
+// By its name in PLY, legacy VTK or NRRD, which do not contradict each other.
+std::optional<NumberType> number_type(std::string_view name);
+
+}  // namespace bruit::io

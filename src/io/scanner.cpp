@@ -1,0 +1,123 @@
+#include "io/scanner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "io/input_file.hpp"
+
+namespace bruit::io {
+namespace {
+
+bool is_index(double value) {
+  return value >= 0 && value <= std::numeric_limits<std::uint32_t>::max() && value == std::floor(value);
+}
+
+}  // namespace
+
+Scanner::Scanner(const std::filesystem::path& file, std::string_view bytes, std::string_view format)
+    : file_(file), bytes_(bytes), rest_(without_byte_order_mark(bytes)), format_(format) {}
+
+std::string_view Scanner::peek() const {
+  std::string_view ahead = rest_;
+  return take_word(ahead);
+}
+
+std::string_view Scanner::line() {
+  const auto* end = std::find_if(rest_.begin(), rest_.end(), [](char c) { return c == '\n' || c == '\r'; });
+  const std::string_view text(rest_.begin(), end);
+  rest_.remove_prefix(text.size());
+  rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : rest_.empty() ? 0 : 1);
+  return stripped(text);
+}
+
+void Scanner::expect(std::string_view keyword) {
+  if (const std::string_view word = next(); !is_keyword(word, keyword)) {
+    refuse(fmt::format("'{}'", keyword), word);
+  }
+}
+
+double Scanner::number(std::string_view word) const {
+  const std::optional<double> value = parse_number(word);
+  if (!value) {
+    refuse("a number such as -1.25e-3", word);
+  }
+  return *value;
+}
+
+std::uint64_t Scanner::count(std::string_view word) const {
+  const double value = parse_number(word).value_or(-1);
+  if (!(value >= 0 && value < 1e18 && value == std::floor(value))) {
+    refuse("a count", word);
+  }
+  return static_cast<std::uint64_t>(value);
+}
+
+NumberType Scanner::type(std::string_view word) const {
+  const std::optional<NumberType> found = number_type(word);
+  if (!found) {
+    refuse("a type such as float", word);
+  }
+  return *found;
+}
+
+double Scanner::value(const NumberType& type, Encoding encoding) {
+  if (encoding == Encoding::text) {
+    return number();
+  }
+  require(1, type, encoding);
+  const char* data = rest_.data();
+  rest_.remove_prefix(type.bytes);
+  return type.decode(data, encoding);
+}
+
+std::uint32_t Scanner::index(const NumberType& type, Encoding encoding) {
+  const double found = value(type, encoding);
+  if (!is_index(found)) {
+    refuse_file(file_, fmt::format("the file is damaged: it has {} where {} has a count or a point's number. "
+                                   "Export or copy it again.",
+                                   found, format_));
+  }
+  return static_cast<std::uint32_t>(found);
+}
+
+void Scanner::skip(double values, const NumberType& type, Encoding encoding) {
+  require(values, type, encoding);
+  const auto whole = static_cast<std::size_t>(values);
+  if (encoding != Encoding::text) {
+    rest_.remove_prefix(whole * type.bytes);
+    return;
+  }
+  for (std::size_t i = 0; i < whole; ++i) {
+    if (next().empty()) {
+      refuse("a number", "");
+    }
+  }
+}
+
+void Scanner::require(double values, const NumberType& type, Encoding encoding) const {
+  const double bytes = encoding == Encoding::text ? 2 * values - 1 : values * static_cast<double>(type.bytes);
+  if (bytes > static_cast<double>(rest_.size())) {
+    refuse_file(file_, "the file is truncated: it holds less than it announces. Export or copy it again.");
+  }
+}
+
+void Scanner::refuse(std::string_view expected, std::string_view found) const {
+  const bool within = !found.empty() && found.begin() >= bytes_.begin() && found.begin() < rest_.begin();
+  const auto line = std::count(bytes_.begin(), within ? found.begin() : rest_.begin(), '\n') + 1;
+  if (rest_.empty() && (found.empty() || (within && stripped({found.end(), bytes_.end()}).empty()))) {
+    refuse_file(file_, fmt::format("the file is truncated: it ends on line {}, where {} should follow. "
+                                   "Export or copy it again.",
+                                   line, expected));
+  }
+  // Bytes that are not text would upset a terminal.
+  std::string shown(found.substr(0, 40));
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
+  refuse_file(file_, fmt::format("line {} has \"{}\" where {} has {}. Correct it, or export the file again.",
+                                 line, shown, format_, expected));
+}
+
+}  // namespace bruit::io

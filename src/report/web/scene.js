@@ -1,0 +1,188 @@
+// The 3D view of a vessel.
+
+function drawCompass(context, turn, x, y) {
+  context.fillStyle = context.strokeStyle = "#7a8591";
+  context.lineWidth = 1.2;
+  [..."xyz"].forEach((name, k) => {
+    const axis = new THREE.Vector3().setComponent(k, 1).applyQuaternion(turn);
+    context.beginPath();
+    context.moveTo(x, y);
+    context.lineTo(x + 22 * axis.x, y - 22 * axis.y);
+    context.stroke();
+    context.fillText(name, x + 30 * axis.x - 3, y - 30 * axis.y + 4);
+  });
+}
+
+function drawRuler(context, scale, unit, right, y) {
+  const length = roundSteps(0, 200 / scale, 2)[1];
+  const text = `${numberText(length)} ${unit}`;
+  context.fillRect(right - length * scale, y, length * scale, 2);
+  context.fillText(text, right - (length * scale + context.measureText(text).width) / 2, y - 6);
+}
+
+function drawScene(figure, scene) {
+  figure.classList.add("card");
+  const canvas = document.createElement("canvas");
+  const gl = canvas.getContext("webgl", { antialias: true, alpha: false, preserveDrawingBuffer: true });
+  if (!gl) {
+    const remedy = "Turn it on, or open this file in another browser. The rest of the page works without it.";
+    add(figure, "p.message", `The 3D view needs WebGL, which this browser does not offer. ${remedy}`);
+    return;
+  }
+  const stage = add(figure, "div.stage");
+  stage.append(canvas);
+  const overlay = add(stage, "canvas");
+  const panel = add(figure, "div.panel");
+  const tools = add(panel, "div.tools");
+  const colourBar = add(panel, "div.colour-bar");
+  const switches = add(panel, "div.tools");
+  const key = add(panel, "div.legend");
+  const reading = add(panel, "p.reading");
+  add(panel, "p.about", "Drag to turn, and with Shift to move. Click, then scroll, to zoom. Click the wall to read it.");
+
+  const renderer = new THREE.WebGLRenderer({ canvas, context: gl });
+  renderer.setClearColor("#f6f8fa");
+  const camera = new THREE.OrthographicCamera();
+  const wall = wallModel(scene);
+  const lines = streamlineModel(scene.streamlines);
+  const rings = new THREE.Group();
+  const model = new THREE.Group().add(wall, lines, rings);
+  const pivot = new THREE.Group().add(model);
+  const world = new THREE.Scene().add(pivot);
+  wall.geometry.computeBoundingSphere();
+  const { center, radius } = wall.geometry.boundingSphere;
+  model.position.copy(center).negate();
+
+  const samples = spreadOver(scene, 6000);
+  const mean = samples.reduce((sum, point) => sum.add(point), new THREE.Vector3()).divideScalar(samples.length);
+  const inlet = scene.marks.find((mark) => mark.kind === "inlet");
+  const pose = bestPose(
+    samples.map((point) => point.clone().sub(mean)),
+    inlet && new THREE.Vector3(...inlet.centre).sub(mean),
+  );
+
+  let scale = 1; // pixels for each unit of length
+  let field;
+  let picked = [];
+  let isMoved = false;
+
+  const render = oncePerFrame(() => {
+    const [width, height] = [stage.clientWidth, stage.clientHeight];
+    const [right, top] = [width / 2 / scale, height / 2 / scale];
+    Object.assign(camera, { left: -right, right, top, bottom: -top, near: 0, far: 4 * radius });
+    camera.position.z = 2 * radius;
+    camera.updateProjectionMatrix();
+    lines.material.uniforms.halfWidth.value = 1.3 / scale;
+    renderer.render(world, camera);
+
+    const pixelOf = (point) => {
+      const { x, y } = model.localToWorld(point.clone()).project(camera);
+      return [((1 + x) * width) / 2, ((1 - y) * height) / 2];
+    };
+    const context = freshContext(overlay);
+    if (names.checked) {
+      const marks = [...scene.marks, ...picked];
+      const anchors = marks.map((mark) => pixelOf(new THREE.Vector3(...mark.centre)));
+      drawLabels(context, marks, anchors, samples.map(pixelOf), width, height);
+    }
+    drawCompass(context, pivot.quaternion, 44, height - 44);
+    drawRuler(context, scale, scene.unit, width - 20, height - 20);
+  });
+
+  function reset() {
+    pivot.quaternion.copy(pose);
+    const turned = samples.map((point) => point.clone().sub(center).applyQuaternion(pose));
+    const box = new THREE.Box3().setFromPoints(turned);
+    const size = box.getSize(new THREE.Vector3());
+    box.getCenter(camera.position);
+    scale = Math.min((0.8 * stage.clientWidth) / size.x, (0.82 * stage.clientHeight) / size.y);
+    isMoved = false;
+    render();
+  }
+
+  function shift(dx, dy) {
+    camera.position.x -= dx / scale;
+    camera.position.y += dy / scale;
+  }
+
+  function drag(dx, dy, shifts) {
+    isMoved = true;
+    if (shifts) {
+      shift(dx, dy);
+    } else {
+      pivot.quaternion.premultiply(new THREE.Quaternion().setFromEuler(new THREE.Euler(dy / 150, dx / 150, 0)));
+    }
+    render();
+  }
+
+  function zoom(factor, x, y) {
+    const [dx, dy] = [x - stage.clientWidth / 2, y - stage.clientHeight / 2];
+    shift(-dx, -dy);
+    scale *= factor;
+    drag(dx, dy, true);
+  }
+
+  function tap(x, y) {
+    const ray = new THREE.Raycaster();
+    ray.setFromCamera({ x: (2 * x) / stage.clientWidth - 1, y: 1 - (2 * y) / stage.clientHeight }, camera);
+    const [hit] = ray.intersectObject(wall);
+    reading.textContent = "";
+    if (hit) {
+      const point = model.worldToLocal(hit.point);
+      const corners = [hit.face.a, hit.face.b, hit.face.c];
+      const away = (corner) => point.distanceTo(new THREE.Vector3().fromArray(scene.points, 3 * corner));
+      const value = scene.fields.includes(field) ? field.values[corners[cheapest(corners, away)]] : NaN;
+      const place = point.toArray().map((at) => numberWithin(at, radius));
+      const start = Number.isNaN(value) ? "At" : `${valueText(field, value)} ${field.unit} at`;
+      reading.textContent = `${start} [${place.join(", ")}] ${scene.unit}`;
+    }
+  }
+
+  function colour() {
+    lines.visible = field === scene.speeds;
+    (lines.visible ? lines : wall).colourBy(field);
+    wall.setGlassy(lines.visible);
+    render();
+  }
+
+  function showRings() {
+    rings.children.forEach((ring) => ring.geometry?.dispose());
+    rings.remove(...rings.children);
+    picked.forEach((mark) => rings.add(markModel(mark)));
+    render();
+  }
+
+  const fields = scene.streamlines.length > 0 ? [...scene.fields, scene.speeds] : scene.fields;
+  const titles = fields.map((each) => (each === scene.speeds ? "Streamlines" : each.name));
+  const names = addSwitch(switches, "Names", true, render);
+  addChoice(tools, titles, (k) => {
+    field = fields[k];
+    if (field) {
+      field.range ??= fittingRange(field, field.values);
+      showColourBar(colourBar, field, colour);
+    }
+    reading.textContent = "";
+    colour();
+  });
+  tools.hidden = colourBar.hidden = !field;
+  scene.marks.forEach((mark) => model.add(markModel(mark)));
+  for (const kind of ["inlet", "outlet", "section"].filter((each) => scene.marks.some((m) => m.kind === each))) {
+    const entry = add(key, "span");
+    add(entry, "i").style.borderTop = `10px solid ${markColours[kind]}`;
+    entry.append(kind);
+  }
+
+  // An opening that is picked has its cap and its name already.
+  document.addEventListener("picked", ({ detail }) => {
+    const marks = detail.map((station, k) => ({ ...station, kind: "picked", name: "AB"[k] }));
+    picked = marks.filter((_, k) => !scene.marks.some((mark) => mark.name === detail[k].name));
+    showRings();
+  });
+  canvas.addEventListener("webglcontextrestored", render);
+  watchGestures(stage, { drag, zoom, tap, reset });
+  new ResizeObserver(() => {
+    renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+    renderer.setSize(stage.clientWidth, stage.clientHeight, false);
+    (isMoved ? render : reset)();
+  }).observe(stage);
+}

@@ -1,0 +1,80 @@
+#include "study/report/wording.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace bruit::study {
+namespace {
+
+using Tone = report::Verdict::Tone;
+
+report::Verdict verdict_of(Status status, std::string_view settled, const std::string& length, bool warns) {
+  switch (status) {
+    case Status::converged:
+    case Status::finished:
+      return {warns ? Tone::doubtful : Tone::good, warns ? "Use with care." : "All checks passed.",
+              status == Status::converged
+                  ? fmt::format("{} after {}.", settled, length)
+                  : fmt::format("The run ended after {}, as the case asked.", length)};
+    case Status::not_converged:
+      return {
+          Tone::bad, "Not converged.",
+          fmt::format("The flow was still changing after {}, so the numbers below are not final.", length)};
+    case Status::interrupted:
+      return {Tone::doubtful, "Interrupted.",
+              fmt::format("The run was stopped after {}, and has no answer yet. To carry on from there, "
+                          "repeat its command with --resume.",
+                          length)};
+    default:
+      return {Tone::bad, "Failed.",
+              fmt::format("There are no results to believe after {}. What follows is only to help find the "
+                          "cause.",
+                          length)};
+  }
+}
+
+}  // namespace
+
+std::string figure(double value, int digits) {
+  if (value == 0 || !std::isfinite(value)) {
+    return value == 0 ? "0" : "\u2013";
+  }
+  const std::string scientific = fmt::format("{:.{}e}", value, digits - 1);
+  const std::size_t mark = scientific.find('e');
+  const int power = std::stoi(scientific.substr(mark + 1));
+  return power < -4 || power > 6 ? fmt::format("{}e{}", scientific.substr(0, mark), power)
+                                 : fmt::format("{:.{}f}", value, std::max(digits - 1 - power, 0));
+}
+
+std::string percent_text(double fraction) {
+  return std::abs(fraction) < 1e-5 ? "under 0.001%" : figure(100 * fraction, 2) + '%';
+}
+
+std::string count_text(std::int64_t count) {
+  return fmt::format("{}", fmt::group_digits(count));
+}
+
+report::Page start_page(const CaseFile& setup, std::string kind, Status status, std::string_view settled,
+                        const std::string& length, const std::vector<std::string>& warnings) {
+  report::Page page = {setup.file.has_stem() ? setup.file.stem().string() : "case", std::move(kind),
+                       verdict_of(status, settled, length, !warnings.empty())};
+  page.verdict.warnings = warnings;
+  return page;
+}
+
+report::Check imbalance_check(double imbalance, std::optional<double> limit) {
+  return {"Outflow less inflow", percent_text(imbalance),
+          limit ? std::optional(std::abs(imbalance) <= *limit) : std::nullopt,
+          limit ? fmt::format("What goes in must come out, to within {:g}%.", 100 * *limit)
+                : "They need not match while the gas between them changes."};
+}
+
+report::Chapter settings_chapter(const std::vector<report::Table>& tables, std::string resolved_case) {
+  report::Chapter chapter = {"Settings", {tables.begin(), tables.end()}};
+  chapter.blocks.emplace_back(
+      report::Listing{"The case, with every choice filled in (resolved.toml)", std::move(resolved_case)});
+  return chapter;
+}
+
+}  // namespace bruit::study

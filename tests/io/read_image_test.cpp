@@ -1,0 +1,288 @@
+#include "io/read_image.hpp"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <numeric>
+
+#include "geometry/closed_ends.hpp"
+#include "geometry/image_vessel.hpp"
+#include "support/files.hpp"
+#include "support/mutations.hpp"
+#include "support/stored_numbers.hpp"
+#include "support/vessel_checks.hpp"
+
+namespace bruit::io {
+namespace {
+
+using test::stored;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+// Every sample is 2 x 3 x 4 voxels, numbered from -3, in one frame: turned a quarter about z, and mirrored.
+constexpr Vec3 origin{10, -20, 30};
+constexpr std::array steps{Vec3{0, 0.5, 0}, Vec3{-2, 0, 0}, Vec3{0, 0, -3}};
+
+std::vector<float> numbers() {
+  std::vector<float> values(24);
+  std::iota(values.begin(), values.end(), -3);
+  return values;
+}
+
+std::string deflated(std::string bytes, bool gzip) {
+  z_stream stream{};
+  deflateInit2(&stream, 6, Z_DEFLATED, MAX_WBITS + (gzip ? 16 : 0), 8, Z_DEFAULT_STRATEGY);
+  std::string packed(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<Bytef*>(bytes.data());
+  stream.avail_in = bytes.size();
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = packed.size();
+  deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  return packed;
+}
+
+std::string with(std::string bytes, std::size_t place, const std::string& field) {
+  return bytes.replace(place, field.size(), field);
+}
+
+std::string edited(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+std::string nifti(Encoding order, int qform, int sform) {
+  std::string bytes = with(std::string(352, '\0'), 0, stored<int>(order, {348}));
+  bytes = with(bytes, 40, stored<std::int16_t>(order, {4, 2, 3, 4, 1}));
+  bytes = with(bytes, 70, stored<std::int16_t>(order, {4, 16}));
+  bytes = with(bytes, 76, stored<float>(order, {-1, 0.5, 2, 3, 0, 0, 0, 0, 352, 0.5, -3}));
+  bytes = with(bytes, 123, "\x0a");
+  bytes = with(bytes, 252, stored<std::int16_t>(order, std::array{qform, sform}));
+  bytes = with(bytes, 256, stored<float>(order, {0, 0, std::sqrt(0.5), 10, -20, 30}));
+  bytes = with(bytes, 280, stored<float>(order, {0, -2, 0, 10, 0.5, 0, 0, -20, 0, 0, -3, 30}));
+  for (int i = 0; i < 24; ++i) {
+    bytes += stored<std::int16_t>(order, {2.0 * i});
+  }
+  return with(bytes, 344, "n+1");
+}
+
+std::string nifti_2() {
+  constexpr Encoding order = Encoding::little_endian;
+  std::string bytes = with(std::string(544, '\0'), 0, stored<int>(order, {540}) + "n+2");
+  bytes = with(bytes, 12, stored<std::int16_t>(order, {64, 64}) + stored<std::int64_t>(order, {3, 2, 3, 4}));
+  bytes = with(bytes, 168, stored<std::int64_t>(order, {544}));
+  bytes = with(bytes, 348, stored<int>(order, {1}));
+  bytes = with(bytes, 400, stored<double>(order, {0, -2, 0, 10, 0.5, 0, 0, -20, 0, 0, -3, 30}));
+  return bytes + stored<double>(order, numbers());
+}
+
+std::string nrrd(const std::string& storage) {
+  return "NRRD0004\n# remark\ndimension: 3\nspace: left-posterior-superior\nsizes: 2 3 4\n"
+         "space directions: (0,0.5,0) (-2, 0, 0) (0,0,-3)\nspace origin: (10,-20,30)\n"
+         "space units: \"cm\" \"cm\" \"cm\"\nsizes:=a key of the user's\n" +
+         storage + "\n\n";
+}
+
+std::string meta(const std::string& storage) {
+  return "ObjectType = Image\r\nNDims = 3\r\nTransformMatrix = 0 1 0 -1 0 0 0 0 -1\r\nOffset = 10 -20 30\r\n"
+         "ElementSpacing = 0.5 2 3\r\nDimSize = 2 3 4\r\n" +
+         storage + "\r\n";
+}
+
+std::string vti(const char* where, const char* extent, const char* start) {
+  return fmt::format(R"(<VTKFile type="ImageData" version="1.0"><ImageData WholeExtent="{1}" Origin="{2}"
+    Spacing="0.5 2 3" Direction="0 -1 0 1 0 0 0 0 -1"><Piece Extent="{1}"><{0}>
+    <DataArray type="Int16" Name="mask" format="ascii">{3}</DataArray></{0}></Piece></ImageData></VTKFile>)",
+                     where, extent, start, fmt::join(numbers(), " "));
+}
+
+std::vector<std::pair<std::string, std::string>> sample_images() {
+  constexpr Encoding little = Encoding::little_endian;
+  constexpr Encoding big = Encoding::big_endian;
+  return {
+      {"sform.nii", nifti(little, 0, 2)},
+      {"qform.NII", nifti(big, 1, 0)},
+      {"both.nii.gz", deflated(nifti(little, 1, 1), true)},
+      {"two.nii", nifti_2()},
+      {"raw.nrrd", nrrd("type: short\nendian: big\nencoding: raw") + stored<std::int16_t>(big, numbers())},
+      {"gzip.nrrd", nrrd("type: float\nencoding: gzip") + deflated(stored<float>(little, numbers()), true)},
+      {"raw.mha", meta("ElementType = MET_LONG\nElementByteOrderMSB = True\nElementDataFile = LOCAL") +
+                      stored<int>(big, numbers())},
+      {"zlib.mha", meta("ElementType = MET_CHAR\nCompressedData = True\nElementDataFile = LOCAL") +
+                       deflated(stored<std::int8_t>(little, numbers()), false)},
+      {"points.vti", vti("PointData", "2 3 0 2 -1 2", "10 -21 27")},
+      {"cells.vti", vti("CellData", "0 2 0 3 0 4", "11 -20.25 31.5")}};
+}
+
+class ReadImage : public testing::Test {
+ protected:
+  ImageFile read(const std::string& name, const std::string& bytes) {
+    // Overwriting a file waits for the disk.
+    std::filesystem::remove(scratch.path() / name);
+    return read_image(scratch.write(name, bytes));
+  }
+
+  std::string refusal(const std::string& name, const std::string& bytes) {
+    return test::refusal([&] { read(name, bytes); });
+  }
+
+  void expect_sample(const std::string& name, const std::string& bytes) {
+    SCOPED_TRACE(name);
+    const ImageFile file = read(name, bytes);
+    EXPECT_EQ(file.image.size, (Int3{2, 3, 4}));
+    EXPECT_EQ(file.image.values, numbers());
+    EXPECT_EQ(file.image.origin, origin);
+    for (int axis = 0; axis < 3; ++axis) {
+      EXPECT_LT(norm(file.image.steps[axis] - steps[axis]), 1e-6);
+    }
+    EXPECT_THAT(file.warnings, IsEmpty());
+  }
+
+  test::Scratch scratch;
+};
+
+TEST_F(ReadImage, GivesOneFrameFromEveryFormat) {
+  for (const auto& [name, bytes] : sample_images()) {
+    expect_sample(name, bytes);
+  }
+  expect_sample("text.nrrd", nrrd("type: int\nencoding: ascii") + stored<int>(Encoding::text, numbers()));
+  const std::string whole = nifti(Encoding::little_endian, 1, 1);
+  expect_sample("members.nii.gz", deflated(whole.substr(0, 100), true) + deflated(whole.substr(100), true));
+  scratch.write("my voxels.raw", "head" + stored<float>(Encoding::little_endian, numbers()));
+  expect_sample("apart.mhd",
+                meta("ElementType = MET_FLOAT\nHeaderSize = -1\nElementDataFile = my voxels.raw"));
+  expect_sample("apart.nhdr", nrrd("type: float\nencoding: raw\nbyte skip: 4\ndata file: my voxels.raw"));
+}
+
+TEST_F(ReadImage, ReadsLegacyVtkImagesButLeavesItsSurfaces) {
+  const std::string start = "# vtk DataFile Version 3.0\nx\nBINARY\nDATASET ";
+  const ImageFile file =
+      read("a.vtk", start +
+                        "STRUCTURED_POINTS\nDIMENSIONS 2 3 4\nSPACING 1 2 3\nORIGIN 4 5 6\n"
+                        "POINT_DATA 24\nSCALARS s short 1\nLOOKUP_TABLE default\n" +
+                        stored<std::int16_t>(Encoding::big_endian, numbers()));
+  EXPECT_EQ(file.image.values, numbers());
+  EXPECT_EQ(file.image.to_space({1, 1, 1}), (Vec3{5, 7, 9}));
+  EXPECT_FALSE(is_image(scratch.write("b.vtk", start + "POLYDATA\n")));
+}
+
+TEST_F(ReadImage, TakesLegacyVtkColoursInTextForBytes) {
+  const ImageFile file =
+      read("a.vtk",
+           "# vtk DataFile Version 5.1\nx\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 2 2 2\n"
+           "POINT_DATA 8\nCOLOR_SCALARS s 1\n0 0.00392157 0.00784314 0.203922 1 0 0 0\n");
+  EXPECT_THAT(file.image.values, ElementsAre(0, 1, 2, 52, 255, 0, 0, 0));
+}
+
+TEST_F(ReadImage, TellsTheFrameTheUnitAndAnyDoubt) {
+  const std::string plain = nifti(Encoding::little_endian, 1, 1);
+  EXPECT_EQ(read("a.nii", plain).frame, "RAS");
+  EXPECT_EQ(read("a.nii", plain).unit, 1e-3);
+  EXPECT_EQ(read("a.nrrd", sample_images()[4].second).frame, "LPS");
+  EXPECT_EQ(read("a.nrrd", sample_images()[4].second).unit, 1e-2);
+  const ImageFile torn = read("a.nii", with(plain, 268, stored<float>(Encoding::little_endian, {50})));
+  EXPECT_EQ(torn.image.origin, origin);
+  EXPECT_THAT(torn.warnings, ElementsAre(HasSubstr("disagree")));
+  EXPECT_THAT(read("a.nii", nifti(Encoding::big_endian, 0, 0)).warnings, ElementsAre(HasSubstr("neither")));
+}
+
+TEST_F(ReadImage, RefusesEveryTruncation) {
+  testing::internal::CaptureStderr();
+  for (const auto& [name, bytes] : sample_images()) {
+    for (std::size_t size = 1; size < bytes.size(); ++size) {
+      EXPECT_THAT(refusal(name, bytes.substr(0, size)), AllOf(HasSubstr(name), HasSubstr("truncated")))
+          << size;
+    }
+  }
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+TEST_F(ReadImage, NamesTheFileAndTheCause) {
+  constexpr Encoding order = Encoding::little_endian;
+  const std::string plain = nifti(order, 0, 1);
+  const auto sized = [&](std::initializer_list<double> dim) {
+    return with(plain, 40, stored<std::int16_t>(order, dim));
+  };
+  EXPECT_THAT(refusal("a.nii", ""), HasSubstr("a.nii: the file is empty"));
+  EXPECT_THAT(refusal("a.nii", std::string(600, 'x')), HasSubstr("not NIfTI"));
+  EXPECT_THAT(refusal("a.nii", sized({2, 6, 4})), HasSubstr("single slice"));
+  EXPECT_THAT(refusal("a.nii", sized({4, 2, 3, 2, 2})), HasSubstr("several times"));
+  EXPECT_THAT(refusal("a.nii", sized({3, 30000, 30000, 30000})), HasSubstr("limit"));
+  EXPECT_THAT(refusal("a.nii.gz", deflated(sized({3, 1000, 1000, 1000}), true)), HasSubstr("truncated"));
+  EXPECT_THAT(refusal("a.nii.gz", deflated(plain + std::string(1 << 20, 0), true)), HasSubstr("more voxels"));
+  EXPECT_THAT(refusal("a.nii", with(plain, 70, stored<std::int16_t>(order, {128}))), HasSubstr("datatype"));
+  EXPECT_THAT(refusal("a.nii", with(plain, 284, stored<float>(order, {0}))), HasSubstr("flat"));
+  EXPECT_THAT(refusal("a.nii", with(nifti_2(), 544 + 8 * 7, stored<double>(order, {NAN}))),
+              HasSubstr("voxel (1, 0, 1) is not finite"));
+  std::string packed = deflated(plain, true);
+  packed[packed.size() - 6] ^= 1;
+  EXPECT_THAT(refusal("a.nii.gz", packed), HasSubstr("damaged"));
+  EXPECT_THAT(refusal("a.nrrd", nrrd("type: float\nencoding: bzip2") + "BZh"), HasSubstr("raw or gzip"));
+  EXPECT_THAT(refusal("a.nrrd", plain), HasSubstr("where NRRD has"));
+  EXPECT_THAT(refusal("a.mha", edited(sample_images()[6].second, "0.5 2 3", "0,5 2 3")),
+              HasSubstr("ElementSpacing"));
+  EXPECT_THAT(refusal("a.mhd", meta("ElementType = MET_CHAR\nElementDataFile = b.raw")),
+              HasSubstr("missing"));
+  EXPECT_THAT(refusal("a.vti", vti("PointData", "0 9999 0 9999 0 9999", "0 0 0")), HasSubstr("limit"));
+  EXPECT_THAT(refusal("a.vti", vti("PointData", "0 999 0 999 0 999", "0 0 0")), HasSubstr("truncated"));
+  EXPECT_THAT(refusal("a.vti", R"(<VTKFile type="PolyData"><PolyData/></VTKFile>)"),
+              HasSubstr("not VTK ImageData"));
+}
+
+TEST_F(ReadImage, ReadsOrRefusesEveryMutation) {
+  std::mt19937 random = test::seeded();
+  testing::internal::CaptureStderr();
+  for (const auto& [name, bytes] : sample_images()) {
+    int refused = 0;
+    for (int trial = 0; trial < 250; ++trial) {
+      try {
+        const geometry::Image image = read(name, test::mutated(bytes, random)).image;
+        EXPECT_EQ(image.values.size(), image.voxel_count());
+        EXPECT_TRUE(std::isnormal(image.voxel_volume()));
+      } catch (const InputError&) {
+        ++refused;
+      }
+    }
+    EXPECT_GT(refused, 50) << name;
+  }
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+using RealImages = test::WithData;
+
+geometry::VesselSurface vessel_in(const std::filesystem::path& file) {
+  geometry::VesselSurface vessel =
+      geometry::image_vessel(geometry::imaging::lumen_field(read_image(file).image, {}));
+  test::expect_sound(vessel);
+  return vessel;
+}
+
+// The same patient's surface, made by vmtk without the reversal of x and y, has openings of 185.6, 61.1
+// and 60.0.
+TEST_F(RealImages, LevelSetHasItsVolumeAndThreeClosedEnds) {
+  const geometry::VesselSurface vessel = vessel_in(data / "images/aorta-final-levelset.mha");
+  EXPECT_NEAR(vessel.volume, 13430, 0.02 * 13430);
+  EXPECT_THAT(vessel.openings, IsEmpty());
+  EXPECT_THAT(vessel.warnings, IsEmpty());
+  const std::vector<geometry::Opening> ends = geometry::closed_ends(vessel);
+  ASSERT_EQ(ends.size(), 3);
+  EXPECT_LT(norm(ends[0].centre - Vec3{-221.0, -177.8, 21.3}), 15);
+  EXPECT_NEAR(ends[0].area, 185.6, 0.05 * 185.6);
+  EXPECT_NEAR(ends[1].area + ends[2].area, 121.1, 0.05 * 121.1);
+}
+
+// It has 72,810 voxels of 1.5 mm, 129 of them in the bottom slice.
+TEST_F(RealImages, MaskHasItsVolumeAndOpensAtTheBottom) {
+  const geometry::VesselSurface vessel = vessel_in(data / "images/aorta_mask.nii.gz");
+  EXPECT_NEAR(vessel.volume / (72810 * 3.375), 1, 1e-3);
+  ASSERT_EQ(vessel.openings.size(), 1);
+  EXPECT_NEAR(vessel.openings[0].radius() / 1.5, std::sqrt(129 / std::numbers::pi), 0.15);
+  EXPECT_NEAR(vessel.openings[0].centre.z, 540.2 - 0.75, 1e-3);
+  EXPECT_THAT(vessel.warnings, testing::Contains(HasSubstr("stray piece")));
+  EXPECT_EQ(geometry::closed_ends(vessel).size(), 1);
+}
+
+}  // namespace
+}  // namespace bruit::io
