@@ -278,8 +278,8 @@ TEST(Checkpoint, EveryStoredOneStillResumes) {
     const bool is_gas = run.summary.text("/model") != "incompressible";
     const std::string figure = is_gas ? "/forces/total/cd" : "/openings/pipe_end/flow_m3_s/mean";
     EXPECT_NEAR(run.summary.number(figure) / fresh.summary.number(figure), 1, 1e-3) << folder;
-    // Stored pressures stay as that Bruit read them from the nodes, so only the last is compared.
     if (!is_gas) {
+      EXPECT_NEAR(run.drop("pipe_end") / fresh.drop("pipe_end"), 1, 1e-3) << folder;
       const std::string column = "pipe_start_pressure_pa";
       EXPECT_NEAR(run.history().at(column).back() / fresh.history().at(column).back(), 1, 1e-3) << folder;
     }
