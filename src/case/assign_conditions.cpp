@@ -24,10 +24,6 @@ std::string key_of(const Case::Boundary& boundary) {
   return (inlet ? "inlets." : "outlets.") + boundary.condition.name;
 }
 
-[[noreturn]] void refuse(const Case& setup, const std::string& key, const std::string& problem) {
-  throw InputError(fmt::format("{}: {}: {}", setup.where(key), key, problem));
-}
-
 std::string describe(const std::vector<Opening>& openings, const LengthUnit& unit) {
   std::vector<std::string> parts;
   parts.reserve(openings.size());
@@ -50,16 +46,15 @@ std::size_t pick_by_place(const Case& setup, const Case::Boundary& boundary,
   const std::string key = key_of(boundary) + ".at";
   const std::size_t best = order[0];
   if (distance(best) > reach_in_radii * openings[best].radius()) {
-    refuse(setup, key,
-           fmt::format(
-               "this point is {:.4g} {} from the nearest opening; check that it is in geometry.unit, and "
-               "give the centre of one of {}",
-               distance(best) / unit.metres, unit.name, describe(openings, unit)));
+    setup.refuse(
+        key, fmt::format(
+                 "this point is {:.4g} {} from the nearest opening; check that it is in geometry.unit, and "
+                 "give the centre of one of {}",
+                 distance(best) / unit.metres, unit.name, describe(openings, unit)));
   }
   if (order.size() > 1 && distance(order[1]) < clear_margin * distance(best)) {
-    refuse(setup, key,
-           fmt::format("this point is about as near to two openings; give the centre of one of {}",
-                       describe({openings[best], openings[order[1]]}, unit)));
+    setup.refuse(key, fmt::format("this point is about as near to two openings; give the centre of one of {}",
+                                  describe({openings[best], openings[order[1]]}, unit)));
   }
   return best;
 }
@@ -69,17 +64,17 @@ std::size_t pick_by_name(const Case& setup, const Case::Boundary& boundary,
   const auto matches = [&](const Opening& opening) { return opening.name == boundary.condition.name; };
   const auto count = std::count_if(openings.begin(), openings.end(), matches);
   if (count != 1) {
-    refuse(setup, key_of(boundary),
-           fmt::format("{} has this name; add at = [x, y, z] under [{}], or use the name of one of {}",
-                       count == 0 ? "no opening" : "more than one opening", key_of(boundary),
-                       describe(openings, setup.geometry.unit)));
+    setup.refuse(key_of(boundary),
+                 fmt::format("{} has this name; add at = [x, y, z] under [{}], or use the name of one of {}",
+                             count == 0 ? "no opening" : "more than one opening", key_of(boundary),
+                             describe(openings, setup.geometry.unit)));
   }
   return std::find_if(openings.begin(), openings.end(), matches) - openings.begin();
 }
 
-blood::Condition condition_at(const Case& setup, const Case::Boundary& boundary, const Opening& opening) {
+blood::Condition condition_at(const Case::Boundary& boundary, const Opening& opening) {
   blood::Condition condition = boundary.condition;
-  if (gives_speed(setup, boundary)) {
+  if (boundary.is_speed) {
     blood::Waveform& flow = std::get<blood::Inflow>(condition.rule).flow;
     std::vector<double> values = flow.values();
     for (double& value : values) {
@@ -114,9 +109,9 @@ void check_without_others(const Case& setup) {
   }
   const auto* lost = std::get_if<blood::Share>(&setup.others->rule);
   if ((lost != nullptr && lost->fraction > 0) || (!takes_the_rest && shared < 1 - share_tolerance)) {
-    refuse(setup, "outlets.others",
-           "every opening has a table of its own, so none is left to take this part of the flow; "
-           "remove this table and give the flow to the outlets that there are");
+    setup.refuse("outlets.others",
+                 "every opening has a table of its own, so none is left to take this part of the flow; "
+                 "remove this table and give the flow to the outlets that there are");
   }
 }
 
@@ -168,20 +163,22 @@ std::string centre_text(const Opening& opening, const LengthUnit& unit) {
 
 std::vector<blood::Condition> assign_conditions(const Case& setup, const std::vector<Opening>& openings) {
   if (openings.empty()) {
-    refuse(setup, "geometry",
-           "the vessel has no openings; cut its ends open with tables [geometry.cuts.NAME], which bruit init "
-           "can write");
+    setup.refuse(
+        "geometry",
+        "the vessel has no openings; cut its ends open with tables [geometry.cuts.NAME], which bruit init "
+        "can write");
   }
   std::vector<const Case::Boundary*> owners(openings.size());
   for (const Case::Boundary& boundary : setup.boundaries) {
     const std::size_t k =
         boundary.at ? pick_by_place(setup, boundary, openings) : pick_by_name(setup, boundary, openings);
     if (owners[k] != nullptr) {
-      refuse(setup, key_of(boundary),
-             fmt::format(
-                 "this and {} ({}) both pick {}; check at and its unit, and give each a different one of {}",
-                 key_of(*owners[k]), setup.where(key_of(*owners[k])), toml_string(openings[k].name),
-                 describe(openings, setup.geometry.unit)));
+      setup.refuse(
+          key_of(boundary),
+          fmt::format(
+              "this and {} ({}) both pick {}; check at and its unit, and give each a different one of {}",
+              key_of(*owners[k]), setup.where(key_of(*owners[k])), toml_string(openings[k].name),
+              describe(openings, setup.geometry.unit)));
     }
     owners[k] = &boundary;
   }
@@ -197,7 +194,7 @@ std::vector<blood::Condition> assign_conditions(const Case& setup, const std::ve
   std::vector<blood::Condition> conditions;
   conditions.reserve(owners.size());
   for (std::size_t k = 0; k < owners.size(); ++k) {
-    conditions.push_back(owners[k] == nullptr ? *next++ : condition_at(setup, *owners[k], openings[k]));
+    conditions.push_back(owners[k] == nullptr ? *next++ : condition_at(*owners[k], openings[k]));
   }
   return conditions;
 }

@@ -12,7 +12,10 @@
 
 #include "blood/conditions.hpp"
 #include "case/box.hpp"
+#include "core/error.hpp"
 #include "core/vec.hpp"
+#include "geometry/cut_vessel.hpp"
+#include "geometry/imaging/lumen_field.hpp"
 #include "geometry/tube.hpp"
 #include "lbm/method.hpp"
 
@@ -45,22 +48,16 @@ struct CaseFile {
     const auto found = origins.find(key);
     return found == origins.end() ? file.string() : found->second;
   }
+
+  [[noreturn]] void refuse(const std::string& key, const std::string& problem) const {
+    throw InputError(where(key) + ": " + key + ": " + problem);
+  }
 };
 
 struct Case : CaseFile {
   struct Geometry {
-    // Which voxels of an image are the lumen. What is not given is found from the image.
-    struct Lumen {
-      std::optional<double> level;
-      std::optional<bool> is_below;
-      std::vector<int> labels;
-    };
-    // A plane that makes an opening. Its normal points at what is cut off.
-    struct Cut {
-      std::string name;
-      Vec3 at;
-      std::optional<Vec3> normal;
-    };
+    using Lumen = geometry::imaging::LumenRule;
+    using Cut = geometry::PlaneCut;
 
     LengthUnit unit;
     std::vector<std::filesystem::path> surface;  // files or folders; empty when there are tubes
@@ -73,6 +70,7 @@ struct Case : CaseFile {
   struct Boundary {
     blood::Condition condition;
     std::optional<Vec3> at;
+    bool is_speed = false;  // an inlet's waveform holds mean speeds, which assign_conditions turns into flows
   };
 
   // At most one of cycles, duration and steps is set. With none, the run stops by itself.

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "case/box_text.hpp"
-#include "case/read_boundaries.hpp"
 #include "case/read_output.hpp"
 #include "case/toml_text.hpp"
 
@@ -54,13 +53,13 @@ std::string windkessel_text(const blood::Windkessel& rule) {
       quantity(rule.distal, dimension::resistance), quantity(rule.distal_pressure, dimension::pressure));
 }
 
-std::string boundary_text(const Case& setup, const Case::Boundary& boundary) {
+std::string boundary_text(const Case::Boundary& boundary, const LengthUnit& unit) {
   const auto& [name, rule] = boundary.condition;
-  std::string lines = boundary.at ? line("at", point(*boundary.at, setup.geometry.unit)) : "";
+  std::string lines = boundary.at ? line("at", point(*boundary.at, unit)) : "";
   if (const auto* inflow = std::get_if<blood::Inflow>(&rule)) {
     lines += line("profile", toml_string(profile_names[static_cast<int>(inflow->profile)]));
-    lines += gives_speed(setup, boundary) ? line("speed", flow_text(inflow->flow, dimension::speed))
-                                          : line("flow", flow_text(inflow->flow));
+    lines += boundary.is_speed ? line("speed", flow_text(inflow->flow, dimension::speed))
+                               : line("flow", flow_text(inflow->flow));
     return table("inlets." + toml_key(name), lines);
   }
   if (const auto* share = std::get_if<blood::Share>(&rule)) {
@@ -162,10 +161,10 @@ std::string case_text(const Case& setup) {
   text += fluid_text(setup.fluid);
   text += setup.box ? box_text(*setup.box, setup.geometry.unit) : "";
   for (const Case::Boundary& boundary : setup.boundaries) {
-    text += boundary_text(setup, boundary);
+    text += boundary_text(boundary, setup.geometry.unit);
   }
   if (setup.others) {
-    text += boundary_text(setup, {{"others", setup.others->rule}, std::nullopt});
+    text += boundary_text({{"others", setup.others->rule}, std::nullopt}, setup.geometry.unit);
   }
   if (setup.spacing) {
     text += table("grid", line("spacing", quantity(*setup.spacing, dimension::length)));

@@ -93,7 +93,8 @@ void read_inlets(const Table& root, Case& result) {
           static_cast<blood::Profile>(profile->choice({profile_names.begin(), profile_names.end()}));
     }
     inlets.push_back({flow, inflow.flow});
-    result.boundaries.push_back({{table.name(), std::move(inflow)}, read_at(table, result.geometry.unit)});
+    result.boundaries.push_back(
+        {{table.name(), std::move(inflow)}, read_at(table, result.geometry.unit), inlets.back().is_speed()});
   }
   if (inlets.empty()) {
     refuse_as_missing(root, "inlets", R"(flow = "5 L/min")");
@@ -229,10 +230,6 @@ void read_outlets(const Table& root, Case& result) {
 }
 
 }  // namespace
-
-bool gives_speed(const Case& setup, const Case::Boundary& boundary) {
-  return setup.origins.contains("inlets." + boundary.condition.name + ".speed");
-}
 
 void read_boundaries(const Table& root, Case& result) {
   read_inlets(root, result);

@@ -9,9 +9,6 @@ namespace bruit {
 // How far shares may miss a sum of 1.
 inline constexpr double share_tolerance = 1e-5;
 
-// Whether it is an inlet whose waveform holds mean speeds, which assign_conditions turns into flows.
-bool gives_speed(const Case& setup, const Case::Boundary& boundary);
-
 // Fills `boundaries` and `others`, given the geometry's unit.
 void read_boundaries(const Table& root, Case& result);
 

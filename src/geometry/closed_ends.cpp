@@ -239,12 +239,7 @@ class EndFinder {
     if (!std::isfinite(towards_tip)) {
       return std::nullopt;
     }
-    Opening end = loop->section;
-    if (towards_tip < 0) {
-      end.normal = -end.normal;
-      std::reverse(end.rim.begin(), end.rim.end());
-    }
-    return end;
+    return towards_tip < 0 ? loop->section.reversed() : loop->section;
   }
 
   const Mesh& mesh_;

@@ -165,19 +165,15 @@ std::vector<Vec3> choose_pieces(std::vector<KeptPiece>& pieces, const std::vecto
 // Forgets the openings whose caps are gone.
 void keep_used_openings(VesselSurface& vessel) {
   const std::set<int> used(vessel.mesh.labels.begin(), vessel.mesh.labels.end());
-  std::vector<Opening> all = std::exchange(vessel.openings, {});
-  std::vector<int> new_patch(all.size() + 1, wall_patch);
-  for (int k = 0; k < std::ssize(all); ++k) {
+  std::vector<std::size_t> kept;
+  for (int k = 0; k < std::ssize(vessel.openings); ++k) {
     if (used.contains(patch_of_opening(k))) {
-      new_patch[patch_of_opening(k)] = patch_of_opening(static_cast<int>(vessel.openings.size()));
-      vessel.openings.push_back(std::move(all[k]));
+      kept.push_back(k);
     } else {
-      std::erase(vessel.warnings, closing::rough_opening_warning(all[k]));
+      std::erase(vessel.warnings, closing::rough_opening_warning(vessel.openings[k]));
     }
   }
-  for (int& label : vessel.mesh.labels) {
-    label = new_patch[label];
-  }
+  closing::keep_openings(vessel, kept);
 }
 
 }  // namespace
@@ -192,9 +188,7 @@ VesselSurface cut_vessel(VesselSurface vessel, const std::vector<PlaneCut>& cuts
     Opening opening = loop.section;
     opening.name = cut.name;
     vessel.openings.push_back(opening);
-    opening.normal = -opening.normal;
-    std::reverse(opening.rim.begin(), opening.rim.end());
-    vessel.openings.push_back(std::move(opening));
+    vessel.openings.push_back(opening.reversed());
     joints.push_back({&cut});
   }
 
@@ -219,7 +213,7 @@ VesselSurface cut_vessel(VesselSurface vessel, const std::vector<PlaneCut>& cuts
   vessel.volume = 0;
   for (const KeptPiece& piece : pieces) {
     if (piece.kept) {
-      cutting::append(vessel.mesh, piece.mesh);
+      vessel.mesh.append(piece.mesh);
       vessel.volume += piece.volume;
     }
   }

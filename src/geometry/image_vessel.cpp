@@ -41,7 +41,7 @@ void clip(Mesh& mesh, const Image& field, int side) {
   }
   for (const Mesh& piece : cutting::pieces_of(std::exchange(mesh, {}))) {
     if (plane.height(closing::extent_of(piece).centre) < 0) {
-      cutting::append(mesh, piece);
+      mesh.append(piece);
     }
   }
 }

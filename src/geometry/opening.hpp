@@ -19,6 +19,9 @@ struct Opening {
 
   // Of the circle with the same area.
   double radius() const { return std::sqrt(area / std::numbers::pi); }
+
+  // The same figure, facing the other way.
+  Opening reversed() const { return {name, centre, -normal, area, {rim.rbegin(), rim.rend()}}; }
 };
 
 // A vessel's boundary is made of patches: the wall, then one cap for each opening.

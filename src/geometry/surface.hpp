@@ -17,6 +17,16 @@ struct Mesh {
   std::vector<Vec3> points;
   std::vector<Triangle> triangles;
   std::vector<int> labels;  // one for each triangle
+
+  // With points of its own, and its labels as they are.
+  void append(const Mesh& piece) {
+    const auto first = static_cast<std::uint32_t>(points.size());
+    points.insert(points.end(), piece.points.begin(), piece.points.end());
+    labels.insert(labels.end(), piece.labels.begin(), piece.labels.end());
+    for (const Triangle& triangle : piece.triangles) {
+      triangles.push_back({first + triangle[0], first + triangle[1], first + triangle[2]});
+    }
+  }
 };
 
 // What users' files hold: any winding, points perhaps repeated, ends open or capped.

@@ -108,20 +108,16 @@ Surface read_file(const fs::path& file, std::vector<std::string>& warnings) {
   return surface;
 }
 
-void append(const fs::path& file, Surface& whole, const Surface& part) {
+void append(const fs::path& file, Surface& whole, Surface part) {
   std::vector<int> labels;
   labels.reserve(part.face_names.size());
   for (const std::string& name : part.face_names) {
     labels.push_back(face_label(file, whole, name));
   }
-  geometry::Mesh& mesh = whole.mesh;
-  const auto first = static_cast<std::uint32_t>(mesh.points.size());
-  mesh.points.insert(mesh.points.end(), part.mesh.points.begin(), part.mesh.points.end());
-  for (std::size_t t = 0; t < part.mesh.triangles.size(); ++t) {
-    const geometry::Triangle& triangle = part.mesh.triangles[t];
-    mesh.triangles.push_back({first + triangle[0], first + triangle[1], first + triangle[2]});
-    mesh.labels.push_back(labels[part.mesh.labels[t]]);
+  for (int& label : part.mesh.labels) {
+    label = labels[label];
   }
+  whole.mesh.append(part.mesh);
 }
 
 }  // namespace
@@ -147,8 +143,8 @@ Surface read_surface(const std::vector<fs::path>& files_or_folders, std::vector<
   std::stable_partition(parts.begin(), parts.end(),
                         [](const Surface& part) { return part.face_names.size() == 1; });
   Surface whole;
-  for (const Surface& part : parts) {
-    append(files_or_folders[0], whole, part);
+  for (Surface& part : parts) {
+    append(files_or_folders[0], whole, std::move(part));
   }
   // Names go into case files and results, which are UTF-8.
   for (std::string& name : whole.face_names) {

@@ -45,10 +45,8 @@ geometry::VesselSurface vessel_from_image(const Case::Geometry& geometry, std::s
     wanted.push_back(cut.at / geometry.unit.metres);
   }
   return blaming(geometry.surface[0].string(), [&] {
-    const auto& [level, is_below, labels] = geometry.lumen;
     const auto& [size, origin, steps, values] = file.image;
-    geometry::imaging::LumenField field =
-        geometry::imaging::lumen_field(file.image, {level, is_below, labels});
+    geometry::imaging::LumenField field = geometry::imaging::lumen_field(file.image, geometry.lumen);
     description =
         fmt::format("{} x {} x {} voxels of {:.4g} x {:.4g} x {:.4g} {}{}; the lumen is {}, as a {}", size.x,
                     size.y, size.z, norm(steps[0]), norm(steps[1]), norm(steps[2]), geometry.unit.name,

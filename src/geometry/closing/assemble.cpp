@@ -75,10 +75,10 @@ std::string rough_opening_warning(const Opening& opening) {
       place(opening.centre));
 }
 
-void arrange_openings(VesselSurface& vessel) {
+void keep_openings(VesselSurface& vessel, const std::vector<std::size_t>& kept) {
   std::vector<Opening> openings = std::exchange(vessel.openings, {});
   std::vector<int> final_patch(openings.size() + 1, wall_patch);
-  for (const std::size_t i : order_openings(openings)) {
+  for (const std::size_t i : kept) {
     final_patch[patch_of_opening(static_cast<int>(i))] =
         patch_of_opening(static_cast<int>(vessel.openings.size()));
     vessel.openings.push_back(std::move(openings[i]));
@@ -86,6 +86,10 @@ void arrange_openings(VesselSurface& vessel) {
   for (int& label : vessel.mesh.labels) {
     label = final_patch[label];
   }
+}
+
+void arrange_openings(VesselSurface& vessel) {
+  keep_openings(vessel, order_openings(vessel.openings));
   name_openings(vessel.openings);
 }
 
@@ -95,13 +99,9 @@ VesselSurface assemble(const std::vector<Shell>& shells, const std::vector<std::
   std::vector<Opening> openings;
   std::vector<Vec3> repairs;
   for (const Shell& shell : shells) {
-    const auto first_point = static_cast<std::uint32_t>(mesh.points.size());
-    const std::size_t first_triangle = mesh.triangles.size();
-    mesh.points.insert(mesh.points.end(), shell.mesh.points.begin(), shell.mesh.points.end());
-    for (const Triangle& t : shell.mesh.triangles) {
-      mesh.triangles.push_back({first_point + t[0], first_point + t[1], first_point + t[2]});
-    }
-    mesh.labels.resize(mesh.triangles.size(), wall_patch);
+    const std::ptrdiff_t first_triangle = std::ssize(mesh.triangles);
+    mesh.append(shell.mesh);
+    std::fill(mesh.labels.begin() + first_triangle, mesh.labels.end(), wall_patch);
     for (const Cap& cap : shell.caps) {
       for (const std::uint32_t t : cap.triangles) {
         mesh.labels[first_triangle + t] = patch_of_opening(static_cast<int>(openings.size()));

@@ -11,6 +11,9 @@ namespace bruit::geometry::closing {
 
 VesselSurface assemble(const std::vector<Shell>& shells, const std::vector<std::string>& face_names);
 
+// Leaves just these openings, in this order, and renumbers their patches.
+void keep_openings(VesselSurface& vessel, const std::vector<std::size_t>& kept);
+
 // Puts the openings and their patches in order, and numbers those without a name of their own.
 void arrange_openings(VesselSurface& vessel);
 

@@ -36,15 +36,6 @@ std::vector<Mesh> pieces_of(const Mesh& mesh) {
   return pieces;
 }
 
-void append(Mesh& whole, const Mesh& piece) {
-  const auto first = static_cast<std::uint32_t>(whole.points.size());
-  whole.points.insert(whole.points.end(), piece.points.begin(), piece.points.end());
-  whole.labels.insert(whole.labels.end(), piece.labels.begin(), piece.labels.end());
-  for (const Triangle& triangle : piece.triangles) {
-    whole.triangles.push_back({first + triangle[0], first + triangle[1], first + triangle[2]});
-  }
-}
-
 // The triangles' solid angles add up to a sphere's from inside, and to nothing from outside.
 bool encloses(const Mesh& mesh, const Vec3& point) {
   double angle = 0;

@@ -30,8 +30,6 @@ class Unions {
 // Triangles that share a point are in one piece. Each piece has just the points that it uses.
 std::vector<Mesh> pieces_of(const Mesh& mesh);
 
-void append(Mesh& whole, const Mesh& piece);
-
 // Whether the point is inside a closed mesh that is wound outwards.
 bool encloses(const Mesh& mesh, const Vec3& point);
 

@@ -24,12 +24,6 @@ std::string span_text(const RunRecord& run) {
                                 : fmt::format("from {:.4g} to {:.4g} s", window.from, window.to);
 }
 
-// Empty for a flow that only sloshes.
-std::string share_text(const Summary& summary, double flow) {
-  const double inflow = net_inflow(summary);
-  return inflow > 0 ? fmt::format("{:.1f}%", 100 * flow / inflow) : "";
-}
-
 std::string ffr_text(const Summary::Drop& drop) {
   return drop.ffr ? fmt::format("{:.3f}", *drop.ffr) : "\u2013";
 }

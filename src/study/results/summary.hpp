@@ -127,8 +127,8 @@ std::string summary_text(const Summary& summary);
 constexpr bool has_shares(double mean_flow, double peak_flow) {
   return mean_flow > 0.01 * peak_flow;
 }
-// Zero for a flow without shares.
-double net_inflow(const Summary& summary);
+// Of the inflow, such as "25.5%". Empty for a flow without shares.
+std::string share_text(const Summary& summary, double flow);
 // Such as "3 cycles".
 std::string length_text(const Summary& summary);
 // Such as "Steady after 2 s of flow.", where `settled` is "Steady".

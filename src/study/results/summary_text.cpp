@@ -33,12 +33,11 @@ std::size_t name_width(const Summary& summary) {
 }
 
 std::string openings_table(const Summary& summary) {
-  const double inflow = net_inflow(summary);
   const bool varies = summary.window.to > summary.window.from;
   std::string text = fmt::format("\n{:{}}  {:>11}  {:>7}  {:>15}{}\n", "opening", name_width(summary),
                                  "flow, mL/s", "share", "pressure, mmHg", varies ? "    max / min" : "");
   for (const Summary::Opening& opening : summary.openings) {
-    const std::string share = inflow > 0 ? fmt::format("{:.1f}%", 100 * opening.flow.mean / inflow) : "";
+    const std::string share = share_text(summary, opening.flow.mean);
     text += fmt::format("{:{}}  {:>11}  {:>7}  {:>15}", opening.name, name_width(summary),
                         number(opening.flow.mean * 1e6), opening.is_inlet ? "in" : share,
                         number(opening.pressure.mean / mmhg));
@@ -107,14 +106,14 @@ std::string verdict(const Summary& summary) {
 
 }  // namespace
 
-double net_inflow(const Summary& summary) {
+std::string share_text(const Summary& summary, double flow) {
   double inflow = 0;
   double swing = 0;
   for (const Summary::Opening& opening : summary.openings) {
     inflow += opening.is_inlet ? opening.flow.mean : 0;
     swing = std::max(swing, opening.flow.max);
   }
-  return has_shares(inflow, swing) ? inflow : 0;
+  return has_shares(inflow, swing) ? fmt::format("{:.1f}%", 100 * flow / inflow) : "";
 }
 
 std::string length_text(const Summary& summary) {

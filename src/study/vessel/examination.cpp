@@ -11,10 +11,6 @@
 namespace bruit::study {
 namespace {
 
-[[noreturn]] void refuse(const Case& setup, const std::string& key, const std::string& problem) {
-  throw InputError(fmt::format("{}: {}: {}", setup.where(key), key, problem));
-}
-
 void check_names(const Case& setup, const blood::Vessel& vessel) {
   Words names;
   for (int k = 0; k < vessel.opening_count(); ++k) {
@@ -22,17 +18,17 @@ void check_names(const Case& setup, const blood::Vessel& vessel) {
   }
   for (const Case::Section& section : setup.output.sections) {
     if (std::ranges::count(names, section.name) > 0) {
-      refuse(setup, "sections." + toml_key(section.name),
-             "an opening has this name; give the section another");
+      setup.refuse("sections." + toml_key(section.name),
+                   "an opening has this name; give the section another");
     }
     names.emplace_back(section.name);
   }
   for (const Case::Drop& drop : setup.output.drops) {
     for (const auto& [end, name] : {std::pair("from", drop.from), {"to", drop.to}}) {
       if (std::ranges::count(names, name) == 0) {
-        refuse(setup, fmt::format("drops.{}.{}", toml_key(drop.name), end),
-               fmt::format("no opening or section is named {}; did you mean {}?", toml_string(name),
-                           toml_string(nearest(name, names))));
+        setup.refuse(fmt::format("drops.{}.{}", toml_key(drop.name), end),
+                     fmt::format("no opening or section is named {}; did you mean {}?", toml_string(name),
+                                 toml_string(nearest(name, names))));
       }
     }
   }
@@ -44,9 +40,9 @@ blood::Examination plan_examination(const Case& setup, const blood::Vessel& vess
   const Case::Output& output = setup.output;
   check_names(setup, vessel);
   if (output.section_spacing && *output.section_spacing < 0.999 * setup.spacing.value()) {
-    refuse(setup, "output.section_spacing",
-           fmt::format("sections cannot be closer than the grid's nodes; use {:.4g} mm or more",
-                       *setup.spacing * 1e3));
+    setup.refuse("output.section_spacing",
+                 fmt::format("sections cannot be closer than the grid's nodes; use {:.4g} mm or more",
+                             *setup.spacing * 1e3));
   }
   blood::Examination asked = {.wall = {}, .sections = {}, .streamlines = output.streamlines};
   if (!output.wall && !output.paths && output.sections.empty()) {
@@ -58,8 +54,8 @@ blood::Examination plan_examination(const Case& setup, const blood::Vessel& vess
     try {
       planner.add_named(section.name, section.at, section.normal);
     } catch (const InputError& error) {
-      refuse(setup, "sections." + toml_key(section.name),
-             place_text(section.at, setup.geometry.unit) + ' ' + error.what());
+      setup.refuse("sections." + toml_key(section.name),
+                   place_text(section.at, setup.geometry.unit) + ' ' + error.what());
     }
   }
   if (output.paths) {
