@@ -15,17 +15,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from support.small_cases import PIPE
 
 import bruit
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-PIPE = """
-grid.spacing = "0.5 mm"
-geometry.unit = "mm"
-geometry.tubes.pipe = { points = [[0, 0, 0], [0, 0, 8]], radius = "2 mm" }
-inlets.pipe_start.flow = "0.2 mL/s"
-outlets.pipe_end.pressure = "0 Pa"
-"""
 ENDLESS = {"time.steps": 10**9}
 ON_CPU = {"device": "cpu", "threads": 1, "quiet": True}
 TETRAHEDRON = [[0, 0, 0], [6, 0, 0], [0, 6, 0], [0, 0, 6]], [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]

@@ -15,6 +15,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import sync_playwright
+from support.small_cases import PIPE
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MMHG = 133.322387415
@@ -35,13 +36,6 @@ sections."<b>after".at = [-3.5, 0.7, 10.2]
 drops."<i>across" = {{ from = "before", to = "<b>after" }}
 probes."<u>probe".at = [0, 0, 3]
 time.cycles = 2
-"""
-PIPE = """
-grid.spacing = "0.5 mm"
-geometry.unit = "mm"
-geometry.tubes.pipe = { points = [[0, 0, 0], [0, 0, 8]], radius = "2 mm" }
-inlets.pipe_start.flow = "0.2 mL/s"
-outlets.pipe_end.pressure = "0 Pa"
 """
 # The speed is y times 0.5/s. The grid's axes are not those of space, since x is the longest side.
 COUETTE = """
