@@ -216,8 +216,7 @@ void read_outlets(const Table& root, Case& result) {
   check_shares(shares, outlets.size());
   for (const Case::Boundary& inlet : result.boundaries) {
     if (const std::string& name = inlet.condition.name; name != "others" && outlets.contains(name)) {
-      throw InputError(fmt::format("{}: outlets.{}: an inlet has the same name; rename one of them",
-                                   result.where("outlets." + name), name));
+      result.refuse("outlets." + name, "an inlet has the same name; rename one of them");
     }
   }
   for (const auto& [name, outlet] : outlets) {

@@ -80,10 +80,10 @@ void keep_time_step(const CaseFile& setup, Case::Time& time, parallel::Archive& 
   const double step = number_of(archive, "time.step");
   const auto asks_for = [&](double other) { return std::abs(time.step.value_or(other) / other - 1) < 1e-9; };
   if (!asks_for(step) && !asks_for(number_of(archive, "time.step_asked"))) {
-    throw InputError(
-        fmt::format("{}: time.step: the checkpoint is tied to a step of {:.6g} us; remove the key, or run "
-                    "without --resume",
-                    setup.where("time.step"), step * 1e6));
+    setup.refuse(
+        "time.step",
+        fmt::format("the checkpoint is tied to a step of {:.6g} us; remove the key, or run without --resume",
+                    step * 1e6));
   }
   time.kept_step = step;
 }

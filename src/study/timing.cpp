@@ -28,10 +28,10 @@ Timing make_timing(const Case& setup, double spacing, double suggested_step, dou
   }
   Timing timing = {time.step.value_or(rounded_down(suggested_step)), time.steps};
   if (const double mach = peak_speed * timing.step / spacing / lbm::sound_speed; mach > 0.3) {
-    throw InputError(
-        fmt::format("{}: time.step: the flow would reach Mach {:.2f} on the lattice, and the limit is "
-                    "0.3; use \"{:.3g} us\" or less, or remove the key to have the step chosen",
-                    setup.where("time.step"), mach, 1e6 * rounded_down(timing.step * 0.3 / mach)));
+    setup.refuse("time.step",
+                 fmt::format("the flow would reach Mach {:.2f} on the lattice, and the limit is "
+                             "0.3; use \"{:.3g} us\" or less, or remove the key to have the step chosen",
+                             mach, 1e6 * rounded_down(timing.step * 0.3 / mach)));
   }
   const double span = time.duration.value_or(period);
   if (span > 0 && !(time.steps && time.step)) {
