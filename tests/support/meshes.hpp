@@ -51,13 +51,9 @@ inline geometry::Surface box_surface(Vec3 low, Vec3 high) {
 }
 
 // Both surfaces as one, with the first's face names.
-inline geometry::Surface joined(geometry::Surface first, const geometry::Surface& second) {
-  const auto shift = static_cast<std::uint32_t>(first.mesh.points.size());
-  first.mesh.points.insert(first.mesh.points.end(), second.mesh.points.begin(), second.mesh.points.end());
-  for (const geometry::Triangle& triangle : second.mesh.triangles) {
-    first.mesh.triangles.push_back({triangle[0] + shift, triangle[1] + shift, triangle[2] + shift});
-  }
-  first.mesh.labels.resize(first.mesh.triangles.size(), 0);
+inline geometry::Surface joined(geometry::Surface first, geometry::Surface second) {
+  second.mesh.labels.assign(second.mesh.triangles.size(), 0);
+  first.mesh.append(second.mesh);
   return first;
 }
 
