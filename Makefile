@@ -41,10 +41,11 @@ $(TOOLS)/installed: cmake/python_tools.txt | packages
 demo: all
 	$(BUILD)/bruit run examples/coarctation.toml
 
-# One thread for each test uses the cores better than all threads for one test at a time.
+# One thread for each test uses the cores better than all threads for one test at a time. Tests that ask for
+# more threads share cores, so those must sleep while they wait.
 test: configure-tests
 	cmake --build $(BUILD) -j $(JOBS)
-	OMP_NUM_THREADS=1 ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
 	BRUIT_PROGRAM="$(CURDIR)/$(BUILD)/bruit" PYTHONPATH="$(CURDIR)/$(BUILD)/python" $(PYTHON_ENV) \
 	  $(TOOLS)/bin/python -m pytest tests
 
@@ -61,12 +62,13 @@ format: $(TOOLS)/installed
 	@clang-format -i $(SOURCES)
 	$(TOOLS)/bin/ruff format
 
+# clang-tidy 22 skips system headers, which halves the time of Debian's default version.
 lint: configure-tests
 	$(TOOLS)/bin/ruff check
 	$(TOOLS)/bin/ruff format --check
 	$(TOOLS)/bin/mypy
 	@clang-format --dry-run --Werror $(SOURCES)
-	run-clang-tidy -quiet -j $(JOBS) -p $(BUILD) '\.c(pp|xx)$$'
+	run-clang-tidy-22 -quiet -j $(JOBS) -p $(BUILD) '\.c(pp|xx)$$'
 
 clean:
 	rm -rf build build-*

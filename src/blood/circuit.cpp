@@ -186,6 +186,7 @@ Sample Circuit::sample() {
 void Circuit::skip_charging() {
   std::vector<Terminal> terminals = terminals_.read();
   std::vector<double> drift;
+  drift.reserve(terminals.size());
   for (std::size_t k = 0; k < terminals.size(); ++k) {
     drift.push_back(terminals[k].capacitor - last_capacitors_[k]);
   }

@@ -41,6 +41,7 @@ geometry::VesselSurface vessel_from_image(const Case::Geometry& geometry, std::s
                     quantity_text(*file.unit, dimension::length), geometry.unit.name));
   }
   std::vector<Vec3> wanted;
+  wanted.reserve(geometry.cuts.size());
   for (const Case::Geometry::Cut& cut : geometry.cuts) {
     wanted.push_back(cut.at / geometry.unit.metres);
   }
@@ -67,6 +68,7 @@ geometry::VesselSurface cut_surface(const Case::Geometry& geometry, const CaseFi
     return vessel;
   }
   std::vector<geometry::PlaneCut> cuts;
+  cuts.reserve(geometry.cuts.size());
   for (const Case::Geometry::Cut& cut : geometry.cuts) {
     cuts.push_back({cut.name, cut.at / geometry.unit.metres, cut.normal});
   }
