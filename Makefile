@@ -1,4 +1,5 @@
 # `make PRESET=cpu` builds without CUDA even when nvcc is there, into build-cpu/.
+# `make PRESET=quick` is for work on the host code: no CUDA, no AVX and little optimisation, into build-quick/.
 # `make PRESET=sanitize test` runs the tests under AddressSanitizer and UndefinedBehaviorSanitizer.
 PRESET ?= default
 BUILD := $(if $(filter default,$(PRESET)),build,build-$(PRESET))
@@ -63,12 +64,14 @@ format: $(TOOLS)/installed
 	$(TOOLS)/bin/ruff format
 
 # clang-tidy 22 skips system headers, which halves the time of Debian's default version.
+# It has no use for GCC's own flags and precompiled header.
 lint: configure-tests
 	$(TOOLS)/bin/ruff check
 	$(TOOLS)/bin/ruff format --check
 	$(TOOLS)/bin/mypy
 	@clang-format --dry-run --Werror $(SOURCES)
-	run-clang-tidy-22 -quiet -j $(JOBS) -p $(BUILD) '\.c(pp|xx)$$'
+	run-clang-tidy-22 -quiet -j $(JOBS) -p $(BUILD) \
+	  $(foreach warning,ignored-gch unknown-warning-option unused-command-line-argument,-extra-arg=-Wno-$(warning)) '\.c(pp|xx)$$'
 
 clean:
 	rm -rf build build-*

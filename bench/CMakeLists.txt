@@ -7,7 +7,7 @@ if(BRUIT_HAS_CUDA)
 endif()
 bruit_compile_together(bruit-papers)
 target_include_directories(bruit-papers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(bruit-papers PRIVATE bruit_study)
+target_link_libraries(bruit-papers PRIVATE bruit_verify)
 set_target_properties(bruit-papers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_test(NAME Papers.GiveTheFlowOfTheProduct COMMAND bruit-papers --quick)

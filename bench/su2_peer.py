@@ -84,6 +84,9 @@ def time_su2(su2: str, folder: Path, courant: int) -> float | None:
         return None
     with (folder / "history.csv").open() as file:
         rows = [{key.strip(' "'): float(value) for key, value in row.items()} for row in csv.DictReader(file)]
+    if not np.isfinite([row["CL"] for row in rows]).all():
+        print(f"SU2, Courant number {courant}: diverged")
+        return None
     lift = rows[-1]["CL"]
     settled = 1 + max(k for k, row in enumerate(rows) if abs(row["CL"] / lift - 1) >= 1e-3)
     # SU2 gives the mean time of its iterations so far, without its set-up.

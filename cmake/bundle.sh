@@ -14,16 +14,20 @@ for package in $(echo "$libraries" | sed -n '/libbruit/!s|.*/|*/|p' | xargs dpkg
   cp "/usr/share/doc/$package/copyright" "$root/share/licences/$package"
 done
 strip "$root"/lib/libbruit.so*
-# Under a launcher the host's own MPI must serve. Ours only satisfies the loader where there is none.
+# For several ranks the host's own MPI must serve. Ours only satisfies the loader where MPI is never started.
 mv "$root"/lib/libmpi* "$root"/lib/libopen-* "$root"/lib/libhwloc* "$root"/lib/libevent* "$root/lib/alone"
 cp -r /usr/share/xml/udunits "$root/share"
-cp -r LICENSE README.md CONTRIBUTING.md docs examples "$root"
+cp -r LICENSE README.md CHANGELOG.md CONTRIBUTING.md docs examples "$root"
 
 cat > "$root/bin/bruit" <<'LAUNCHER'
 #!/bin/sh
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 export LD_LIBRARY_PATH="$root/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-[ -n "${OMPI_COMM_WORLD_SIZE:-}${PMIX_RANK:-}${PMI_RANK:-}" ] || LD_LIBRARY_PATH="$root/lib/alone:$LD_LIBRARY_PATH"
+rank=${OMPI_COMM_WORLD_RANK:-}${PMI_RANK:-}${PMIX_RANK:-}
+ranks=${OMPI_COMM_WORLD_SIZE:-${PMI_SIZE:-${SLURM_STEP_NUM_TASKS:-}}}
+if [ -z "$rank" ] || [ "$ranks" = 1 ]; then
+  LD_LIBRARY_PATH="$root/lib/alone:$LD_LIBRARY_PATH"
+fi
 exec "$root/libexec/bruit" "$@"
 LAUNCHER
 chmod +x "$root/bin/bruit"

@@ -19,7 +19,7 @@ endif()
 
 install(DIRECTORY include/bruit TYPE INCLUDE)
 install(FILES src/core/error.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/bruit/core)
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN *.out EXCLUDE)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/bruit)

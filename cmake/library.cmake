@@ -12,7 +12,7 @@ target_include_directories(bruit_api
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/rows/core>
   PRIVATE ${view} ${cli_view})
 target_compile_features(bruit_api PUBLIC cxx_std_20)
-target_link_libraries(bruit_api PRIVATE bruit_study CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(bruit_api PRIVATE bruit_studies bruit_verify CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 target_link_options(bruit_api PRIVATE LINKER:--version-script=${exports})

@@ -8,37 +8,38 @@ configure_file(cmake/built_with.hpp.in rows/generated/compute/built_with.hpp)
 
 # Sets RESULT to an include path that shows src/NAME and nothing else.
 function(bruit_view name result)
-  set(view ${PROJECT_BINARY_DIR}/rows/${name})
-  file(MAKE_DIRECTORY ${view})
+  cmake_path(GET name FILENAME last)
+  cmake_path(GET name PARENT_PATH parent)
+  set(view ${PROJECT_BINARY_DIR}/rows/${last})
+  file(MAKE_DIRECTORY ${view}/${parent})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${name} ${view}/${name} SYMBOLIC)
   set(${result} ${view} PARENT_SCOPE)
 endfunction()
 
-# Compiles the .cpp files of each directory as one, which takes half the time, since their headers are read once.
+# Compiles a target's .cpp files as one, which takes a fraction of the time, since their headers are read once.
 # A file with options of its own stays apart.
 function(bruit_compile_together target)
-  get_target_property(sources ${target} SOURCES)
-  list(FILTER sources INCLUDE REGEX "\\.cpp$")
-  foreach(source ${sources})
-    cmake_path(GET source PARENT_PATH directory)
-    cmake_path(GET directory FILENAME group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
     UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
-# bruit_folder(NAME USES targets... [HIDES targets...]) makes the library bruit_NAME from src/NAME.
+# bruit_folder(PATH [WITHOUT_SUBFOLDERS] USES targets... [HIDES targets...]) makes a library from src/PATH. It is
+# named after the last part of that, such as bruit_vessel for models/vessel.
 #
 # Its include path holds a link to its own folder and those of the targets it uses, and never src/
 # itself, so an include that runs against the rows in docs/architecture.md does not compile.
 # X.cu is built only when there is CUDA; X.avx2.cpp and X.avx512.cpp only on x86, for that instruction set.
-function(bruit_folder name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HIDES")
-  set(folder ${PROJECT_SOURCE_DIR}/src/${name})
-  bruit_view(${name} view)
+function(bruit_folder path)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "WITHOUT_SUBFOLDERS" "" "USES;HIDES")
+  cmake_path(GET path FILENAME name)
+  set(folder ${PROJECT_SOURCE_DIR}/src/${path})
+  bruit_view(${path} view)
 
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
+  set(glob GLOB_RECURSE)
+  if(arg_WITHOUT_SUBFOLDERS)
+    set(glob GLOB)
+  endif()
+  file(${glob} sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
   if(NOT BRUIT_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX "\\.cu$")
   endif()

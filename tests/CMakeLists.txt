@@ -1,4 +1,5 @@
-# One test program for each folder under tests/, which mirrors src/.
+# One test program for each folder under tests/, which mirrors src/. It is named after the last part of its path,
+# such as test_vessel for models/vessel.
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
@@ -12,30 +13,54 @@ target_link_libraries(program_runner
   PUBLIC bruit_geometry GTest::gmock
   PRIVATE nlohmann_json::nlohmann_json VTK::CommonCore VTK::CommonDataModel VTK::IOXML VTK::IOXMLParser)
 
-file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-list(REMOVE_ITEM folders support)
+# Tests preload this into the program.
+add_library(disk_shim MODULE support/disk_shim.cpp)
+target_compile_options(disk_shim PRIVATE -fno-sanitize=all)
+target_link_options(disk_shim PRIVATE -fno-sanitize=all)
+target_link_libraries(disk_shim PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(program_runner disk_shim)
+target_compile_definitions(program_runner PUBLIC BRUIT_DISK_SHIM="$<TARGET_FILE:disk_shim>")
+
+# These folders test whole cases. The libraries or the program do their work, so they are not optimised.
+set(of_whole_cases case cli gas lattice run vessel box aero models studies verify)
+
+# They share one precompiled header, which serves only files with the flags that it was compiled with.
+add_library(case_test_flags INTERFACE)
+target_compile_definitions(case_test_flags INTERFACE BRUIT_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
+target_compile_options(case_test_flags INTERFACE -O0)
+target_link_libraries(case_test_flags INTERFACE program_runner bruit_studies bruit_verify)
+
+file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(TRANSFORM folders REPLACE "/[^/]+$" "")
+list(REMOVE_DUPLICATES folders)
 foreach(folder ${folders})
+  cmake_path(GET folder FILENAME name)
+  set(target test_${name})
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    continue()
+  add_executable(${target} ${sources})
+  bruit_compile_together(${target})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  if(NOT name IN_LIST of_whole_cases)
+    target_compile_options(${target} PRIVATE -O1)
+    target_link_libraries(${target} PRIVATE bruit_core bruit_${name})
+  else()
+    target_link_libraries(${target} PRIVATE case_test_flags)
+    if(header_owner)
+      target_precompile_headers(${target} REUSE_FROM ${header_owner})
+    else()
+      set(header_owner ${target})
+      target_precompile_headers(${target} PRIVATE
+        <algorithm> <complex> <filesystem> <fstream> <random> <fmt/format.h> <gmock/gmock.h>)
+    endif()
   endif()
-  add_executable(test_${folder} ${sources})
-  bruit_compile_together(test_${folder})
-  target_include_directories(test_${folder} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_compile_options(test_${folder} PRIVATE -O1)
-  target_link_libraries(test_${folder} PRIVATE $<TARGET_NAME_IF_EXISTS:bruit_${folder}> GTest::gmock GTest::gtest_main)
-  if(folder STREQUAL "api")
-    target_link_libraries(test_api PRIVATE bruit_core)
+  if(name MATCHES "^(geometry|io)$")
+    target_link_libraries(${target} PRIVATE bruit_surface)  # to close the vessels that they test on
   endif()
-  if(folder STREQUAL "io")
-    target_link_libraries(test_io PRIVATE ${CGNS_LIBRARY} ZLIB::ZLIB VTK::CommonDataModel VTK::IOXML)
+  if(name STREQUAL "io")
+    target_link_libraries(test_io PRIVATE ${CGNS_LIBRARY} ZLIB::ZLIB VTK::CommonDataModel VTK::FiltersGeometry VTK::IOXML)
   endif()
-  if(folder MATCHES "^(study|cli)$")
-    target_link_libraries(test_${folder} PRIVATE program_runner)
-    target_compile_definitions(test_${folder} PRIVATE BRUIT_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
-    target_compile_options(test_${folder} PRIVATE -O0)  # the program does their work
-  endif()
-  gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  target_link_libraries(${target} PRIVATE GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endforeach()
 
 # Installs Bruit, then builds and runs the example against that copy alone.

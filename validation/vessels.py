@@ -92,7 +92,9 @@ def compare_arch(bruit: Path, data: Path, variants: dict[str, list[str]]) -> Non
         # What is left of the drop above the 30th harmonic, where ringing would be.
         spectrum = np.fft.rfft(np.interp(np.linspace(0, times[-1], 2048, endpoint=False), times, ours))
         spectrum[:31] = 0
-        worst = max(abs(found.mean_flow(name) / found.mean_flow("root") - shares[name]) for name in outlets)
+        worst = np.max(
+            [abs(found.mean_flow(name) / found.mean_flow("root") - shares[name]) for name in outlets]
+        )
         print_row(
             label,
             found.pressures("root"),

@@ -43,6 +43,11 @@ def check(folder: Path) -> str:
     pairs.append((results.fields(), pyvista.read(results.folder / "fields.pvd")[0][0]))
 
     for ours, theirs in pairs:
+        # NumPy's assertions take two NaNs, or two empty arrays, for equal.
+        assert ours.arrays
+        assert all(
+            values.size and np.isfinite(values).all() for values in (ours.points, *ours.arrays.values())
+        )
         np.testing.assert_array_equal(ours.points, theirs.points)
         np.testing.assert_equal(ours.arrays, dict(theirs.point_data))
     return f"Bruit {bruit.__version__}, PyVista {pyvista.__version__}, {pyvista.vtk_version_info}"

@@ -9,7 +9,7 @@
 
 #include "lbm/collision/bgk.hpp"
 #include "lbm/collision/force.hpp"
-#include "lbm/reader.hpp"
+#include "lbm/node/reader.hpp"
 
 namespace bruit::papers {
 

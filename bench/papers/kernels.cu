@@ -1,6 +1,6 @@
 #include "compute/launch.cuh"
 #include "lbm/layout/node.cuh"
-#include "lbm/update.hpp"
+#include "lbm/node/update.hpp"
 #include "papers/channel_tasks.hpp"
 #include "papers/plain_kernel.hpp"
 #include "papers/two_copies_tasks.hpp"

@@ -23,6 +23,9 @@ std::string measure_speed(const compute::Device& device, double nodes, const Ste
 
 double largest_difference(std::span<const lbm::NodeFlow> flows, std::span<const lbm::NodeFlow> product) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
+  if (flows.size() != product.size()) {
+    return infinity;
+  }
   double largest = 0;
   bool moves = false;
   for (std::size_t node = 0; node < product.size(); ++node) {

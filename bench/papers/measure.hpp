@@ -23,7 +23,8 @@ struct Steps {
 std::string measure_speed(const compute::Device& device, double nodes, const Steps& steps,
                           const std::function<void(int)>& advance);
 
-// In density or velocity, in lattice units. Infinite if a number is not finite, or if `product` is at rest.
+// In density or velocity, in lattice units. Infinite if the sizes differ, a number is not finite, or
+// `product` is at rest, and never NaN, so that std::max keeps it.
 double largest_difference(std::span<const lbm::NodeFlow> flows, std::span<const lbm::NodeFlow> product);
 
 // Steps it until its schedule is chosen.

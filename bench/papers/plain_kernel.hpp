@@ -1,7 +1,7 @@
 // The product's update() in a kernel with one thread to a node and one launch to a step.
 #pragma once
 
-#include "lbm/state.hpp"
+#include "lbm/layout/state.hpp"
 #include "papers/launch.hpp"
 
 namespace bruit::papers {

@@ -6,8 +6,8 @@
 
 #include "geometry/box_region.hpp"
 #include "geometry/tube_shape.hpp"
-#include "lbm/stencil.hpp"
-#include "study/examples.hpp"
+#include "lbm/method/stencil.hpp"
+#include "verify/examples.hpp"
 
 namespace bruit::papers {
 namespace {
@@ -96,7 +96,7 @@ Problem make_problem(Flow flow, const Int3& size, int coarsening) {
   if (flow == Flow::elbow) {
     return vessel("elbow", nodes, {elbow(nodes)}, 1);
   }
-  const Case setup = study::example_case("coarctation_steady");
+  const auto setup = std::get<box::Case>(verify::example("coarctation_steady"));
   return vessel("coarctation", nodes, setup.geometry.tubes, setup.spacing.value() * coarsening);
 }
 

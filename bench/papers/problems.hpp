@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "geometry/voxels.hpp"
-#include "lbm/openings.hpp"
+#include "lbm/layout/openings.hpp"
 
 namespace bruit::papers {
 

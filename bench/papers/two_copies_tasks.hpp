@@ -9,7 +9,7 @@
 
 #include "lbm/boundary/bouzidi.hpp"
 #include "lbm/collision/bgk.hpp"
-#include "lbm/reader.hpp"
+#include "lbm/node/reader.hpp"
 
 namespace bruit::papers {
 

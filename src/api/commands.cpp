@@ -1,15 +1,12 @@
-// The public functions, which do what the commands of the same names do.
+// The public Case, and the functions that do with it what the commands of the same names do.
 #include <fmt/format.h>
 
 #include "api/apart.hpp"
-#include "study/crew.hpp"
-#include "study/gas/polar.hpp"
-#include "study/inspect.hpp"
-#include "study/run.hpp"
-#include "study/studies/calibrate.hpp"
+#include "studies/calibrate/calibrate.hpp"
+#include "studies/inspect.hpp"
+#include "studies/polar.hpp"
 
-#include "api/case_state.hpp"
-#include "api/table.hpp"
+#include "api/inside.hpp"
 
 namespace bruit::inline v1 {
 namespace {
@@ -20,9 +17,9 @@ fs::path out_path(const Case& setup, const Options& options, const char* ending)
   return fs::absolute(options.out.empty() ? setup.file().stem() += ending : options.out);
 }
 
-// Every part does work(worker, progress, log), and the leading one's outcome is logged and returned.
+// Every part does work(context, progress), and the leading one's outcome is logged and returned.
 template <class Outcome, class Work>
-Outcome with_crew(const Options& options, const Work& work) {
+Outcome on_devices(const Options& options, const Work& work) {
   if (options.threads < 0 || options.threads > 1024) {
     throw InputError(fmt::format("threads = {}: give 1 to 1024, or 0 for all", options.threads));
   }
@@ -33,9 +30,10 @@ Outcome with_crew(const Options& options, const Work& work) {
   }
   Outcome result;
   api::apart(options.progress, [&](const Progress& progress) {
-    study::Crew(options.device, options.threads).run([&](const study::Worker& worker) {
-      Outcome outcome = work(worker, progress, log);
-      if (worker.team.leads()) {
+    Devices(options.device, options.threads).run([&](Context context) {
+      context.log = log;
+      Outcome outcome = work(context, progress);
+      if (context.team.leads()) {
         fmt::print(log, "{}", outcome.text);
         std::fflush(log);
         result = std::move(outcome);
@@ -45,9 +43,9 @@ Outcome with_crew(const Options& options, const Work& work) {
   return result;
 }
 
-void throw_if_failed(study::Status status, std::string message, const std::vector<std::string>& warnings,
+void throw_if_failed(Status status, std::string message, const std::vector<std::string>& warnings,
                      const fs::path& folder) {
-  if (status == study::Status::diverged || status == study::Status::implausible) {
+  if (status == Status::diverged || status == Status::implausible) {
     for (const std::string& warning : warnings) {
       message += fmt::format("warning: {}\n", warning);
     }
@@ -57,14 +55,9 @@ void throw_if_failed(study::Status status, std::string message, const std::vecto
 
 Results solve(const Case& setup, const Options& options, bool resumes) {
   const fs::path folder = out_path(setup, options, ".out");
-  const auto outcome = with_crew<study::Outcome>(
-      options, [&](const study::Worker& worker, const Progress& progress, std::FILE* log) {
-        return std::visit(
-            [&](const auto& checked) {
-              return study::run(checked, {folder, resumes, progress}, worker, log);
-            },
-            setup.state().checked);
-      });
+  const auto outcome = on_devices<Outcome>(options, [&](const Context& context, const Progress& progress) {
+    return run_case(setup.state().checked, {folder, resumes, progress}, context);
+  });
   Results results(folder);
   std::vector<std::string> warnings = results.summary().keys("/warnings");
   for (std::string& warning : warnings) {
@@ -74,12 +67,12 @@ Results solve(const Case& setup, const Options& options, bool resumes) {
   return results;
 }
 
-study::CalibrateOptions flags_of(const Targets& targets) {
-  study::CalibrateOptions flags;
+studies::CalibrateOptions flags_of(const Targets& targets) {
+  studies::CalibrateOptions flags;
   flags.systolic = targets.systolic;
   flags.diastolic = targets.diastolic;
   for (const auto& [name, share] : targets.shares) {
-    flags.shares.push_back(fmt::format("{}={}", name, share));
+    flags.shares.push_back({name, share});
   }
   flags.at = targets.at.value_or(flags.at);
   flags.proximal = targets.proximal;
@@ -91,6 +84,39 @@ study::CalibrateOptions flags_of(const Targets& targets) {
 }
 
 }  // namespace
+
+Case Case::load(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  return parse(read_case_text(file), file, overrides);
+}
+
+Case Case::parse(std::string text, const std::filesystem::path& file,
+                 const std::vector<std::string>& overrides) {
+  const auto state = std::make_shared<State>();
+  // The host may change its current folder before it uses the case.
+  state->file = std::filesystem::absolute(file.empty() ? "case.toml" : file);
+  state->text = std::move(text);
+  state->overrides = overrides;
+  api::apart([&] { state->checked = parse_any_case(state->text, state->file, overrides); });
+  return Case(state);
+}
+
+Case Case::with_overrides(const std::vector<std::string>& overrides) const {
+  std::vector<std::string> all = state_->overrides;
+  all.insert(all.end(), overrides.begin(), overrides.end());
+  return parse(state_->text, state_->file, all);
+}
+
+const std::filesystem::path& Case::file() const {
+  return state_->file;
+}
+
+const std::string& Case::text() const {
+  return state_->text;
+}
+
+const std::vector<std::string>& Case::overrides() const {
+  return state_->overrides;
+}
 
 std::string version() {
   return BRUIT_VERSION;
@@ -107,29 +133,30 @@ Results resume(const Case& setup, const Options& options) {
 Table polar(const Case& setup, const std::vector<double>& alphas_deg, const std::vector<double>& machs,
             const Options& options) {
   const fs::path file = out_path(setup, options, ".polar.csv");
-  const auto list = [](const std::vector<double>& values) { return fmt::to_string(fmt::join(values, ",")); };
-  const auto sweep = [&](const study::Worker& worker, const Progress& progress, std::FILE* log) {
-    return study::polar(setup.state().checked, {list(alphas_deg), list(machs), file, progress}, worker, log);
+
+  const auto sweep = [&](const Context& context, const Progress& progress) {
+    return studies::polar(setup.state().checked, {alphas_deg, machs, file, false, progress}, context);
   };
-  return api::table_of(with_crew<study::PolarOutcome>(options, sweep).table);
+  return table_of(on_devices<studies::PolarOutcome>(options, sweep).table);
 }
 
 Calibration calibrate(const Case& setup, const Targets& targets, const Options& options) {
   struct Outcome {
     std::string text;
-    study::Calibration found;
+    studies::Calibration found;
   };
-  study::CalibrateOptions flags = flags_of(targets);
+  studies::CalibrateOptions flags = flags_of(targets);
   flags.folder = out_path(setup, options, ".calibrate.out");
-  const auto fit = [&](const study::Worker& worker, const Progress& progress, std::FILE* log) {
-    study::CalibrateOptions own = flags;
+  const auto fit = [&](const Context& context, const Progress& progress) {
+    studies::CalibrateOptions own = flags;
     own.progress = progress;
-    const study::Calibration found = study::calibrate(setup.state().checked, own, worker, log);
-    return Outcome{study::calibration_text(found), found};
+    const studies::Calibration found = studies::calibrate(setup.state().checked, own, context);
+    return Outcome{studies::calibration_text(found), found};
   };
-  const auto [text, found] = with_crew<Outcome>(options, fit);
-  throw_if_failed(found.status, text, found.warnings, study::run_folder(flags.folder, found.runs.size() + 1));
-  const Summary summary(study::calibration_json(found));
+  const auto [text, found] = on_devices<Outcome>(options, fit);
+  throw_if_failed(found.status, text, found.warnings,
+                  studies::run_folder(flags.folder, found.runs.size() + 1));
+  const Summary summary(studies::calibration_json(found));
   return found.best
              ? Calibration{summary, Case::load(found.case_file), Results(found.runs[*found.best].folder)}
              : Calibration{summary, {}, {}};
@@ -146,7 +173,7 @@ Summary inspect(const std::vector<fs::path>& surface, const std::string& unit,
   const auto is_below = options.inside ? std::optional(options.inside == "below") : std::nullopt;
   std::string json;
   api::apart([&] {
-    json = study::inspect(surface, unit, true, {options.level, is_below, options.labels}, options.view);
+    json = studies::inspect(surface, unit, true, {options.level, is_below, options.labels}, options.view);
   });
   return Summary(json);
 }

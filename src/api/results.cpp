@@ -5,10 +5,9 @@
 
 #include "api/apart.hpp"
 #include "io/input_file.hpp"
-#include "io/read_csv.hpp"
-#include "io/read_fields.hpp"
+#include "io/read_results.hpp"
 
-#include "api/table.hpp"
+#include "api/inside.hpp"
 
 namespace bruit::inline v1 {
 namespace {
@@ -98,7 +97,7 @@ Table Results::table(const std::string& name) const {
     io::refuse_file(folder_, fmt::format("there is no table {}; the run wrote {}", name,
                                          names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "))));
   }
-  return api::table_of(io::read_csv(folder_ / (name + ".csv")));
+  return table_of(io::read_csv(folder_ / (name + ".csv")));
 }
 
 std::vector<double> Results::frame_times() const {

@@ -1,4 +1,5 @@
-#include "case/column_headings.hpp"
+// What the headings of a waveform's two columns say that they hold.
+#include "case/waveform_header.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +7,6 @@
 #include <string_view>
 
 #include "case/text.hpp"
-#include "case/unit_words.hpp"
 #include "io/words.hpp"
 
 namespace bruit {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,5 +39,11 @@ struct Delimited {
 // `origin` starts the message if the file cannot be opened or is over 10 MB.
 Delimited read_delimited(const std::filesystem::path& file, const std::string& origin,
                          Delimited::Content content = Delimited::Content::text);
+
+// If the cell holds a finite number and nothing else.
+std::optional<double> cell_number(std::string_view cell);
+
+// Refuses a table in whose numbers a comma or a point may mark either decimals or thousands.
+void check_decimal_mark(const Delimited& table);
 
 }  // namespace bruit

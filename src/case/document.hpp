@@ -21,6 +21,7 @@ struct Entry {
   std::string text;             // a string, or how to speak of any other kind
   std::int64_t integer = 0;     // of a flag too
   double number = 0;            // of an integer too
+  bool is_path = false;         // of a text in a ResolvedCase
 };
 
 // Each override is KEY=VALUE, where a VALUE that is not TOML is a string.

@@ -108,7 +108,7 @@ double read_unit(const Value& unit, const Dimension& measure, const StatedUnits&
 }
 
 // The factor that gives a shape the `mean` or the `peak` that is asked for.
-double factor_for(const Value& size, const Dimension& measure, const blood::Waveform& shape) {
+double factor_for(const Value& size, const Dimension& measure, const Waveform& shape) {
   const bool by_mean = size.name() == "mean";
   if (shape.peak() == 0) {
     size.refuse("every sample is zero, so there is no shape to scale; check the samples");
@@ -225,9 +225,9 @@ void close_cycle(const Table& flow, std::vector<double>& times, std::vector<doub
 
 }  // namespace
 
-blood::Waveform read_flow(const Value& flow, const Dimension& measure) {
+Waveform read_flow(const Value& flow, const Dimension& measure) {
   if (!flow.is(Entry::Kind::table)) {
-    return blood::Waveform(flow.quantity(measure));
+    return Waveform(flow.quantity(measure));
   }
   const Table table = flow.table(
       {"file", "columns", "times", "values", "unit", "mean", "peak", "scale", "time_unit", "period"});

@@ -2,8 +2,8 @@
 // itself.
 #pragma once
 
-#include "blood/waveform.hpp"
 #include "case/table.hpp"
+#include "case/waveform.hpp"
 
 namespace bruit {
 
@@ -11,6 +11,6 @@ namespace bruit {
 inline constexpr double sampling_error = 0.02;
 
 // With dimension::speed, the values are speeds.
-blood::Waveform read_flow(const Value& flow, const Dimension& measure = dimension::flow);
+Waveform read_flow(const Value& flow, const Dimension& measure = dimension::flow);
 
 }  // namespace bruit

@@ -6,7 +6,6 @@
 #include <string_view>
 #include <utility>
 
-#include "case/cell_numbers.hpp"
 #include "case/delimited.hpp"
 #include "case/text.hpp"
 

@@ -227,6 +227,23 @@ std::vector<Value> Value::named_tables() const {
   return tables;
 }
 
+std::optional<Value> Value::below(std::string_view key) const {
+  const std::size_t dot = key.find('.');
+  const auto found = std::ranges::find(entry_->children, key.substr(0, dot), &Entry::name);
+  if (found == entry_->children.end()) {
+    return std::nullopt;
+  }
+  return dot == std::string_view::npos ? child(*found) : child(*found).below(key.substr(dot + 1));
+}
+
+void Value::forbid(const Words& keys, const std::string& reason) const {
+  for (const std::string_view key : keys) {
+    if (const std::optional<Value> given = below(key)) {
+      given->refuse(reason);
+    }
+  }
+}
+
 Table::Table(const Value& value, Words keys) : Value(value), keys_(std::move(keys)) {}
 
 const Entry* Table::entry_of(std::string_view key) const {
@@ -252,6 +269,35 @@ Value Table::get(std::string_view key, std::string_view example) const {
     refuse(fmt::format("{0} is missing; add, for example, {0} = {1}", key, example));
   }
   return child(*entry);
+}
+
+std::optional<double> Table::number_if(std::string_view key, Range range) const {
+  return find(key) ? std::optional(find(key)->number(range)) : std::nullopt;
+}
+
+std::optional<double> Table::number_if(std::string_view key, double low, double high) const {
+  const std::optional<double> value = number_if(key, Range::any);
+  if (value && (*value < low || *value > high)) {
+    find(key)->refuse(fmt::format("found {}; it must be from {} to {}", *value, low, high));
+  }
+  return value;
+}
+
+std::optional<double> Table::quantity_if(std::string_view key, const Dimension& dimension,
+                                         Range range) const {
+  return find(key) ? std::optional(find(key)->quantity(dimension, range)) : std::nullopt;
+}
+
+std::optional<std::int64_t> Table::count_if(std::string_view key, std::int64_t most) const {
+  return find(key) ? std::optional(find(key)->count(most)) : std::nullopt;
+}
+
+std::optional<bool> Table::flag_if(std::string_view key) const {
+  return find(key) ? std::optional(find(key)->flag()) : std::nullopt;
+}
+
+std::optional<Vec3> Table::point_if(std::string_view key, const LengthUnit& unit, int dimensions) const {
+  return find(key) ? std::optional(find(key)->point(unit, dimensions)) : std::nullopt;
 }
 
 Table Table::table(std::string_view key, const Words& keys) const {

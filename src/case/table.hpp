@@ -6,17 +6,13 @@
 //   }
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "case/document.hpp"
 #include "case/units.hpp"
-#include "core/vec.hpp"
+#include "core/choice.hpp"
 
 namespace bruit {
 
@@ -73,6 +69,11 @@ class Value {
   // The tables [KEY.NAME], whose names are the user's, in order of name.
   std::vector<Value> named_tables() const;
 
+  // Refuses any of these dotted keys below it that is given, such as those of another model.
+  void forbid(const Words& keys, const std::string& reason) const;
+  // The key is dotted, and need not have been declared.
+  std::optional<Value> below(std::string_view key) const;
+
   // `problem` follows the origin and the key, and holds the cause and the remedy.
   [[noreturn]] void refuse(const std::string& problem) const;
   void warn(const std::string& problem) const;
@@ -99,6 +100,19 @@ class Table : public Value {
 
   // `example` is a value to suggest when the key is missing.
   Value get(std::string_view key, std::string_view example) const;
+
+  // Values that may be missing.
+  std::optional<double> number_if(std::string_view key, Range range = Range::positive) const;
+  std::optional<double> number_if(std::string_view key, double low, double high) const;
+  std::optional<double> quantity_if(std::string_view key, const Dimension& dimension,
+                                    Range range = Range::positive) const;
+  std::optional<std::int64_t> count_if(std::string_view key, std::int64_t most) const;
+  std::optional<bool> flag_if(std::string_view key) const;
+  std::optional<Vec3> point_if(std::string_view key, const LengthUnit& unit, int dimensions = 3) const;
+  template <class Choice>
+  std::optional<Choice> choice_if(std::string_view key) const {
+    return find(key) ? std::optional(find(key)->choice<Choice>()) : std::nullopt;
+  }
 
   // An empty table if it is missing.
   Table table(std::string_view key, const Words& keys) const;

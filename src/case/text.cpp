@@ -76,6 +76,12 @@ std::optional<double> take_number(std::string_view& text) {
   return number;
 }
 
+double rounded(double value, int digits) {
+  const std::string text = fmt::format("{:.{}g}", value, digits);
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
 std::string toml_string(std::string_view text) {
   std::string result = "\"";
   for (const char letter : text) {

@@ -31,6 +31,9 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 // Removes the finite decimal number with which `text` starts, if there is one, and returns it.
 std::optional<double> take_number(std::string_view& text);
 
+// The number that a person would write with this many significant digits.
+double rounded(double value, int digits);
+
 // A TOML string, with its quotes. Messages use it too, since it keeps a user's text on one line.
 std::string toml_string(std::string_view text);
 

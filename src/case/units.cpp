@@ -268,4 +268,9 @@ std::string quantity_text(double value, const Dimension& dimension) {
   return fmt::format("{} {}", number_in(value, unit_in_si(unit, dimension)), unit);
 }
 
+std::string place_text(const Vec3& place, const LengthUnit& unit) {
+  const Vec3 scaled = place / unit.metres;
+  return fmt::format("({:.4g}, {:.4g}, {:.4g}) {}", scaled.x, scaled.y, scaled.z, unit.name);
+}
+
 }  // namespace bruit

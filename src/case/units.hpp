@@ -6,9 +6,17 @@
 #include <string_view>
 #include <vector>
 
-#include "case/case.hpp"
+#include "core/vec.hpp"
 
 namespace bruit {
+
+inline constexpr double mmhg = 133.322387415;  // in Pa
+
+// The unit of a geometry's coordinates, in which places are also reported.
+struct LengthUnit {
+  std::string name = "m";
+  double metres = 1;
+};
 
 struct Dimension {
   std::string_view name;
@@ -55,5 +63,8 @@ std::string_view best_unit(const std::vector<double>& values, const Dimension& d
 
 // Text that parse_quantity turns into exactly `value`.
 std::string quantity_text(double value, const Dimension& dimension);
+
+// Such as "(1.2, -3.4, 5.6) mm".
+std::string place_text(const Vec3& place, const LengthUnit& unit);
 
 }  // namespace bruit

@@ -2,9 +2,11 @@
 #include "cli/command_line.hpp"
 
 #include <CLI/CLI.hpp>
+#include <set>
 
 #include "cli/commands.hpp"
-#include "parallel/ranks.hpp"
+#include "core/error.hpp"
+#include "parallel/launch.hpp"
 
 namespace {
 
@@ -28,12 +30,13 @@ void add_run_options(CLI::App& command, Arguments& arguments, const std::string&
 void add_calibrate(CLI::App& app, Arguments& arguments) {
   CLI::App& command =
       *app.add_subcommand("calibrate", "Find the Windkessels that give pressures and flow shares");
-  bruit::study::CalibrateOptions& options = arguments.calibrate;
+  bruit::studies::CalibrateOptions& options = arguments.calibrate;
   command.add_option("case", arguments.file, "The case file; its outlets' rules are replaced")->required();
   command.add_option("--systolic", options.systolic, "The highest pressure, such as '120 mmHg'")->required();
   command.add_option("--diastolic", options.diastolic, "The lowest pressure, such as '70 mmHg'")->required();
   command.add_option("--at", options.at, "The opening that has those pressures (default: the main inlet)");
-  command.add_option("--share", options.shares, "NAME=0.3 of the mean flow; outlets without one go by area")
+  command
+      .add_option("--share", arguments.shares, "NAME=0.3 of the mean flow; outlets without one go by area")
       ->allow_extra_args(false);
   command.add_option("--proximal", options.proximal,
                      "The proximal part of each resistance (default: up to 0.09)");
@@ -66,7 +69,7 @@ void add_batch(CLI::App& app, Arguments& arguments) {
   command.add_flag("--dry-run", arguments.dry_run, "Check every case, with its grid, and run none");
 }
 
-void add_lumen_options(CLI::App& command, bruit::Case::Geometry::Lumen& lumen) {
+void add_lumen_options(CLI::App& command, bruit::lattice::Case::Geometry::Lumen& lumen) {
   command.add_option("--level", lumen.level, "An image's value at the wall (default: found from the image)");
   command
       .add_option_function<std::string>(
@@ -91,9 +94,10 @@ void add_commands(CLI::App& app, Arguments& arguments) {
 
   CLI::App& polar = *app.add_subcommand("polar", "Solve a compressible case at many angles and Mach numbers");
   polar.add_option("case", arguments.file, "The case file")->required();
-  polar.add_option("--alpha", arguments.polar.alphas, "Degrees, as a list 0,2,4 or a range -4:10:0.5");
-  polar.add_option("--mach", arguments.polar.machs, "A list or a range, likewise");
+  polar.add_option("--alpha", arguments.alphas, "Degrees, as a list 0,2,4 or a range -4:10:0.5");
+  polar.add_option("--mach", arguments.machs, "A list or a range, likewise");
   polar.add_option("--out", arguments.out, "The CSV file (default: the case's name plus .polar.csv)");
+  polar.add_flag("--resume", arguments.resume, "Carry on from the checkpoint beside that file");
   add_device_options(polar, arguments);
   polar.add_option("--set", arguments.overrides, "Override a key, as in 'grid.cells=[128, 128]'")
       ->allow_extra_args(false);
@@ -117,7 +121,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       *app.add_subcommand("validate", "Check the solver against exact and published results");
   validate.add_option("name", arguments.validate.names, "Cases to run (default: all)");
   add_device_options(validate, arguments);
-  validate.add_flag("--quick", arguments.validate.quick, "Only the cases and sizes that suit a CPU");
+  validate.add_flag("--quick", arguments.validate.quick,
+                    "Sizes that suit a CPU, at which the largest cases only report figures");
   validate.add_flag("--json", arguments.validate.json, "Print JSON");
 
   CLI::App& bench = *app.add_subcommand("bench", "Measure the solver's speed");
@@ -130,7 +135,23 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   bench.add_flag("--json", arguments.bench.json, "Print JSON");
 }
 
-Exit parse_and_carry_out(int argc, char** argv, const Team& ranks) {
+// Without MPI only the first rank may fail, or the launcher would kill it before it has said why.
+int carry_out_as_rank(const std::string& command, const Arguments& arguments, int rank) {
+  if (std::set<std::string>{"run", "polar", "calibrate", "refine", "bench"}.contains(command)) {
+    return bruit::parallel::run_as_rank(
+        [&](const Team& ranks) { return carry_out(command, arguments, ranks); }, report_error);
+  }
+  if (rank == 0 && (command == "batch" || command == "validate")) {
+    throw bruit::InputError(
+        command == "batch"
+            ? "batch shares out its cases in one process; use no launcher, and list devices with --device"
+            : "validate runs as one part; name one device, and use no launcher");
+  }
+  return rank == 0 ? carry_out(command, arguments, {}) : done;
+}
+
+int parse_and_carry_out(int argc, char** argv) {
+  const bruit::parallel::Launched launched = bruit::parallel::launched();
   CLI::App app("Bruit: pressure drop and flow split in blood vessels, and 2D aerodynamics", "bruit");
   app.set_version_flag("--version", "bruit " BRUIT_VERSION);
   app.require_subcommand(1);
@@ -139,18 +160,19 @@ Exit parse_and_carry_out(int argc, char** argv, const Team& ranks) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return !ranks.leads() || app.exit(error) == 0 ? done : bad_input;
+    return launched.rank > 0 || app.exit(error) == 0 ? done : bad_input;
   }
-  return carry_out(app.get_subcommands()[0]->get_name(), arguments, ranks);
+  const std::string command = app.get_subcommands()[0]->get_name();
+  return launched.ranks == 1 ? carry_out(command, arguments, {})
+                             : carry_out_as_rank(command, arguments, launched.rank);
 }
 
 }  // namespace
 
 int bruit::command_line(int argc, char** argv) {
   try {
-    const auto work = [&](const Team& ranks) { return parse_and_carry_out(argc, argv, ranks); };
-    return bruit::parallel::is_under_launcher() ? bruit::parallel::run_as_rank(work, report) : work({});
+    return parse_and_carry_out(argc, argv);
   } catch (...) {
-    return report(std::current_exception());
+    return report_error(std::current_exception());
   }
 }

@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <filesystem>
+#include <functional>
+#include <iterator>
 #include <new>
 
-#include "case/read_case.hpp"
-#include "core/error.hpp"
-#include "study/inspect.hpp"
-#include "study/run.hpp"
+#include "studies/inspect.hpp"
+#include "studies/polar.hpp"
 
 namespace bruit::cli {
 namespace {
@@ -17,14 +18,14 @@ namespace {
 namespace fs = std::filesystem;
 using parallel::Team;
 
-Exit exit_of(study::Status status) {
+Exit exit_of(Status status) {
   switch (status) {
-    case study::Status::interrupted:
+    case Status::interrupted:
       return interrupted;
-    case study::Status::not_converged:
+    case Status::not_converged:
       return not_converged;
-    case study::Status::diverged:
-    case study::Status::implausible:
+    case Status::diverged:
+    case Status::implausible:
       return failed;
     default:
       return done;
@@ -36,12 +37,12 @@ fs::path out_path(const Arguments& arguments, const char* ending) {
 }
 
 // Every part does the work, and the leading one tells of it.
-Exit with_crew(const Arguments& arguments, const Team& ranks,
-               const std::function<study::Outcome(const study::Worker&)>& work) {
+Exit on_devices(const Arguments& arguments, const Team& ranks,
+                const std::function<Outcome(const Context&)>& work) {
   Exit status = done;
-  study::Crew(arguments.device, arguments.threads, ranks).run([&](const study::Worker& worker) {
-    const study::Outcome outcome = work(worker);
-    if (worker.team.leads()) {
+  Devices(arguments.device, arguments.threads, ranks).run([&](const Context& context) {
+    const Outcome outcome = work(context);
+    if (context.team.leads()) {
       fmt::print("{}", outcome.text);
       status = exit_of(outcome.status);
     }
@@ -49,55 +50,55 @@ Exit with_crew(const Arguments& arguments, const Team& ranks,
   return status;
 }
 
-study::Outcome with_place(const study::Outcome& outcome, const fs::path& results) {
+Outcome with_place(const Outcome& outcome, const fs::path& results) {
   return {outcome.status, fmt::format("{}Results are in {}\n", outcome.text, results.string())};
 }
 
 Exit run(const Arguments& arguments, const Team& ranks) {
-  const study::RunOptions options = {out_path(arguments, ".out"), arguments.resume};
-  const auto run_case = [&](const auto& setup) {
-    return with_crew(arguments, ranks, [&](const study::Worker& worker) {
-      return arguments.dry_run ? study::Outcome{.text = study::dry_run(setup, options, worker, stderr)}
-                               : with_place(study::run(setup, options, worker, stderr), options.folder);
-    });
-  };
-  return std::visit(run_case, read_any_case(arguments.file, arguments.overrides));
+  const RunOptions options = {out_path(arguments, ".out"), arguments.resume};
+  const AnyCase setup = read_any_case(arguments.file, arguments.overrides);
+  return on_devices(arguments, ranks, [&](const Context& context) {
+    return arguments.dry_run ? Outcome{.text = dry_run(setup, options, context)}
+                             : with_place(run_case(setup, options, context), options.folder);
+  });
 }
 
 Exit polar(const Arguments& arguments, const Team& ranks) {
   const AnyCase setup = read_any_case(arguments.file, arguments.overrides);
-  study::PolarOptions options = arguments.polar;
-  options.file = out_path(arguments, ".polar.csv");
-  return with_crew(arguments, ranks, [&](const study::Worker& worker) {
-    return with_place(study::polar(setup, options, worker, stderr), options.file);
+  const studies::PolarOptions options = {studies::parse_sweep("--alpha", arguments.alphas),
+                                         studies::parse_sweep("--mach", arguments.machs),
+                                         out_path(arguments, ".polar.csv"), arguments.resume};
+  return on_devices(arguments, ranks, [&](const Context& context) {
+    return with_place(studies::polar(setup, options, context), options.file);
   });
 }
 
 Exit calibrate(const Arguments& arguments, const Team& ranks) {
   const AnyCase setup = read_any_case(arguments.file, arguments.overrides);
-  study::CalibrateOptions options = arguments.calibrate;
+  studies::CalibrateOptions options = arguments.calibrate;
   options.folder = out_path(arguments, ".calibrate.out");
-  return with_crew(arguments, ranks, [&](const study::Worker& worker) {
-    const study::Calibration found = study::calibrate(setup, options, worker, stderr);
-    return study::Outcome{found.status, study::calibration_text(found)};
+  std::ranges::transform(arguments.shares, std::back_inserter(options.shares), studies::parse_share);
+  return on_devices(arguments, ranks, [&](const Context& context) {
+    const studies::Calibration found = studies::calibrate(setup, options, context);
+    return Outcome{found.status, studies::calibration_text(found)};
   });
 }
 
 Exit refine(const Arguments& arguments, const Team& ranks) {
   const AnyCase setup = read_any_case(arguments.file, arguments.overrides);
-  study::RefineOptions options = arguments.refine;
+  studies::RefineOptions options = arguments.refine;
   options.folder = out_path(arguments, ".refine.out");
-  return with_crew(arguments, ranks, [&](const study::Worker& worker) {
-    const study::Refinement found = study::refine(setup, options, worker, stderr);
-    return with_place({found.status, study::refinement_text(found)}, options.folder);
+  return on_devices(arguments, ranks, [&](const Context& context) {
+    const studies::Refinement found = studies::refine(setup, options, context);
+    return with_place({found.status, studies::refinement_text(found)}, options.folder);
   });
 }
 
 // The gravest of the rows' own, but an interruption first, since it asks for the command to be repeated.
-Exit exit_of(const std::vector<study::BatchRow>& rows, bool is_dry_run) {
-  const auto of_row = [&](const study::BatchRow& row) {
-    const std::array of_setback = {is_dry_run ? done : interrupted, bad_input, no_resource, other};
-    return row.figures ? exit_of(row.figures->status) : of_setback[static_cast<int>(row.setback)];
+Exit exit_of(const std::vector<studies::BatchRow>& rows, bool is_dry_run) {
+  const auto of_row = [&](const studies::BatchRow& row) {
+    const std::array of_error = {is_dry_run ? done : interrupted, bad_input, no_resource, other};
+    return row.figures ? exit_of(row.figures->status) : of_error[static_cast<int>(row.error_kind)];
   };
   for (const Exit status : {interrupted, other, no_resource, bad_input, failed, not_converged}) {
     if (std::ranges::count(rows, status, of_row) > 0) {
@@ -108,28 +109,28 @@ Exit exit_of(const std::vector<study::BatchRow>& rows, bool is_dry_run) {
 }
 
 Exit batch(const Arguments& arguments, const Team& ranks) {
-  study::BatchOptions options = arguments.batch;
+  studies::BatchOptions options = arguments.batch;
   options.overrides = arguments.overrides;
   options.dry_run = arguments.dry_run;
   options.folder = !arguments.out.empty()       ? fs::path(arguments.out)
                    : options.inputs.size() == 1 ? options.inputs[0].stem() += ".batch.out"
                                                 : "batch.out";
-  const std::vector<study::BatchRow> rows =
-      study::batch(options, {arguments.device, arguments.threads, ranks}, stderr);
-  const study::Outcome outcome = {.text = study::batch_text(rows, options.dry_run)};
+  const std::vector<studies::BatchRow> rows =
+      studies::batch(options, {arguments.device, arguments.threads, ranks}, stderr);
+  const Outcome outcome = {.text = studies::batch_text(rows, options.dry_run)};
   fmt::print("{}", options.dry_run ? outcome.text
-                                   : with_place(outcome, options.folder / study::batch_table_name).text);
+                                   : with_place(outcome, options.folder / studies::batch_table_name).text);
   return exit_of(rows, options.dry_run);
 }
 
 Exit validate(const Arguments& arguments, const Team& ranks) {
-  const study::Crew crew(arguments.device, arguments.threads, ranks);
-  if (crew.parts() > 1) {
+  const Devices devices(arguments.device, arguments.threads, ranks);
+  if (devices.parts() > 1) {
     throw InputError("validate runs as one part; name one device, and use no launcher");
   }
-  study::Validation validation;
-  crew.run([&](const study::Worker& worker) {
-    validation = study::validate(arguments.validate, worker.device, stderr);
+  verify::Validation validation;
+  devices.run([&](const Context& context) {
+    validation = verify::validate(arguments.validate, context.device, stderr);
   });
   fmt::print("{}", validation.text);
   return validation.passed ? done : other;
@@ -157,17 +158,14 @@ Exit carry_out(const std::string& command, const Arguments& arguments, const Tea
     return validate(arguments, ranks);
   }
   if (command == "bench") {
-    fmt::print("{}", study::bench(arguments.bench, {arguments.device, arguments.threads, ranks}, stderr));
-    return done;
-  }
-  if (!ranks.leads()) {
+    fmt::print("{}", verify::bench(arguments.bench, {arguments.device, arguments.threads, ranks}));
     return done;
   }
   if (command == "inspect") {
-    fmt::print("{}", study::inspect({arguments.surfaces.begin(), arguments.surfaces.end()}, arguments.unit,
-                                    arguments.json, arguments.lumen, arguments.out));
+    fmt::print("{}", studies::inspect({arguments.surfaces.begin(), arguments.surfaces.end()}, arguments.unit,
+                                      arguments.json, arguments.lumen, arguments.out));
   } else {
-    const study::Starter starter = study::init(arguments.file, arguments.unit, arguments.lumen);
+    const studies::Starter starter = studies::init(arguments.file, arguments.unit, arguments.lumen);
     for (const std::string& warning : starter.warnings) {
       fmt::print(stderr, "warning: {}\n", warning);
     }
@@ -176,7 +174,7 @@ Exit carry_out(const std::string& command, const Arguments& arguments, const Tea
   return done;
 }
 
-Exit report(const std::exception_ptr& thrown) {
+Exit report_error(const std::exception_ptr& thrown) {
   const auto say = [](const char* message, Exit status) {
     std::fprintf(stderr, "error: %s\n", message);
     return status;

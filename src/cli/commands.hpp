@@ -2,16 +2,12 @@
 #pragma once
 
 #include <exception>
-#include <string>
-#include <vector>
 
-#include "case/case.hpp"
-#include "study/bench.hpp"
-#include "study/gas/polar.hpp"
-#include "study/studies/batch.hpp"
-#include "study/studies/calibrate.hpp"
-#include "study/studies/refine.hpp"
-#include "study/validate.hpp"
+#include "studies/batch/batch.hpp"
+#include "studies/calibrate/calibrate.hpp"
+#include "studies/refine/refine.hpp"
+#include "verify/bench/bench.hpp"
+#include "verify/validate/validate.hpp"
 
 namespace bruit::cli {
 
@@ -29,7 +25,7 @@ struct Arguments {
   std::string file;
   std::vector<std::string> surfaces;
   std::string unit;
-  Case::Geometry::Lumen lumen;
+  lattice::Case::Geometry::Lumen lumen;
   std::string out;
   std::string device = "auto";
   int threads = 0;
@@ -37,17 +33,19 @@ struct Arguments {
   bool resume = false;
   bool dry_run = false;
   bool json = false;
-  study::PolarOptions polar;
-  study::CalibrateOptions calibrate;
-  study::RefineOptions refine;
-  study::BatchOptions batch;
-  study::BenchOptions bench;
-  study::ValidateOptions validate;
+  std::string alphas;
+  std::string machs;
+  std::vector<std::string> shares;
+  studies::CalibrateOptions calibrate;
+  studies::RefineOptions refine;
+  studies::BatchOptions batch;
+  verify::BenchOptions bench;
+  verify::ValidateOptions validate;
 };
 
 Exit carry_out(const std::string& command, const Arguments& arguments, const parallel::Team& ranks);
 
 // Prints the error.
-Exit report(const std::exception_ptr& thrown);
+Exit report_error(const std::exception_ptr& thrown);
 
 }  // namespace bruit::cli

@@ -4,13 +4,45 @@
 
 #include <cmath>
 
-#include "gas/boundary/rules.hpp"
-#include "gas/distributed.hpp"
+#include "gas/mesh/rules.hpp"
 #include "gas/multigrid/multigrid.hpp"
 #include "gas/tasks.hpp"
+#include "parallel/numbering.hpp"
 
 namespace bruit::gas {
 namespace {
+
+// With room for a pack that starts at the last place, and off the powers of two on which caches stumble.
+std::int64_t padded(int places) {
+  return ((places / 32 + 2) | 1) * std::int64_t{32};
+}
+
+// A Field in a device's memory, with the ghosts that a part holds of other parts' nodes.
+template <class Real>
+class Distributed {
+ public:
+  // Every item of the numbering has been placed.
+  Distributed(const compute::Device& device, const parallel::Numbering& numbering, int cases)
+      : numbers_(device, 4 * cases * padded(numbering.size())),
+        field_{numbers_.data(), padded(numbering.size())} {
+    std::vector<std::int64_t> offsets(4 * cases);
+    for (std::size_t k = 0; k < offsets.size(); ++k) {
+      offsets[k] = static_cast<std::int64_t>(k) * field_.stride;
+    }
+    halo_ = numbering.halo(device, numbers_.data(), sizeof(Real), 1, offsets);
+  }
+
+  const Field<Real>& field() const { return field_; }
+  compute::Buffer<Real>& numbers() { return numbers_; }
+  const compute::Buffer<Real>& numbers() const { return numbers_; }
+  std::size_t halo_bytes() const { return halo_ ? halo_->sent_bytes() : 0; }
+  void refresh_ghosts() { parallel::exchange(halo_); }
+
+ private:
+  compute::Buffer<Real> numbers_;
+  Field<Real> field_;
+  std::optional<parallel::Halo> halo_;
+};
 
 using compute::Buffer;
 
@@ -76,7 +108,7 @@ class SolverIn : public Solver {
         earlier_(device, problem.scheme.dual_time ? changes_.numbers().size() : 0),
         past_(device, earlier_.size()),
         places_(device, coordinates()),
-        flights_(device, cases),
+        freestreams_(device, cases),
         rules_(device, boundary_.rules),
         records_(device, cases * rules_.size()),
         first_broken_(device, cases),
@@ -91,14 +123,14 @@ class SolverIn : public Solver {
                                  (multigrid_ ? multigrid_->bytes() : 0)});
   }
 
-  void set_flights(const std::vector<Flight<double>>& flights) override {
-    host_flights_ = flights;
-    std::vector<Flight<Real>> converted;
-    converted.reserve(flights.size());
-    for (const Flight<double>& flight : flights) {
-      converted.push_back(flight.template as<Real>());
+  void set_freestreams(const std::vector<Freestream<double>>& freestreams) override {
+    host_flights_ = freestreams;
+    std::vector<Freestream<Real>> converted;
+    converted.reserve(freestreams.size());
+    for (const Freestream<double>& freestream : freestreams) {
+      converted.push_back(freestream.template as<Real>());
     }
-    flights_.write(converted);
+    freestreams_.write(converted);
   }
 
   void set_state(const std::function<Primitive<double>(int, const Vec2<double>&)>& flow) override {
@@ -135,7 +167,7 @@ class SolverIn : public Solver {
                                       Real(1 / step), is_first});
   }
 
-  std::vector<Inspection> inspect() override {
+  std::vector<Diagnostics> inspect() override {
     SweepView<Real> view = view_from(0);
     view.changes = changes_.field();
     view.records = records_.data();
@@ -146,15 +178,15 @@ class SolverIn : public Solver {
                                          problem_.scheme.gamma, residuals_.data()});
     const std::vector<RunResidual> residuals = residuals_.read();
     const std::vector<BoundaryRecord<Real>> records = records_.read();
-    std::vector<Inspection> inspections(cases_);
+    std::vector<Diagnostics> diagnoses(cases_);
     for (int which = 0; which < cases_; ++which) {
       if (host_flights_[which].active) {
-        inspections[which] = gathered(std::span(residuals).subspan(which * run_count, run_count),
-                                      std::span(records).subspan(which * rules_.size(), rules_.size()));
-        trace_back(inspections[which], which);
+        diagnoses[which] = gathered(std::span(residuals).subspan(which * run_count, run_count),
+                                    std::span(records).subspan(which * rules_.size(), rules_.size()));
+        trace_back(diagnoses[which], which);
       }
     }
-    return inspections;
+    return diagnoses;
   }
 
   std::vector<Primitive<double>> flow(int which_case) const override {
@@ -234,7 +266,7 @@ class SolverIn : public Solver {
     const std::int64_t stride = changes_.field().stride;
     return {.scheme = problem_.scheme.as<Real>(),
             .cases = cases_,
-            .flights = flights_.data(),
+            .freestreams = freestreams_.data(),
             .x = places_.data(),
             .y = places_.data() + stride,
             .state = states_[state].field(),
@@ -269,13 +301,13 @@ class SolverIn : public Solver {
     }
   }
 
-  Inspection gathered(std::span<const RunResidual> residuals,
-                      std::span<const BoundaryRecord<Real>> records) const {
+  Diagnostics gathered(std::span<const RunResidual> residuals,
+                       std::span<const BoundaryRecord<Real>> records) const {
     std::vector<RunResidual> mine(residuals.begin(), residuals.end());
     for (std::size_t k = 0; k < mine.size(); ++k) {
       mine[k].broken += mine[k].broken < 0 ? 0 : numbering_.item_at(host_runs_[k].first);
     }
-    Inspection found;
+    Diagnostics found;
     for (const RunResidual& run : team_.joined(mine)) {
       found.residual += run.squares;
       found.peak_mach = std::max(found.peak_mach, run.fastest);
@@ -294,11 +326,11 @@ class SolverIn : public Solver {
   }
 
   // Within a few explicit steps a broken node has spoilt all the others.
-  void trace_back(Inspection& inspection, int which_case) const {
-    if (inspection.broken) {
+  void trace_back(Diagnostics& diagnostics, int which_case) const {
+    if (diagnostics.broken) {
       const auto place = static_cast<int>(first_broken_.read(which_case, 1)[0]) - 1;
       const int first = team_.largest(place < 0 ? -1 : numbering_.item_at(place));
-      inspection.broken = first < 0 ? inspection.broken : first;
+      diagnostics.broken = first < 0 ? diagnostics.broken : first;
     }
   }
 
@@ -317,8 +349,8 @@ class SolverIn : public Solver {
   Buffer<Real> earlier_;
   Buffer<Real> past_;
   Buffer<Real> places_;
-  std::vector<Flight<double>> host_flights_;
-  Buffer<Flight<Real>> flights_;
+  std::vector<Freestream<double>> host_flights_;
+  Buffer<Freestream<Real>> freestreams_;
   Buffer<Rule<Real>> rules_;
   Buffer<BoundaryRecord<Real>> records_;
   Buffer<std::uint32_t> first_broken_;

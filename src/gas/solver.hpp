@@ -7,14 +7,14 @@
 #include <memory>
 #include <optional>
 
-#include "gas/problem.hpp"
+#include "gas/mesh/problem.hpp"
 #include "gas/sweep/view.hpp"
 #include "parallel/archive.hpp"
 
 namespace bruit::gas {
 
 // A case as it stands.
-struct Inspection {
+struct Diagnostics {
   double residual = 0;  // the root mean square of what one more iteration on the finest grid would change
   double peak_mach = 0;
   std::optional<int> broken;                     // a node that is empty, or holds no number
@@ -37,18 +37,18 @@ class Solver {
   virtual std::size_t halo_bytes() const = 0;
 
   // One for each case. An inactive case stays as it is through an even number of cycles.
-  virtual void set_flights(const std::vector<Flight<double>>& flights) = 0;
-  // After set_flights(), since the boundaries are applied to it.
+  virtual void set_freestreams(const std::vector<Freestream<double>>& freestreams) = 0;
+  // After set_freestreams(), since the boundaries are applied to it.
   virtual void set_state(
       const std::function<Primitive<double>(int which_case, const Vec2<double>& place)>& flow) = 0;
 
   // Queues iterations, each with its multigrid corrections.
   virtual void cycle(std::int64_t count) = 0;
-  // Queues the start of a dual time step, whose flights have the matching time_rate.
+  // Queues the start of a dual time step, whose freestreams have the matching time_rate.
   virtual void begin_step(double step, bool is_first) = 0;
 
   // These wait for the queued work. The findings of inactive cases are stale.
-  virtual std::vector<Inspection> inspect() = 0;
+  virtual std::vector<Diagnostics> inspect() = 0;
   // At every node, and for the leading part only.
   virtual std::vector<Primitive<double>> flow(int which_case) const = 0;
 

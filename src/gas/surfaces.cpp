@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "gas/boundary/rules.hpp"
+#include "gas/mesh/rules.hpp"
 
 namespace bruit::gas {
 namespace {
@@ -52,8 +52,8 @@ Surfaces::Surfaces(const Problem& problem, const Solver& solver, const Vec2<doub
   }
 }
 
-SurfacePoint Surfaces::point_at(const End& end, const Inspection& inspection) const {
-  const auto& [state, surplus] = inspection.boundary[end.record];
+SurfacePoint Surfaces::point_at(const End& end, const Diagnostics& diagnostics) const {
+  const auto& [state, surplus] = diagnostics.boundary[end.record];
   SurfacePoint point = {end.place, primitive(state, problem_.scheme.gamma), {0, 0}};
   if (end.sticks && dot(end.normal, end.normal) > 0) {
     const Vec2<double> along = Vec2<double>{-end.normal.y, end.normal.x} * (1 / length_of(end.normal));
@@ -66,7 +66,7 @@ SurfacePoint Surfaces::point_at(const End& end, const Inspection& inspection) co
   return point;
 }
 
-std::vector<Loads> Surfaces::loads(const Inspection& inspection) const {
+std::vector<Loads> Surfaces::loads(const Diagnostics& diagnostics) const {
   const bool is_round = problem_.scheme.axisymmetric;
   const double turn = is_round ? 2 * std::numbers::pi : 1;
   // Round an axis, the forces across it cancel.
@@ -75,7 +75,7 @@ std::vector<Loads> Surfaces::loads(const Inspection& inspection) const {
   };
   std::vector<Loads> loads(problem_.grid.patches.size());
   for (const End& end : ends_) {
-    const SurfacePoint point = point_at(end, inspection);
+    const SurfacePoint point = point_at(end, diagnostics);
     const double area = end.sticks ? length_of(end.normal) : 0;
     const double outflow = turn * point.flow.density * dot(point.flow.velocity, end.normal);
     Loads half = {net(end.normal * (point.flow.pressure - 1 / problem_.scheme.gamma)),
@@ -91,13 +91,13 @@ std::vector<Loads> Surfaces::loads(const Inspection& inspection) const {
   return loads;
 }
 
-std::vector<SurfacePoint> Surfaces::points(const Inspection& inspection, int patch) const {
+std::vector<SurfacePoint> Surfaces::points(const Diagnostics& diagnostics, int patch) const {
   std::vector<SurfacePoint> points;
   for (std::size_t k = 0; k < ends_.size(); ++k) {
     if (ends_[k].patch != patch) {
       continue;
     }
-    const SurfacePoint point = point_at(ends_[k], inspection);
+    const SurfacePoint point = point_at(ends_[k], diagnostics);
     if (!points.empty() && k % 2 == 0 && ends_[k].node == ends_[k - 1].node) {
       points.back().shear = (points.back().shear + point.shear) * 0.5;
     } else {

@@ -33,9 +33,9 @@ class Surfaces {
   Surfaces(const Problem& problem, const Solver& solver, const Vec2<double>& moment_centre);
 
   // For each patch.
-  std::vector<Loads> loads(const Inspection& inspection) const;
+  std::vector<Loads> loads(const Diagnostics& diagnostics) const;
   // Along each of its stretches in turn.
-  std::vector<SurfacePoint> points(const Inspection& inspection, int patch) const;
+  std::vector<SurfacePoint> points(const Diagnostics& diagnostics, int patch) const;
 
  private:
   // Half of a face, at one of its nodes.
@@ -51,7 +51,7 @@ class Surfaces {
     double conducting_area = 0;
   };
 
-  SurfacePoint point_at(const End& end, const Inspection& inspection) const;
+  SurfacePoint point_at(const End& end, const Diagnostics& diagnostics) const;
 
   const Problem& problem_;
   Vec2<double> moment_centre_;

@@ -46,6 +46,18 @@ bool encloses(const std::vector<Vec3>& loop, const Vec3& point) {
 
 }  // namespace
 
+Opening section_within(std::vector<Vec3> rim, const Vec3& normal) {
+  Opening section{"", {}, normal, 0, {}};
+  for (std::size_t i = 1; i + 1 < rim.size(); ++i) {
+    const double area = dot(cross(rim[i] - rim[0], rim[i + 1] - rim[0]), normal) / 2;
+    section.area += area;
+    section.centre += (rim[i] - rim[0] + rim[i + 1] - rim[0]) * (area / 3);
+  }
+  section.centre = section.area != 0 ? rim[0] + section.centre / section.area : rim[0];
+  section.rim = std::move(rim);
+  return section;
+}
+
 Cap::Cap(const Opening& opening)
     : centre_(opening.centre),
       normal_(opening.normal),

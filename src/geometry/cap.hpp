@@ -7,6 +7,9 @@
 
 namespace bruit::geometry {
 
+// The plane figure, without a name. Its area is negative if the rim runs clockwise about the normal.
+Opening section_within(std::vector<Vec3> rim, const Vec3& normal);
+
 class Cap {
  public:
   explicit Cap(const Opening& opening);

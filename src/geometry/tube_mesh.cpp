@@ -1,11 +1,10 @@
-// Surface nets (Gibson 1998): a point in each cell that the boundary passes through, and a quadrilateral
-// around each link that it crosses.
-#include "geometry/tube_mesh.hpp"
-
+// Triangles for a union of tubes, by surface nets (Gibson 1998): a point in each cell that the boundary
+// passes through, and a quadrilateral around each link that it crosses.
 #include <map>
 #include <numbers>
 
 #include "geometry/trace_level_set.hpp"
+#include "geometry/tube_shape.hpp"
 
 namespace bruit::geometry {
 namespace {
@@ -70,15 +69,14 @@ Vec3 point_of(const Cell& cell, const TubeField& field, std::span<const Opening>
 
 }  // namespace
 
-Mesh mesh_tubes(const std::vector<TubeField::Piece>& pieces, std::span<const Opening> openings,
-                const Bounds& bounds) {
-  const TubeField field(pieces);
-  const Grid grid = grid_around(bounds, bounds, spacing_for(pieces));
+Mesh TubeShape::mesh() const {
+  const Bounds box = bounds();
+  const TubeField field(pieces_);
+  const Grid grid = grid_around(box, box, spacing_for(pieces_));
   std::map<std::array<int, 3>, std::uint32_t> numbers;
   std::vector<Cell> cells;
   Mesh mesh;
-  for (const Crossing& crossing :
-       net_crossings(trace_level_set(field, bounds, grid, axes, {0, grid.size.z}))) {
+  for (const Crossing& crossing : net_crossings(trace_level_set(field, box, grid, axes, {0, grid.size.z}))) {
     const Vec3 link = axes[crossing.link].as<double>();
     const Int3 u = axes[(crossing.link + 1) % 3];
     const Int3 v = axes[(crossing.link + 2) % 3];
@@ -103,7 +101,7 @@ Mesh mesh_tubes(const std::vector<TubeField::Piece>& pieces, std::span<const Ope
   mesh.points.resize(cells.size());
 #pragma omp parallel for schedule(dynamic, 256)
   for (std::size_t k = 0; k < cells.size(); ++k) {
-    mesh.points[k] = point_of(cells[k], field, openings, grid.spacing);
+    mesh.points[k] = point_of(cells[k], field, openings_, grid.spacing);
   }
   return mesh;
 }

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "geometry/shape.hpp"
-#include "geometry/tube_mesh.hpp"
+#include "geometry/surface.hpp"
+#include "geometry/tube.hpp"
 
 namespace bruit::geometry {
 
@@ -18,7 +19,8 @@ class TubeShape : public Shape {
   std::vector<Crossing> crossings(const Grid& grid, std::span<const Int3> links,
                                   Planes planes) const override;
   std::unique_ptr<Shape> extended(std::span<const double> lengths) const override;
-  Mesh mesh() const override { return mesh_tubes(pieces_, openings_, bounds()); }
+  // By surface nets, with about ten edges to the smallest radius.
+  Mesh mesh() const override;
 
  private:
   TubeShape() = default;

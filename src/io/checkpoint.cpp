@@ -8,6 +8,7 @@
 #include <array>
 #include <bit>
 #include <cerrno>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 namespace bruit::io {
@@ -59,7 +60,7 @@ class File {
       refuse_as_damaged(path_, "it is cut short");
     }
   }
-  void flush() const { check(fsync(descriptor_) == 0); }
+  void flush() const { check(fsync(descriptor_) == 0 || errno == EINVAL); }
 
  private:
   void check(bool succeeded) const {
@@ -96,7 +97,9 @@ std::uint32_t pass_through(const Archive::Slice& slice, const Team& team, Move m
   return static_cast<std::uint32_t>(checksum);
 }
 
-void write_whole(const fs::path& path, const Archive& archive, const Team& team) {
+}  // namespace
+
+void write_checkpoint(const fs::path& path, const Archive& archive, const Team& team) {
   if (team.leads()) {
     const File made(path, O_WRONLY | O_CREAT | O_TRUNC);
   }
@@ -126,21 +129,10 @@ void write_whole(const fs::path& path, const Archive& archive, const Team& team)
   team.wait_for_all();
 }
 
-}  // namespace
-
-void write_checkpoint(const fs::path& file, const Archive& archive, const Team& team) {
-  const fs::path partial = fs::path(file) += ".partial";
-  try {
-    write_whole(partial, archive, team);
-  } catch (const ResourceError&) {
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    throw;
-  }
-  if (team.leads()) {
-    fs::rename(partial, file);
-    File(fs::absolute(file).parent_path(), O_RDONLY | O_DIRECTORY).flush();
-  }
+bool is_checkpoint(const fs::path& file) {
+  Preamble preamble;
+  return std::ifstream(file, std::ios::binary).read(preamble.magic.data(), preamble.magic.size()) &&
+         preamble.magic == Preamble().magic;
 }
 
 Checkpoint::Checkpoint(fs::path file) : file_(std::move(file)) {

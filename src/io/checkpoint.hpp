@@ -9,9 +9,12 @@
 
 namespace bruit::io {
 
-// The file is replaced only once the new one is whole and on the disk. Throws ResourceError if that is full.
+// Throws ResourceError if the disk is full.
 void write_checkpoint(const std::filesystem::path& file, const parallel::Archive& archive,
                       const parallel::Team& team);
+
+// Whether the file starts as a checkpoint does, whole or not.
+bool is_checkpoint(const std::filesystem::path& file);
 
 // Both steps throw InputError for a file that is damaged, or is no checkpoint.
 class Checkpoint {

@@ -13,7 +13,7 @@ namespace bruit::io {
 
 inline constexpr std::uint64_t most_grid_bytes = std::uint64_t{32} << 30;
 
-std::vector<geometry::Block> read_plot3d(std::string_view bytes);
+std::vector<blocks::Block> read_plot3d(std::string_view bytes);
 StoredGrid read_cgns(const std::filesystem::path& file, std::uint64_t bytes);
 
 // A block as a file has it, with the first index fastest.
@@ -25,7 +25,7 @@ struct StoredBlock {
 };
 
 struct FlatBlocks {
-  std::vector<geometry::Block> blocks;
+  std::vector<blocks::Block> blocks;
   std::vector<std::array<int, 2>> directions;  // the stored indices that became each block's i and j
 };
 

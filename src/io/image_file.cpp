@@ -71,7 +71,7 @@ std::string inflated(const fs::path& file, std::string_view packed, std::size_t 
     const std::size_t offered = std::min(packed.size(), stride);
     stream.avail_in = offered;
     const int status = inflate(&stream, Z_NO_FLUSH);
-    bytes.resize(bytes.size() - stream.avail_out);
+    bytes.erase(bytes.size() - stream.avail_out);
     packed.remove_prefix(offered - stream.avail_in);
     if (status == Z_STREAM_END) {
       // Parallel compressors write several members.

@@ -5,14 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "geometry/blocks/complete_grid.hpp"
+#include "blocks/complete_grid.hpp"
 
 namespace bruit::io {
 
 struct StoredGrid {
-  std::vector<geometry::Block> blocks;
-  std::vector<geometry::PatchRequest> patches;  // each with a block, a side and a range
-  std::vector<std::string> warnings;            // of stored boundaries that were left out
+  std::vector<blocks::Block> blocks;
+  std::vector<blocks::PatchRequest> patches;  // each with a block, a side and a range
+  std::vector<std::string> warnings;          // of stored boundaries that were left out
 };
 
 // CGNS if the name ends in .cgns, and otherwise Plot3D. Of an extruded grid, one plane is kept: its indices

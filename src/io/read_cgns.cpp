@@ -13,9 +13,9 @@
 namespace bruit::io {
 namespace {
 
-using geometry::BlockSide;
-using geometry::PatchKind;
-using geometry::PatchRequest;
+using blocks::BlockSide;
+using blocks::PatchKind;
+using blocks::PatchRequest;
 
 // A family's name may be a path of 20 names.
 using Name = std::array<char, 1024>;
@@ -138,11 +138,11 @@ std::string tidied(std::string_view name) {
 }
 
 // Indices from 1, as the file has them.
-struct Extent {
+struct IndexRange {
   std::array<cgsize_t, 3> low{1, 1, 1};
   std::array<cgsize_t, 3> high{1, 1, 1};
 
-  Extent(const std::vector<cgsize_t>& points, int dimensions) {
+  IndexRange(const std::vector<cgsize_t>& points, int dimensions) {
     std::copy_n(points.begin(), dimensions, low.begin());
     high = low;
     for (std::size_t k = 0; k < points.size(); ++k) {
@@ -163,13 +163,13 @@ struct ZoneReader {
   std::string origin;
   StoredGrid& grid;
 
-  bool is_extruded_face(const Extent& extent) const {
+  bool is_extruded_face(const IndexRange& extent) const {
     return extent.count(directions[0]) > 1 && extent.count(directions[1]) > 1;
   }
 
   // False if the extent is not on exactly one side. Along a side, faces are numbered like cells.
-  bool add(std::string name, PatchKind kind, const Extent& extent, GridLocation_t location) const {
-    const geometry::Block& block = grid.blocks[zone - 1];
+  bool add(std::string name, PatchKind kind, const IndexRange& extent, GridLocation_t location) const {
+    const blocks::Block& block = grid.blocks[zone - 1];
     const std::array nodes{block.ni, block.nj};
     const bool on_nodes = location == Vertex;
     const bool says_direction = location >= IFaceCenter && location <= KFaceCenter;
@@ -235,7 +235,7 @@ struct ZoneReader {
     }
     std::vector<cgsize_t> points(std::size_t{1} * count * dimensions);
     check(cg_boco_read(file, base, zone, condition, points.data(), nullptr));
-    const Extent extent(points, dimensions);
+    const IndexRange extent(points, dimensions);
     const bool has_gaps = set == PointList && extent.count(0) * extent.count(1) * extent.count(2) != count;
     if (is_extruded_face(extent) && dimensions == 3 && !has_gaps) {
       return;
@@ -260,7 +260,7 @@ struct ZoneReader {
     std::array<int, 3> transform{};
     check(cg_1to1_read(file, base, zone, connection, name.data(), donor.data(), range.data(),
                        donor_range.data(), transform.data()));
-    const Extent extent(range, dimensions);
+    const IndexRange extent(range, dimensions);
     if (!is_extruded_face(extent) && !add(tidied(name.data()), PatchKind::periodic, extent, Vertex)) {
       warn(tidied(name.data()), "is not one stretch of one side");
     }

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "io/image_file.hpp"
-#include "io/polygons.hpp"
 #include "io/scanner.hpp"
 #include "io/surface_file.hpp"
 

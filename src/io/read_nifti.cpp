@@ -52,7 +52,7 @@ constexpr NiftiLayout version_2{540,
                                 stored_as<std::int32_t>,
                                 stored_as<std::int32_t>};
 
-struct Fields {
+struct NiftiHeader {
   std::string_view bytes;
   NiftiLayout at;
   Encoding encoding;
@@ -63,7 +63,7 @@ struct Fields {
   double real(std::size_t start, int item = 0) const { return get(start, at.real, item); }
 };
 
-Fields find_fields(const fs::path& file, std::string_view bytes) {
+NiftiHeader find_fields(const fs::path& file, std::string_view bytes) {
   for (const NiftiLayout& layout : {version_1, version_2}) {
     for (const Encoding encoding : {Encoding::little_endian, Encoding::big_endian}) {
       if (bytes.size() >= layout.size && decode<std::int32_t>(bytes.data(), encoding) == layout.size &&
@@ -89,7 +89,7 @@ NumberType voxel_type(const fs::path& file, int code) {
   return types.at(code);
 }
 
-Image sform(const Fields& fields) {
+Image sform(const NiftiHeader& fields) {
   Image frame;
   for (int row = 0; row < 3; ++row) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -100,7 +100,7 @@ Image sform(const Fields& fields) {
   return frame;
 }
 
-Image spacing_only(const Fields& fields) {
+Image spacing_only(const NiftiHeader& fields) {
   Image frame;
   for (int axis = 0; axis < 3; ++axis) {
     frame.steps[axis][axis] = std::abs(fields.real(fields.at.pixdim, axis + 1));
@@ -109,7 +109,7 @@ Image spacing_only(const Fields& fields) {
 }
 
 // A unit quaternion without its first term turns the axes. The sign of pixdim[0] mirrors the third.
-Image qform(const Fields& fields) {
+Image qform(const NiftiHeader& fields) {
   const auto term = [&](int i) { return fields.real(fields.at.quatern, i); };
   Vec3 axis{term(0), term(1), term(2)};
   const double rest = 1 - dot(axis, axis);
@@ -133,7 +133,7 @@ bool agree(const Image& a, const Image& b, const Int3& size) {
   return same;
 }
 
-ImageFile read_frame(const Fields& fields, const Int3& size) {
+ImageFile read_frame(const NiftiHeader& fields, const Int3& size) {
   const bool has_qform = fields.get(fields.at.qform_code, fields.at.code) > 0;
   const bool has_sform = fields.get(fields.at.qform_code, fields.at.code, 1) > 0;
   ImageFile result{has_sform ? sform(fields) : has_qform ? qform(fields) : spacing_only(fields)};
@@ -160,7 +160,7 @@ ImageFile read_nifti(const fs::path& file) {
   const bool compressed = bytes.starts_with("\x1f\x8b");
   const std::string header =
       compressed ? inflated(file, bytes, version_2.size) : bytes.substr(0, version_2.size);
-  const Fields fields = find_fields(file, header);
+  const NiftiHeader fields = find_fields(file, header);
   const NiftiLayout& at = fields.at;
 
   std::vector<double> lengths;

@@ -5,7 +5,6 @@
 #include <map>
 #include <utility>
 
-#include "io/polygons.hpp"
 #include "io/scanner.hpp"
 #include "io/surface_file.hpp"
 

@@ -14,7 +14,7 @@
 namespace bruit::io {
 namespace {
 
-using geometry::Block;
+using blocks::Block;
 
 // A source of numbers has a length, and the room that an integer and a real take of it. Each reading uses a
 // copy.
@@ -186,7 +186,7 @@ std::vector<Block> read_body(Numbers& numbers, const Layout& layout, std::vector
 }
 
 // What came of the variants that were tried.
-class Readings {
+class LayoutSearch {
  public:
   template <class Numbers>
   void try_layouts(const Numbers& numbers) {
@@ -286,29 +286,29 @@ std::vector<Block> read_plot3d(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
     throw InputError("this is UTF-16 text. Save it as plain text in UTF-8.");
   }
-  Readings readings;
+  LayoutSearch search;
   // A size or a record's length has a byte of zero.
   if (bytes.substr(0, 16).find('\0') == std::string_view::npos) {
     bytes.remove_suffix(bytes.ends_with('\x1A') ? 1 : 0);  // DOS marks the end of a file
-    readings.try_layouts(FormattedNumbers(without_byte_order_mark(bytes)));
-    return readings.only_grid();
+    search.try_layouts(FormattedNumbers(without_byte_order_mark(bytes)));
+    return search.only_grid();
   }
   bool cut_short = false;
   for (const Encoding order : {Encoding::little_endian, Encoding::big_endian}) {
     const Records records = records_in(bytes, order);
     cut_short = cut_short || (records.count > 0 && !records.whole);
     for (const NumberType& real : {stored_as<float>, stored_as<double>}) {
-      readings.try_layouts(BinaryNumbers(bytes, order, real));
+      search.try_layouts(BinaryNumbers(bytes, order, real));
       if (records.whole) {
-        readings.try_layouts(BinaryNumbers(records.contents, order, real));
+        search.try_layouts(BinaryNumbers(records.contents, order, real));
       }
     }
   }
-  if (cut_short && !readings.any_fit()) {
+  if (cut_short && !search.any_fit()) {
     throw InputError(
         "the file is truncated or damaged: a Fortran record does not end. Export or copy it again.");
   }
-  return readings.only_grid();
+  return search.only_grid();
 }
 
 }  // namespace bruit::io

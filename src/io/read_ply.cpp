@@ -4,7 +4,6 @@
 #include <optional>
 #include <utility>
 
-#include "io/polygons.hpp"
 #include "io/scanner.hpp"
 #include "io/surface_file.hpp"
 

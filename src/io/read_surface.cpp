@@ -10,7 +10,6 @@
 #include <string_view>
 
 #include "core/error.hpp"
-#include "io/polygons.hpp"
 #include "io/read_image.hpp"
 #include "io/surface_file.hpp"
 #include "io/words.hpp"

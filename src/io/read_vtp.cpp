@@ -3,7 +3,6 @@
 
 #include <utility>
 
-#include "io/polygons.hpp"
 #include "io/surface_file.hpp"
 #include "io/vtk_xml.hpp"
 

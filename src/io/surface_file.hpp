@@ -3,8 +3,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "geometry/surface.hpp"
 #include "io/input_file.hpp"
@@ -31,5 +34,41 @@ std::string surface_bytes(const std::filesystem::path& file);
 
 // The label of the face with this name, which is added if it is new.
 int face_label(const std::filesystem::path& file, geometry::Surface& surface, const std::string& name);
+
+// A surface as formats with shared points hold it.
+struct Polygons {
+  enum class Kind : std::uint8_t { polygon, strip, other };
+  struct Cell {
+    std::size_t end = 0;  // in `corners`, where the next cell starts
+    Kind kind = Kind::polygon;
+  };
+
+  std::vector<Vec3> points;
+  std::vector<std::uint32_t> corners;
+  std::vector<Cell> cells;
+  std::vector<double> face_ids;  // for each cell, or none
+  std::map<int, std::string> face_names;
+
+  void end_cell(Kind kind = Kind::polygon) { cells.push_back({corners.size(), kind}); }
+};
+
+// Finds the array that most surely holds faces, among those with a value for each cell.
+class FaceArrayChoice {
+ public:
+  // Whether this is the best so far.
+  bool prefers(std::string_view name);
+  bool is_simvascular() const { return rank_ == 0; }
+
+ private:
+  std::optional<std::size_t> rank_;
+};
+
+std::filesystem::path model_file_beside(const std::filesystem::path& surface_file);
+
+// From the SimVascular model beside the surface, if there is one.
+std::map<int, std::string> model_face_names(const std::filesystem::path& surface_file);
+
+// Faces without a name are called face_ID. Refuses cells that name points which are not there.
+geometry::Surface triangulate(const std::filesystem::path& file, Polygons polygons);
 
 }  // namespace bruit::io

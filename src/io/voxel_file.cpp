@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <vtkCellArray.h>
+#include <vtkCellData.h>
 #include <vtkDoubleArray.h>
 #include <vtkFloatArray.h>
 #include <vtkPointData.h>
@@ -21,31 +22,41 @@ using geometry::NodeId;
 
 struct VoxelFile::Mesh {
   vtkNew<vtkUnstructuredGrid> grid;
-  std::vector<NodeId> nodes;  // of each point, counted from the first that is owned
-  std::size_t given = 0;      // nodes whose values go to the part before
-  std::size_t taken = 0;
+  std::vector<NodeId> nodes;  // of each point, counted through the layers shown
+  std::vector<NodeId> starts = {
+      0};  // of those layers: one before the part's own, to two after; and their end
 };
 
 namespace {
 
+// Round a periodic side, a part may hold a ghost layer under another number than the grid's.
+std::span<const geometry::Span> spans_of_layer(const geometry::Voxels& voxels, int layer) {
+  const int period = voxels.grid().layers();
+  const int other = layer < voxels.owned().first ? layer + period : layer - period;
+  const int held = voxels.spans_in({layer, layer + 1}).empty() ? other : layer;
+  return voxels.spans_in({held, layer >= 0 && layer < period ? held + 1 : held});
+}
+
 // `points` has each node's point, if it is shown here.
 void join_into_cells(vtkUnstructuredGrid& mesh, const geometry::Voxels& voxels,
-                     const std::vector<bool>& hidden, const std::vector<NodeId>& points) {
+                     const std::vector<NodeId>& points, bool has_ghosts) {
   const geometry::Grid& grid = voxels.grid();
   const int corners = grid.size.z == 1 ? 4 : 8;
   // A thin wall may pass between nodes that are all fluid.
   std::vector<bool> walled(voxels.count());
-  for (const geometry::Cut& cut : voxels.cuts_between(0, voxels.end_owned())) {
+  for (const geometry::Cut& cut : voxels.cuts_between(0, voxels.count())) {
     const Int3 link = voxels.links()[cut.link];
     walled[cut.node] = walled[cut.node] || (link.x >= 0 && link.y >= 0 && link.z >= 0);
   }
   vtkNew<vtkCellArray> cells;
   vtkNew<vtkUnsignedCharArray> types;
+  vtkNew<vtkUnsignedCharArray> ghosts;
+  ghosts->SetName(vtkDataSetAttributes::GhostArrayName());
   if (voxels.count() < 200'000'000) {
     cells->Use32BitStorage();
   }
   std::vector<bool> joined(voxels.count());
-  for (const geometry::Span& span : voxels.spans_in({voxels.owned().first - 1, voxels.owned().end})) {
+  for (const geometry::Span& span : voxels.spans_in({-grid.layers(), 2 * grid.layers()})) {
     const bool is_own = voxels.owns(span.first);
     for (int x = 0; x < span.length; ++x) {
       std::array<NodeId, 8> nodes{};
@@ -55,26 +66,31 @@ void join_into_cells(vtkUnstructuredGrid& mesh, const geometry::Voxels& voxels,
             span.start + Int3{x, 0, 0} + grid.along_grid(Int3{corner & 1, corner >> 1 & 1, corner >> 2});
         const bool on_grid = place.x < grid.size.x && place.y < grid.size.y && place.z < grid.size.z;
         nodes[corner] = on_grid ? voxels.find(place) : geometry::no_node;
-        whole = nodes[corner] != geometry::no_node && !hidden[nodes[corner]];
+        whole = nodes[corner] != geometry::no_node && points[nodes[corner]] != geometry::no_node;
       }
       std::array<vtkIdType, 8> cell{};
       for (int corner = 0; corner < corners && whole; ++corner) {
         joined[nodes[corner]] = true;
         cell[corner] = points[nodes[corner]];
       }
-      if (whole && is_own) {
+      if (whole) {
         cells->InsertNextCell(corners, cell.data());
         types->InsertNextValue(corners == 8 ? VTK_VOXEL : VTK_PIXEL);
+        ghosts->InsertNextValue(is_own ? 0 : vtkDataSetAttributes::DUPLICATECELL);
       }
     }
   }
   for (NodeId node = voxels.first_owned(), end = voxels.end_owned(); node < end; ++node) {
-    if (const vtkIdType point = points[node]; !joined[node] && !hidden[node]) {
+    if (const vtkIdType point = points[node]; !joined[node] && point != geometry::no_node) {
       cells->InsertNextCell(1, &point);
       types->InsertNextValue(VTK_VERTEX);
+      ghosts->InsertNextValue(0);
     }
   }
   mesh.SetCells(types, cells);
+  if (has_ghosts) {
+    mesh.GetCellData()->AddArray(ghosts);
+  }
 }
 
 template <class Array>
@@ -95,25 +111,23 @@ void attach(vtkUnstructuredGrid& mesh, const Field& field, const std::vector<Nod
 VoxelFile::VoxelFile(const geometry::Voxels& voxels, const parallel::Team& team,
                      const std::vector<bool>& hidden, double metres, bool single_precision)
     : team_(team), single_precision_(single_precision), mesh_(std::make_unique<Mesh>()) {
-  const geometry::Layers shown = {voxels.owned().first,
-                                  std::min(voxels.owned().end + 1, voxels.grid().layers())};
-  const NodeId first = voxels.first_owned();
-  mesh_->given = team.leads() ? 0 : voxels.first_in_layer(shown.first + 1) - first;
-  mesh_->taken = voxels.first_in_layer(shown.end) - voxels.end_owned();
   vtkNew<vtkPoints> positions;
   positions->SetDataTypeToDouble();
   vtkNew<vtkUnsignedCharArray> ghosts;
   ghosts->SetName(vtkDataSetAttributes::GhostArrayName());
   std::vector<NodeId> points(voxels.count(), geometry::no_node);
-  for (const geometry::Span& span : voxels.spans_in(shown)) {
-    const bool is_own = voxels.owns(span.first);
-    for (int x = 0; x < span.length; ++x) {
-      if (!hidden[span.first + x]) {
-        const Vec3 position = voxels.grid().position(span.start + Int3{x, 0, 0}) / metres;
-        points[span.first + x] =
-            static_cast<NodeId>(positions->InsertNextPoint(position.x, position.y, position.z));
-        ghosts->InsertNextValue(is_own ? 0 : vtkDataSetAttributes::DUPLICATEPOINT);
-        mesh_->nodes.push_back(span.first + x - first);
+  for (int layer = voxels.owned().first - 1; layer < voxels.owned().end + 2; ++layer) {
+    NodeId& counted = mesh_->starts.emplace_back(NodeId{mesh_->starts.back()});
+    for (const geometry::Span& span : spans_of_layer(voxels, layer)) {
+      const bool is_own = voxels.owns(span.first);
+      for (int x = 0; x < span.length; ++x, ++counted) {
+        if (!hidden[span.first + x]) {
+          const Vec3 position = voxels.grid().position(span.start + Int3{x, 0, 0}) / metres;
+          points[span.first + x] =
+              static_cast<NodeId>(positions->InsertNextPoint(position.x, position.y, position.z));
+          ghosts->InsertNextValue(is_own ? 0 : vtkDataSetAttributes::DUPLICATEPOINT);
+          mesh_->nodes.push_back(counted);
+        }
       }
     }
   }
@@ -121,17 +135,25 @@ VoxelFile::VoxelFile(const geometry::Voxels& voxels, const parallel::Team& team,
   if (team.parts() > 1) {
     mesh_->grid->GetPointData()->AddArray(ghosts);
   }
-  join_into_cells(*mesh_->grid, voxels, hidden, points);
+  join_into_cells(*mesh_->grid, voxels, points, team.parts() > 1);
 }
 
 VoxelFile::~VoxelFile() = default;
 
 void VoxelFile::write(const std::filesystem::path& file, std::vector<Field> fields) {
+  const std::vector<NodeId>& starts = mesh_->starts;
+  const std::size_t after = starts.size() - 3;
   for (Field& field : fields) {
-    std::vector<double> beyond(mesh_->taken * field.components);
-    team_.pass_back(std::vector(field.values.data(), field.values.data() + mesh_->given * field.components),
-                    beyond);
-    field.values.insert(field.values.end(), beyond.begin(), beyond.end());
+    const std::size_t width = field.components;
+    field.values.reserve(starts.back() * width);
+    field.values.insert(field.values.begin(), starts[1] * width, 0);
+    field.values.resize(starts.back() * width);
+    const auto layer = [&](std::size_t k) {
+      return std::span(field.values).subspan(starts[k] * width, (starts[k + 1] - starts[k]) * width);
+    };
+    team_.pass(1, layer(after - 1), layer(0));
+    team_.pass(-1, layer(1), layer(after));
+    team_.pass(-1, layer(2), layer(after + 1));  // which a part of one layer has only just taken
     single_precision_ ? attach<vtkFloatArray>(*mesh_->grid, field, mesh_->nodes)
                       : attach<vtkDoubleArray>(*mesh_->grid, field, mesh_->nodes);
     field = {};
@@ -142,7 +164,8 @@ void VoxelFile::write(const std::filesystem::path& file, std::vector<Field> fiel
 std::string VoxelFile::index_text(const std::vector<std::string>& pieces) const {
   std::string text = R"(<?xml version="1.0"?>
 <VTKFile type="PUnstructuredGrid" version="1.0">
-  <PUnstructuredGrid GhostLevel="0">
+  <PUnstructuredGrid GhostLevel="1">
+    <PCellData><PDataArray type="UInt8" Name="vtkGhostType"/></PCellData>
     <PPoints><PDataArray type="Float64" NumberOfComponents="3"/></PPoints>
     <PPointData>
 )";

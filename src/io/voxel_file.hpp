@@ -20,7 +20,8 @@ struct Field {
 class VoxelFile {
  public:
   // Nodes become points, in units of `metres`, and are joined into cells wherever all corners are fluid.
-  // Cells across a cut belong to the part before it, whose copies of the points beyond are marked as ghosts.
+  // Cells across a cut belong to the part before it. VTK takes a face for the surface unless the same piece
+  // has a cell behind it, so each part also writes one layer of its neighbours' cells and points, as ghosts.
   VoxelFile(const geometry::Voxels& voxels, const parallel::Team& team, const std::vector<bool>& hidden,
             double metres, bool single_precision);
   ~VoxelFile();

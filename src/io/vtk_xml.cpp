@@ -12,8 +12,8 @@
 #include <cmath>
 #include <utility>
 
-#include "io/complaints.hpp"
 #include "io/surface_file.hpp"
+#include "io/vtk_error_observer.hpp"
 #include "io/words.hpp"
 
 namespace bruit::io {
@@ -89,9 +89,9 @@ VtkXml::VtkXml(const std::filesystem::path& file, std::string kind)
     appended_is_raw_ = bytes_.substr(tag, start - tag).find("raw") != std::string::npos;
     xml += "</VTKFile>";
   }
-  const Complaints complaints;
+  const VtkErrorObserver errors;
   root_ = vtk::TakeSmartPointer(vtkXMLUtilities::ReadElementFromString(xml.c_str(), VTK_ENCODING_UTF_8));
-  if (root_ == nullptr || complaints.any()) {
+  if (root_ == nullptr || errors.any()) {
     refuse();
   }
 }
@@ -141,7 +141,7 @@ std::string VtkXml::decompress(Source& source, double bytes) const {
   while (static_cast<double>(packed_sizes.size()) < blocks) {
     packed_sizes.push_back(source.header_word());
   }
-  const Complaints complaints;
+  const VtkErrorObserver errors;
   std::string whole;
   for (const double packed_size : packed_sizes) {
     const std::string packed = source.take(packed_size);
@@ -153,7 +153,7 @@ std::string VtkXml::decompress(Source& source, double bytes) const {
     whole.resize(start + size);
     if (compressor->Uncompress(reinterpret_cast<const unsigned char*>(packed.data()), packed.size(),
                                reinterpret_cast<unsigned char*>(&whole[start]), size) != size ||
-        complaints.any()) {
+        errors.any()) {
       refuse();
     }
   }

@@ -7,6 +7,9 @@
 
 namespace bruit::io {
 
+// The letters that make a spreadsheet take a cell for a formula, if it starts with one.
+inline constexpr std::string_view formula_marks = "=+-@\t\r";
+
 std::string_view without_byte_order_mark(std::string_view text);
 
 // In any letter case.

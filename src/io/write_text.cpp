@@ -1,6 +1,8 @@
 #include "io/write_text.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
@@ -8,7 +10,7 @@
 #include <iterator>
 
 #include "core/error.hpp"
-#include "io/formula_marks.hpp"
+#include "io/words.hpp"
 
 namespace bruit::io {
 
@@ -30,6 +32,17 @@ void write_text(const std::filesystem::path& file, std::string_view text) {
   out.close();
   if (!out) {
     throw ResourceError(fmt::format("{}: cannot be written: {}", file.string(), std::strerror(errno)));
+  }
+}
+
+void flush_to_disk(const std::filesystem::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  // Some network shares cannot flush a folder, and answer that the call is invalid.
+  const int error =
+      descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP) ? 0 : errno;
+  close(descriptor);
+  if (error != 0) {
+    throw ResourceError(fmt::format("{}: cannot be written: {}", path.string(), std::strerror(error)));
   }
 }
 

@@ -11,6 +11,10 @@ namespace bruit::io {
 // Throws ResourceError if the file cannot be written whole.
 void write_text(const std::filesystem::path& file, std::string_view text);
 
+// Returns once a file's contents, or a folder's entries, are on the disk. Throws ResourceError if they cannot
+// be.
+void flush_to_disk(const std::filesystem::path& path);
+
 struct Column {
   std::string name;
   std::vector<double> values;

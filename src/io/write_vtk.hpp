@@ -9,8 +9,8 @@
 #include <filesystem>
 
 #include "core/error.hpp"
-#include "io/complaints.hpp"
 #include "io/voxel_file.hpp"
+#include "io/vtk_error_observer.hpp"
 
 namespace bruit::io {
 
@@ -33,7 +33,7 @@ vtkSmartPointer<Array> vtk_array(const Field& field, std::size_t first, std::siz
 // Throws ResourceError if the file cannot be written whole.
 template <class Writer, class Data>
 void write_vtk(const std::filesystem::path& file, Data* data) {
-  const Complaints complaints;
+  const VtkErrorObserver errors;
   vtkNew<Writer> writer;
   writer->SetInputData(data);
   writer->SetFileName(file.c_str());
@@ -41,7 +41,7 @@ void write_vtk(const std::filesystem::path& file, Data* data) {
   writer->EncodeAppendedDataOff();
   writer->SetCompressorTypeToZLib();
   writer->SetCompressionLevel(1);
-  if (writer->Write() == 0 || writer->GetErrorCode() != 0 || complaints.any()) {
+  if (writer->Write() == 0 || writer->GetErrorCode() != 0 || errors.any()) {
     throw ResourceError(fmt::format("{}: cannot be written; check that the disk has room", file.string()));
   }
 }

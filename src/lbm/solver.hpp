@@ -11,8 +11,8 @@
 #include "compute/buffer.hpp"
 #include "compute/grouped.hpp"
 #include "lbm/layout/layout.hpp"
-#include "lbm/measure/tasks.hpp"
-#include "lbm/schedule/stepper.hpp"
+#include "lbm/node/tasks.hpp"
+#include "lbm/stepper.hpp"
 #include "parallel/archive.hpp"
 #include "parallel/shared_tallies.hpp"
 

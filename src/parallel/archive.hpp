@@ -11,6 +11,7 @@
 
 #include "compute/device.hpp"
 #include "core/error.hpp"
+#include "core/series.hpp"
 #include "core/vec.hpp"
 
 namespace bruit::parallel {
@@ -54,6 +55,21 @@ class Archive {
     std::vector<double> three = {value.x, value.y, value.z};
     keep(name, three);
     value = {three.at(0), three.at(1), three.at(2)};
+  }
+
+  void keep(const std::string& name, std::vector<std::string>& lines) {
+    std::size_t count = lines.size();
+    keep(name, count);
+    lines.resize(count);
+    for (std::size_t k = 0; k < count; ++k) {
+      std::string& kept = texts[name + '.' + std::to_string(k)];
+      (restores ? lines[k] : kept) = restores ? kept : lines[k];
+    }
+  }
+
+  void keep(const std::string& name, Series& series) {
+    keep(name + ".times", series.times);
+    keep(name + ".values", series.values);
   }
 };
 

@@ -5,6 +5,8 @@
 #include <optional>
 #include <unordered_map>
 
+#include <cstdint>
+#include <vector>
 #include "parallel/halo.hpp"
 
 namespace bruit::parallel {
@@ -56,5 +58,10 @@ inline void exchange(std::optional<Halo>& halo) {
     halo->finish();
   }
 }
+
+// Cuts a row of layers into stretches of equal weight.
+// The first layer of each part, and then the number of layers. Each cut is the one nearest to its even share
+// that leaves every part `least` layers, of which there must be enough.
+std::vector<int> split_evenly(const std::vector<std::int64_t>& weights, int parts, int least);
 
 }  // namespace bruit::parallel

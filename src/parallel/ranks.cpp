@@ -1,4 +1,5 @@
-#include "parallel/ranks.hpp"
+// Parts as the processes that an MPI launcher has started.
+#include "parallel/launch.hpp"
 
 #include <mpi.h>
 
@@ -7,7 +8,6 @@
 #include <cstdlib>
 #include <exception>
 #include <optional>
-#include <string>
 
 #include "core/error.hpp"
 
@@ -158,12 +158,23 @@ class RankTransport : public Transport {
   std::vector<Parcel> staged_;
 };
 
+std::optional<int> first_variable_of(std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (const char* value = std::getenv(name); value != nullptr && *value != '\0') {
+      return static_cast<int>(std::strtol(value, nullptr, 10));
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-// The first is set by mpirun, and the others by Slurm's srun.
-bool is_under_launcher() {
-  return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"},
-                             [](const char* name) { return std::getenv(name) != nullptr; });
+// In turn: mpirun, which may itself run under srun; srun with PMI; and srun with PMIx, which names no size.
+// Slurm's own count means nothing without PMI or PMIx. cmake/bundle.sh reads the same variables.
+Launched launched() {
+  const std::optional rank = first_variable_of({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"});
+  const std::optional ranks = first_variable_of({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
+  return rank ? Launched{*rank, ranks.value_or(0)} : Launched{};
 }
 
 int run_as_rank(const std::function<int(const Team&)>& work,
@@ -175,8 +186,7 @@ int run_as_rank(const std::function<int(const Team&)>& work,
   int status = 0;
   try {
     // Open MPI starts each process as a world of its own when it cannot talk to the launcher.
-    if (const char* size = std::getenv("PMI_SIZE");
-        size != nullptr && size != std::to_string(transport->ranks())) {
+    if (launched().ranks > 1 && transport->ranks() == 1) {
       throw InputError("MPI has not joined the launcher's processes; use mpirun, or srun --mpi=pmix");
     }
     status = work({transport->rank(), transport->ranks(), transport});

@@ -10,9 +10,37 @@
 #include <type_traits>
 #include <vector>
 
-#include "parallel/transport.hpp"
+#include <cstddef>
+#include <span>
+#include "compute/device.hpp"
 
 namespace bruit::parallel {
+
+// How the parts of one run reach each other: between threads, or between processes.
+// A stretch of a device's memory that goes to, or comes from, another part.
+struct Parcel {
+  int part = 0;
+  void* data = nullptr;
+  std::size_t bytes = 0;
+};
+
+// Thrown in a part that waits for another which has failed. That one reports the error.
+struct Abandoned {};
+
+// Each part has its own.
+class Transport {
+ public:
+  virtual ~Transport() = default;
+
+  // Every part's bytes, in order.
+  virtual std::vector<std::byte> gather(std::span<const std::byte> mine) = 0;
+
+  // The parcels leave once the work queued so far is done, and travel while that queued next runs.
+  virtual void send(const compute::Device& device, std::span<const Parcel> parcels) = 0;
+  // Follows each send(). Work queued after it sees these parcels, and may overwrite those that were sent.
+  // Parcels between two parts arrive in the order of their sending.
+  virtual void receive(const compute::Device& device, std::span<const Parcel> parcels) = 0;
+};
 
 class Team {
  public:
@@ -63,16 +91,20 @@ class Team {
   bool any(bool mine) const { return count(mine ? 1 : 0) > 0; }
   void wait_for_all() const { any(false); }
 
-  // Gives `mine` to the part before this one, and fills `next` with what the part after it gives.
-  // The first part gives nothing, and the last takes nothing.
+  // Gives `mine` to the part before this one, if any, and fills `next` with what the part after it gives.
   template <class T>
   void pass_back(std::vector<T> mine, std::vector<T>& next) const {
+    pass<T>(-1, mine, next);
+  }
+  // The same, to the part before (`way` is -1) or after (1), and from the one on the other side.
+  template <class T>
+  void pass(int way, std::span<T> given, std::span<T> taken) const {
     const compute::Device host = compute::Device::cpu(1);
-    const Parcel out = {part_ - 1, mine.data(), mine.size() * sizeof(T)};
-    const Parcel in = {part_ + 1, next.data(), next.size() * sizeof(T)};
+    const Parcel out = {part_ + way, given.data(), given.size_bytes()};
+    const Parcel in = {part_ - way, taken.data(), taken.size_bytes()};
     if (parts_ > 1) {
-      transport_->send(host, std::span(&out, mine.empty() ? 0 : 1));
-      transport_->receive(host, std::span(&in, next.empty() ? 0 : 1));
+      transport_->send(host, std::span(&out, given.empty() || out.part < 0 || out.part == parts_ ? 0 : 1));
+      transport_->receive(host, std::span(&in, taken.empty() ? 0 : 1));
     }
   }
 

@@ -1,4 +1,5 @@
-#include "parallel/threads.hpp"
+// Parts as threads of one process, each with its own device.
+#include "parallel/launch.hpp"
 
 #include <condition_variable>
 #include <deque>

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "io/base64.hpp"
+#include "io/bytes.hpp"
 
 namespace bruit::report {
 namespace {
@@ -77,7 +77,7 @@ Json json_of(const Vec3& point) {
   return {point.x, point.y, point.z};
 }
 
-Json json_of(const blood::Statistics& statistics) {
+Json json_of(const Statistics& statistics) {
   return {{"mean", statistics.mean}, {"min", statistics.min}, {"max", statistics.max}};
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "blood/series.hpp"
+#include "core/series.hpp"
 #include "geometry/surface.hpp"
 
 namespace bruit::report {
@@ -27,7 +27,7 @@ struct Chart {
   std::vector<Curve> curves = {};
   std::string about = {};
   Scale scale = Scale::linear;
-  std::optional<blood::Window> shaded = std::nullopt;
+  std::optional<Window> shaded = std::nullopt;
   // The axis fits the values from here on, so that a violent start does not flatten the rest.
   std::optional<double> fitted_from = std::nullopt;
 };
@@ -107,8 +107,8 @@ struct Paths {
     Vec3 normal;
     double radius = 0;
     double area = 0;
-    blood::Statistics flow;
-    blood::Statistics pressure;
+    Statistics flow;
+    Statistics pressure;
     std::vector<double> pressures;  // at `times`
   };
   struct Route {

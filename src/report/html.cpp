@@ -5,12 +5,16 @@
 #include <algorithm>
 #include <span>
 
-#include "report/assets.hpp"
 #include "report/figure_json.hpp"
 #include "report/thin.hpp"
 
 namespace bruit::report {
 namespace {
+
+// The texts that cmake/report.cmake builds into the program.
+namespace assets {
+#include "report/assets.inc"
+}  // namespace assets
 
 template <class Kind, class Weight>
 std::size_t total(const Page& page, Weight weight) {

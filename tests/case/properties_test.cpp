@@ -4,71 +4,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "case/case_text.hpp"
 #include "case/delimited.hpp"
-#include "case/gas/read_airfoil.hpp"
 #include "case/text.hpp"
 #include "case/units.hpp"
-#include "cases.hpp"
-#include "geometry/blocks/airfoil_grid.hpp"
 #include "support/mixed_cases.hpp"
-#include "support/mutations.hpp"
+#include "support/property.hpp"
 
 namespace bruit::test {
 namespace {
-
-class Property : public CaseFile {
- protected:
-  std::filesystem::path save(const std::string& name, const std::string& bytes) const {
-    // Overwriting a file waits for the disk.
-    std::filesystem::remove(folder.path() / name);
-    return folder.write(name, bytes);
-  }
-
-  // Any other exception than an InputError fails the test, and so does a check that never got to run.
-  template <class Read, class Check>
-  void expect_of_mutations(const std::string& sound, int trials, Read read_bytes, Check check) {
-    check(read_bytes(sound));
-    int accepted = 0;
-    for (int trial = 0; trial < trials && !HasFailure(); ++trial) {
-      const std::string bytes = mutated(sound, random);
-      SCOPED_TRACE(testing::PrintToString(bytes));
-      std::optional<decltype(read_bytes(bytes))> result;
-      EXPECT_NO_THROW(refusal([&] { result = read_bytes(bytes); }));
-      if (result) {
-        ++accepted;
-        EXPECT_NO_THROW(check(*result));
-      }
-    }
-    EXPECT_GT(accepted, 0) << sound;
-  }
-
-  // Its text holds every number, and the reader refuses those that are not finite.
-  void expect_to_read_back(const AnyCase& setup) const {
-    const auto text_of = [](const AnyCase& any) {
-      return std::visit([](const auto& one) { return case_text(one); }, any);
-    };
-    const std::string text = text_of(setup);
-    EXPECT_EQ(text_of(parse_any_case(text, folder.path() / "case.toml", {})), text);
-  }
-
-  void expect_of_file(const std::string& sound, const std::string& text) {
-    expect_of_mutations(
-        sound, 400,
-        [&](const std::string& bytes) {
-          save("table", bytes);
-          return parse_any_case(text, folder.path() / "case.toml", {});
-        },
-        [&](const AnyCase& setup) { expect_to_read_back(setup); });
-  }
-
-  double any_number() {
-    return std::uniform_real_distribution(-1.0, 1.0)(random) *
-           std::pow(10, static_cast<int>(random() % 25) - 12);
-  }
-
-  std::mt19937 random = seeded();
-};
 
 TEST_F(Property, QuantitiesReadBackExactlyAndStayFinite) {
   for (const Dimension& kind : {dimension::length, dimension::viscosity, dimension::pressure, dimension::flow,
@@ -121,10 +64,11 @@ TEST_F(Property, AWaveformReadsBackInEveryDialect) {
       bytes += replaced(fmt::format("{:.2f}{}{:.17e}{}", 0.25 * k, separator, values[k], ending), ".", mark);
     }
     save("table", bytes);
-    ASSERT_EQ(flow_of(parse_case(minimal, folder.path() / "case.toml",
-                                 {"inlets.root.flow={file='table', unit='m^3/s'}"}))
-                  .values(),
-              values)
+    ASSERT_EQ(
+        flow_of(std::get<vessel::Case>(parse_any_case(minimal, folder.path() / "case.toml",
+                                                      {"inlets.root.flow={file='table', unit='m^3/s'}"})))
+            .values(),
+        values)
         << bytes;
   }
 }
@@ -158,40 +102,6 @@ TEST_F(Property, ADamagedWaveformIsRefusedOrReadsBack) {
   expect_of_file("4 2\n0 0.1\n0.25 1\n0.5 0.2\n0.75 0\n",
                  with("mean = '5 L/min', time_unit = 'cycle', period = '0.8 s'"));
   expect_of_file("n,t,p,q\n1,0,80,1\n2,0.2,120,9\n3,0.5,90,1\n", with("peak = '5 mL/s', columns = ['t', 4]"));
-}
-
-TEST_F(Property, DamagedWindkesselsAreRefusedOrReadBack) {
-  const std::string text = fed + "[windkessels]\nfile = 'table'\nunits = 'cgs'\n";
-  expect_of_file(
-      "face,Rp_dyn_s_per_cm5,C (cm^5/dyn),Rd,Pd,x,y,z\na,98,6e-4,1650,0,1,2,3\n"
-      "\"b c\",1 WU,8e-5,11609,10,4,5,6\n",
-      text);
-  expect_of_file("# name Rp C Rd\n(-) (dyn s/cm5) (cm5/dyn) (g/cm4/s)\na 98 6e-4 1650\n", text);
-  expect_of_file("2\n2\ncap_a\n100\n0.0004\n1100\n0.0 5\n1.0 5\n2\ncap_b\n90\n8e-4\n1200\n0 0\n1 0\n", text);
-  save("rcrt.dat", "2\n2\n100\n0.0004\n1100\n0.0 5\n1.0 5\n");
-  save("a.svpre", "set_surface_id_vtp faces/cap.vtp 3\n");
-  expect_of_file("Density: 1.06\nList of RCR Surfaces: 3 # ids\n",
-                 replaced(text, "'table'", "'rcrt.dat'\norder = 'table'"));
-}
-
-TEST_F(Property, ADamagedAirfoilIsRefusedOrWrapped) {
-  const geometry::Outline section = geometry::naca_outline("naca2412");
-  std::string text = "NACA 2412\n";
-  for (std::size_t k = 0; k < section.size(); k += 40) {
-    text += fmt::format("{:.4f} {:.4f}\n", section[k].x, section[k].y);
-  }
-  expect_of_mutations(
-      text, 150,
-      [&](const std::string& bytes) {
-        std::vector<std::string> warnings;
-        return geometry::airfoil_grid(read_airfoil(save("table", bytes)), {16, 4}, 10, {}, warnings)
-            .blocks.at(0);
-      },
-      [](const geometry::Block& block) {
-        for (std::size_t node = 0; node < block.x.size(); ++node) {
-          ASSERT_LT(std::hypot(block.x[node], block.y[node]), 20);
-        }
-      });
 }
 
 }  // namespace

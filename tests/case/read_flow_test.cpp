@@ -3,17 +3,15 @@
 #include <cmath>
 #include <numbers>
 
-#include "case/case_text.hpp"
-#include "case/delimited.hpp"
 #include "case/units.hpp"
-#include "cases.hpp"
+#include "support/case_files.hpp"
 
 namespace bruit::test {
 namespace {
 
 class FlowFile : public CaseFile {
  protected:
-  Case read_table(const std::string& bytes, const std::string& keys = "") const {
+  vessel::Case read_table(const std::string& bytes, const std::string& keys = "") const {
     folder.write("q.csv", bytes);
     return read(minimal, {"inlets.root.flow={ file = 'q.csv', unit = 'mL/s'" + keys + " }"});
   }
@@ -22,28 +20,6 @@ class FlowFile : public CaseFile {
     return fault_of([&] { read_table(bytes, keys); });
   }
 };
-
-TEST_F(CaseFile, DelimitedTextGivesTheSameCellsHoweverItWasSaved) {
-  using Cells = std::vector<std::vector<std::string>>;
-  const Cells expected = {{"name", "note", "at"}, {"a #1", "", "[1, 2]"}, {"b", "5\" pipe"}, {"c", "x//y"}};
-  for (const char* bytes : {
-           "name,note,at\na #1,,\"[1, 2]\"\nb,5\" pipe,\nc,x//y",
-           "\uFEFFname;note;at\r\n;;\r\na #1;;[1, 2]\r\nb;\"5\"\" pipe\";\r\n\r\nc;x//y;\r\n",
-           "# a \"remark\rname\tnote\tat\ra #1\t\t[1, 2]\r% another\rb\t5\" pipe\rc\tx//y\r",
-           "sep=;\n\"# one; two\";;\nname ; note ; at\n\"a #1\" ; \"\" ; \"[1, 2]\"\nb;5\" pipe\nc;x//y\n",
-       }) {
-    Cells cells;
-    for (const Delimited::Row& row : read_delimited(folder.write("t.csv", bytes), "").rows) {
-      cells.push_back(row.cells);
-    }
-    EXPECT_EQ(cells, expected) << bytes;
-  }
-  const Delimited wrapped = read_delimited(folder.write("t.csv", "\n\"a\nb\",c\nd,e\n"), "");
-  EXPECT_EQ(wrapped.rows.at(0).cell(0), "a\nb");
-  EXPECT_EQ(wrapped.rows.at(1).line, 4);
-  expect_message(fault_of([&] { read_delimited(folder.write("t.csv", "a,b\nc,\"d\ne,f\n"), ""); }),
-                 "t.csv:2: ", "never closes");
-}
 
 TEST_F(FlowFile, ReadsTheSameHoweverItWasSaved) {
   for (const char* bytes : {
@@ -63,7 +39,7 @@ TEST_F(FlowFile, ReadsTheSameHoweverItWasSaved) {
            "3    16\n0 1.5\n0.25 80\n0.8 1.5\n",
        }) {
     SCOPED_TRACE(bytes);
-    const Case setup = read_table(bytes);
+    const vessel::Case setup = read_table(bytes);
     EXPECT_EQ(flow_of(setup).times(), (std::vector<double>{0, 0.25, 0.8}));
     EXPECT_EQ(flow_of(setup).values(), (std::vector<double>{1.5 * 1e-6, 80 * 1e-6, 1.5 * 1e-6}));
     EXPECT_TRUE(setup.warnings.empty());
@@ -108,7 +84,7 @@ TEST_F(FlowFile, AHeadingsUnitMustAgreeHoweverItIsSpelt) {
                                       {"Q (\u00B5L/h)", "ul/h"}}) {
     const std::string bytes = fmt::format("time,{}{}", heading, samples);
     expect_message(table_fault(bytes), "--set", fmt::format("says {};", unit));
-    const Case agreed =
+    const vessel::Case agreed =
         read(minimal, {fmt::format("inlets.root.flow={{ file = 'q.csv', unit = '{}' }}", unit)});
     EXPECT_DOUBLE_EQ(flow_of(agreed).at(0.5), 2 * unit_in_si(unit, dimension::flow));
   }
@@ -170,7 +146,7 @@ TEST_F(FlowFile, TakesTheColumnsThatAreNamed) {
                                        {wide, "['time (ms)', 'Q (mL/s)']"},
                                        {"# p t (ms) q\n7 0 1.5\n7 250 80\n7 800 1.5\n", "['t (ms)', 3]"},
                                        {"1.5;0;7\n80;0.25;7\n1.5;0.8;7\n", "[2, 1]"}}) {
-    const Case setup = read_table(bytes, std::string(", columns = ") + columns);
+    const vessel::Case setup = read_table(bytes, std::string(", columns = ") + columns);
     EXPECT_EQ(flow_of(setup).times(), (std::vector<double>{0, 0.25, 0.8})) << bytes;
     EXPECT_DOUBLE_EQ(flow_of(setup).peak(), 80e-6);
   }
@@ -187,7 +163,7 @@ TEST_F(FlowFile, ANormalisedShapeIsScaledInSizeAndTime) {
   };
   const std::string phases = "t/T,Q/Qmax\n0,0\n0.25,1\n0.5,0\n0.75,0\n";
   const std::string cycle = ", time_unit = 'cycle', period = '0.8 s'";
-  for (const blood::Waveform& flow :
+  for (const Waveform& flow :
        {shaped(phases, "mean = '6 L/min'" + cycle), shaped(phases, "peak = '400 mL/s'" + cycle),
         shaped("0,0\n25,-3\n50,0\n100,0\n", "mean = '100 mL/s', time_unit = '%', period = '800 ms'"),
         shaped("t,v (cm/s)\n0,0\n0.2,-3\n0.4,0\n0.8,0\n", "peak = '400 mL/s', scale = -1")}) {
@@ -219,18 +195,18 @@ TEST_F(FlowFile, ASpeedIsNeverTakenForAFlow) {
 
 TEST_F(FlowFile, ClosesTheCycle) {
   const std::string open = "0,10\n0.25,50\n0.5,20\n";
-  const Case averaged = read_table(open);
+  const vessel::Case averaged = read_table(open);
   EXPECT_DOUBLE_EQ(flow_of(averaged).period(), 0.5);
   EXPECT_DOUBLE_EQ(flow_of(averaged).values().front(), 15e-6);
   EXPECT_DOUBLE_EQ(flow_of(averaged).values().back(), 15e-6);
   expect_message(averaged.warnings.at(0), "--set inlets.root.flow: ", "20.0% of its peak");
 
-  const Case joined = read_table(open, ", period = '750 ms'");
+  const vessel::Case joined = read_table(open, ", period = '750 ms'");
   EXPECT_DOUBLE_EQ(flow_of(joined).at(0.625), 15e-6);
   EXPECT_TRUE(joined.warnings.empty());
   expect_message(table_fault(open, ", period = '0.4 s'"), "--set", "span 0.5 s");
 
-  const Case late = read_table("2,10\n2.25,50\n2.5,10\n");
+  const vessel::Case late = read_table("2,10\n2.25,50\n2.5,10\n");
   EXPECT_EQ(flow_of(late).times(), (std::vector<double>{0, 0.25, 0.5}));
   expect_message(late.warnings.at(0), "--set", "start at 2 s");
 }
@@ -279,16 +255,21 @@ TEST_F(WithData, RealWaveformsHaveTheirPeriodsAndMeans) {
   folder.write("aorta.stl", "solid");
   for (const auto& [file, keys, period, mean] : examples) {
     SCOPED_TRACE(file);
-    const Case setup = std::get<Case>(
+    const vessel::Case setup = std::get<vessel::Case>(
         read_any_case(folder.write("case.toml", minimal),
                       {fmt::format("inlets.root.flow={{ file = '{}', {} }}", (data / file).string(), keys)}));
     EXPECT_DOUBLE_EQ(flow_of(setup).period(), period);
     EXPECT_NEAR(flow_of(setup).mean() * 1e6, mean, 1e-3);
     EXPECT_EQ(setup.warnings.size(), file == "waveforms/sv_rom_inflow.flow" ? 1U : 0U);
-    const Case again = std::get<Case>(read_any_case(folder.write("again.toml", case_text(setup)), {}));
+    const vessel::Case again =
+        std::get<vessel::Case>(read_any_case(folder.write("again.toml", write_case(setup).text()), {}));
     EXPECT_EQ(flow_of(again).times(), flow_of(setup).times());
     EXPECT_EQ(flow_of(again).values(), flow_of(setup).values());
   }
+}
+
+TEST(Waveform, RepeatsAfterItsPeriod) {
+  EXPECT_DOUBLE_EQ(Waveform({0, 1, 4}, {0, 3, 0}).at(8.5), 1.5);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <tuple>
 
 #include "support/program.hpp"
 
@@ -58,6 +59,7 @@ TEST_F(OwnImage, GoesFromInspectThroughInitToARun) {
               AllOf(HasSubstr("tube.nrrd: "), HasSubstr("--label")));
   const JsonFile seen(work.bruit({"inspect", "--label", "2", "tube.nrrd", "--unit", "mm", "--json"}).out);
   EXPECT_NEAR(seen.number("/openings/0/centre_m/2"), 0, 1e-9);
+  EXPECT_NEAR(seen.number("/openings/0/area_m2") / (52 * 0.25e-6), 1, 0.05) << "a slice has 52 voxels";
   EXPECT_GT(seen.number("/closed_ends/0/normal/2"), 0.99);
   EXPECT_THAT(seen.text("/warnings/0"), HasSubstr("closed end"));
   EXPECT_THAT(work.bruit({"inspect", "tube.nrrd", "--unit", "cm", "--level", "1", "--inside", "above"}).out,
@@ -109,17 +111,27 @@ TEST_F(RealCases, AllStartOnACoarseGrid) {
       fs::create_symlink(entry.path(), work.path() / entry.path().filename());
     }
   }
-  const std::vector<std::pair<std::string, double>> cases{
-      {"coa_bpm120", 0.8},      {"aorta_vmr0154", 1.5},
-      {"aortoiliac_svdemo", 2}, {"aortoiliac_vmtk_open", 1.2},
-      {"vein_graft_sv", 1.2},   {"aorta_levelset", 1.2},
-      {"aorta_mask", 2.5}};
-  for (const auto& [name, spacing] : cases) {
+  const std::vector<std::tuple<std::string, double, int>> cases{
+      {"coa_bpm120", 0.8, 5},      {"aorta_vmr0154", 1.5, 6},
+      {"aortoiliac_svdemo", 2, 3}, {"aortoiliac_vmtk_open", 1.2, 3},
+      {"vein_graft_sv", 1.2, 2},   {"aorta_levelset", 1.2, 3},
+      {"aorta_mask", 2.5, 2}};
+  for (const auto& [name, spacing, openings] : cases) {
     SCOPED_TRACE(name);
     const Result result =
         work.solve(contents(fs::path(BRUIT_STORED) / "../../validation/vessels" / (name + ".toml")),
                    {fmt::format("grid.spacing={} mm", spacing), "time.steps=40", "output.report=false"});
     EXPECT_EQ(result.summary.text("/status"), "finished");
+    const JsonFile seen(work.bruit({"inspect", "case.toml", "--json"}).out);
+    EXPECT_NEAR(
+        result.summary.number("/grid/fluid_nodes") * std::pow(spacing * 1e-3, 3) / seen.number("/volume_m3"),
+        1, 0.01)
+        << "the nodes fill the lumen";
+    int flowing = 0;
+    for (const auto& [heading, values] : result.history()) {
+      flowing += heading.ends_with("_flow_m3_s") && values.back() > 0 ? 1 : 0;
+    }
+    EXPECT_EQ(flowing, openings) << "the flow has started through every opening, in its usual direction";
   }
 }
 

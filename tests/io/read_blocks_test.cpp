@@ -7,8 +7,7 @@
 #include <random>
 #include <set>
 
-#include "geometry/blocks/check_cells.hpp"
-#include "geometry/blocks/sides.hpp"
+#include "blocks/block_grid.hpp"
 #include "sample_blocks.hpp"
 #include "support/connections.hpp"
 #include "support/files.hpp"
@@ -18,7 +17,7 @@ namespace bruit::io {
 namespace {
 
 namespace fs = std::filesystem;
-using geometry::Block;
+using blocks::Block;
 using test::refusal;
 using testing::AllOf;
 using testing::ElementsAre;
@@ -120,12 +119,12 @@ void expect_refused_or_sound(const fs::path& file) {
   if (refusal([&] { grid = read_blocks(file); }).starts_with(file.string())) {
     return;
   }
-  ASSERT_NO_THROW(geometry::check_cells(grid.blocks));
-  for (const geometry::PatchRequest& patch : grid.patches) {
+  ASSERT_NO_THROW(blocks::check_cells(grid.blocks));
+  for (const blocks::PatchRequest& patch : grid.patches) {
     const auto [first, last] = patch.range.value_or(std::array{0, 0});
-    EXPECT_TRUE(0 <= first && first < last &&
-                last <= edges_on(grid.blocks.at(patch.block.value_or(-1)),
-                                 patch.side.value_or(geometry::BlockSide{})));
+    EXPECT_TRUE(
+        0 <= first && first < last &&
+        last <= edges_on(grid.blocks.at(patch.block.value_or(-1)), patch.side.value_or(blocks::BlockSide{})));
   }
 }
 
@@ -214,18 +213,18 @@ TEST_F(ReadPlot3d, RefusesEveryTruncationAndSurvivesDamage) {
         const std::vector<Block> blocks = read(damaged);
         ASSERT_EQ(blocks.size(), 2);
         ASSERT_EQ(blocks[0].x.size() + blocks[1].y.size(), 44);
-        ASSERT_NO_THROW(geometry::check_cells(blocks));
+        ASSERT_NO_THROW(blocks::check_cells(blocks));
       }
       expect_refused_or_sound(saved(test::mutated(bytes, random)));
     }
   }
 }
 
-std::vector<std::string> described(const std::vector<geometry::PatchRequest>& requests) {
+std::vector<std::string> described(const std::vector<blocks::PatchRequest>& requests) {
   std::vector<std::string> lines(requests.size());
-  std::transform(requests.begin(), requests.end(), lines.begin(), [](const geometry::PatchRequest& r) {
+  std::transform(requests.begin(), requests.end(), lines.begin(), [](const blocks::PatchRequest& r) {
     return fmt::format("{} {} {}", r.name, names(r.kind)[static_cast<int>(r.kind)],
-                       geometry::describe({*r.block, *r.side, (*r.range)[0], (*r.range)[1]}));
+                       blocks::describe({*r.block, *r.side, (*r.range)[0], (*r.range)[1]}));
   });
   return lines;
 }
@@ -356,7 +355,7 @@ TEST_F(RealGrids, HaveTheirPublishedConnections) {
         blocks = read_blocks(test::Scratch().write("single", plot3d(blocks, {4}))).blocks;
       }
       std::vector<std::string> found;
-      for (const geometry::Connection& connection : test::find_connections(blocks)) {
+      for (const blocks::Connection& connection : test::find_connections(blocks)) {
         found.push_back(describe(connection.from) + " = " + describe(connection.to));
       }
       EXPECT_EQ(found, expected) << name;
@@ -365,8 +364,8 @@ TEST_F(RealGrids, HaveTheirPublishedConnections) {
 }
 
 TEST_F(RealGrids, BothNakayamaFilesGiveOneGrid) {
-  using enum geometry::PatchKind;
-  const auto nodes = [](const geometry::BlockGrid& grid) {
+  using enum blocks::PatchKind;
+  const auto nodes = [](const blocks::BlockGrid& grid) {
     std::set<std::pair<float, float>> all;  // the files differ in the last digits of two nodes
     for (const Block& block : grid.blocks) {
       for (std::size_t k = 0; k < block.x.size(); ++k) {
@@ -380,7 +379,7 @@ TEST_F(RealGrids, BothNakayamaFilesGiveOneGrid) {
   EXPECT_THAT(described(one.patches), testing::Contains("Klo_Seg_2 wall block 1, side j-, nodes 39 to 103"));
   EXPECT_TRUE(nodes(complete_grid(one.blocks, one.patches)) ==
               nodes(complete_grid(read_blocks(data / "grids/nak_a_fine_65.p3d").blocks,
-                                  {{"body", wall, 0, geometry::BlockSide::j_low}, {"outer", farfield}})));
+                                  {{"body", wall, 0, blocks::BlockSide::j_low}, {"outer", farfield}})));
 }
 
 }  // namespace

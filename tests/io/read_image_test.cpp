@@ -5,12 +5,12 @@
 
 #include <numeric>
 
-#include "geometry/closed_ends.hpp"
-#include "geometry/image_vessel.hpp"
 #include "support/files.hpp"
 #include "support/mutations.hpp"
 #include "support/stored_numbers.hpp"
 #include "support/vessel_checks.hpp"
+#include "surface/cutting/closed_ends.hpp"
+#include "surface/imaging/image_vessel.hpp"
 
 namespace bruit::io {
 namespace {
@@ -253,8 +253,7 @@ TEST_F(ReadImage, ReadsOrRefusesEveryMutation) {
 using RealImages = test::WithData;
 
 geometry::VesselSurface vessel_in(const std::filesystem::path& file) {
-  geometry::VesselSurface vessel =
-      geometry::image_vessel(geometry::imaging::lumen_field(read_image(file).image, {}));
+  geometry::VesselSurface vessel = surface::image_vessel(surface::lumen_field(read_image(file).image, {}));
   test::expect_sound(vessel);
   return vessel;
 }
@@ -266,7 +265,7 @@ TEST_F(RealImages, LevelSetHasItsVolumeAndThreeClosedEnds) {
   EXPECT_NEAR(vessel.volume, 13430, 0.02 * 13430);
   EXPECT_THAT(vessel.openings, IsEmpty());
   EXPECT_THAT(vessel.warnings, IsEmpty());
-  const std::vector<geometry::Opening> ends = geometry::closed_ends(vessel);
+  const std::vector<geometry::Opening> ends = surface::closed_ends(vessel);
   ASSERT_EQ(ends.size(), 3);
   EXPECT_LT(norm(ends[0].centre - Vec3{-221.0, -177.8, 21.3}), 15);
   EXPECT_NEAR(ends[0].area, 185.6, 0.05 * 185.6);
@@ -281,7 +280,7 @@ TEST_F(RealImages, MaskHasItsVolumeAndOpensAtTheBottom) {
   EXPECT_NEAR(vessel.openings[0].radius() / 1.5, std::sqrt(129 / std::numbers::pi), 0.15);
   EXPECT_NEAR(vessel.openings[0].centre.z, 540.2 - 0.75, 1e-3);
   EXPECT_THAT(vessel.warnings, testing::Contains(HasSubstr("stray piece")));
-  EXPECT_EQ(geometry::closed_ends(vessel).size(), 1);
+  EXPECT_EQ(surface::closed_ends(vessel).size(), 1);
 }
 
 }  // namespace

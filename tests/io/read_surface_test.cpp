@@ -2,20 +2,20 @@
 
 #include <fmt/format.h>
 
-#include "geometry/close_vessel.hpp"
 #include "support/files.hpp"
 #include "support/meshes.hpp"
 #include "support/mutations.hpp"
 #include "support/stored_numbers.hpp"
 #include "support/vessel_checks.hpp"
+#include "surface/closing/close_vessel.hpp"
 
 namespace bruit::io {
 namespace {
 
-using geometry::close_vessel;
 using geometry::Mesh;
 using geometry::Surface;
 using geometry::VesselSurface;
+using surface::close_vessel;
 using test::stored;
 using testing::AllOf;
 using testing::ElementsAre;

@@ -10,8 +10,9 @@
 
 #include "geometry/box_region.hpp"
 #include "geometry/tube_shape.hpp"
+#include "lbm/node/update.hpp"
 #include "lbm/schedule/plain.hpp"
-#include "lbm/update.hpp"
+#include "support/same_bits.hpp"
 
 namespace bruit::lbm {
 namespace {
@@ -88,6 +89,7 @@ TEST(Layout, AThinWallLetsNothingThrough) {
   solver.advance(21);
   flows = solver.flow(0, voxels.count());
   for (NodeId node = 0; node < voxels.count(); ++node) {
+    ASSERT_TRUE(std::isfinite(flows[node].density));
     EXPECT_EQ(flows[node].density == 0, voxels.place(node).y >= 6);
   }
 }
@@ -126,7 +128,8 @@ TEST(Layout, PopulationsBeyondTwoToThe32StepAsOthersDo) {
   solver.advance(5);
   step_plain(device, spread, {0, voxels.count()}, 0, 5);
   for (int link = 0; link < q; ++link) {
-    EXPECT_TRUE(std::equal(near(link), near(link) + voxels.count(), far(link))) << link;
+    EXPECT_TRUE(test::same_bits(std::span(near(link), voxels.count()), std::span(far(link), voxels.count())))
+        << link;
   }
   munmap(memory, bytes);
 }

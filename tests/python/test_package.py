@@ -42,12 +42,21 @@ def diamond():
     return bruit.Case.load(EXAMPLES / "diamond.toml", {"grid.cells": [32, 16]})
 
 
+def assert_same_bits(found, wanted):
+    """NumPy's own assertions take two NaNs for equal, and spread a single number over any shape."""
+    assert found.shape == wanted.shape
+    assert wanted.size > 0
+    assert np.isfinite(wanted).all()
+    assert_array_equal(found.view(np.uint64), wanted.view(np.uint64))
+
+
 def assert_same(found, wanted):
     assert found.summary | {"performance": 0} == wanted.summary | {"performance": 0}
-    assert_array_equal(found.fields().points, wanted.fields().points)
+    assert_same_bits(found.fields().points, wanted.fields().points)
     assert found.fields().arrays.keys() == wanted.fields().arrays.keys()
+    assert "velocity_m_s" in wanted.fields().arrays
     for name, values in wanted.fields().arrays.items():
-        assert_array_equal(found.fields()[name], values)
+        assert_same_bits(found.fields()[name], values)
 
 
 def test_a_file_text_and_a_dictionary_give_what_the_command_gives(commands):
@@ -90,7 +99,8 @@ def test_tables_hold_every_digit_under_the_users_own_names(name):
     assert {"lines/across", "openings", "probes"} <= set(results.table_names())
     assert f"{name}_w_m_s" in results.table("probes")
     across = np.column_stack(list(results.table("lines/across").values()))
-    assert np.isnan(across).any()
+    assert np.isnan(across[[0, -1], 3:]).all()
+    assert np.isfinite(across[2:5]).all()
     assert_array_equal(across, np.loadtxt("case.out/lines/across.csv", delimiter=",", skiprows=1))
 
 
@@ -98,8 +108,8 @@ def test_frames_are_in_order_and_parts_are_joined():
     case = pipe({"time": {"duration": "20 ms"}, "output.fields": "10 ms"})
     results = run(case, "one")
     assert_allclose(results.frame_times(), [0, 0.01, 0.02], atol=results.summary["grid"]["time_step_s"])
-    assert_array_equal(results.fields(2)["velocity_m_s"], results.fields()["velocity_m_s"])
-    assert not np.array_equal(results.fields(-2)["velocity_m_s"], results.fields()["velocity_m_s"])
+    assert_same_bits(results.fields(2)["velocity_m_s"], results.fields()["velocity_m_s"])
+    assert np.abs(results.fields(-2)["velocity_m_s"] - results.fields()["velocity_m_s"]).max() > 0
     assert_same(run(case, "three", device="cpu,cpu,cpu"), results)
     with pytest.raises(bruit.InputError, match="no frame 3"):
         results.fields(3)
@@ -110,7 +120,8 @@ def test_a_compressible_flow_comes_in_blocks():
     fields = results.fields()
     assert len(fields.blocks) == results.summary["grid"]["blocks"] == 2
     speed = np.linalg.norm(fields["velocity_m_s"], axis=1)
-    assert_allclose(speed / np.sqrt(1.4 * 287.058 * fields["temperature_k"]), fields["mach"], rtol=1e-12)
+    mach = speed / np.sqrt(1.4 * 287.058 * fields["temperature_k"])
+    assert_allclose(mach, fields["mach"], rtol=1e-12, equal_nan=False)
     body = results.table("surfaces/body")
     for block in fields.blocks:
         assert block.points.shape == (*block["mach"].shape, 3)
@@ -233,6 +244,10 @@ def test_each_point_of_a_polar_is_a_run():
     assert_array_equal(table["alpha_deg"], [-1, 0, 1] * 2)
     alone = run(diamond().with_overrides({"freestream.mach": 3, "freestream.alpha": "1 deg"}))
     assert table["cl"][-1] == alone.summary["forces"]["total"]["cl"] > 0
+    # The diamond is symmetric.
+    lift, drag = (table[name].reshape(2, 3) for name in ("cl", "cd"))
+    assert_allclose(lift, -lift[:, ::-1], atol=1e-6, equal_nan=False)
+    assert_allclose(drag, drag[:, ::-1], atol=1e-6, equal_nan=False)
     assert_array_equal(np.genfromtxt("diamond.polar.csv", delimiter=",", names=True)["cd"], table["cd"])
     assert bruit.polar(diamond(), 2, progress=lambda *_: False, **(ON_CPU | {"device": "cpu,cpu"})) == {}
 

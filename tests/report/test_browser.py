@@ -217,8 +217,8 @@ def test_the_picker_follows_the_definitions_and_names_stay_text(browser, fork):
         picker.get_by_label("To B").select_option(label="before")
         assert {name: float(text) for name, text in tiles(picker).items()} == {
             "Mean drop": pytest.approx(means[0] - means[1], rel=5e-3),
-            "Peak drop": pytest.approx(max(first - second), rel=5e-3),
-            "Peak to peak": pytest.approx(max(first) - max(second), rel=5e-3),
+            "Peak drop": pytest.approx((first - second).max(), rel=5e-3),
+            "Peak to peak": pytest.approx(first.max() - second.max(), rel=5e-3),
             "FFR": pytest.approx(means[1] / means[0], abs=5e-4),
         }
 

@@ -3,13 +3,13 @@
 
 #include <vector>
 
-#include "geometry/blocks/find_connections.hpp"
+#include "blocks/connections.hpp"
 
 namespace bruit::test {
 
-inline std::vector<geometry::Connection> find_connections(const std::vector<geometry::Block>& blocks) {
-  const std::vector<geometry::SideEdge> edges = geometry::side_edges(blocks);
-  return geometry::connections_of(edges, geometry::find_partners(edges));
+inline std::vector<blocks::Connection> find_connections(const std::vector<blocks::Block>& blocks) {
+  const std::vector<blocks::SideEdge> edges = blocks::side_edges(blocks);
+  return blocks::connections_of(edges, blocks::find_partners(edges));
 }
 
 }  // namespace bruit::test

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iterator>
+#include <map>
 #include <string>
 
 #include "core/error.hpp"
@@ -40,6 +41,15 @@ class Scratch {
 inline std::string contents(const std::filesystem::path& file) {
   std::ifstream in(file, std::ios::binary);
   return {std::istreambuf_iterator<char>(in), std::istreambuf_iterator<char>()};
+}
+
+inline std::map<std::filesystem::path, std::string> contents_by_path(const std::filesystem::path& folder) {
+  std::map<std::filesystem::path, std::string> files;
+  for (const std::filesystem::directory_entry& entry :
+       std::filesystem::recursive_directory_iterator(folder)) {
+    files[entry.path()] = entry.is_directory() ? "" : contents(entry.path());
+  }
+  return files;
 }
 
 // Tests of real vessels find them through BRUIT_DATA, and skip without it.

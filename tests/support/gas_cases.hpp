@@ -2,10 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
-
-#include "case/read_case.hpp"
-#include "study/validate/gas_flows.hpp"
 
 namespace bruit::test::gas {
 
@@ -51,10 +47,5 @@ inline const std::string blast = R"(
   boundaries.walls.type = "wall"
   time = { step = "20 us", steps = 131 }
 )";
-
-inline study::GasSolved solve(const std::string& text, const std::vector<std::string>& overrides = {},
-                              const compute::Device& device = compute::Device::cpu()) {
-  return {std::get<GasCase>(parse_any_case(text, "case.toml", overrides)), {device}};
-}
 
 }  // namespace bruit::test::gas

@@ -1,6 +1,7 @@
 #include "support/program.hpp"
 
 #include <sys/wait.h>
+#include <vtkCellData.h>
 #include <vtkDataArray.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
@@ -10,9 +11,13 @@
 #include <vtkXMLPUnstructuredGridReader.h>
 #include <vtkXMLUnstructuredGridReader.h>
 
+#include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <sstream>
 #include <stdexcept>
+
+#include "support/same_bits.hpp"
 
 namespace bruit::test {
 namespace {
@@ -43,6 +48,17 @@ std::vector<std::string> csv_cells(const std::string& line) {
   return cells;
 }
 
+std::vector<double> numbers_of(const Frame& frame) {
+  std::vector<double> numbers = frame.pressures;
+  numbers.push_back(frame.time);
+  for (const std::vector<Vec3>* vectors : {&frame.points, &frame.velocities}) {
+    for (const Vec3& vector : *vectors) {
+      numbers.insert(numbers.end(), {vector.x, vector.y, vector.z});
+    }
+  }
+  return numbers;
+}
+
 Frame read_frame(const std::filesystem::path& file, double time) {
   const vtkNew<vtkXMLUnstructuredGridReader> whole;
   const vtkNew<vtkXMLPUnstructuredGridReader> in_parts;
@@ -60,7 +76,10 @@ Frame read_frame(const std::filesystem::path& file, double time) {
   const auto vector = [](const double* values) { return Vec3{values[0], values[1], values[2]}; };
   Frame frame;
   frame.time = time;
-  frame.cells = grid.GetNumberOfCells();
+  vtkDataArray* ghost_cells = grid.GetCellData()->GetArray("vtkGhostType");
+  for (vtkIdType k = 0; k < grid.GetNumberOfCells(); ++k) {
+    frame.cells += ghost_cells == nullptr || ghost_cells->GetTuple1(k) == 0 ? 1 : 0;
+  }
   for (vtkIdType k = 0; k < grid.GetNumberOfPoints(); ++k) {
     if (ghosts != nullptr && ghosts->GetTuple1(k) != 0) {
       continue;
@@ -69,10 +88,18 @@ Frame read_frame(const std::filesystem::path& file, double time) {
     frame.velocities.push_back(vector(velocities->GetTuple3(k)));
     frame.pressures.push_back(pressures->GetTuple1(k));
   }
+  const auto is_finite = [](double number) { return std::isfinite(number); };
+  if (frame.points.empty() || !std::ranges::all_of(numbers_of(frame), is_finite)) {
+    throw std::runtime_error(file.string() + " is empty, or has a number that is not finite");
+  }
   return frame;
 }
 
 }  // namespace
+
+bool Frame::operator==(const Frame& other) const {
+  return cells == other.cells && same_bits(numbers_of(*this), numbers_of(other));
+}
 
 JsonFile::JsonFile(const std::string& json) {
   const nlohmann::json flat = nlohmann::json::parse(json).flatten();
@@ -111,8 +138,15 @@ std::map<std::string, std::vector<double>> Result::history() const {
       throw std::runtime_error("a row of openings.csv does not match its header");
     }
     for (std::size_t k = 0; k < names.size(); ++k) {
-      columns[names[k]].push_back(std::strtod(cells[k].c_str(), nullptr));
+      char* end = nullptr;
+      columns[names[k]].push_back(std::strtod(cells[k].c_str(), &end));
+      if (end == cells[k].c_str() || !std::isfinite(columns[names[k]].back())) {
+        throw std::runtime_error("openings.csv has \"" + cells[k] + "\" for " + names[k]);
+      }
     }
+  }
+  if (columns.empty()) {
+    throw std::runtime_error("openings.csv has no rows");
   }
   return columns;
 }
@@ -129,6 +163,9 @@ std::vector<Frame> Result::frames() const {
     vtkXMLDataElement& entry = *collection.GetNestedElement(k);
     found.push_back(
         read_frame(folder / entry.GetAttribute("file"), std::stod(entry.GetAttribute("timestep"))));
+  }
+  if (found.empty()) {
+    throw std::runtime_error("fields.pvd lists no frame");
   }
   return found;
 }
@@ -160,9 +197,21 @@ void expect_identical(const Result& found, const Result& wanted) {
     return text.substr(0, text.find("\"performance\""));
   };
   EXPECT_EQ(figures(found), figures(wanted));
-  const std::vector<Frame> frames = found.frames();
-  EXPECT_FALSE(frames.empty());
-  EXPECT_TRUE(frames == wanted.frames());
+  EXPECT_NE(figures(wanted), "");
+  EXPECT_TRUE(found.frames() == wanted.frames());
+}
+
+std::map<std::string, double> validated_values(const Outcome& outcome) {
+  const nlohmann::json report = nlohmann::json::parse(outcome.out);
+  std::map<std::string, double> values;
+  for (const nlohmann::json& check : report.at("checks")) {
+    const double value = values[check.at("name").get<std::string>()] = check.at("value").get<double>();
+    const double excess = value - check.at("reference").get<double>();
+    EXPECT_LE(check.at("at_least").get<bool>() ? -excess : std::abs(excess),
+              check.at("tolerance").get<double>())
+        << check.dump();
+  }
+  return values;
 }
 
 Outcome Workspace::bruit(const std::vector<std::string>& arguments,

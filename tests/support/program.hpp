@@ -34,9 +34,10 @@ struct Frame {
   std::vector<Vec3> points;
   std::vector<Vec3> velocities;
   std::vector<double> pressures;
-  long cells = 0;
+  long cells = 0;  // without ghosts
 
-  bool operator==(const Frame&) const = default;
+  // To the last bit.
+  bool operator==(const Frame& other) const;
 };
 
 struct Outcome {
@@ -60,7 +61,8 @@ struct Result : Outcome {
     return summary.number("/pressure_drops/" + name + "/mean_pa");
   }
 
-  // The columns of openings.csv.
+  // The columns of openings.csv. Both throw if there is no number, or one that is not finite, which a search
+  // for extremes would pass over.
   std::map<std::string, std::vector<double>> history() const;
   // Those that fields.pvd lists.
   std::vector<Frame> frames() const;
@@ -84,6 +86,10 @@ Launch ranks(int count, const std::string& device = "cpu");
 
 // Fails the test unless both have the same tables, figures and fields, to the last bit.
 void expect_identical(const Result& found, const Result& wanted);
+
+// The values of the checks that `validate --json` printed, by name. Fails the test for any that is outside
+// its tolerance, whatever verdict the program gave it.
+std::map<std::string, double> validated_values(const Outcome& outcome);
 
 // A scratch folder that is the program's current one.
 class Workspace : public Scratch {

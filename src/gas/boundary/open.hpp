@@ -9,13 +9,13 @@ namespace bruit::gas {
 // The free stream with the compressible vortex of a lifting body (Thomas and Salas 1986). `place` is from the
 // vortex.
 template <class T>
-BRUIT_INLINE Primitive<T> far_state(const Flight<T>& flight, const Vec2<T>& place, T gamma) {
-  const Vec2<T>& stream = flight.velocity;
-  if (flight.circulation == 0) {
+BRUIT_INLINE Primitive<T> far_state(const Freestream<T>& freestream, const Vec2<T>& place, T gamma) {
+  const Vec2<T>& stream = freestream.velocity;
+  if (freestream.circulation == 0) {
     return {1, stream, 1 / gamma};
   }
   const T aside = stream.x * place.y - stream.y * place.x;
-  const T swirl = flight.circulation * std::sqrt(1 - dot(stream, stream)) /
+  const T swirl = freestream.circulation * std::sqrt(1 - dot(stream, stream)) /
                   (T(6.283185307179586) * (dot(place, place) - aside * aside));
   const Vec2<T> velocity = stream + Vec2<T>{place.y, -place.x} * swirl;
   const T temperature = 1 + (gamma - 1) / 2 * (dot(stream, stream) - dot(velocity, velocity));

@@ -44,13 +44,15 @@ struct Rule {
     return wall == Wall::sharp ? flux : Conserved<Real>::zero();
   }
 
-  BRUIT_INLINE Conserved<Real> applied(Conserved<Real> u, const Flight<Real>& flight, Real gamma) const {
+  BRUIT_INLINE Conserved<Real> applied(Conserved<Real> u, const Freestream<Real>& freestream,
+                                       Real gamma) const {
     if (opening != Opening::none) {
       const Primitive<Real> inner = primitive(u, gamma);
-      u = conserved(opening == Opening::inlet    ? at_inlet(inner, flight.velocity, open_normal, gamma)
-                    : opening == Opening::outlet ? at_outlet(inner, outlet_pressure, open_normal, gamma)
-                                                 : at_far_field(inner, far_state(flight, from_vortex, gamma),
-                                                                open_normal, flight.viscosity > 0),
+      u = conserved(opening == Opening::inlet ? at_inlet(inner, freestream.velocity, open_normal, gamma)
+                    : opening == Opening::outlet
+                        ? at_outlet(inner, outlet_pressure, open_normal, gamma)
+                        : at_far_field(inner, far_state(freestream, from_vortex, gamma), open_normal,
+                                       freestream.viscosity > 0),
                     gamma);
     }
     if (wall == Wall::slip) {

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "core/error.hpp"
-#include "parallel/split.hpp"
+#include "parallel/numbering.hpp"
 
 namespace bruit::gas {
 namespace {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "geometry/blocks/sides.hpp"
+#include "blocks/block_grid.hpp"
 
 namespace bruit::gas {
 namespace {
 
-using geometry::BlockSide;
+using blocks::BlockSide;
 
 constexpr std::array<int, 4> step_i = {0, 1, 1, 0};
 constexpr std::array<int, 4> step_j = {0, 0, 1, 1};
@@ -20,18 +20,18 @@ int other_neighbour(int there) {
 
 }  // namespace
 
-Topology::Topology(const geometry::BlockGrid& grid, int stride) : grid_(&grid), stride_(stride), starts_{0} {
+Topology::Topology(const blocks::BlockGrid& grid, int stride) : grid_(&grid), stride_(stride), starts_{0} {
   for (int block = 0; block < blocks(); ++block) {
     starts_.push_back(starts_.back() + ni(block) * nj(block));
   }
-  for (const geometry::Connection& connection : grid.connections) {
+  for (const blocks::Connection& connection : grid.connections) {
     join(connection);
   }
   for (const auto& [node, all] : copies_) {
     repeats_ += node == all[0] ? 0 : 1;
   }
   for (int patch = 0; patch < std::ssize(grid.patches); ++patch) {
-    for (const geometry::Stretch& stretch : grid.patches[patch].stretches) {
+    for (const blocks::Stretch& stretch : grid.patches[patch].stretches) {
       for (int k = 0; k < (stretch.last - stretch.first) / stride; ++k) {
         const auto [start, end] = edge(stretch, k);
         const std::array<int, 4> nodes = nodes_of(start.cell);
@@ -48,10 +48,10 @@ Topology::Topology(const geometry::BlockGrid& grid, int stride) : grid_(&grid), 
   }
 }
 
-std::array<Corner, 2> Topology::edge(const geometry::Stretch& stretch, int k) const {
+std::array<Corner, 2> Topology::edge(const blocks::Stretch& stretch, int k) const {
   const bool rises = stretch.last > stretch.first;
   const int low = stretch.first / stride_ + (rises ? k : -k - 1);
-  const bool runs_along_i = geometry::runs_along_i(stretch.side);
+  const bool runs_along_i = blocks::runs_along_i(stretch.side);
   const bool is_high = stretch.side == BlockSide::i_high || stretch.side == BlockSide::j_high;
   const int cell = runs_along_i ? number({stretch.block, low, is_high ? nj(stretch.block) - 2 : 0})
                                 : number({stretch.block, is_high ? ni(stretch.block) - 2 : 0, low});
@@ -60,7 +60,7 @@ std::array<Corner, 2> Topology::edge(const geometry::Stretch& stretch, int k) co
   return rises ? std::array{lower, upper} : std::array{upper, lower};
 }
 
-void Topology::join(const geometry::Connection& connection) {
+void Topology::join(const blocks::Connection& connection) {
   for (int k = 0; k < (connection.from.last - connection.from.first) / stride_; ++k) {
     const std::array<Corner, 2> ours = edge(connection.from, k);
     const std::array<Corner, 2> theirs = edge(connection.to, k);

@@ -9,8 +9,8 @@
 #include <optional>
 #include <unordered_map>
 
-#include "gas/state.hpp"
-#include "geometry/blocks/block_grid.hpp"
+#include "blocks/block_grid.hpp"
+#include "gas/scheme/state.hpp"
 
 namespace bruit::gas {
 
@@ -35,7 +35,7 @@ struct Face {
 class Topology {
  public:
   // Takes every `stride`th line of the grid, which must outlive it.
-  Topology(const geometry::BlockGrid& grid, int stride);
+  Topology(const blocks::BlockGrid& grid, int stride);
 
   int nodes() const { return starts_.back(); }
   int distinct_nodes() const { return nodes() - repeats_; }
@@ -69,12 +69,12 @@ class Topology {
 
  private:
   // The cell along a stretch's kth edge, and its corners at that edge's start and end.
-  std::array<Corner, 2> edge(const geometry::Stretch& stretch, int k) const;
+  std::array<Corner, 2> edge(const blocks::Stretch& stretch, int k) const;
   int node_at(const Corner& corner) const { return nodes_of(corner.cell)[corner.corner]; }
-  void join(const geometry::Connection& connection);
+  void join(const blocks::Connection& connection);
   void merge(int node, int other);
 
-  const geometry::BlockGrid* grid_;
+  const blocks::BlockGrid* grid_;
   int stride_;
   std::vector<int> starts_;
   std::unordered_map<int, std::vector<int>> copies_;  // rising

@@ -2,8 +2,8 @@
 
 #include <bit>
 
+#include "blocks/split_grid.hpp"
 #include "gas/multigrid/stage.hpp"
-#include "geometry/blocks/split_grid.hpp"
 
 namespace bruit::gas {
 namespace {
@@ -14,7 +14,7 @@ using parallel::Numbering;
 // centre.
 class Coarse {
  public:
-  Coarse(const Topology& finest, const geometry::BlockGrid& grid, int stride)
+  Coarse(const Topology& finest, const blocks::BlockGrid& grid, int stride)
       : mesh(grid, stride), finest_(finest) {}
 
   int on_finest(const Index& at) const {
@@ -82,7 +82,7 @@ std::vector<Parents> list_parents(const Topology& finer_mesh, const Numbering& f
 }
 
 // Twice what a block's cells of this stride cover.
-double area_of(const geometry::Block& block, int stride) {
+double area_of(const blocks::Block& block, int stride) {
   double area = 0;
   for (int j = 0; j + 1 < block.nj; j += stride) {
     for (int i = 0; i + 1 < block.ni; i += stride) {
@@ -96,14 +96,14 @@ double area_of(const geometry::Block& block, int stride) {
 
 }  // namespace
 
-int most_grids(const geometry::BlockGrid& grid) {
-  return std::bit_width(static_cast<unsigned>(geometry::coarsening_factor(grid)));
+int most_grids(const blocks::BlockGrid& grid) {
+  return std::bit_width(static_cast<unsigned>(blocks::coarsening_factor(grid)));
 }
 
-int useful_grids(const geometry::BlockGrid& grid, bool viscous) {
+int useful_grids(const blocks::BlockGrid& grid, bool viscous) {
   const int most = viscous ? 5 : 6;
   int grids = 1;
-  const auto keeps_its_shape = [&](const geometry::Block& block) {
+  const auto keeps_its_shape = [&](const blocks::Block& block) {
     return std::abs(area_of(block, 1 << grids) / area_of(block, 1 << (grids - 1)) - 1) < 0.25;
   };
   while (grids < std::min(most, most_grids(grid)) && std::ranges::all_of(grid.blocks, keeps_its_shape)) {
@@ -187,7 +187,7 @@ Multigrid<Real>::~Multigrid() = default;
 
 template <class Real>
 void Multigrid<Real>::correct(const SweepView<Real>& view) {
-  const Cycle<Real> cycle = {view.scheme, view.flights, view.rules, view.next};
+  const Cycle<Real> cycle = {view.scheme, view.freestreams, view.rules, view.next};
   const auto run = [&](const Stage<Real>& stage, std::size_t items) {
     run_stage<Real>(device_, stage, view.cases, static_cast<int>(items));
   };

@@ -3,15 +3,15 @@
 
 #include <memory>
 
-#include "gas/problem.hpp"
+#include "gas/mesh/problem.hpp"
 #include "gas/sweep/view.hpp"
 
 namespace bruit::gas {
 
 // With the finest. Each coarser one needs every block and stretch to halve.
-int most_grids(const geometry::BlockGrid& grid);
+int most_grids(const blocks::BlockGrid& grid);
 // No more than help: a grid too coarse to follow its curves makes the corrections unstable.
-int useful_grids(const geometry::BlockGrid& grid, bool viscous);
+int useful_grids(const blocks::BlockGrid& grid, bool viscous);
 
 template <class Real>
 class Multigrid {

@@ -6,7 +6,7 @@ namespace {
 
 template <class Task>
 __global__ void stage_kernel(const __grid_constant__ Task task, int items) {
-  if (compute::thread_index() < items && task.cycle.flights[blockIdx.y].active) {
+  if (compute::thread_index() < items && task.cycle.freestreams[blockIdx.y].active) {
     task(blockIdx.y, static_cast<int>(compute::thread_index()));
   }
 }

@@ -27,7 +27,7 @@ template <std::size_t index = 0, class Real>
 BRUIT_INLINE void run_items(const Stage<Real>& stage, int which_case, int first, int end) {
   if (const auto* found = std::get_if<index>(&stage)) {
     const auto task = *found;
-    const int last = task.cycle.flights[which_case].active ? end : first;
+    const int last = task.cycle.freestreams[which_case].active ? end : first;
     for (int item = first; item < last; ++item) {
       task(which_case, item);
     }

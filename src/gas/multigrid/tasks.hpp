@@ -61,7 +61,7 @@ struct CoarseField {
 template <class Real>
 struct Cycle {
   Scheme<Real> scheme;
-  const Flight<Real>* flights;
+  const Freestream<Real>* freestreams;
   const Rule<Real>* rules;
   Field<Real> state;  // after the finest grid's iteration
 
@@ -69,8 +69,8 @@ struct Cycle {
   BRUIT_INLINE Conserved<Real> allowed(const Conserved<Real>& change, int which_case, int place,
                                        int rule) const {
     const Conserved<Real> u = state.of_case(which_case)[place];
-    return rules[rule].applied(u + limited(u, change), flights[which_case], scheme.gamma) -
-           rules[rule].applied(u, flights[which_case], scheme.gamma);
+    return rules[rule].applied(u + limited(u, change), freestreams[which_case], scheme.gamma) -
+           rules[rule].applied(u, freestreams[which_case], scheme.gamma);
   }
 };
 
@@ -83,13 +83,13 @@ struct DistributeChanges {
   std::int64_t case_stride;
 
   BRUIT_INLINE void operator()(int which, int item) const {
-    const Flight<Real>& flight = cycle.flights[which];
+    const Freestream<Real>& freestream = cycle.freestreams[which];
     const CoarseCell<Real>& cell = cells[item];
     const Real gamma = cycle.scheme.gamma;
     const Centre<Real> flow(point_of(cycle.state.of_case(which)[cell.centre], {0, 0}, gamma), gamma);
-    const Real weight = pace_of<false>(cell.shape, flow, cycle.scheme, flight).weight;
+    const Real weight = pace_of<false>(cell.shape, flow, cycle.scheme, freestream).weight;
     // Where a dual time step rules a cell, the finer grid has already done all that there is to do.
-    const Real kept = 1 - cell.shape.volume() * flight.time_rate * quick_inverse(weight);
+    const Real kept = 1 - cell.shape.volume() * freestream.time_rate * quick_inverse(weight);
     const Conserved<Real> change = finer.of_case(which)[cell.finer] * kept;
     const Real passed_on = cycle.scheme.viscous ? Real(viscous_relaxation) : Real(inviscid_relaxation);
     const Shares<Real> found = distribute(change * (passed_on * weight / 4),

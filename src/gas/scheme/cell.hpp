@@ -1,7 +1,7 @@
 // A quadrilateral's shape. Its corners are (i, j), (i + 1, j), (i + 1, j + 1) and (i, j + 1).
 #pragma once
 
-#include "gas/state.hpp"
+#include "gas/scheme/state.hpp"
 
 namespace bruit::gas {
 

@@ -2,7 +2,7 @@
 // without changing it, so none takes more than a part of a node's density or pressure.
 #pragma once
 
-#include "gas/state.hpp"
+#include "gas/scheme/state.hpp"
 
 namespace bruit::gas {
 

@@ -38,7 +38,7 @@ inline constexpr double least_smoothing_mach = 0.1;
 
 template <bool lean, class T, class Real>
 BRUIT_INLINE Pace<T> pace_of(const Cell<T>& cell, const Centre<T>& flow, const Scheme<Real>& scheme,
-                             const Flight<Real>& flight) {
+                             const Freestream<Real>& freestream) {
   const T square_i = dot(cell.across_i(), cell.across_i());
   const T square_j = dot(cell.across_j(), cell.across_j());
   const T sound_i = quick_root(flow.temperature * square_i);
@@ -49,7 +49,7 @@ BRUIT_INLINE Pace<T> pace_of(const Cell<T>& cell, const Centre<T>& flow, const S
   if constexpr (!lean) {
     if (scheme.viscous) {
       const Real most = larger(Real(4.0 / 3), scheme.conduction * scheme.gamma * (scheme.gamma - 1));
-      pace.weight += T(2 * most) * viscosity_at(flow.temperature, scheme, flight) * flow.inverse_density *
+      pace.weight += T(2 * most) * viscosity_at(flow.temperature, scheme, freestream) * flow.inverse_density *
                      larger(square_i, square_j) * quick_inverse(cell.area);
       const T squared_mach = dot(flow.velocity, flow.velocity) * quick_inverse(flow.temperature);
       const T kept = quick_root(smaller(T(1), T(least_smoothing_mach * least_smoothing_mach) + squared_mach));
@@ -59,7 +59,7 @@ BRUIT_INLINE Pace<T> pace_of(const Cell<T>& cell, const Centre<T>& flow, const S
   }
   pace.weight = pace.weight * T(scheme.inverse_courant) + cell.area * T(scheme.inverse_step);
   if constexpr (!lean) {
-    pace = {(pace.weight + cell.area * T(flight.time_rate)) * cell.depth, pace.reach_i * cell.depth,
+    pace = {(pace.weight + cell.area * T(freestream.time_rate)) * cell.depth, pace.reach_i * cell.depth,
             pace.reach_j * cell.depth};
   }
   return pace;

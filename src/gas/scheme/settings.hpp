@@ -1,7 +1,7 @@
 // The numbers that the scheme's formulas take, in any number type.
 #pragma once
 
-#include "gas/state.hpp"
+#include "gas/scheme/state.hpp"
 
 namespace bruit::gas {
 
@@ -30,7 +30,7 @@ struct Scheme {
 
 // What differs between the cases that are solved side by side, or changes between launches.
 template <class Real>
-struct Flight {
+struct Freestream {
   Vec2<Real> velocity = {0, 0};  // of the free stream
   Real viscosity = 0;            // there
   Real circulation = 0;          // clockwise
@@ -38,7 +38,7 @@ struct Flight {
   bool active = true;
 
   template <class To>
-  Flight<To> as() const {
+  Freestream<To> as() const {
     return {velocity.template as<To>(), To(viscosity), To(circulation), To(time_rate), active};
   }
 };

@@ -9,14 +9,15 @@ namespace bruit::gas {
 
 // Sutherland's law.
 template <class T, class Real>
-BRUIT_INLINE T viscosity_at(const T& temperature, const Scheme<Real>& scheme, const Flight<Real>& flight) {
-  return T(flight.viscosity * (1 + scheme.sutherland)) * temperature * quick_root(temperature) *
+BRUIT_INLINE T viscosity_at(const T& temperature, const Scheme<Real>& scheme,
+                            const Freestream<Real>& freestream) {
+  return T(freestream.viscosity * (1 + scheme.sutherland)) * temperature * quick_root(temperature) *
          quick_inverse(temperature + T(scheme.sutherland));
 }
 
 template <class T, class Real>
 BRUIT_INLINE Shares<T> viscous_shares(const Point<T> (&p)[4], const Cell<T>& cell, const Scheme<Real>& scheme,
-                                      const Flight<Real>& flight) {
+                                      const Freestream<Real>& freestream) {
   Vec2<T> velocities[4];
   T temperatures[4];
   each<4>([&]<int k>() {
@@ -37,7 +38,7 @@ BRUIT_INLINE Shares<T> viscous_shares(const Point<T> (&p)[4], const Cell<T>& cel
       gradient(temperatures[2] - temperatures[0], temperatures[3] - temperatures[1]) * T(scheme.conduction);
   const T hoop = scheme.axisymmetric ? velocity.y * cell.area * quick_inverse(cell.depth) : T(0);
 
-  const T viscosity = viscosity_at(temperature, scheme, flight);
+  const T viscosity = viscosity_at(temperature, scheme, freestream);
   const T swelling = T(2.0 / 3) * (du.x + dv.y + hoop);
   const T xx = T(2) * du.x - swelling;
   const T yy = T(2) * dv.y - swelling;

@@ -34,9 +34,9 @@ class Phases {
   };
 
   BRUIT_INLINE Phases(const SweepView<Real>& view, int which_case, Real* scratch)
-      : view_(view), case_(which_case), flight_(view.flights[which_case]), nodes_(scratch) {}
+      : view_(view), case_(which_case), flight_(view.freestreams[which_case]), nodes_(scratch) {}
 
-  BRUIT_INLINE const Flight<Real>& flight() const { return flight_; }
+  BRUIT_INLINE const Freestream<Real>& freestream() const { return flight_; }
 
   BRUIT_INLINE Conserved<T> read(const Field<Real>& field, int place) const {
     return load(field.of_case(case_).numbers + place, field.stride);
@@ -181,7 +181,7 @@ class Phases {
 
   const SweepView<Real>& view_;
   int case_;
-  Flight<Real> flight_;
+  Freestream<Real> flight_;
   Real* nodes_;
 };
 

@@ -82,7 +82,7 @@ BRUIT_INLINE void sweep_seam(const SweepView<typename Lanes::Real>& view, int wh
     const Conserved<T> surplus = sum + rule.leak(phases.point(shift + k));
     const Conserved<T> next = rule.applied(
         here.state + (view.scheme.inverse_step == 0 ? limited(here.state, surplus * step) : surplus * step),
-        phases.flight(), view.scheme.gamma);
+        phases.freestream(), view.scheme.gamma);
     phases.write(listed.place, 1, here.state, next - here.state);
     if (view.records != nullptr) {
       view.records[which_case * view.rule_count + listed.rule] = {here.state, surplus};

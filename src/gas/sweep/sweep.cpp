@@ -36,7 +36,7 @@ void sweep(const compute::Device& device, const SweepView<Real>& view) {
 #pragma omp for schedule(static, 1)
     for (std::int64_t job = 0; job < tiles * view.cases; ++job) {
       const int which_case = static_cast<int>(job / tiles);
-      if (view.flights[which_case].active) {
+      if (view.freestreams[which_case].active) {
         over_tile(view, which_case, static_cast<int>(job % tiles), scratch.data());
       }
     }

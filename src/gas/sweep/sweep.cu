@@ -58,7 +58,7 @@ __global__ void __launch_bounds__(32 * warps, 16 / sizeof(Real))
   extern __shared__ double shared[];
   Real* const scratch = reinterpret_cast<Real*>(shared);
   const int tile = blockIdx.x;
-  if (!view.flights[blockIdx.y].active) {
+  if (!view.freestreams[blockIdx.y].active) {
     return;
   }
   if (tile < view.seam_count) {

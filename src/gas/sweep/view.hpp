@@ -36,7 +36,7 @@ template <class Real>
 struct SweepView {
   Scheme<Real> scheme;
   int cases = 1;
-  const Flight<Real>* flights = nullptr;
+  const Freestream<Real>* freestreams = nullptr;
   const Real* x = nullptr;
   const Real* y = nullptr;
   Field<Real> state;
@@ -55,8 +55,7 @@ struct SweepView {
   const Rule<Real>* rules = nullptr;
   int rule_count = 0;
   BoundaryRecord<Real>* records = nullptr;  // [case][rule], if they are wanted
-  std::uint32_t* first_broken =
-      nullptr;  // for each case, 1 + the first place whose density or pressure fell below zero
+  std::uint32_t* first_broken = nullptr;    // [case], 1 + the first place of negative density or pressure
 };
 
 // Queues one iteration of every active case, from `state` into `next`.

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "geometry/cap.hpp"
-#include "geometry/cutting/loops.hpp"
 
 namespace bruit::geometry {
 namespace {
@@ -65,7 +64,7 @@ std::vector<Slicer::Slice> Slicer::loops(const Vec3& point, const Vec3& normal) 
       steps.erase(step);
       step = steps.find(edge);
     }
-    loop.figure = cutting::section_within(std::move(rim), normal);
+    loop.figure = section_within(std::move(rim), normal);
   }
   std::erase_if(found, [](const Slice& loop) { return loop.figure.area == 0; });
   return found;

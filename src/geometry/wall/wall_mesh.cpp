@@ -2,12 +2,10 @@
 
 #include <map>
 
-#include "geometry/closing/facets.hpp"
+#include "geometry/facets.hpp"
 
 namespace bruit::geometry {
 namespace {
-
-using closing::area_vector;
 
 // Both triangles at a long edge come to split it, so the mesh stays joined.
 void split_long_edges(Mesh& mesh, double longest) {

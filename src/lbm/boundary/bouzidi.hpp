@@ -13,7 +13,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "lbm/stencil.hpp"
+#include "lbm/method/stencil.hpp"
 
 namespace bruit::lbm {
 

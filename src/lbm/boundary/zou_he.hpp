@@ -10,7 +10,7 @@
 // is here what the populations at rest and along the axes imply, since those carry no shear stress.
 #pragma once
 
-#include "lbm/stencil.hpp"
+#include "lbm/method/stencil.hpp"
 
 namespace bruit::lbm {
 

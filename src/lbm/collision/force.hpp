@@ -4,7 +4,7 @@
 // and it extends unchanged to any other collision.
 #pragma once
 
-#include "lbm/stencil.hpp"
+#include "lbm/method/stencil.hpp"
 
 namespace bruit::lbm {
 

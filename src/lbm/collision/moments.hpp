@@ -5,7 +5,7 @@
 // the standard one it is velocity times density.
 #pragma once
 
-#include "lbm/stencil.hpp"
+#include "lbm/method/stencil.hpp"
 
 namespace bruit::lbm {
 

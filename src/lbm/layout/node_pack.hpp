@@ -3,8 +3,9 @@
 
 #include <algorithm>
 
+#include "compute/built_with.hpp"
 #include "compute/pack.hpp"
-#include "lbm/state.hpp"
+#include "lbm/layout/state.hpp"
 
 namespace bruit::lbm {
 
@@ -68,6 +69,8 @@ class NodePack {
   using Mask = typename Set::Mask;
   using Scratch = PackScratch<L, Set>;
   static constexpr int width = Set::width;
+  // An x86 without AVX2 is too rare to repay the time that compiling for speed takes.
+  static constexpr bool is_fallback = compute::built_for_x86 && width * sizeof(Real) == 16;
 
   BRUIT_INLINE NodePack(const StepView<Real>& view, const PackSite& site, Scratch& scratch)
       : view_(view), site_(site), scratch_(scratch) {
@@ -81,28 +84,8 @@ class NodePack {
     }
   }
 
-  BRUIT_INLINE void load(Number (&f)[L::q]) const {
-    const auto ask_ahead = [](const Real* slot) { __builtin_prefetch(slot + prefetch_distance, 1); };
-    for_each_slot(
-        [&]<int link>(const Real* slot) {
-          ask_ahead(slot);
-          f[opposite(link)] = Number::load(slot);
-        },
-        [&]<int link, bool is_first>(Mask mask, const Real* slot) {
-          if constexpr (is_first) {
-            ask_ahead(slot);
-            f[opposite(link)] = Number(0);
-          }
-          f[opposite(link)].load_where(mask, slot);
-        });
-  }
-  BRUIT_INLINE void store(const Number (&f)[L::q]) const {
-    // Stops the compiler from keeping every address of the load through the collision.
-    asm("" : "+m"(scratch_));
-    for_each_slot([&]<int link>(Real* slot) { f[link].store(slot); },
-                  [&]<int link, bool>(Mask mask, Real* slot) { f[link].store_where(mask, slot); });
-  }
-
+  BRUIT_INLINE void load(Number (&f)[L::q]) const { is_fallback ? load_apart(f) : load_inline(f); }
+  BRUIT_INLINE void store(const Number (&f)[L::q]) const { is_fallback ? store_apart(f) : store_inline(f); }
   BRUIT_INLINE bool has_cuts() const { return with_cuts_ != 0; }
   BRUIT_INLINE Mask is_cut(int link) const { return scratch_.cuts[link]; }
   BRUIT_INLINE Number mix(int link) const {
@@ -152,27 +135,14 @@ class NodePack {
     }
   }
 
-  // Calls body(unknown, values) if any node is on a side with the rule of Zou and He.
-  template <class Body>
-  BRUIT_INLINE void if_on_side(Body body) const {
-    if (view_.layout.sides == nullptr || !has_role()) {
-      return;
+  // For any nodes on a side with the rule of Zou and He. The copy lets `f` stay in registers.
+  BRUIT_INLINE void meet_side(Number (&f)[L::q]) const {
+    if (view_.layout.sides != nullptr && has_role()) {
+      Number copy[L::q];
+      each<L::q>([&]<int i>() { copy[i] = f[i]; });
+      side_rule(copy, view_, view_.layout.roles + site_.record, with_role_, site_.odd);
+      each<L::q>([&]<int i>() { f[i] = copy[i]; });
     }
-    std::uint32_t unknown[width] = {};
-    SideValues<Number> all_values = {{Number(0), Number(0), Number(0)}, Number(0), Number(0)};
-    for (std::uint32_t left = with_role_; left != 0; left &= left - 1) {
-      if (const int lane = __builtin_ctz(left); role(lane).side_row >= 0) {
-        const SideNode& side = view_.layout.sides[role(lane).side_row];
-        const SideValues<Number> values = side.values<Number>(view_.drives[side.opening].flow[site_.odd]);
-        const Number here = select(Set::mask_of(1U << lane), Number(1), Number(0));
-        unknown[lane] = side.unknown;
-        all_values.velocity += values.velocity * here;
-        all_values.density += values.density * here;
-        all_values.holds_density += values.holds_density * here;
-      }
-    }
-    body([&](int link) { return select(Set::having(unknown, 1U << link), Number(1), Number(0)); },
-         all_values);
   }
 
   BRUIT_INLINE void report_unless(Mask sound) const {
@@ -185,6 +155,51 @@ class NodePack {
   static constexpr int prefetch_distance = 256 / sizeof(Real);
 
   BRUIT_INLINE const Role& role(int lane) const { return view_.layout.roles[site_.record + lane]; }
+
+  BRUIT_INLINE void load_inline(Number (&f)[L::q]) const {
+    const auto ask_ahead = [](const Real* slot) { __builtin_prefetch(slot + prefetch_distance, 1); };
+    for_each_slot(
+        [&]<int link>(const Real* slot) {
+          ask_ahead(slot);
+          f[opposite(link)] = Number::load(slot);
+        },
+        [&]<int link, bool is_first>(Mask mask, const Real* slot) {
+          if constexpr (is_first) {
+            ask_ahead(slot);
+            f[opposite(link)] = Number(0);
+          }
+          f[opposite(link)].load_where(mask, slot);
+        });
+  }
+  BRUIT_INLINE void store_inline(const Number (&f)[L::q]) const {
+    // Stops the compiler from keeping every address of the load through the collision.
+    asm("" : "+m"(scratch_));
+    for_each_slot([&]<int link>(Real* slot) { f[link].store(slot); },
+                  [&]<int link, bool>(Mask mask, Real* slot) { f[link].store_where(mask, slot); });
+  }
+  [[gnu::noinline, gnu::flatten]] void load_apart(Number (&f)[L::q]) const { load_inline(f); }
+  [[gnu::noinline, gnu::flatten]] void store_apart(const Number (&f)[L::q]) const { store_inline(f); }
+
+  // Long and seldom used, so it is compiled once for all collisions.
+  [[gnu::noinline, gnu::flatten]] static void side_rule(Number (&f)[L::q], const StepView<Real>& view,
+                                                        const Role* roles, std::uint32_t lanes, bool odd) {
+    std::uint32_t unknown[width] = {};
+    SideValues<Number> all_values = {{Number(0), Number(0), Number(0)}, Number(0), Number(0)};
+    for (; lanes != 0; lanes &= lanes - 1) {
+      if (const int lane = __builtin_ctz(lanes); roles[lane].side_row >= 0) {
+        const SideNode& side = view.layout.sides[roles[lane].side_row];
+        const SideValues<Number> values = side.values<Number>(view.drives[side.opening].flow[odd]);
+        const Number here = select(Set::mask_of(1U << lane), Number(1), Number(0));
+        unknown[lane] = side.unknown;
+        all_values.velocity += values.velocity * here;
+        all_values.density += values.density * here;
+        all_values.holds_density += values.holds_density * here;
+      }
+    }
+    zou_he<L>(
+        f, [&](int link) { return select(Set::having(unknown, 1U << link), Number(1), Number(0)); },
+        all_values, view.standard);
+  }
 
   // Calls whole<link>(address) where one address serves every lane. Otherwise it calls
   // part<link, is_first>(mask, address) for each link's several addresses.

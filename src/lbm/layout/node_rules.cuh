@@ -1,7 +1,7 @@
 // One node's boundary data, as a GPU thread reads it from the layout's records.
 #pragma once
 
-#include "lbm/state.hpp"
+#include "lbm/layout/state.hpp"
 
 namespace bruit::lbm {
 
@@ -59,14 +59,14 @@ class NodeRules {
     }
   }
 
-  // Calls body(unknown, values) if the node is on a side with the rule of Zou and He.
-  template <class Body>
-  __device__ __forceinline__ void if_on_side(Body body) {
+  // If the node is on a side with the rule of Zou and He.
+  __device__ __forceinline__ void meet_side(Real (&f)[L::q]) {
     if (view_.layout.sides != nullptr && has_role() && role().side_row >= 0) {
       const SideNode& side = view_.layout.sides[role().side_row];
       const std::uint32_t unknown = side.unknown;
-      body([&](int link) { return (unknown & 1U << link) != 0 ? Real(1) : Real(0); },
-           side.values<Real>(view_.drives[side.opening].flow[odd]));
+      zou_he<L>(
+          f, [&](int link) { return (unknown & 1U << link) != 0 ? Real(1) : Real(0); },
+          side.values<Real>(view_.drives[side.opening].flow[odd]), view_.standard);
       // That rule needs every register, and a value kept through it would be spilled by every node.
       asm volatile("" : "+r"(record_));
       load_mixes();

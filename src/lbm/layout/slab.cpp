@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
-#include "lbm/stencil.hpp"
-#include "parallel/split.hpp"
+#include "lbm/method/stencil.hpp"
+#include "parallel/numbering.hpp"
 
 namespace bruit::lbm {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/voxels.hpp"
-#include "lbm/method.hpp"
+#include "lbm/method/method.hpp"
 #include "parallel/halo.hpp"
 
 namespace bruit::lbm {

@@ -16,8 +16,8 @@
 
 #include <cstdint>
 
-#include "lbm/openings.hpp"
-#include "lbm/stencil.hpp"
+#include "lbm/layout/openings.hpp"
+#include "lbm/method/stencil.hpp"
 
 namespace bruit::lbm {
 

@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include "lbm/reader.hpp"
+#include "lbm/node/reader.hpp"
 
 namespace bruit::lbm {
 

@@ -1,7 +1,7 @@
 // A node's relaxation time from its own stress, for a fluid that thins and for an eddy model.
 #pragma once
 
-#include "lbm/method.hpp"
+#include "lbm/method/method.hpp"
 #include "lbm/rheology/carreau_yasuda.hpp"
 #include "lbm/rheology/qr.hpp"
 #include "lbm/rheology/smagorinsky.hpp"

@@ -13,13 +13,13 @@ struct GpuWork {
   std::int32_t tiles = 0;
 };
 
-// `lean` is State::is_lean().
-template <bool lean>
+template <int links>
 void launch_step_kernel(const compute::Device& device, const State& state, const GpuWork& work);
 
-inline void step_on_gpu(const compute::Device& device, const State& state, const GpuWork& work) {
-  state.is_lean() ? launch_step_kernel<true>(device, state, work)
-                  : launch_step_kernel<false>(device, state, work);
+// A template, or the .cu file of each lattice would compile the kernels of all.
+template <class Work = GpuWork>
+void step_on_gpu(const compute::Device& device, const State& state, const Work& work) {
+  with_stencil(state.method.lattice, [&]<class L>(L) { launch_step_kernel<L::q>(device, state, work); });
 }
 
 }  // namespace bruit::lbm

@@ -1,17 +1,27 @@
 // The GPU's step kernel: one block updates one tile, for either schedule.
 #pragma once
 
+#include <cuda/atomic>
+
 #include "compute/launch.cuh"
-#include "lbm/boundary/neumann.hpp"
-#include "lbm/dispatch.hpp"
 #include "lbm/layout/node.cuh"
+#include "lbm/method/kernels.hpp"
+#include "lbm/node/neumann.hpp"
+#include "lbm/node/update.hpp"
 #include "lbm/schedule/gpu.hpp"
-#include "lbm/schedule/gpu_threads.cuh"
-#include "lbm/update.hpp"
 
 namespace bruit::lbm {
 
 inline constexpr int block_size = Wavefront::gpu_tile_size;
+
+// As many to a multiprocessor as fit without spilling registers, in multiples of 128.
+template <class L, class Real, bool lean>
+constexpr int most_threads() {
+  const int registers = (L::q + (lean ? 12 : 22)) * sizeof(Real) / 4 + 32;
+  return 128 * std::min(8, 512 / ((registers + 7) / 8 * 8));
+}
+
+using Counter = cuda::atomic_ref<std::uint32_t, cuda::thread_scope_device>;
 
 // Blocks may start in any order, so each draws the next job instead of trusting its own index.
 __device__ __forceinline__ Job draw_job(const WaveView& wave) {
@@ -91,20 +101,18 @@ __global__ void __launch_bounds__(block_size, most_threads<L, Real, lean>() / bl
   }
 }
 
-template <bool lean>
+template <int links>
 void launch_step_kernel(const compute::Device& device, const State& state, const GpuWork& work) {
+  using L = Stencil<links>;
   const std::int64_t threads =
       std::int64_t{block_size} * (work.wave.jobs == nullptr ? work.tiles : work.wave.job_count);
-  const auto copiers = [&] {
-    if constexpr (lean) {
-      return std::array<CopyOutflow, 0>{};
-    } else {
-      return std::array{CopyOutflow(state, true), CopyOutflow(state, false)};
-    }
-  }();
-  with_kernel(state.method, [&]<class L, Collision collision, class Real>() {
-    compute::launch(device, step_kernel<L, collision, Real, lean>, threads, block_size, StepView<Real>(state),
-                    work, copiers);
+  with_kernel<L>(state.method, [&]<Collision collision, class Real>() {
+    const auto launch = [&](auto kernel, const auto& copiers) {
+      compute::launch(device, kernel, threads, block_size, StepView<Real>(state), work, copiers);
+    };
+    state.is_lean() ? launch(step_kernel<L, collision, Real, true>, std::array<CopyOutflow, 0>{})
+                    : launch(step_kernel<L, collision, Real, false>,
+                             std::array{CopyOutflow(state, true), CopyOutflow(state, false)});
   });
 }
 

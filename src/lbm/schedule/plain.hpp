@@ -3,7 +3,7 @@
 
 #include "compute/device.hpp"
 #include "lbm/layout/slab.hpp"
-#include "lbm/state.hpp"
+#include "lbm/layout/state.hpp"
 
 namespace bruit::lbm {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compute/device.hpp"
-#include "lbm/state.hpp"
+#include "lbm/layout/state.hpp"
 
 namespace bruit::lbm {
 

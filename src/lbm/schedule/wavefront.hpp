@@ -2,8 +2,8 @@
 #pragma once
 
 #include "compute/buffer.hpp"
+#include "lbm/layout/state.hpp"
 #include "lbm/schedule/wave_plan.hpp"
-#include "lbm/state.hpp"
 
 namespace bruit::lbm {
 

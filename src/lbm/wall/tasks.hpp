@@ -1,7 +1,7 @@
 // The tasks with which wall shear is measured on the device. stencil.hpp gives the method.
 #pragma once
 
-#include "lbm/reader.hpp"
+#include "lbm/node/reader.hpp"
 #include "lbm/rheology/relaxation.hpp"
 
 namespace bruit::lbm {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "lbm/stencil.hpp"
+#include "lbm/method/stencil.hpp"
 
 namespace bruit::lbm {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "compute/device.hpp"
 #include "geometry/grid.hpp"
-#include "lbm/method.hpp"
+#include "lbm/method/method.hpp"
 
 namespace bruit::lbm {
 

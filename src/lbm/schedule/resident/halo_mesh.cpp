@@ -103,7 +103,8 @@ void HaloMesh::advance(std::int64_t steps) {
   // A launch stays short enough for a card that also drives a screen.
   constexpr std::int64_t longest = 4096;
   if constexpr (compute::built_with_cuda) {
-    const auto launch = state_.is_lean() ? launch_resident_kernel<true> : launch_resident_kernel<false>;
+    const auto launch =
+        state_.method.lattice == Lattice::d2q9 ? launch_resident_kernel<9> : launch_resident_kernel<19>;
     for (; steps > 0; steps -= longest) {
       rounds_.clear();
       launch(device_, state_, view_, static_cast<int>(std::min(steps, longest)));

@@ -50,8 +50,8 @@ struct HaloMeshView {
   BRUIT_INLINE int places() const { return extent.x * extent.y * extent.z; }
 };
 
-// Exists only when built_with_cuda. `lean` is State::is_lean().
-template <bool lean>
+// Exists only when built_with_cuda, and for D2Q9 and D3Q19.
+template <int links>
 void launch_resident_kernel(const compute::Device& device, const State& state, const HaloMeshView& mesh,
                             int steps);
 

@@ -1,12 +1,8 @@
 // The GPU's resident kernel: one block for each core of the mesh, for many steps.
 #pragma once
 
-#include "compute/launch.cuh"
-#include "lbm/dispatch.hpp"
-#include "lbm/layout/node_rules.cuh"
-#include "lbm/schedule/gpu_threads.cuh"
+#include "lbm/schedule/gpu_kernel.cuh"
 #include "lbm/schedule/resident/halo_mesh.hpp"
-#include "lbm/update.hpp"
 
 namespace bruit::lbm {
 
@@ -157,15 +153,17 @@ __global__ void __launch_bounds__(resident_threads<L, Real, lean>(), 1)
   copy_held<L, false>(mesh, lists.first_edge, lists.end_held, block, view.rest, stride);
 }
 
-template <bool lean>
+template <int links>
 void launch_resident_kernel(const compute::Device& device, const State& state, const HaloMeshView& mesh,
                             int steps) {
-  with_kernel(state.method, [&]<class L, Collision collision, class Real>() {
-    if constexpr (L::q == 9 || L::q == 19) {
-      const int threads = std::min(resident_threads<L, Real, lean>(), (mesh.places() / 32 + 4) * 32);
-      compute::launch_together(device, resident_kernel<L, collision, Real, lean>, mesh.cores, threads,
-                               mesh.shared_bytes, StepView<Real>(state), mesh, steps);
-    }
+  using L = Stencil<links>;
+  with_kernel<L>(state.method, [&]<Collision collision, class Real>() {
+    const bool lean = state.is_lean();
+    const auto kernel =
+        lean ? resident_kernel<L, collision, Real, true> : resident_kernel<L, collision, Real, false>;
+    const int most = lean ? resident_threads<L, Real, true>() : resident_threads<L, Real, false>();
+    compute::launch_together(device, kernel, mesh.cores, std::min(most, (mesh.places() / 32 + 4) * 32),
+                             mesh.shared_bytes, StepView<Real>(state), mesh, steps);
   });
 }
 

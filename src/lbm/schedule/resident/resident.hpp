@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "compute/device.hpp"
+#include "lbm/layout/state.hpp"
 #include "lbm/layout/tables.hpp"
-#include "lbm/state.hpp"
 
 namespace bruit::lbm {
 
@@ -20,10 +20,5 @@ class Resident {
   virtual void advance(std::int64_t steps) = 0;
   virtual std::size_t bytes() const = 0;
 };
-
-// The meshes worth timing for a lattice in one part. There are none if it does not fit.
-std::vector<std::shared_ptr<Resident>> make_residents(const compute::Device& device, const State& state,
-                                                      const geometry::Voxels& voxels,
-                                                      const LayoutTables& tables);
 
 }  // namespace bruit::lbm

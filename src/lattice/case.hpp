@@ -1,0 +1,75 @@
+// What a vessel's case and a box's share. Every number is in SI, coordinates included.
+#pragma once
+
+#include <filesystem>
+
+#include "geometry/tube.hpp"
+#include "lattice/flow/scales.hpp"
+#include "run/run_case.hpp"
+#include "surface/cutting/cut_vessel.hpp"
+#include "surface/imaging/lumen_field.hpp"
+
+namespace bruit::lattice {
+
+struct Case : RunCase {
+  struct Geometry {
+    using Lumen = surface::LumenRule;
+    using Cut = surface::PlaneCut;
+
+    LengthUnit unit;
+    std::vector<std::filesystem::path> surface;  // files or folders; empty when there are tubes
+    std::vector<geometry::Tube> tubes;
+    Lumen lumen = {};
+    std::vector<Cut> cuts = {};
+  };
+
+  struct Solver {
+    lbm::Lattice lattice = lbm::Lattice::d3q19;
+    std::optional<lbm::Collision> collision;
+    std::optional<lbm::Turbulence> turbulence;
+    Precision precision = Precision::f64;
+    lbm::Schedule schedule = lbm::Schedule::automatic;
+    lbm::Equilibrium equilibrium = lbm::Equilibrium::incompressible;
+    lbm::Walls walls = lbm::Walls::bouzidi;
+    lbm::Memory memory = lbm::Memory::device;
+    std::optional<lbm::MeshSettings> resident;
+  };
+
+  struct Probe {
+    std::string name;
+    Vec3 at;
+  };
+
+  struct Line {
+    std::string name;
+    Vec3 from;
+    Vec3 to;
+    int points = 0;
+  };
+
+  int dimensions = 3;
+  Geometry geometry;
+  Fluid fluid;
+  std::optional<double> spacing;
+  Solver solver;
+  std::vector<Probe> probes;
+  std::vector<Line> lines;
+};
+
+// The top level and [geometry], with the model's own keys.
+Table root_table(const Value& document, const Words& own_keys);
+Table geometry_table(const Table& root, const Words& own_keys = {});
+
+// A surface or tubes are optional only beside `box`.
+Case::Geometry read_geometry(const Table& table);
+// All the rest but [time] and [output], once the geometry and the dimensions are known.
+void read_settings(const Table& root, Case& setup);
+
+// A model writes its own tables between these two.
+void write_domain(ResolvedCase& out, const Case& setup);
+void write_settings(ResolvedCase& out, const Case& setup);
+// Parts of the first: keys of [geometry], and the tables that follow it.
+Literals lumen_keys(const Case::Geometry::Lumen& lumen);
+void write_cuts(ResolvedCase& out, const Case::Geometry& geometry);
+
+}  // namespace bruit::lattice

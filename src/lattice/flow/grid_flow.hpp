@@ -1,0 +1,34 @@
+// One part's flow as it lies on its grid. Only the readers in this folder, and a model itself, see it so.
+#pragma once
+
+#include <functional>
+#include <limits>
+
+#include "lattice/flow/scales.hpp"
+#include "lbm/measure/interpolation.hpp"
+
+namespace bruit::lattice {
+
+// In SI. All are NaN outside the fluid.
+struct PointValue {
+  static constexpr double none = std::numeric_limits<double>::quiet_NaN();
+
+  Vec3 velocity = {none, none, none};
+  double pressure = none;
+};
+
+struct GridFlow {
+  const lbm::Solver& solver;
+  const geometry::Voxels& voxels;
+  Scales scales;
+  std::vector<bool> hidden;         // for each node, whether it is left out of results
+  lbm::WallVelocity wall_velocity;  // in lattice units; none where a link meets an opening
+  std::function<double()> gauge;    // what to add to the lattice's pressure now, in SI
+
+  PointValue in_si(const lbm::NodeFlow& node, double with_gauge) const {
+    return {voxels.grid().along_space(node.velocity) * scales.velocity(),
+            with_gauge + node.density / 3 * scales.pressure()};
+  }
+};
+
+}  // namespace bruit::lattice

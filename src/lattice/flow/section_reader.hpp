@@ -1,0 +1,28 @@
+// The flow through plane figures, and the mean pressure on them.
+#pragma once
+
+#include "lattice/flow/grid_flow.hpp"
+
+namespace bruit::lattice {
+
+class SectionReader {
+ public:
+  struct Value {
+    double flow = 0;      // along the figure's normal
+    double pressure = 0;  // NaN if the figure is too small to hold a node
+  };
+
+  SectionReader(const GridFlow& flow, const std::vector<geometry::Opening>& figures);
+
+  std::size_t device_bytes() const { return probes_.bytes(); }
+  std::vector<Value> read();
+
+ private:
+  const GridFlow& flow_;
+  std::vector<double> areas_;
+  std::vector<bool> is_read_;
+  compute::Grouped<lbm::ProbeNode> probes_;
+  parallel::SharedTallies readings_;
+};
+
+}  // namespace bruit::lattice

@@ -1,0 +1,54 @@
+// Shear and pressure on a wall, summed over time. With t the shear vector and <> its mean over the sums,
+//
+//   TAWSS = <|t|>,   OSI = (1 - |<t>| / TAWSS) / 2,   RRT = 1 / |<t>|
+#pragma once
+
+#include "lattice/flow/grid_flow.hpp"
+#include "lbm/wall/wall_meter.hpp"
+
+namespace bruit::lattice {
+
+// A wall with values at its points.
+struct WallValues {
+  geometry::Mesh mesh;
+  std::vector<Vec3> shear;  // at the end
+  std::vector<Vec3> mean_shear;
+  std::vector<double> tawss;
+  std::vector<double> osi;
+  std::vector<double> rrt;
+  std::vector<double> mean_pressure;
+  std::vector<double> layer_cells = {};  // the depth over which the shear stress changes by its own size
+};
+
+class WallReader {
+ public:
+  struct Sums {
+    lbm::WallMeter::Sums values;  // on the device
+    double steps = 0;
+    double gauge = 0;
+  };
+
+  // The wall must outlive it.
+  WallReader(const GridFlow& flow, const geometry::Mesh& wall);
+
+  std::size_t device_bytes() const { return meter_.device_bytes(); }
+  // Changes if the places at which the wall is read do.
+  std::vector<double> fingerprint() const;
+
+  Sums make_sums() const { return {meter_.make_sums()}; }
+  // The present flow stands for this many steps.
+  void add_to(Sums& sums, double steps);
+  void keep(parallel::Archive& archive, const std::string& name, Sums& sums) const;
+  // Over all of these. If they hold no steps, the present flow stands for them.
+  WallValues read(const std::vector<const Sums*>& stretches);
+
+ private:
+  WallValues spread_over_wall(const std::vector<lbm::WallSums>& now, const std::vector<lbm::WallSums>& means,
+                              double gauge) const;
+
+  const GridFlow& flow_;
+  const geometry::Mesh& wall_;
+  lbm::WallMeter meter_;
+};
+
+}  // namespace bruit::lattice

@@ -1,0 +1,161 @@
+#include "lattice/model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace bruit::lattice {
+
+std::string Model::plan_text() const {
+  const Plan& plan = this->plan();
+  return fmt::format(
+      "Grid       {} fluid nodes{}, {:.4g} mm apart; {:.1f} across the narrowest place\n"
+      "Time step  {:.4g} us (Mach {:.2f} expected); {}{} steps\n"
+      "Method     {}\n",
+      plan.fluid_nodes,
+      plan.extension_nodes > 0 ? fmt::format(" and {} in extensions", plan.extension_nodes) : "",
+      plan.scales.spacing * 1e3, plan.cells_across_narrowest, plan.timing.step * 1e6, plan.expected_mach,
+      plan.timing.steps ? "" : "about ", expected_steps(), method_text(plan.method));
+}
+
+void Model::start_monitors(GridFlow on_grid, const std::map<int, std::string>& patches) {
+  on_grid_.emplace(std::move(on_grid));
+  fingerprint_.emplace(on_grid_->voxels, patches, context_.team);
+  probes_.emplace(flow(), setup(), plan());
+  means_.emplace(flow(), setup(), plan());
+  check_lines(flow(), setup());
+}
+
+// A guess, if the run stops by itself.
+std::int64_t Model::expected_steps() const {
+  const double period = plan().period;
+  const double time =
+      period > 0 ? std::max(3.0, std::ceil(plan().developed / period)) * period : 1.5 * plan().developed;
+  return timing().steps.value_or(steps_in(time));
+}
+
+// The next step at which to ask whether the run may stop: after each cycle, or at steps that grow apart.
+std::int64_t Model::judgement_after(std::int64_t step) const {
+  if (timing().steps) {
+    return *timing().steps;
+  }
+  if (plan().period > 0) {
+    return (step / steps_in(plan().period) + 1) * steps_in(plan().period);
+  }
+  constexpr std::int64_t batch = 256;
+  std::int64_t next = 0;
+  do {
+    next = (std::max(steps_in(plan().developed), next + next / 16) / batch + 1) * batch;
+  } while (next <= step);
+  return next;
+}
+
+Completion Model::completion() const {
+  return {steps(), std::max(judgement_after(steps()), expected_steps()), !timing().steps};
+}
+
+std::int64_t Model::next_pause(std::int64_t stride) const {
+  return std::min((steps() / stride + 1) * stride, judgement_after(steps()));
+}
+
+bool Model::has_ended() const {
+  constexpr int most_cycles = 30;
+  constexpr int most_developments = 30;
+  if (timing().steps) {
+    return steps() >= *timing().steps;
+  }
+  // A mean needs as long again as it waited, and a whole cycle.
+  const double period = plan().period;
+  const std::optional<double> from = setup().output.average_from;
+  const bool has_mean = !from || steps() >= steps_in(*from + std::max(*from, period));
+  const double limit = period > 0 ? std::max(most_cycles * period, 2 * plan().developed)
+                                  : most_developments * plan().developed;
+  return steps() == judgement_after(steps() - 1) && has_mean &&
+         (convergence().converged || steps() >= steps_in(limit));
+}
+
+void Model::keep(parallel::Archive& archive) {
+  archive.numbers["grid.spacing"] = {plan().scales.spacing};
+  fingerprint_->keep(archive, setup());
+}
+
+std::string Model::write_fields(const std::filesystem::path& folder, const std::string& stem) {
+  const parallel::Team& team = context_.team;
+  if (!mesh_) {
+    mesh_.emplace(on_grid_->voxels, team, on_grid_->hidden, setup().geometry.unit.metres,
+                  plan().method.precision == Precision::f32);
+  }
+  std::vector<std::string> pieces(team.parts());
+  for (int part = 0; part < team.parts(); ++part) {
+    pieces[part] = team.parts() == 1 ? stem + ".vtu" : fmt::format("{}_part_{}.vtu", stem, part);
+  }
+  mesh_->write(folder / pieces[team.part()], node_fields(*on_grid_, means_->mean()));
+  if (team.parts() > 1 && team.leads()) {
+    io::write_text(folder / (stem + ".pvtu"), mesh_->index_text(pieces));
+  }
+  return team.parts() > 1 ? ".pvtu" : ".vtu";
+}
+
+void Model::summarise(Summary& summary, const Performance& performance, const std::function<void()>& catch_up,
+                      const std::function<void(double)>& add_own) {
+  const bool is_interrupted = !has_failed() && !has_ended();
+  if (!has_failed()) {
+    probes_->sample();
+    catch_up();
+  }
+  const Convergence state = convergence();
+  summary.plan = plan();
+  summary.plan.method.schedule = on_grid_->solver.schedule();
+  summary.steps = steps();
+  summary.performance = performance;
+  summary.performance.updates = static_cast<double>(plan().fluid_nodes + plan().extension_nodes) *
+                                static_cast<double>(steps() - performance.resumed_at);
+  summary.warnings = setup().warnings;
+  summary.failure = failure();
+  summary.window = state.window;
+  summary.peak_mach = history().peak_speed.over(state.window).max / plan().scales.sound();
+  if (!has_failed()) {
+    if (state.window.from < plan().start_time) {
+      summary.warnings.emplace_back("the results include the start from rest; run for longer");
+    }
+    add_own(add_openings(summary, history()));
+  }
+  give_verdict(summary, setup(), state);
+  summary.status = is_interrupted ? Status::interrupted : summary.status;
+  lines_ = read_lines(flow(), setup(), means_->mean());
+}
+
+std::vector<std::string> Model::result_names() const {
+  std::vector<std::string> names;
+  if (!history().openings.empty()) {
+    names.emplace_back("openings.csv");
+  }
+  if (!setup().probes.empty()) {
+    names.emplace_back("probes.csv");
+  }
+  for (const Case::Line& line : setup().lines) {
+    for (const bool is_mean : {false, setup().output.average_from.has_value()}) {
+      names.push_back(LineProfile{line.name, is_mean, {}}.file_name());
+    }
+  }
+  return names;
+}
+
+void Model::write_results(OutputFolder& folder) const {
+  if (const History& all = history(); !all.openings.empty()) {
+    std::vector<io::Column> columns = {{"time_s", all.flows[0].times}};
+    for (const std::size_t k : all.inlets_first()) {
+      columns.push_back({all.openings[k].name + "_flow_m3_s", all.flows[k].values});
+      columns.push_back({all.openings[k].name + "_pressure_pa", all.pressures[k].values});
+    }
+    folder.write("openings.csv", io::csv_text(columns));
+  }
+  if (!setup().probes.empty()) {
+    folder.write("probes.csv", io::csv_text(probes_->table()));
+  }
+  for (const LineProfile& line : lines_) {
+    folder.write(line.file_name(), io::csv_text(line.table()));
+  }
+}
+
+}  // namespace bruit::lattice

@@ -1,0 +1,51 @@
+// Steps that a vessel and a box both take on the way from a case to a grid, a time step and a method.
+#pragma once
+
+#include "lattice/case.hpp"
+#include "run/context.hpp"
+
+namespace bruit::lattice {
+
+struct Plan {
+  // Of all parts.
+  std::int64_t fluid_nodes = 0;
+  std::int64_t extension_nodes = 0;
+  lbm::Method method;
+  Timing timing;
+  Scales scales;
+  double period = 0;      // of the flow; 0 when it is driven steadily
+  double start_time = 0;  // over which what drives it fades in
+  double developed = 0;   // when the flow can first have forgotten its start
+  double expected_mach = 0;
+  double cells_across_narrowest = 0;
+};
+
+// Gives the case the choices that its first run made. Throws InputError if it asks for another time step.
+void adopt_choices(Case& setup, parallel::Archive& checkpoint);
+
+// The case's own choices, and the defaults for the rest.
+lbm::Method choose_method(const Case& setup, double reynolds, double cell_reynolds);
+
+// Throws ResourceError, naming a spacing that would fit.
+void check_memory(const Case& setup, const lbm::Method& method, double nodes, double spacing,
+                  const Context& context);
+
+// Writes the plan's choices into the case, and refuses a schedule or output that they make impossible.
+void resolve(Case& setup, Plan& plan, const geometry::Grid& grid, const Context& context);
+
+// The longest step that the fluid's viscosity allows.
+double viscous_step(const Fluid& fluid, double spacing);
+
+// The least speed of sound that a pressure drop allows.
+double sound_for_drop(double drop_over_density, bool unsteady, lbm::Equilibrium equilibrium);
+
+// From 1 to 0 as `x` goes from 0 to 1, with no jump in slope or curvature to set off sound.
+double fade(double x);
+
+// The step is shortened just enough to divide the duration, or else the period (0 when steady), unless the
+// case gives both it and a number of steps. Throws InputError for a user's step at which `peak_speed` passes
+// Mach 0.3.
+Timing make_timing(const Case& setup, double spacing, double suggested_step, double peak_speed,
+                   double period);
+
+}  // namespace bruit::lattice

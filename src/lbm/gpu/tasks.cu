@@ -1,0 +1,17 @@
+#include "compute/launch.cuh"
+#include "lbm/node/neumann.hpp"
+#include "lbm/node/tasks.hpp"
+#include "lbm/wall/tasks.hpp"
+
+namespace bruit::compute {
+
+template void tally_on_gpu(const Device&, std::int64_t, const lbm::ReadProbes&, Tally*);
+template void tally_on_gpu(const Device&, std::int64_t, const lbm::SurveyNodes&, Tally*);
+template void tally_on_gpu(const Device&, std::int64_t, const lbm::ReadForces&, Tally*);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::AddFlow&);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::CountSoundIntervals&);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::CopyOutflow&);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::ReadStress&);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::AddWall&);
+
+}  // namespace bruit::compute

@@ -1,3 +1,0 @@
-#include "lbm/schedule/gpu_kernel.cuh"
-
-template void bruit::lbm::launch_step_kernel<false>(const compute::Device&, const State&, const GpuWork&);

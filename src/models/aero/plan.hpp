@@ -1,0 +1,77 @@
+// From a compressible case to the solver's problem, with every check of the input.
+#pragma once
+
+#include <cmath>
+
+#include "gas/mesh/problem.hpp"
+#include "models/aero/case/case.hpp"
+#include "run/context.hpp"
+
+namespace bruit::aero {
+
+// One unit of the solver's, in SI.
+struct Scales {
+  explicit Scales(const Case& setup)
+      : length(setup.reference.length),
+        speed(setup.sound_speed()),
+        density(setup.density()),
+        temperature(setup.freestream.temperature),
+        depth(setup.geometry.axisymmetric ? length : 1) {}
+
+  double time() const { return length / speed; }
+  double pressure() const { return density * speed * speed; }
+  double area() const { return length * depth; }
+
+  double length;
+  double speed;
+  double density;
+  double temperature;
+  double depth;  // a planar flow is one metre deep
+};
+
+// The free stream's part of a case, which a polar varies.
+struct FlightCondition {
+  double mach = 0;
+  double alpha = 0;
+
+  gas::Vec2<double> direction() const { return {std::cos(alpha), std::sin(alpha)}; }
+};
+
+struct Plan {
+  Case resolved;
+  gas::Problem problem;
+  std::int64_t nodes = 0;
+  Timing timing;                 // whose step is zero if the flow is steady
+  std::int64_t most_cycles = 0;  // of a steady run, or of a dual time step
+  std::optional<Bounds> body;    // of closed planar walls in a far field, in reference lengths
+  bool stops_if_stalled = false;
+  std::vector<Case::Region> regions;  // of the initial flow: the case's own, or a gust
+
+  Scales scales() const { return Scales(resolved); }
+  FlightCondition condition() const { return {resolved.freestream.mach, resolved.freestream.alpha}; }
+  // At a place in reference lengths.
+  gas::Primitive<double> initial(const FlightCondition& condition, const gas::Vec2<double>& place) const;
+};
+
+Plan make_plan(const Case& setup, const Context& context);
+
+// Parts of that, in grid.cpp and checks.cpp.
+
+// In reference lengths. Notes the choices that it makes in `setup`, and adds to its warnings. Throws
+// ResourceError at once if a generated grid would not fit in memory.
+blocks::BlockGrid make_grid(Case& setup, const Context& context);
+
+// What one case takes on a device, at most.
+double bytes_per_node(const Case& setup);
+
+// Throws InputError for a region of [initial] that holds no node.
+void check_regions(const Plan& plan);
+
+// Both throw InputError, and give warnings.
+std::vector<std::string> check_grid(const Plan& plan);
+std::vector<std::string> check_condition(const Plan& plan, const FlightCondition& condition);
+
+// The least distance across any cell, in reference lengths.
+double narrowest_cell(const blocks::BlockGrid& grid);
+
+}  // namespace bruit::aero

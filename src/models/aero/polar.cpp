@@ -1,0 +1,98 @@
+#include "models/aero/polar.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "models/aero/summary.hpp"
+
+namespace bruit::aero {
+
+Polar::Polar(const Plan& plan, const std::vector<FlightCondition>& conditions, Context context,
+             std::function<void()> after_batch)
+    : plan_(plan), context_(std::move(context)), after_batch_(std::move(after_batch)) {
+  for (const FlightCondition& condition : conditions) {
+    points_.push_back({condition});
+  }
+  // Enough to fill a GPU. On a CPU, one case at a time stays in the cache.
+  const double room = std::min(context_.device.is_gpu() ? 16e6 : 0,
+                               context_.free_bytes() / 2 / bytes_per_node(plan.resolved));
+  batch_size_ = static_cast<std::size_t>(std::clamp(room / static_cast<double>(plan.nodes), 1.0, 1024.0));
+  start_batch(0, batch_size_);
+}
+
+void Polar::start_batch(std::size_t first, std::size_t count) {
+  std::vector<FlightCondition> conditions;
+  for (std::size_t k = first; k < std::min(first + count, points_.size()); ++k) {
+    conditions.push_back(points_[k].condition);
+  }
+  first_ = first;
+  batch_.emplace(plan_, context_, conditions);
+}
+
+Completion Polar::completion() const {
+  return {std::ranges::count_if(points_, [](const PolarPoint& point) { return point.status.has_value(); }),
+          std::ssize(points_)};
+}
+
+void Polar::advance(std::int64_t count) {
+  constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+  batch_->advance(count);
+  const std::size_t end = first_ + batch_->points().size();
+  for (std::size_t k = first_; k < end; ++k) {
+    if (PolarPoint& point = points_[k]; !point.status && batch_->points()[k - first_].end) {
+      const Summary summary = summarise(*batch_, static_cast<int>(k - first_));
+      const std::optional<Coefficients> found =
+          summary.believable() ? summary.forces.back().coefficients : std::nullopt;
+      point = {point.condition,
+               summary.status,
+               found ? found->lift : missing,
+               found ? found->drag : missing,
+               found ? found->moment : missing,
+               found ? found->friction_drag : missing,
+               found ? summary.residual : missing,
+               static_cast<double>(summary.cycles),
+               {summary.warnings.begin() + std::ssize(plan_.resolved.warnings), summary.warnings.end()}};
+    }
+  }
+  if (batch_->has_ended() && end < points_.size()) {
+    if (after_batch_) {
+      after_batch_();
+    }
+    earlier_steps_ += batch_->steps();
+    start_batch(end, batch_size_);
+  }
+}
+
+void Polar::keep(parallel::Archive& archive) {
+  std::size_t count = batch_->points().size();
+  archive.keep("polar.first", first_);
+  archive.keep("polar.count", count);
+  archive.keep("polar.earlier_steps", earlier_steps_);
+  if (archive.restores) {
+    start_batch(first_, count);
+  }
+  batch_->keep(archive);
+  for (std::size_t k = 0; k < points_.size(); ++k) {
+    PolarPoint& point = points_[k];
+    const std::string name = fmt::format("polar.{}.", k);
+    if (archive.restores ? !archive.numbers.contains(name + "status") : !point.status) {
+      continue;
+    }
+    int status = static_cast<int>(point.status.value_or(Status::finished));
+    archive.keep(name + "status", status);
+    point.status = static_cast<Status>(status);
+    for (const auto& [key, value] : {std::pair("lift", &point.lift),
+                                     {"drag", &point.drag},
+                                     {"moment", &point.moment},
+                                     {"friction_drag", &point.friction_drag},
+                                     {"residual", &point.residual},
+                                     {"cycles", &point.cycles}}) {
+      archive.keep(name + key, *value);
+    }
+    archive.keep(name + "warnings", point.warnings);
+  }
+}
+
+}  // namespace bruit::aero

@@ -1,0 +1,126 @@
+#include "models/box/model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "geometry/box_region.hpp"
+#include "run/json.hpp"
+
+namespace bruit::box {
+
+void Model::start() {
+  const Box& box = setup().box;
+  solver_.emplace(plan_, context());
+  std::map<int, std::string> patches;
+  for (int k = 0; k < std::ssize(box.obstacles); ++k) {
+    patches[geometry::patch_of_obstacle(k)] = box.obstacles[k].name;
+  }
+  start_monitors(solver_->on_grid(), patches);
+  forces_.emplace(flow(), box, plan_.record_interval(), [this] { return solver_->read_loads(); });
+}
+
+std::vector<Monitor*> Model::monitors() {
+  std::vector<Monitor*> all = lattice::Model::monitors();
+  all.push_back(&*forces_);
+  return all;
+}
+
+lattice::Convergence Model::convergence() const {
+  const std::array<Series, 3>& mean_velocity = solver_->mean_velocity();
+  const double speed = history().rms_speed.values.back();
+  std::vector<lattice::Quantities> groups = {
+      {{history().rms_speed}}, {{mean_velocity.begin(), mean_velocity.end()}, speed / 2}, {history().flows}};
+  lattice::Quantities drops = {{}, plan().resolved.fluid.density * speed * speed / 10};
+  for (const Series& pressure : history().pressures) {
+    drops.series.push_back(pressure - history().pressures[0]);
+  }
+  groups.push_back(drops);
+  for (const Forces::Body& body : forces_->bodies()) {
+    if (body.is_obstacle) {
+      groups.push_back({{body.loads.begin(), body.loads.begin() + 3}});
+    }
+  }
+  return lattice::judge_convergence(groups, flow().time(), plan_.period, plan_.developed);
+}
+
+Summary::Force Model::force_on(const Forces::Body& body) const {
+  const auto mean = [&](int part) { return body.loads[part].over(summary_.window).mean; };
+  Summary::Force force = {body.name, body.is_obstacle, {mean(0), mean(1), mean(2)}, {}};
+  if (const ForceReference& reference = plan_.reference; reference.speed > 0) {
+    const double scale =
+        plan().resolved.fluid.density * reference.speed * reference.speed * reference.area / 2;
+    force.coefficients = {dot(force.force, reference.lift) / scale, dot(force.force, reference.drag) / scale,
+                          -mean(3) / (scale * reference.length)};
+  }
+  return force;
+}
+
+const Summary& Model::finish(const Performance& performance) {
+  const auto catch_up = [&] {
+    forces_->sample();
+    solver_->finish();
+  };
+  summary_ = {};
+  summarise(summary_, performance, catch_up, [&](double flow) {
+    if (flow > 0 && plan_.repairs_leak) {
+      summary_.wall_leak = solver_->put_back().over(summary_.window).mean / flow;
+    }
+    for (const Forces::Body& body : forces_->bodies()) {
+      if (!body.name.empty()) {
+        summary_.forces.push_back(force_on(body));
+      }
+    }
+  });
+  return summary_;
+}
+
+std::vector<std::string> Model::result_names() const {
+  std::vector<std::string> names = lattice::Model::result_names();
+  names.emplace_back("forces.csv");
+  return names;
+}
+
+void Model::write_results(OutputFolder& folder) const {
+  lattice::Model::write_results(folder);
+  std::vector<io::Column> columns = {{"time_s", forces_->bodies()[0].loads[0].times}};
+  for (const Forces::Body& body : forces_->bodies()) {
+    constexpr std::array parts = {"_fx_n", "_fy_n", "_fz_n", "_mz_n_m"};
+    for (std::size_t part = 0; part < parts.size() && !body.name.empty(); ++part) {
+      columns.push_back({body.name + parts[part], body.loads[part].values});
+    }
+  }
+  folder.write("forces.csv", io::csv_text(columns));
+
+  Json json;
+  json["forces"] = Json::object();
+  for (const Summary::Force& force : summary_.forces) {
+    Json& entry = json["forces"][force.name] = {{"force_n", json_of(force.force)}};
+    if (force.coefficients) {
+      entry.update({{"cl", force.coefficients->lift},
+                    {"cd", force.coefficients->drag},
+                    {"cm", force.coefficients->moment}});
+    }
+  }
+  folder.write("summary.json", json_text(lattice::summary_json(summary_, json)));
+}
+
+std::string Model::summary_text() const {
+  std::size_t width = 8;
+  for (const Summary::Force& force : summary_.forces) {
+    width = std::max(width, force.name.size());
+  }
+  std::string text = "\nForce, N\n";
+  for (const Summary::Force& force : summary_.forces) {
+    text += fmt::format("{:{}}  ({}, {}, {})", force.name, width, lattice::four_digits(force.force.x),
+                        lattice::four_digits(force.force.y), lattice::four_digits(force.force.z));
+    text += force.coefficients
+                ? fmt::format("  cd {}, cl {}\n", lattice::four_digits(force.coefficients->drag),
+                              lattice::four_digits(force.coefficients->lift))
+                : "\n";
+  }
+  return lattice::summary_text(summary_, text);
+}
+
+}  // namespace bruit::box

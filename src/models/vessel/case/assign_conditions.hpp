@@ -1,0 +1,14 @@
+// Matches a case's inlets and outlets to the openings that its geometry turned out to have.
+#pragma once
+
+#include "models/vessel/case/case.hpp"
+
+namespace bruit::vessel {
+
+// One condition for each opening, in the openings' order, with names that differ. Openings are in metres.
+std::vector<Condition> assign_conditions(const Case& setup, const std::vector<geometry::Opening>& openings);
+
+// The opening's centre as a case file gives it, "[x, y, z]", rounded to about a hundredth of its radius.
+std::string centre_text(const geometry::Opening& opening, const LengthUnit& unit);
+
+}  // namespace bruit::vessel

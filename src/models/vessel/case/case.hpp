@@ -1,0 +1,54 @@
+// A vessel's case once it has been read and checked. docs/case-files.md describes the keys.
+#pragma once
+
+#include "lattice/case.hpp"
+#include "models/vessel/circulation/conditions.hpp"
+
+namespace bruit::vessel {
+
+// In the order of Profile.
+inline constexpr std::array<std::string_view, 3> profile_names = {"plug", "parabolic", "womersley"};
+
+// How far shares may miss a sum of 1.
+inline constexpr double share_tolerance = 1e-5;
+
+struct Case : lattice::Case {
+  // One [inlets.NAME] or [outlets.NAME] table.
+  struct Boundary {
+    Condition condition;
+    std::optional<Vec3> at;
+    bool is_speed = false;  // an inlet's waveform holds mean speeds, which assign_conditions turns into flows
+  };
+
+  struct Section {
+    std::string name;
+    Vec3 at;
+    std::optional<Vec3> normal;  // without one, across the centre line
+  };
+
+  // Between two openings or sections, by their names.
+  struct Drop {
+    std::string name;
+    std::string from;
+    std::string to;
+  };
+
+  std::vector<Boundary> boundaries;  // inlets, then outlets, each in order of name
+  std::optional<Condition> others;
+  std::vector<Section> sections;
+  std::vector<Drop> drops;
+  // Of [output].
+  bool wall = true;
+  bool paths = true;
+  int streamlines = 200;
+  std::optional<double> section_spacing;  // along the paths
+};
+
+// All but its CaseFile.
+Case read_case(const Value& document);
+// Fills `boundaries` and `others` from [inlets], [outlets] and [windkessels], given the geometry's unit.
+void read_boundaries(const Table& root, Case& result);
+
+ResolvedCase write_case(const Case& setup);
+
+}  // namespace bruit::vessel

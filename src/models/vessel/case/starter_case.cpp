@@ -1,0 +1,150 @@
+#include "models/vessel/case/starter_case.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "case/text.hpp"
+#include "models/vessel/case/assign_conditions.hpp"
+
+namespace bruit::vessel {
+namespace {
+
+using geometry::Opening;
+
+constexpr std::size_t most_outlet_tables = 6;  // more get a line each
+
+bool named_as_inlet(const Opening& opening) {
+  const std::string name = lower_case(opening.name);
+  return name.find("inlet") != std::string::npos || name.find("inflow") != std::string::npos ||
+         name == "in" || name.ends_with("_in");
+}
+
+bool named_as_outlet(const Opening& opening) {
+  const std::string name = lower_case(opening.name);
+  return name.find("outlet") != std::string::npos || name.find("outflow") != std::string::npos;
+}
+
+const Opening& likely_inlet(const std::vector<Opening>& openings) {
+  const auto rank = [](const Opening& opening) {
+    return std::pair(int{named_as_inlet(opening)} - int{named_as_outlet(opening)}, opening.area);
+  };
+  return *std::max_element(openings.begin(), openings.end(),
+                           [&](const Opening& a, const Opening& b) { return rank(a) < rank(b); });
+}
+
+// In mL/s, to two digits. It is slow enough to stay laminar, so that a first run settles.
+double modest_flow(const Opening& inlet) {
+  constexpr double reynolds = 200;
+  constexpr double fastest = 0.1;  // m/s
+  const double speed =
+      std::min(fastest, reynolds * lattice::Fluid().kinematic_viscosity() / (2 * inlet.radius()));
+  return rounded(speed * inlet.area * 1e6, 2);
+}
+
+// The key of an opening's table. Its name joins those `used`.
+std::string key_of(const Opening& opening, std::set<std::string>& used) {
+  const std::string stem = trimmed(opening.name).empty() ? "opening" : opening.name;
+  std::string name = stem;
+  for (int copy = 2; !used.insert(name).second; ++copy) {
+    name = fmt::format("{}_{}", stem, copy);
+  }
+  return toml_key(name);
+}
+
+std::string heading(std::string_view group, const std::string& key, const Opening& opening,
+                    const LengthUnit& unit) {
+  return fmt::format("\n[{}.{}]  # {:.3g} mm across\nat = {}\n", group, key, 2e3 * opening.radius(),
+                     centre_text(opening, unit));
+}
+
+template <class Choice>
+std::string choices() {
+  return fmt::format(R"("{}")", fmt::join(names(Choice{}), R"(", ")"));
+}
+
+constexpr std::string_view inlet_alternatives =
+    R"(# flow = { file = "inflow.csv", unit = "mL/s" }  # one cycle, in two columns: time and flow
+# speed = "0.2 m/s"  # in place of the flow: the mean over the opening, steady or from a file
+# profile = "parabolic"  # or "plug", "womersley"
+)";
+
+constexpr std::string_view outlet_alternatives = R"(
+# In place of its pressure, an outlet can have one of:
+# resistance = "1500 dyn*s/cm^5"
+# rcr = { proximal = "100 dyn*s/cm^5", compliance = "6e-4 cm^5/dyn", distal = "1400 dyn*s/cm^5" }
+# share = 0.6  # of the inflow
+# A table [outlets.others] covers every opening that has no table of its own.
+# A table [windkessels] with file = "rcr.csv" or "rcrt.dat" gives each outlet that it names its rcr.
+)";
+
+constexpr std::string_view optional_tables = R"(
+# The tables below are optional.
+
+# [fluid]
+# density = "1060 kg/m^3"
+# viscosity = "4 cP"
+
+# [grid]
+# spacing = "0.5 mm"  # default: automatic
+
+# [time]  # default: until the results settle
+# duration = "2 s"  # or steps = 10000, or with a waveform cycles = 3
+# step = "10 us"  # default: automatic
+
+# [solver]
+# lattice = "D3Q19"  # {}
+# collision = "bgk"  # {}; default: automatic
+# turbulence = "none"  # {}; default: automatic
+# precision = "f64"  # {}
+# schedule = "auto"  # {}
+
+# [output]
+# fields = "last"  # or "none", or an interval such as "20 ms"
+)";
+
+}  // namespace
+
+std::string starter_case(const std::string& surface_path, const LengthUnit& unit,
+                         const std::vector<Opening>& openings, const std::string& more_geometry) {
+  if (openings.size() < 2) {
+    throw InputError(
+        fmt::format("{}: a case needs two openings or more, and this has {}; cut the vessel's ends open "
+                    "with tables [geometry.cuts.NAME], or give them flat caps",
+                    surface_path, openings.size()));
+  }
+  const Opening& inlet = likely_inlet(openings);
+  std::set<std::string> used = {"others"};
+
+  std::string text = fmt::format(R"(# Run this with: bruit run CASE.toml
+# The inlet was guessed from {}, and its flow is a placeholder: check both.
+
+[geometry]
+surface = {}  # an absolute path, or one relative to this file
+unit = {}  # of the surface, and of each `at` below
+)",
+                                 named_as_inlet(inlet) ? "its name" : "its size", toml_string(surface_path),
+                                 toml_string(unit.name));
+  text += more_geometry;
+  text += heading("inlets", key_of(inlet, used), inlet, unit);
+  text += fmt::format("flow = \"{} mL/s\"\n{}", modest_flow(inlet), inlet_alternatives);
+  const bool many = openings.size() - 1 > most_outlet_tables;
+  text += many
+              ? "\n[outlets]\nothers = { pressure = \"0 mmHg\" }  # all but those whose line is uncommented\n"
+              : "";
+  for (const Opening& opening : openings) {
+    if (&opening == &inlet) {
+      continue;
+    }
+    const std::string key = key_of(opening, used);
+    text += many ? fmt::format("# {} = {{ at = {}, pressure = \"0 mmHg\" }}  # {:.3g} mm across\n", key,
+                               centre_text(opening, unit), 2e3 * opening.radius())
+                 : heading("outlets", key, opening, unit) + "pressure = \"0 mmHg\"\n";
+  }
+  text += outlet_alternatives;
+  return text + fmt::format(optional_tables, choices<lbm::Lattice>(), choices<lbm::Collision>(),
+                            choices<lbm::Turbulence>(), choices<Precision>(), choices<lbm::Schedule>());
+}
+
+}  // namespace bruit::vessel

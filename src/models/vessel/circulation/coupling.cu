@@ -1,0 +1,10 @@
+#include "compute/launch.cuh"
+#include "models/vessel/circulation/coupling.hpp"
+#include "models/vessel/circulation/shape_inlet.hpp"
+
+namespace bruit::compute {
+
+template void for_each_on_gpu(const Device&, std::int64_t, const vessel::Coupling&);
+template void for_each_on_gpu(const Device&, std::int64_t, const vessel::ShapeInlet&);
+
+}  // namespace bruit::compute

@@ -1,0 +1,138 @@
+// One update of everything outside the lattice. It runs on the device every few steps, in lattice units.
+//
+// Every opening imposes a flow, which cannot go unstable in backflow as an imposed pressure does. An
+// outlet's flow is steered until the pressure read on its true cap is its Windkessel's. The fluid in its
+// extension is accelerated along with that flow, so the extension is a massless piston: it adds no
+// inertia or delay to be compensated. What the cap passes beyond the piston's flow is sound sloshing in the
+// extension, and is braked.
+//
+// Only differences in pressure reach the lattice. The `gauge` between the two is whatever makes the
+// outflows sum to the inflow, plus a term that answers fast swings of pressure as an endless pipe would,
+// and so lets the lattice's artificial sound out.
+#pragma once
+
+#include "lbm/layout/openings.hpp"
+
+namespace bruit::vessel {
+
+struct Terminal {
+  enum Kind { inlet, shaped_inlet, share, windkessel };
+
+  Kind kind = inlet;
+  double area = 0;
+  Vec3 direction;              // of the acceleration, for a unit change of flow between two updates
+  double impedance = 0;        // the change of pressure that steering expects from a unit change of flow
+  double admittance = 0;       // 1 / (impedance + proximal + charging)
+  double integration = 0;      // how much of its way to the flow steady_flow goes in one update
+  double braking = 0;          // the part of the slosh in its extension that one update takes away
+  double sponge_per_flow = 0;  // of an inlet, for flow out of the vessel
+  double proximal = 0;
+  double decay = 0;     // of the capacitor's pressure over one update
+  double charging = 0;  // its rise over one update for a unit flow
+  double distal_pressure = 0;
+  double start_pressure = 0;  // by which the outlet starts above the lattice; faded in
+
+  double flow = 0;         // out of the vessel
+  double last_flow = 0;    // at the update before
+  double steady_flow = 0;  // the integral part of the steering
+  double capacitor = 0;
+};
+
+struct Junction {
+  double total_admittance = 0;
+  double sound_admittance = 0;
+  double smoothing = 0;  // of the two filters that keep slow changes out of the sound term
+
+  double slow[2] = {};
+  double net_inflow = 0;  // the volume that has entered and not left
+  std::int64_t updates = 0;
+};
+
+// What the host knows in advance of each update. One flow for each opening follows.
+enum Input { fade_input, surplus_input, first_flow_input };
+// What each update leaves for the host. A pressure and a flow for each opening follow.
+enum Record { gauge_record, first_opening_record };
+
+struct Coupling {
+  static constexpr int ring = 64;  // rows of inputs and of records
+  static constexpr double proportional_gain = 0.7;
+  static constexpr double integral_gain = 0.4;
+
+  lbm::Ports ports;
+  Terminal* terminals;
+  int count;
+  Junction* junction;
+  const double* inputs;
+  double* records;
+
+  BRUIT_INLINE void operator()(std::int64_t) const {
+    Junction common = *junction;
+    const double* input = inputs + common.updates % ring * (first_flow_input + count);
+    double* record = records + common.updates % ring * (first_opening_record + 2 * count);
+
+    double mean_pressure = 0;
+    double mean_windkessel_pressure = 0;
+    double flow_at_zero_gauge = 0;
+    for (int k = 0; k < count; ++k) {
+      const Terminal terminal = terminals[k];
+      const compute::Tally reading = ports.readings[k];
+      const double pressure = reading.sum(lbm::density_reading) * (1.0 / 3);
+      record[first_opening_record + 2 * k] = pressure;
+      record[first_opening_record + 2 * k + 1] =
+          terminal.kind >= Terminal::share ? reading.sum(lbm::flow_reading) * terminal.area : -terminal.flow;
+      if (terminal.kind == Terminal::windkessel) {
+        mean_pressure += terminal.admittance * pressure;
+        mean_windkessel_pressure += terminal.admittance * (terminal.capacitor + terminal.distal_pressure +
+                                                           terminal.proximal * terminal.flow);
+      }
+      flow_at_zero_gauge += wanted_flow(terminal, pressure, input, k);
+    }
+    const double per_admittance = 1 / common.total_admittance;
+    record[gauge_record] = (mean_windkessel_pressure - mean_pressure) * per_admittance;
+
+    double swing = mean_pressure * per_admittance;
+    for (double& slow : common.slow) {
+      slow += common.smoothing * (swing - slow);
+      swing -= slow;
+    }
+    const double gauge =
+        (common.sound_admittance * swing + input[surplus_input] - flow_at_zero_gauge) * per_admittance;
+
+    for (int k = 0; k < count; ++k) {
+      Terminal terminal = terminals[k];
+      const double flow = wanted_flow(terminal, record[first_opening_record + 2 * k] + gauge, input, k);
+      const double sign = terminal.kind == Terminal::inlet ? -1 : 1;
+      lbm::Drive drive = terminal.kind == Terminal::shaped_inlet
+                             ? lbm::Drive::ramp(1, 1)
+                             : lbm::Drive::ramp(sign * terminal.flow, sign * flow);
+      const double slosh = record[first_opening_record + 2 * k + 1] - terminal.flow;
+      drive.acceleration = terminal.direction * (flow - terminal.flow - terminal.braking * slosh);
+      if (terminal.kind < Terminal::share) {
+        drive.sponge = compute::larger(flow, 0.0) * terminal.sponge_per_flow;
+      }
+      ports.drives[k] = drive;
+      terminal.last_flow = terminal.flow;
+      ports.readings[k] = {};
+      terminal.steady_flow += (flow - terminal.steady_flow) * terminal.integration;
+      terminal.capacitor = terminal.decay * terminal.capacitor + terminal.charging * flow;
+      terminal.flow = flow;
+      terminals[k] = terminal;
+      common.net_inflow -= (terminal.last_flow + flow) / 2 * lbm::hook_interval;
+    }
+    ++common.updates;
+    *junction = common;
+  }
+
+  // The outflow at the next update, if the cap's pressure is `pressure`. Implicit in the Windkessel.
+  BRUIT_INLINE static double wanted_flow(const Terminal& terminal, double pressure, const double* input,
+                                         int k) {
+    if (terminal.kind != Terminal::windkessel) {
+      return input[first_flow_input + k];
+    }
+    const double behind = terminal.decay * terminal.capacitor + terminal.distal_pressure -
+                          input[fade_input] * terminal.start_pressure;
+    return terminal.admittance * (terminal.impedance * terminal.steady_flow + pressure - behind);
+  }
+};
+
+}  // namespace bruit::vessel

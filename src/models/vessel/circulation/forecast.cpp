@@ -1,0 +1,163 @@
+#include "models/vessel/circulation/forecast.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+
+#include "lattice/plan.hpp"
+#include "lbm/method/default_method.hpp"
+#include "models/vessel/circulation/lumped.hpp"
+#include "models/vessel/circulation/periodic.hpp"
+
+namespace bruit::vessel {
+namespace {
+
+constexpr int steps_per_period = 500;
+
+void observe(Forecast& forecast, const Vessel& vessel, const LumpedModel& model) {
+  const geometry::CentreLines& lines = vessel.lines();
+  const auto mean_speed = [&](int station) {
+    return std::abs(model.flow(station)) / lines.stations[station].area;
+  };
+  for (int k = 0; k < std::ssize(lines.stations); ++k) {
+    const double reynolds = mean_speed(k) * lines.stations[k].width / vessel.fluid().kinematic_viscosity();
+    // A slow flow is parabolic, and a fast one blunt with a contracted jet.
+    const double peak_over_mean = 1.4 + 0.6 / (1 + std::pow(reynolds / 1000, 2));
+    forecast.peak_speed = std::max(forecast.peak_speed, peak_over_mean * mean_speed(k));
+    forecast.peak_reynolds = std::max(forecast.peak_reynolds, reynolds);
+  }
+  std::vector<double> pressures;
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    // An outlet's sponge makes its flow parabolic.
+    if (vessel.inflow(k) == nullptr || vessel.inflow(k)->profile != Profile::plug) {
+      forecast.peak_speed = std::max(forecast.peak_speed, 2 * mean_speed(lines.ends[k]));
+    }
+    pressures.push_back(model.pressure_at(k));
+  }
+  const auto [low, high] = std::minmax_element(pressures.begin(), pressures.end());
+  forecast.peak_drop = std::max(forecast.peak_drop, *high - *low);
+}
+
+void run_to_periodic(Forecast& forecast, const Vessel& vessel, LumpedModel& model) {
+  constexpr int periods = 12;
+  const double step = vessel.period() / steps_per_period;
+  for (int period = 1; period <= periods; ++period) {
+    std::vector<double> drift = model.capacitor_pressures();
+    for (int k = 1; k <= steps_per_period; ++k) {
+      model.advance(k * step, step);
+      if (period == periods) {
+        observe(forecast, vessel, model);
+      }
+    }
+    std::vector<double>& capacitors = model.capacitor_pressures();
+    std::transform(capacitors.begin(), capacitors.end(), drift.begin(), drift.begin(), std::minus());
+    const std::vector<double> jump = jump_to_periodic(vessel, drift);
+    std::transform(capacitors.begin(), capacitors.end(), jump.begin(), capacitors.begin(), std::plus());
+  }
+}
+
+double rise_time(const Vessel& vessel) {
+  // Slopes are taken over a fiftieth of the period, so that noise in a measured waveform does not count.
+  const double span = vessel.period() / 50;
+  double shortest = vessel.period();
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    if (vessel.inflow(k) == nullptr || vessel.inflow(k)->flow.steady()) {
+      continue;
+    }
+    const Waveform& flow = vessel.inflow(k)->flow;
+    const auto [low, high] = std::minmax_element(flow.values().begin(), flow.values().end());
+    for (const double time : flow.times()) {
+      if (const double change = std::abs(flow.at(time + span) - flow.at(time)); change > 0) {
+        shortest = std::min(shortest, span * (*high - *low) / change);
+      }
+    }
+  }
+  return shortest;
+}
+
+// The slowest viscous mode of the widest section decays at 5.78 nu / R^2, unless it is flushed out first.
+double settling_time(const Vessel& vessel) {
+  double widest = 0;
+  for (const geometry::Station& station : vessel.lines().stations) {
+    widest = std::max(widest, station.width);
+  }
+  const double viscous = widest * widest / (4 * 5.78 * vessel.fluid().kinematic_viscosity());
+  return 1 /
+         (1 / viscous + std::abs(vessel.inflow(vessel.main_inlet())->flow.mean()) / vessel.shape().volume());
+}
+
+}  // namespace
+
+Forecast make_forecast(const Vessel& vessel) {
+  Forecast forecast;
+  LumpedModel model(vessel);
+  if (vessel.period() > 0) {
+    run_to_periodic(forecast, vessel, model);
+    forecast.rise_time = rise_time(vessel);
+  } else {
+    for (int iteration = 0; iteration < 50; ++iteration) {
+      model.advance(0, std::numeric_limits<double>::infinity());
+    }
+    observe(forecast, vessel, model);
+  }
+  forecast.acoustic_length = std::sqrt(vessel.shape().volume() * model.inertance() / vessel.fluid().density);
+  forecast.settling_time = settling_time(vessel);
+  forecast.capacitor_pressures = model.capacitor_pressures();
+  return forecast;
+}
+
+int narrowest_branch(const Vessel& vessel) {
+  const geometry::CentreLines& lines = vessel.lines();
+  int narrowest = -1;
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    const bool is_root = lines.root_of(k) == lines.ends[k];
+    if (!is_root &&
+        (narrowest < 0 || lines.narrowest_before(k).width < lines.narrowest_before(narrowest).width)) {
+      narrowest = k;
+    }
+  }
+  return narrowest;
+}
+
+double choose_spacing(const Vessel& vessel, const Forecast& forecast) {
+  const double width = vessel.lines().narrowest_before(narrowest_branch(vessel)).width;
+  const auto for_nodes = [&](double nodes) { return std::cbrt(vessel.shape().volume() / nodes); };
+  double wanted = std::clamp(width / 12, std::min(for_nodes(4e6), width / 5), for_nodes(5e4));
+  // A laminar flow is worth some more nodes if they spare it the eddy model, which would thicken it.
+  const double plain =
+      0.9 * lbm::most_cell_reynolds * vessel.fluid().kinematic_viscosity() / forecast.peak_speed;
+  if (forecast.peak_reynolds < lbm::most_laminar_reynolds && plain > for_nodes(5e5)) {
+    wanted = std::min(wanted, plain);
+  }
+  // Two digits, so that round-off in the geometry does not change it.
+  const double digit = std::pow(10, std::floor(std::log10(wanted)) - 1);
+  return std::round(wanted / digit) * digit;
+}
+
+double sponge_viscosity(const Forecast& forecast, double spacing) {
+  return 0.3 * forecast.peak_speed * spacing;
+}
+
+double start_time(const Vessel& vessel, const Forecast& forecast, double sound) {
+  const double quiet = 8 * forecast.acoustic_length / sound;
+  return vessel.period() > 0 ? std::min(quiet, vessel.period() / 4) : quiet;
+}
+
+double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing,
+                   lbm::Equilibrium equilibrium) {
+  constexpr double mach = 0.17;
+  double sound = forecast.peak_speed / mach;
+  // Separate lumens share one gauge, so the difference between their pressures also becomes one of density.
+  sound =
+      std::max(sound, lattice::sound_for_drop(forecast.peak_drop / vessel.fluid().density,
+                                              vessel.period() > 0 || !vessel.is_one_lumen(), equilibrium));
+  if (vessel.period() > 0) {
+    // Sound crosses the vessel many times while the inflow rises.
+    sound = std::max(sound, 12 * forecast.acoustic_length / forecast.rise_time);
+  }
+  const double viscous_limit = lattice::viscous_step(vessel.fluid(), spacing);
+  return sound > 0 ? std::min(viscous_limit, lbm::sound_speed * spacing / sound) : viscous_limit;
+}
+
+}  // namespace bruit::vessel

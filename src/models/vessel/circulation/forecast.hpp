@@ -1,0 +1,37 @@
+// What the lumped model expects of a vessel's flow, and the grid and time step that suit it.
+#pragma once
+
+#include "models/vessel/circulation/vessel.hpp"
+
+namespace bruit::vessel {
+
+struct Forecast {
+  double peak_speed = 0;
+  double peak_reynolds = 0;  // on a section's mean speed and width
+  double peak_drop = 0;      // between any two openings
+  // How far sound travels in the vessel's longest resonance; a plain pipe's length.
+  double acoustic_length = 0;
+  // The inflow's range over its steepest slope; zero when steady.
+  double rise_time = 0;
+  // How long a steady flow takes to develop.
+  double settling_time = 0;
+  // For each opening, at the start of a period in the periodic state.
+  std::vector<double> capacitor_pressures;
+};
+
+Forecast make_forecast(const Vessel& vessel);
+
+// The opening with the narrowest section on the way to it.
+int narrowest_branch(const Vessel& vessel);
+
+double choose_spacing(const Vessel& vessel, const Forecast& forecast);
+double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing,
+                   lbm::Equilibrium equilibrium);
+
+// Kinematic. It holds the cell Reynolds number near 3, and so is the same fluid whatever the time step.
+double sponge_viscosity(const Forecast& forecast, double spacing);
+
+// The flow starts from rest, and has caught up with the inflow after this long.
+double start_time(const Vessel& vessel, const Forecast& forecast, double sound);
+
+}  // namespace bruit::vessel

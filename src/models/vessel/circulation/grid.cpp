@@ -1,0 +1,70 @@
+#include "models/vessel/circulation/grid.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "geometry/extension.hpp"
+#include "models/vessel/circulation/forecast.hpp"
+
+namespace bruit::vessel {
+namespace {
+
+[[noreturn]] void refuse_as_too_coarse(const Vessel& vessel, int opening, double spacing) {
+  const double width = vessel.lines().narrowest_before(opening).width;
+  throw InputError(
+      fmt::format("the way to \"{}\" is only {:.1f} cells across, too few to carry a flow; use a "
+                  "grid.spacing of {:.2g} mm or less",
+                  vessel.name(opening), width / spacing, width / 5 * 1e3));
+}
+
+std::vector<double> extension_lengths(const Vessel& vessel, double spacing) {
+  std::vector<double> wanted;
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    const double length =
+        std::max(2 * vessel.opening(k).radius(), 8 * spacing + geometry::Cap(vessel.opening(k)).raggedness());
+    wanted.push_back(vessel.inflow(k) == nullptr ? length : 0);
+  }
+  std::vector<double> lengths = geometry::clear_lengths(vessel.shape(), wanted, spacing);
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    if (lengths[k] < wanted[k] / 2 && lengths[k] < 4 * spacing) {
+      throw InputError(
+          fmt::format("outlet \"{}\" opens straight onto another part of the vessel; cut it further "
+                      "back, or use a smaller grid.spacing",
+                      vessel.name(k)));
+    }
+  }
+  return lengths;
+}
+
+}  // namespace
+
+Grid make_grid(const Vessel& vessel, double spacing, lbm::Lattice lattice, const parallel::Team& team) {
+  if (const int branch = narrowest_branch(vessel);
+      vessel.lines().narrowest_before(branch).width < 1.5 * spacing) {
+    refuse_as_too_coarse(vessel, branch, spacing);
+  }
+  const std::vector<double> lengths = extension_lengths(vessel, spacing);
+  const std::unique_ptr<geometry::Shape> shape = vessel.shape().extended(lengths);
+  const geometry::Grid grid = geometry::grid_around(shape->bounds(), vessel.shape().bounds(), spacing);
+  Grid result = {lbm::voxelise_slab(*shape, grid, lattice, team), lengths, {}, {}, {}};
+  result.in_extension.resize(result.voxels.count());
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    const OpeningFinder finder(result.voxels, team, lattice, vessel.opening(k), k);
+    const Inflow* inflow = vessel.inflow(k);
+    lbm::OpeningNodes& nodes =
+        result.openings.emplace_back(inflow == nullptr ? finder.outlet(lengths[k]) : finder.inlet(*inflow));
+    for (const lbm::ZoneNode& zone : nodes.zone) {
+      result.in_extension[zone.node] = lengths[k] > 0;
+    }
+    std::erase_if(nodes.zone, [&](const lbm::ZoneNode& zone) { return !result.voxels.owns(zone.node); });
+    result.cap_links.push_back(finder.links());
+    if (!team.any(!nodes.links.empty()) || !team.any(!nodes.probes.empty())) {
+      refuse_as_too_coarse(vessel, k, spacing);
+    }
+  }
+  return result;
+}
+
+}  // namespace bruit::vessel

@@ -1,0 +1,21 @@
+// A part's slab of a vessel on a grid, with each outlet drawn out into a short straight extension.
+#pragma once
+
+#include "models/vessel/circulation/opening_nodes.hpp"
+#include "models/vessel/circulation/vessel.hpp"
+
+namespace bruit::vessel {
+
+struct Grid {
+  geometry::Voxels voxels;
+  std::vector<double> extensions;  // each opening's length, zero for inlets
+  std::vector<lbm::OpeningNodes> openings;
+  std::vector<std::vector<CapLink>> cap_links;
+  // For each node and ghost. The extensions are no part of the vessel, and appear in no result.
+  std::vector<bool> in_extension;
+};
+
+// Throws InputError if the grid is too coarse for a branch, or an outlet has no room for its extension.
+Grid make_grid(const Vessel& vessel, double spacing, lbm::Lattice lattice, const parallel::Team& team = {});
+
+}  // namespace bruit::vessel

@@ -1,0 +1,131 @@
+#include "models/vessel/circulation/opening_nodes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "lattice/flow/plane_probes.hpp"
+
+namespace bruit::vessel {
+namespace {
+
+using geometry::NodeId;
+
+double smooth_step(double x) {
+  x = std::clamp(x, 0.0, 1.0);
+  return x * x * (3 - 2 * x);
+}
+
+}  // namespace
+
+OpeningFinder::OpeningFinder(const geometry::Voxels& voxels, const parallel::Team& team, lbm::Lattice lattice,
+                             const geometry::Opening& opening, int index)
+    : voxels_(voxels),
+      team_(team),
+      cap_(opening),
+      spacing_(voxels.grid().spacing),
+      area_(opening.area / (spacing_ * spacing_)) {
+  const std::vector<double> weights = lbm::weights_of(lattice);
+  const Vec3 normal = voxels.grid().along_grid(opening.normal);
+  for (const geometry::Cut& cut : voxels.cuts()) {
+    if (cut.patch == geometry::patch_of_opening(index) && lattice::is_well_joined(voxels, cut.node)) {
+      links_.push_back(
+          {cut.node, cut.link, 6 * weights[cut.link] * dot(voxels.links()[cut.link].as<double>(), normal)});
+    }
+  }
+#pragma omp parallel for
+  for (CapLink& link : links_) {
+    const Vec3 halfway = voxels.place(link.node).as<double>() + voxels.links()[link.link].as<double>() / 2;
+    link.laminar_speed = cap_.laminar_speed(voxels.grid().to_space(halfway));
+  }
+}
+
+// Links that together carry `total`, shared out by area and by speed(laminar speed).
+template <class Speed>
+std::vector<lbm::OpenLink> OpeningFinder::share_out(double total, Speed speed) const {
+  std::vector<double> shares;
+  shares.reserve(links_.size());
+  for (const CapLink& link : links_) {
+    shares.push_back(link.area * speed(link.laminar_speed));
+  }
+  const double sum = team_.sum(shares);
+  std::vector<lbm::OpenLink> shared;
+  for (std::size_t k = 0; k < links_.size() && sum > 0; ++k) {
+    shared.push_back({links_[k].node, links_[k].link, static_cast<float>(total * shares[k] / sum)});
+  }
+  return shared;
+}
+
+// What crosses the links between the extension and the rest is exactly the flow through the true cap.
+void OpeningFinder::add_flow_probes(lbm::OpeningNodes& nodes) const {
+  std::map<NodeId, lbm::ProbeNode> probes;
+  for (const lbm::ProbeNode& probe : nodes.probes) {
+    probes[probe.node] = probe;
+  }
+  const auto count = [&](NodeId node, int link, double sign) {
+    probes[node].node = node;
+    probes[node].arrivals |= 1U << link;
+    probes[node].flow_weight = sign / area_;
+  };
+  for (const lbm::ZoneNode& zone : nodes.zone) {
+    const Int3 place = voxels_.place(zone.node);
+    if (cap_.depth(voxels_.grid().position(place)) > 2 * spacing_ + cap_.raggedness()) {
+      continue;
+    }
+    const std::uint32_t cut = voxels_.cut_links(zone.node);
+    for (int link = 1; link < std::ssize(voxels_.links()); ++link) {
+      const NodeId other =
+          (cut >> link & 1) == 0 ? voxels_.find(place + voxels_.links()[link]) : geometry::no_node;
+      if (other != geometry::no_node &&
+          !std::ranges::binary_search(nodes.zone, other, {}, &lbm::ZoneNode::node)) {
+        count(zone.node, lbm::opposite(link), 1);
+        count(other, link, -1);
+      }
+    }
+  }
+  nodes.probes.clear();
+  for (const auto& [node, probe] : probes) {
+    if (voxels_.owns(node)) {
+      nodes.probes.push_back(probe);
+    }
+  }
+}
+
+lbm::OpeningNodes OpeningFinder::inlet(const Inflow& inflow) const {
+  lbm::OpeningNodes nodes;
+  nodes.links = share_out(1, [&](double laminar) { return inflow.profile == Profile::plug ? 1 : laminar; });
+  nodes.probes = lattice::pressure_probes(voxels_, team_, cap_, -4.5, 1);
+  // Flow that leaves through an imposed profile needs a sponge, as at an outlet. Coupling turns it on.
+  if (std::ranges::min(inflow.flow.values()) < 0) {
+    const double reach = 4 * spacing_ + cap_.raggedness();
+    voxels_.for_each_within(
+        cap_.prism(-reach, cap_.raggedness(), spacing_), [&](NodeId node, const Int3& place) {
+          const Vec3 point = voxels_.grid().position(place);
+          if (const double depth = cap_.depth(point);
+              depth > -reach && depth <= cap_.raggedness() && cap_.covers(point)) {
+            nodes.zone.push_back({node, static_cast<float>(smooth_step(1.5 * (1 + depth / reach))), false});
+          }
+        });
+  }
+  return nodes;
+}
+
+lbm::OpeningNodes OpeningFinder::outlet(double extension) const {
+  lbm::OpeningNodes nodes;
+  // Between the plug that fast flow brings and the parabola that the sponge makes of it.
+  nodes.links = share_out(-1, [](double laminar) { return 1 - std::pow(1 - std::min(laminar, 1.0), 2); });
+  const double margin = (0.1 + 1e-3 * std::sqrt(area_)) * spacing_;
+  const double end = extension + cap_.raggedness() + margin;
+  voxels_.for_each_within(cap_.prism(0, end, spacing_), [&](NodeId node, const Int3& place) {
+    const Vec3 point = voxels_.grid().position(place);
+    if (const double depth = cap_.depth(point); depth > 0 && depth < end && cap_.covers(point, margin)) {
+      nodes.zone.push_back(
+          {node, static_cast<float>(smooth_step((depth / extension - 0.15) / 0.6)), depth > spacing_});
+    }
+  });
+  nodes.probes = lattice::pressure_probes(voxels_, team_, cap_, -1.5, 1.5);
+  add_flow_probes(nodes);
+  return nodes;
+}
+
+}  // namespace bruit::vessel

@@ -1,0 +1,45 @@
+// Finds the links, sponge nodes and probes of a vessel's openings on its grid.
+#pragma once
+
+#include "geometry/cap.hpp"
+#include "lbm/layout/openings.hpp"
+#include "models/vessel/circulation/conditions.hpp"
+#include "parallel/team.hpp"
+
+namespace bruit::vessel {
+
+// A link through a cap.
+struct CapLink {
+  geometry::NodeId node = 0;
+  int link = 0;
+  double area = 0;           // its part of the cap, in cells
+  double laminar_speed = 0;  // Cap::laminar_speed halfway along it
+};
+
+class OpeningFinder {
+ public:
+  OpeningFinder(const geometry::Voxels& voxels, const parallel::Team& team, lbm::Lattice lattice,
+                const geometry::Opening& opening, int index);
+
+  // Those of the inlet itself, or of the far end of an outlet's extension.
+  const std::vector<CapLink>& links() const { return links_; }
+
+  // Each carries a flow of one unit, into the vessel for an inlet and out of it for an outlet. Zones include
+  // ghosts.
+  lbm::OpeningNodes inlet(const Inflow& inflow) const;
+  lbm::OpeningNodes outlet(double extension) const;
+
+ private:
+  template <class Speed>
+  std::vector<lbm::OpenLink> share_out(double total, Speed speed) const;
+  void add_flow_probes(lbm::OpeningNodes& nodes) const;
+
+  const geometry::Voxels& voxels_;
+  parallel::Team team_;
+  geometry::Cap cap_;
+  double spacing_;
+  double area_;  // in cells; an outlet's flow is read per unit of it
+  std::vector<CapLink> links_;
+};
+
+}  // namespace bruit::vessel

@@ -1,0 +1,160 @@
+#include "models/vessel/circulation/solver.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace bruit::vessel {
+namespace {
+
+lbm::Physics physics_of(const Vessel& vessel, const Forecast& forecast, const lattice::Scales& scales) {
+  lbm::Physics physics = scales.physics_of(vessel.fluid());
+  physics.sponge_viscosity = sponge_viscosity(forecast, scales.spacing) / scales.viscosity();
+  return physics;
+}
+
+}  // namespace
+
+Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lbm::Method& method,
+               double step, const compute::Device& device, const parallel::Team& team)
+    : vessel_(vessel),
+      grid_(grid),
+      expected_peak_speed_(forecast.peak_speed),
+      scales_{grid.voxels.grid().spacing, step, vessel.fluid().density},
+      solver_(device, grid.voxels, grid.openings, method, physics_of(vessel, forecast, scales_), team),
+      circuit_(vessel, forecast, grid, scales_, solver_),
+      transit_steps_(forecast.acoustic_length / scales_.spacing / lbm::sound_speed) {
+  const double sample_steps = vessel.period() > 0 ? vessel.period() / step / 2000 : transit_steps_ / 10;
+  updates_per_sample_ =
+      std::max<std::int64_t>(1, static_cast<std::int64_t>(sample_steps / lbm::hook_interval));
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    history_.add_opening(vessel.name(k), vessel.inflow(k) != nullptr);
+  }
+  history_.peak_speed.add(0, 0);
+  history_.rms_speed.add(0, 0);
+  history_.leaked.add(0, 0);
+  circuit_.prepare(0);
+  circuit_.queue_update();
+  record(circuit_.collect()[0]);
+}
+
+// The last step before the hook that follows the end of that period, so that its samples show no jump.
+std::int64_t Solver::end_of_period(std::int64_t periods) const {
+  if (vessel_.period() == 0) {
+    return std::numeric_limits<std::int64_t>::max();
+  }
+  const double updates = static_cast<double>(periods) * vessel_.period() / scales_.step / lbm::hook_interval;
+  return std::max(std::llround(updates), static_cast<long long>(periods)) * lbm::hook_interval;
+}
+
+void Solver::advance(std::int64_t steps) {
+  for (const std::int64_t end = solver_.steps() + steps; solver_.steps() < end && !failure_;) {
+    const std::int64_t now = solver_.steps();
+    if (now == end_of_period(periods_ + 1)) {
+      circuit_.skip_charging();
+      ++periods_;
+    }
+    const std::int64_t next_survey = (now / survey_interval + 1) * survey_interval;
+    circuit_.prepare(surplus_);
+    solver_.advance(std::min({end, next_survey, end_of_period(periods_ + 1)}) - now, [&] {
+      solver_.queue_readings();
+      circuit_.queue_update();
+    });
+    const std::vector<Sample> samples = circuit_.collect();
+    if (const std::optional<Vec3> runaway = solver_.first_runaway()) {
+      return fail(true, *runaway, 0);
+    }
+    for (const Sample& sample : samples) {
+      if (++updates_ % updates_per_sample_ == 0) {
+        record(sample);
+      }
+    }
+    if (solver_.steps() == next_survey) {
+      keep_mass(watch());
+    }
+  }
+}
+
+void Solver::finish() {
+  if (time() > history_.end()) {
+    record(circuit_.sample());
+  }
+  if (time() > history_.peak_speed.times.back()) {
+    watch();
+  }
+}
+
+void Solver::keep(parallel::Archive& archive) {
+  solver_.keep(archive);
+  circuit_.keep(archive);
+  history_.keep(archive);
+  archive.keep("vessel.updates", updates_);
+  archive.keep("vessel.periods", periods_);
+  archive.keep("vessel.returning", returning_);
+  archive.keep("vessel.returned", returned_);
+  archive.keep("vessel.surplus", surplus_);
+}
+
+void Solver::record(const Sample& sample) {
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    history_.pressures[k].add(sample.time, sample.pressures[k]);
+    history_.flows[k].add(sample.time, sample.flows[k]);
+  }
+}
+
+lbm::Survey Solver::watch() {
+  const lbm::Survey survey = solver_.survey();
+  const double speed = survey.peak_speed * scales_.velocity();
+  if (!(survey.peak_speed < lbm::runaway_speed)) {
+    fail(true, survey.fastest, speed);
+    return survey;
+  }
+  history_.peak_speed.add(time(), speed);
+  history_.rms_speed.add(time(), survey.rms_speed * scales_.velocity());
+  if (speed > 2.5 * expected_peak_speed_ + 1e-6 * scales_.velocity() && opening_near(survey.fastest)) {
+    fail(false, survey.fastest, speed);
+  }
+  return survey;
+}
+
+// Interpolated walls lose a little fluid. Repairing that where it happens spoils the wall shear, so it
+// is put back evenly over the whole volume. Separate lumens must not share their losses; there, the
+// outlets give that much less.
+void Solver::keep_mass(const lbm::Survey& survey) {
+  returned_ += returning_ * survey_interval;
+  const double stored = survey.mean_density * static_cast<double>(solver_.all_nodes());
+  const double missing = circuit_.net_inflow() - stored;
+  history_.leaked.add(time(), (missing + returned_) * scales_.volume());
+  if (!vessel_.is_one_lumen()) {
+    surplus_ = stored / (4 * std::max<double>(survey_interval, transit_steps_));
+  } else {
+    returning_ = solver_.set_source(missing / survey_interval);
+  }
+}
+
+std::optional<int> Solver::opening_near(const Vec3& point) const {
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    const geometry::Cap cap(vessel_.opening(k));
+    const double reach = vessel_.opening(k).radius() / 2 + 2 * scales_.spacing;
+    const double depth = cap.depth(point);
+    if (depth > -reach && depth < grid_.extensions[k] + reach && cap.covers(point, reach)) {
+      return k;
+    }
+  }
+  return std::nullopt;
+}
+
+void Solver::fail(bool diverged, const Vec3& place, double speed) {
+  std::string what =
+      diverged ? "the flow diverged"
+               : fmt::format("a spurious jet of {:.3g} m/s, where at most {:.3g} m/s was expected, formed",
+                             speed, expected_peak_speed_);
+  if (const std::optional<int> opening = opening_near(place)) {
+    what += fmt::format(" near \"{}\"", vessel_.name(*opening));
+  }
+  failure_ = {diverged, what, place, time()};
+}
+
+}  // namespace bruit::vessel

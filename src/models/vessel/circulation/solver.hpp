@@ -1,0 +1,58 @@
+// The flow through a vessel, stepped in time and watched.
+#pragma once
+
+#include "lattice/history.hpp"
+#include "models/vessel/circulation/circuit.hpp"
+#include "run/summary.hpp"
+
+namespace bruit::vessel {
+
+class Solver {
+ public:
+  // Steps between two looks at the whole lattice.
+  static constexpr int survey_interval = Coupling::ring * lbm::hook_interval;
+
+  // The vessel and the grid must outlive the flow.
+  Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lbm::Method& method,
+         double step, const compute::Device& device, const parallel::Team& team);
+
+  // Stops early if the flow fails.
+  void advance(std::int64_t steps);
+  // Brings the history of a flow that has not failed up to the present step.
+  void finish();
+  void keep(parallel::Archive& archive);
+
+  const std::optional<Failure>& failure() const { return failure_; }
+  const lattice::History& history() const { return history_; }
+
+  double time() const { return static_cast<double>(solver_.steps()) * scales_.step; }
+
+  double gauge() const { return circuit_.gauge(); }
+  const lbm::Solver& lattice() const { return solver_; }
+
+ private:
+  std::int64_t end_of_period(std::int64_t periods) const;
+  void record(const Sample& sample);
+  lbm::Survey watch();
+  void keep_mass(const lbm::Survey& survey);
+  void fail(bool diverged, const Vec3& place, double speed);
+  std::optional<int> opening_near(const Vec3& point) const;
+
+  const Vessel& vessel_;
+  const Grid& grid_;
+  double expected_peak_speed_;
+  lattice::Scales scales_;
+  lbm::Solver solver_;
+  Circuit circuit_;
+  std::int64_t updates_per_sample_;
+  double transit_steps_;
+  std::int64_t updates_ = 0;
+  std::int64_t periods_ = 0;
+  double returning_ = 0;  // the volume put back each step, and so far, in lattice units
+  double returned_ = 0;
+  double surplus_ = 0;
+  lattice::History history_;
+  std::optional<Failure> failure_;
+};
+
+}  // namespace bruit::vessel

@@ -1,0 +1,28 @@
+// A Womersley inlet's tables on the device. On a cap that is not round, points with the same laminar
+// speed count as being at the same radius.
+#pragma once
+
+#include "models/vessel/circulation/opening_nodes.hpp"
+#include "models/vessel/circulation/shape_inlet.hpp"
+#include "models/vessel/circulation/vessel.hpp"
+
+namespace bruit::vessel {
+
+class WomersleyInlet {
+ public:
+  // `links` are those that the solver was given for this opening, in the same order.
+  WomersleyInlet(const Vessel& vessel, int opening, const std::vector<CapLink>& links,
+                 const lattice::Scales& scales, const lbm::Solver& solver);
+
+  // After `coupling` has been queued.
+  void queue(const compute::Device& device, const Coupling& coupling) const;
+
+ private:
+  int opening_;
+  double phases_per_update_;
+  compute::Buffer<ShapedLink> links_;
+  compute::Buffer<float> table_;
+  compute::Buffer<float> excess_;
+};
+
+}  // namespace bruit::vessel

@@ -1,0 +1,214 @@
+#include "models/vessel/figures.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <numbers>
+
+#include "models/vessel/case/assign_conditions.hpp"
+#include "run/page.hpp"
+
+namespace bruit::vessel {
+namespace {
+
+using report::Field;
+using report::Mark;
+using report::Paths;
+
+report::Polyline in_unit(std::vector<Vec3> points, const LengthUnit& unit) {
+  for (Vec3& point : points) {
+    point = point / unit.metres;
+  }
+  return points;
+}
+
+report::Scene mesh_scene(const geometry::Mesh& mesh, const LengthUnit& unit) {
+  return {unit.name, in_unit(mesh.points, unit), mesh.triangles};
+}
+
+report::Mark opening_mark(const geometry::Opening& opening, report::Mark::Kind kind, const std::string& name,
+                          const LengthUnit& unit) {
+  return {kind, name, opening.centre / unit.metres, opening.normal, 0, in_unit(opening.rim, unit)};
+}
+
+std::vector<double> over(std::vector<double> values, double unit) {
+  for (double& value : values) {
+    value /= unit;
+  }
+  return values;
+}
+
+Statistics over(const Statistics& statistics, double unit) {
+  return {statistics.mean / unit, statistics.min / unit, statistics.max / unit};
+}
+
+std::vector<Field> wall_fields(const Model& model, const lattice::WallValues& wall) {
+  const bool varies = model.summary().varies();
+  std::vector<Field> fields = {
+      {"Pressure", "mmHg",
+       varies ? "The pressure on the wall, as a mean over time." : "The pressure on the wall.",
+       Field::Palette::spectrum, Field::Range::whole, over(wall.mean_pressure, mmhg)},
+      {varies ? "TAWSS" : "Wall shear", "Pa",
+       fmt::format("{}all shear stress: how hard the flow rubs on the wall. 1 Pa is 10 dyn/cm\u00b2.",
+                   varies ? "Time-averaged w" : "W"),
+       Field::Palette::heat, Field::Range::trimmed, wall.tawss}};
+  if (varies) {
+    fields.push_back({"OSI", "",
+                      "Oscillatory shear index: 0 where the shear always points one way, and 0.5 where it "
+                      "points back as much as forth.",
+                      Field::Palette::sea, Field::Range::whole, wall.osi});
+  }
+  fields.push_back({"RRT", "1/Pa",
+                    "Relative residence time, one over the size of the mean shear: high where blood lingers "
+                    "near the wall.",
+                    Field::Palette::sea, Field::Range::logarithmic, wall.rrt});
+  return fields;
+}
+
+void add_streamlines(report::Scene& scene, const Model& model, const Findings& findings) {
+  scene.speeds = {"Speed", "m/s",
+                  model.summary().varies()
+                      ? fmt::format("Streamlines from the inlets at one instant, {:.4g} s into the run.",
+                                    findings.streamlines_time)
+                      : "Streamlines from the inlets."};
+  for (const lattice::Streamline& line : findings.streamlines) {
+    scene.streamlines.push_back(in_unit(line.points, model.setup().geometry.unit));
+    scene.speeds.values.insert(scene.speeds.values.end(), line.speeds.begin(), line.speeds.end());
+  }
+}
+
+// The case's own sections, and the narrowest place that the answer quotes.
+void add_sections(report::Scene& scene, const Model& model, const Findings& findings) {
+  const double metres = model.setup().geometry.unit.metres;
+  const auto add = [&](Mark::Kind kind, const std::string& name, const Section& section) {
+    scene.marks.push_back(
+        {kind, name, section.centre / metres, section.normal, diameter_of(section.area) / 2e3 / metres});
+  };
+  const Summary::Drop* drop = model.summary().main_drop();
+  if (const Summary::Narrowest* place =
+          drop != nullptr ? model.summary().narrowest_before(drop->name) : nullptr) {
+    const auto away = [&](const Section& section) { return norm(section.centre - place->centre); };
+    add(Mark::Kind::narrowest, fmt::format("narrowest, {} mm", figure(diameter_of(place->area))),
+        *std::ranges::min_element(findings.sections, {}, away));
+  }
+  for (std::size_t k = 0; k < model.summary().sections.size(); ++k) {
+    add(Mark::Kind::section, findings.sections[k].name, findings.sections[k]);
+  }
+}
+
+Paths::Station station_of(const Model& model, const Section& section, const std::vector<double>& times) {
+  const double metres = model.setup().geometry.unit.metres;
+  Paths::Station station = {section.name,
+                            section.centre / metres,
+                            section.normal,
+                            diameter_of(section.area) / 2e3 / metres,
+                            1e6 * section.area,
+                            over(section.flow.over(model.summary().window), 1e-6),
+                            over(section.pressure.over(model.summary().window), mmhg),
+                            {}};
+  for (const double time : times) {
+    station.pressures.push_back(section.pressure.at(time) / mmhg);
+  }
+  return station;
+}
+
+}  // namespace
+
+double diameter_of(double area) {
+  return 2e3 * std::sqrt(area / std::numbers::pi);
+}
+
+report::Scene vessel_scene(const lattice::Reported& run, const Model& model) {
+  const LengthUnit& unit = model.setup().geometry.unit;
+  const Vessel& vessel = model.plan().vessel;
+  const Findings* findings = has_answer(model.summary().status) ? &*model.findings() : nullptr;
+  const bool has_wall = findings != nullptr && !findings->wall.mesh.triangles.empty();
+  report::Scene scene =
+      has_wall ? mesh_scene(findings->wall.mesh, unit) : mesh_scene(vessel.shape().mesh(), unit);
+  scene.marks = lattice::marks_of(run);
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    const Mark::Kind kind = vessel.inflow(k) != nullptr ? Mark::Kind::inlet : Mark::Kind::outlet;
+    scene.marks.push_back(opening_mark(vessel.opening(k), kind, vessel.name(k), unit));
+  }
+  if (findings != nullptr) {
+    scene.fields = has_wall ? wall_fields(model, findings->wall) : std::vector<Field>();
+    add_streamlines(scene, model, *findings);
+    add_sections(scene, model, *findings);
+  }
+  return scene;
+}
+
+std::optional<Paths> vessel_paths(const Model& model) {
+  const Findings* findings = model.findings() ? &*model.findings() : nullptr;
+  if (findings == nullptr || (findings->paths.empty() && model.summary().sections.empty())) {
+    return std::nullopt;
+  }
+  const Window& window = model.summary().window;
+  Paths paths = {{window.from},
+                 {},
+                 {},
+                 {},
+                 {lattice::least_ffr_pressures[0] / mmhg, lattice::least_ffr_pressures[1] / mmhg}};
+  std::ranges::copy_if(findings->sections[0].pressure.times, std::back_inserter(paths.times),
+                       [&](double time) { return time > window.from && time < window.to; });
+  if (model.summary().varies()) {
+    paths.times.push_back(window.to);
+  }
+  for (const Section& section : findings->sections) {
+    paths.stations.push_back(station_of(model, section, paths.times));
+  }
+
+  // The last sections are the openings.
+  const Vessel& vessel = model.plan().vessel;
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    paths.stations[paths.stations.size() - vessel.opening_count() + k].name = vessel.name(k);
+  }
+  for (const Summary::Drop& drop : model.summary().drops) {
+    paths.drops.push_back({model.summary().main_inlet, drop.name, drop.mean / mmhg, drop.peak / mmhg,
+                           drop.peak_to_peak / mmhg});
+  }
+  for (const Summary::Drop& drop : model.summary().named_drops) {
+    paths.drops.push_back({drop.from, drop.to, drop.mean / mmhg, drop.peak / mmhg, drop.peak_to_peak / mmhg});
+  }
+
+  const Summary::Drop* drop = model.summary().main_drop();
+  for (const Path& path : findings->paths) {
+    const bool is_main =
+        drop != nullptr && path.inlet == model.summary().main_inlet && path.outlet == drop->name;
+    if (path.sections.size() > 1) {
+      paths.routes.insert(is_main ? paths.routes.begin() : paths.routes.end(),
+                          {path.inlet + " to " + path.outlet, path.sections, over(path.distances, 1e-3)});
+    }
+  }
+  return paths;
+}
+
+report::Page surface_page(const std::string& title, const lattice::LoadedShape& loaded,
+                          const LengthUnit& unit) {
+  using Tone = report::Verdict::Tone;
+  const geometry::Shape& shape = *loaded.shape;
+  const Vec3 size = shape.bounds().size() * 1e3;
+  report::Scene scene = mesh_scene(shape.mesh(), unit);
+  report::Table table = {"Where they are", {"Opening", "Diameter, mm", "Area, mm\u00b2", "at, " + unit.name}};
+  table.about = "In a case file, an inlet or an outlet picks its opening by name, or with at = [x, y, z].";
+  for (const geometry::Opening& opening : shape.openings()) {
+    scene.marks.push_back(opening_mark(opening, report::Mark::Kind::opening, opening.name, unit));
+    table.rows.push_back({opening.name, figure(2e3 * opening.radius()), figure(1e6 * opening.area),
+                          centre_text(opening, unit)});
+  }
+  const bool is_sound = loaded.warnings.empty();
+  report::Page page = {
+      title,
+      fmt::format("{} \u00d7 {} \u00d7 {} mm, holding {} mL", figure(size.x), figure(size.y), figure(size.z),
+                  figure(shape.volume() * 1e6)),
+      {is_sound ? Tone::good : Tone::doubtful, is_sound ? "The surface is sound." : "Take a look.",
+       fmt::format("It has {} opening{}.", table.rows.size(), table.rows.size() == 1 ? "" : "s"),
+       loaded.warnings},
+      {{"Surface"}, {"Openings", {table}}}};
+  page.chapters[0].blocks.emplace_back(std::move(scene));
+  return page;
+}
+
+}  // namespace bruit::vessel

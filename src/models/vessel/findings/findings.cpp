@@ -1,0 +1,96 @@
+#include "models/vessel/findings/findings.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <set>
+
+#include "case/text.hpp"
+#include "io/write_meshes.hpp"
+#include "io/write_text.hpp"
+
+namespace bruit::vessel {
+namespace {
+
+std::vector<io::Column> path_columns(const Findings& findings, const Path& path) {
+  std::vector<io::Column> columns;
+  for (std::size_t k = 0; k < path.sections.size(); ++k) {
+    const Section& section = findings.sections[path.sections[k]];
+    const Window window = {section.flow.times.front(), section.flow.times.back()};
+    const Statistics flow = section.flow.over(window);
+    const Statistics pressure = section.pressure.over(window);
+    io::add_row(columns, {{"distance_m", path.distances[k]},
+                          {"x_m", section.centre.x},
+                          {"y_m", section.centre.y},
+                          {"z_m", section.centre.z},
+                          {"area_m2", section.area},
+                          {"mean_flow_m3_s", flow.mean},
+                          {"mean_pressure_pa", pressure.mean},
+                          {"min_pressure_pa", pressure.min},
+                          {"max_pressure_pa", pressure.max}});
+  }
+  return columns;
+}
+
+io::Field vector_field(const std::string& name, const std::vector<Vec3>& vectors) {
+  io::Field field = {name, 3, {}};
+  for (const Vec3& vector : vectors) {
+    field.values.insert(field.values.end(), {vector.x, vector.y, vector.z});
+  }
+  return field;
+}
+
+}  // namespace
+
+std::vector<std::string> path_files(const std::vector<Path>& paths) {
+  std::vector<std::string> files;
+  std::set<std::string> taken;
+  for (const Path& path : paths) {
+    const std::string name = path.inlet + "_to_" + path.outlet;
+    const bool suits = is_file_name(name) && taken.insert(name).second;
+    files.push_back(fmt::format("paths/{}.csv", suits ? name : fmt::format("path_{}", files.size() + 1)));
+  }
+  return files;
+}
+
+void write_findings(OutputFolder& folder, const Findings& findings, const LengthUnit& unit) {
+  std::vector<io::Column> named = {{"time_s", findings.sections[0].flow.times}};
+  for (const Section& section : findings.sections) {
+    if (!section.name.empty()) {
+      named.push_back({section.name + "_flow_m3_s", section.flow.values});
+      named.push_back({section.name + "_pressure_pa", section.pressure.values});
+    }
+  }
+  if (named.size() > 1) {
+    folder.write("sections.csv", io::csv_text(named));
+  }
+  const std::vector<std::string> files = path_files(findings.paths);
+  for (std::size_t k = 0; k < files.size(); ++k) {
+    folder.write(files[k], io::csv_text(path_columns(findings, findings.paths[k])));
+  }
+  if (const lattice::WallValues& wall = findings.wall; !wall.tawss.empty()) {
+    folder.write_file("wall.vtp", [&](const std::filesystem::path& file) {
+      io::write_surface(file, wall.mesh, unit.metres,
+                        {vector_field("shear_pa", wall.shear),
+                         vector_field("mean_shear_pa", wall.mean_shear),
+                         {"tawss_pa", 1, wall.tawss},
+                         {"osi", 1, wall.osi},
+                         {"rrt_per_pa", 1, wall.rrt},
+                         {"mean_pressure_pa", 1, wall.mean_pressure},
+                         {"boundary_layer_cells", 1, wall.layer_cells}});
+    });
+  }
+  std::vector<std::vector<Vec3>> lines;
+  io::Field speeds = {"speed_m_s", 1, {}};
+  for (const lattice::Streamline& line : findings.streamlines) {
+    lines.push_back(line.points);
+    speeds.values.insert(speeds.values.end(), line.speeds.begin(), line.speeds.end());
+  }
+  if (!lines.empty()) {
+    folder.write_file("streamlines.vtp", [&](const std::filesystem::path& file) {
+      io::write_lines(file, lines, unit.metres, {speeds});
+    });
+  }
+}
+
+}  // namespace bruit::vessel

@@ -1,0 +1,67 @@
+// The steps at which a vessel's wall and sections are sampled.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "lbm/layout/openings.hpp"
+
+namespace bruit::vessel {
+
+// Samples come in stretches. A periodic flow's are its cycles. A steady flow's end at 2^n and 1.5 * 2^n
+// steps, so that the last two always lie in the run's second half.
+class SampleSchedule {
+ public:
+  // The period is zero if the flow is driven steadily.
+  SampleSchedule(double period, double time_step)
+      : cycle_(period / time_step),
+        per_cycle_(std::llround(std::min(std::clamp(cycle_ / 512, 64.0, 256.0), std::max(cycle_ / 8, 1.0)))) {
+  }
+
+  std::int64_t per_cycle() const { return per_cycle_; }
+
+  std::int64_t first_after(std::int64_t step) const {
+    step = std::max<std::int64_t>(step, 0);
+    return cycle_ > 0 ? step_of(sample_at(step) + 1) : (step / interval_at(step) + 1) * interval_at(step);
+  }
+  // The same for one sample in each cycle.
+  std::int64_t first_after(std::int64_t step, std::int64_t in_cycle) const {
+    const std::int64_t next = sample_at(std::max<std::int64_t>(step, 0)) + 1;
+    return step_of(next + (in_cycle - next % per_cycle_ + per_cycle_) % per_cycle_);
+  }
+
+  // These two are for a step at which there is a sample.
+  std::int64_t steps_since_last(std::int64_t step) const {
+    return cycle_ > 0 ? step - step_of(sample_at(step) - 1) : interval_at(step - 1);
+  }
+
+  bool ends_stretch(std::int64_t step) const {
+    const auto bits = static_cast<std::uint64_t>(step);
+    return cycle_ > 0 ? sample_at(step) % per_cycle_ == 0 : bits >> std::countr_zero(bits) <= 3;
+  }
+
+ private:
+  static std::int64_t interval_at(std::int64_t step) {
+    return std::max<std::int64_t>(
+        1024, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(step))) / 64);
+  }
+  // At a hook, where the gauge is known.
+  std::int64_t step_of(std::int64_t sample) const {
+    const double exact = static_cast<double>(sample) * cycle_ / static_cast<double>(per_cycle_);
+    return std::llround(exact) / lbm::hook_interval * lbm::hook_interval;
+  }
+  // The last at or before the step.
+  std::int64_t sample_at(std::int64_t step) const {
+    std::int64_t sample = std::llround(static_cast<double>(step * per_cycle_) / cycle_) - 1;
+    while (step_of(sample + 1) <= step) {
+      ++sample;
+    }
+    return sample;
+  }
+
+  double cycle_;  // in steps
+  std::int64_t per_cycle_;
+};
+
+}  // namespace bruit::vessel

@@ -1,0 +1,185 @@
+#include "models/vessel/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "case/text.hpp"
+#include "geometry/wall/wall_mesh.hpp"
+#include "lattice/summary.hpp"
+#include "models/vessel/case/assign_conditions.hpp"
+
+namespace bruit::vessel {
+namespace {
+
+double widest_opening(const geometry::Shape& shape) {
+  double widest = 0;
+  for (const geometry::Opening& opening : shape.openings()) {
+    widest = std::max(widest, 2 * opening.radius());
+  }
+  return widest;
+}
+
+bool is_blood(const lattice::Fluid& fluid) {
+  return fluid.density > 1000 && fluid.density < 1100 && fluid.viscosity > 2e-3 && fluid.viscosity < 8e-3;
+}
+
+void check_speed(const Case& setup, const Vessel& vessel, const Forecast& forecast) {
+  if (is_blood(setup.fluid) && forecast.peak_speed > 30) {
+    const std::string unit = likely_unit(vessel.shape(), setup.geometry.unit);
+    throw InputError(
+        fmt::format("{}: the blood would reach {:.3g} m/s, far more than in any vessel; {}",
+                    setup.where("geometry.unit"), forecast.peak_speed,
+                    unit == setup.geometry.unit.name
+                        ? "check the unit of the inflow, and give it as `speed` if it is a velocity"
+                        : "geometry.unit is probably \"" + unit + '"'));
+  }
+}
+
+void warn_of_coarse_branches(Plan& plan) {
+  const Vessel& vessel = plan.vessel;
+  const double spacing = plan.scales.spacing;
+  const geometry::CentreLines& lines = vessel.lines();
+  std::vector<std::string> coarse;
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    const geometry::Station& narrowest = lines.narrowest_before(k);
+    if (narrowest.width < lattice::fewest_cells_across * spacing && lines.root_of(k) != lines.ends[k]) {
+      coarse.push_back(fmt::format("{:.1f} to \"{}\"", narrowest.width / spacing, vessel.name(k)));
+    }
+  }
+  const geometry::Station& narrowest = lines.narrowest_before(narrowest_branch(vessel));
+  plan.cells_across_narrowest = narrowest.width / spacing;
+  if (!coarse.empty()) {
+    plan.resolved.warnings.push_back(fmt::format(
+        "the grid is coarse, so pressure drops may be off by {}. Cells across on the way: {}; the narrowest "
+        "place is at {}. Use a grid.spacing of {:.2g} mm or less",
+        plan.cells_across_narrowest < 5 ? "half or more" : "tens of percent", fmt::join(coarse, ", "),
+        place_text(narrowest.position, plan.resolved.geometry.unit), narrowest.width / 12 * 1e3));
+  }
+}
+
+void check_names(const Case& setup, const Vessel& vessel) {
+  Words names;
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    names.emplace_back(vessel.name(k));
+  }
+  for (const Case::Section& section : setup.sections) {
+    if (std::ranges::count(names, section.name) > 0) {
+      setup.refuse("sections." + toml_key(section.name),
+                   "an opening has this name; give the section another");
+    }
+    names.emplace_back(section.name);
+  }
+  for (const Case::Drop& drop : setup.drops) {
+    for (const auto& [end, name] : {std::pair("from", drop.from), {"to", drop.to}}) {
+      if (std::ranges::count(names, name) == 0) {
+        setup.refuse(fmt::format("drops.{}.{}", toml_key(drop.name), end),
+                     fmt::format("no opening or section is named {}; did you mean {}?", toml_string(name),
+                                 toml_string(nearest(name, names))));
+      }
+    }
+  }
+}
+
+void plan_findings(Plan& plan) {
+  const Case& setup = plan.resolved;
+  check_names(setup, plan.vessel);
+  if (setup.section_spacing && *setup.section_spacing < 0.999 * setup.spacing.value()) {
+    setup.refuse("output.section_spacing",
+                 fmt::format("sections cannot be closer than the grid's nodes; use {:.4g} mm or more",
+                             *setup.spacing * 1e3));
+  }
+  if (!setup.wall && !setup.paths && setup.sections.empty()) {
+    return;
+  }
+  const geometry::Mesh closed = plan.vessel.shape().mesh();
+  SectionPlanner planner(plan.vessel, closed, *setup.spacing);
+  for (const Case::Section& section : setup.sections) {
+    try {
+      planner.add_named(section.name, section.at, section.normal);
+    } catch (const InputError& error) {
+      setup.refuse("sections." + toml_key(section.name),
+                   place_text(section.at, setup.geometry.unit) + ' ' + error.what());
+    }
+  }
+  if (setup.paths) {
+    planner.add_paths(setup.section_spacing);
+  }
+  plan.sections = planner.plan();
+  plan.wall = setup.wall ? geometry::wall_of(closed) : geometry::Mesh();
+}
+
+}  // namespace
+
+std::string likely_unit(const geometry::Shape& shape, const LengthUnit& unit) {
+  const double width = widest_opening(shape) / unit.metres;
+  const std::vector<LengthUnit> units = {{"m", 1}, {"cm", 1e-2}, {"mm", 1e-3}, {"um", 1e-6}};
+  const auto oddness = [&](const LengthUnit& candidate) {
+    return std::abs(std::log(width * candidate.metres / 0.012));
+  };
+  return std::ranges::min(units, {}, oddness).name;
+}
+
+std::optional<std::string> doubt_about_size(const geometry::Shape& shape, const LengthUnit& unit) {
+  if (widest_opening(shape) < 0.1) {
+    return std::nullopt;
+  }
+  const Vec3 size = shape.bounds().size();
+  return fmt::format(
+      "in {} this vessel is {:.3g} m long and {:.3g} m wide at an opening, which no blood vessel "
+      "is; its unit is probably \"{}\"",
+      unit.name, std::max({size.x, size.y, size.z}), widest_opening(shape), likely_unit(shape, unit));
+}
+
+lattice::LoadedShape load_checked_vessel(const Case& setup) {
+  lattice::LoadedShape loaded = lattice::load_vessel(setup);
+  if (const auto doubt = doubt_about_size(*loaded.shape, setup.geometry.unit);
+      doubt && is_blood(setup.fluid)) {
+    setup.refuse("geometry.unit", fmt::format("{}. If the size is right, give the fluid in [fluid]", *doubt));
+  }
+  return loaded;
+}
+
+Plan make_plan(Case setup, const Context& context) {
+  const lattice::LoadedShape loaded = load_checked_vessel(setup);
+  const std::vector<Condition> conditions = assign_conditions(setup, loaded.shape->openings());
+  Vessel vessel =
+      blaming(setup.where("geometry"), [&] { return Vessel(loaded.shape, setup.fluid, conditions); });
+  const Forecast forecast = make_forecast(vessel);
+  check_speed(setup, vessel, forecast);
+
+  const double spacing = setup.spacing.value_or(choose_spacing(vessel, forecast));
+  lattice::Plan plan;
+  setup.warnings.insert(setup.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+  plan.method = lattice::choose_method(setup, forecast.peak_reynolds,
+                                       forecast.peak_speed * spacing / setup.fluid.kinematic_viscosity());
+  double volume = loaded.shape->volume();
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    volume += vessel.inflow(k) == nullptr ? 2 * vessel.opening(k).radius() * vessel.opening(k).area : 0;
+  }
+  lattice::check_memory(setup, plan.method, volume / std::pow(spacing, 3), spacing, context);
+
+  plan.period = vessel.period();
+  plan.timing =
+      lattice::make_timing(setup, spacing, choose_step(vessel, forecast, spacing, setup.solver.equilibrium),
+                           forecast.peak_speed, plan.period);
+  Grid grid = blaming(setup.where("grid.spacing"),
+                      [&] { return make_grid(vessel, spacing, plan.method.lattice, context.team); });
+  lattice::resolve(setup, plan, grid.voxels.grid(), context);
+  plan.expected_mach = forecast.peak_speed / plan.scales.sound();
+  plan.start_time = start_time(vessel, forecast, plan.scales.sound());
+  plan.developed = (plan.period > 0 ? 1 : 2) * plan.start_time + 3 * forecast.settling_time;
+  const auto in_extension = grid.in_extension.begin();
+  plan.extension_nodes = context.team.count(
+      std::count(in_extension + grid.voxels.first_owned(), in_extension + grid.voxels.end_owned(), true));
+  plan.fluid_nodes =
+      context.team.count(grid.voxels.end_owned() - grid.voxels.first_owned()) - plan.extension_nodes;
+
+  Plan whole = {plan, std::move(setup), std::move(vessel), forecast, std::move(grid)};
+  warn_of_coarse_branches(whole);
+  plan_findings(whole);
+  return whole;
+}
+
+}  // namespace bruit::vessel

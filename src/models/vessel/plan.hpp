@@ -1,0 +1,35 @@
+// From a vessel's case to its grid, time step and method.
+#pragma once
+
+#include "lattice/load_shape.hpp"
+#include "lattice/plan.hpp"
+#include "models/vessel/case/case.hpp"
+#include "models/vessel/circulation/forecast.hpp"
+#include "models/vessel/circulation/grid.hpp"
+#include "models/vessel/findings/section_plan.hpp"
+
+namespace bruit::vessel {
+
+// If the shape is too large to be a blood vessel, says so with the unit that would make it one.
+std::optional<std::string> doubt_about_size(const geometry::Shape& shape, const LengthUnit& unit);
+
+// The unit in which the shape's largest opening would be most like an artery's.
+std::string likely_unit(const geometry::Shape& shape, const LengthUnit& unit);
+
+struct Plan : lattice::Plan {
+  Case resolved;  // with every automatic choice filled in
+  Vessel vessel;
+  Forecast forecast;
+  Grid grid;
+  SectionPlan sections = {};
+  geometry::Mesh wall = {};  // without its caps; empty for no wall shear
+};
+
+// Throws InputError if the fluid is blood and the shape is too large to be its vessel.
+lattice::LoadedShape load_checked_vessel(const Case& setup);
+
+// Does every check of the input, and builds the grid. Throws ResourceError at once if that would not fit in
+// the device's memory or the host's.
+Plan make_plan(Case setup, const Context& context);
+
+}  // namespace bruit::vessel

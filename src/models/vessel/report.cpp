@@ -1,0 +1,137 @@
+// report.html of a vessel's run.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/vessel/figures.hpp"
+#include "run/page.hpp"
+
+namespace bruit::vessel {
+namespace {
+
+using lattice::Reported;
+using report::Tiles;
+
+const Summary::Opening& opening_named(const lattice::Summary& summary, const std::string& name) {
+  return *std::ranges::find(summary.openings, name, &Summary::Opening::name);
+}
+
+std::string drop_sentence(const Reported& run, const Summary::Drop& drop) {
+  const lattice::Summary& summary = run.summary;
+  const lattice::ShownUnit unit = run.pressure;
+  const std::string& from = drop.from.empty() ? summary.main_inlet : drop.from;
+  const std::string& to = drop.to.empty() ? drop.name : drop.to;
+  std::string text =
+      fmt::format("From {} to {} the pressure {} by {} {}", from, to, drop.mean < 0 ? "rises" : "falls",
+                  figure(std::abs(drop.mean) / unit.size), unit.name);
+  text += run.summary.varies()
+              ? fmt::format(" on average {}, and {}by {} {} at its peak.", lattice::span_text(run.summary),
+                            drop.mean < 0 ? "falls " : "", figure(drop.peak / unit.size), unit.name)
+              : ".";
+  if (drop.to.empty() && summary.drops.size() > 1) {
+    const std::string share = lattice::share_text(summary, opening_named(summary, drop.name).flow.mean);
+    text += fmt::format(" That is the largest mean drop to any of the {} outlets{}.", summary.drops.size(),
+                        share.empty() ? "" : fmt::format(", and this one takes {} of the inflow", share));
+  }
+  return text;
+}
+
+void add_drop_tiles(Tiles& tiles, const Reported& run, const Summary::Drop& drop) {
+  const lattice::ShownUnit& unit = run.pressure;
+  tiles.push_back(lattice::drop_tile(run, drop));
+  if (run.summary.varies()) {
+    tiles.push_back(
+        {"Peak drop", figure(drop.peak / unit.size), unit.name,
+         fmt::format("Peak to peak, as by catheter, it is {}.", figure(drop.peak_to_peak / unit.size))});
+  }
+  if (drop.ffr && !drop.to.empty()) {
+    tiles.push_back({"FFR", lattice::ffr_text(drop), "", "Mean pressure after over that before."});
+  }
+}
+
+void add_vessel_tiles(Tiles& tiles, const Summary& summary) {
+  const Summary::Opening& inlet = opening_named(summary, summary.main_inlet);
+  const std::string flow = figure(inlet.flow.mean * 1e6);
+  if (summary.plan.period > 0) {
+    tiles.push_back({"Inlet pressure",
+                     fmt::format("{:.0f}/{:.0f}", inlet.pressure.max / mmhg, inlet.pressure.min / mmhg),
+                     "mmHg", fmt::format("Highest and lowest, with a mean flow of {} mL/s.", flow)});
+    if (inlet.pressure.max < 10 * mmhg) {
+      tiles.back().value = figure(inlet.pressure.max / mmhg, 2) + '/' + figure(inlet.pressure.min / mmhg, 2);
+    }
+  } else {
+    tiles.push_back({"Inflow", flow, "mL/s",
+                     fmt::format("Through {}, at {} mmHg.", inlet.name, figure(inlet.pressure.mean / mmhg))});
+  }
+  const Summary::Drop* drop = summary.main_drop();
+  if (const Summary::Narrowest* place = drop != nullptr ? summary.narrowest_before(drop->name) : nullptr) {
+    tiles.push_back(
+        {"Narrowest place", figure(diameter_of(place->area)), "mm",
+         fmt::format("Across, {} mm along the way to {}.", figure(1e3 * place->distance), place->outlet)});
+  }
+  if (summary.wall) {
+    tiles.push_back({"Wall shear stress", figure(summary.wall->mean_tawss), "Pa",
+                     fmt::format("The mean{}. 1% of the wall has over {} Pa.",
+                                 summary.varies() ? " TAWSS" : "", figure(summary.wall->p99_tawss))});
+  }
+}
+
+std::vector<report::Block> answer_of(const Reported& run, const Summary& summary) {
+  const Summary::Drop* drop = summary.named_drops.empty() ? summary.main_drop() : summary.named_drops.data();
+  std::vector<report::Block> blocks;
+  Tiles tiles;
+  if (drop != nullptr) {
+    add_drop_tiles(tiles, run, *drop);
+    blocks.emplace_back(report::Paragraph{drop_sentence(run, *drop)});
+  }
+  add_vessel_tiles(tiles, summary);
+  blocks.emplace_back(tiles);
+  return blocks;
+}
+
+std::vector<report::Table> tables_of(const Reported& run, const Summary& summary) {
+  report::Table drops = lattice::drops_table(run, summary.drops);
+  if (!summary.narrowest.empty()) {
+    drops.header.emplace_back("Narrowest, mm");
+    for (std::size_t k = 0; k < drops.rows.size(); ++k) {
+      const Summary::Narrowest* place = summary.narrowest_before(summary.drops[k].name);
+      drops.rows[k].push_back(place != nullptr ? figure(diameter_of(place->area)) : "");
+    }
+  }
+  report::Table sections = lattice::flows_table(run, "Sections", {"Section", "Area, mm\u00b2"});
+  for (const Summary::Section& section : summary.sections) {
+    sections.rows.push_back(
+        lattice::flows_row(run, {section.name, figure(1e6 * section.area)}, section.flow, section.pressure));
+  }
+  return {lattice::openings_table(run), drops, sections, lattice::drops_table(run, summary.named_drops)};
+}
+
+}  // namespace
+
+report::Page Model::report_page() const {
+  if (!context().team.leads()) {
+    return {};
+  }
+  const Reported run = {*this, {"mmHg", mmhg}, {"mL/s", 1e-6}, {"mm", 1e-3}, {"cP", 1e-3}};
+  lattice::OwnChapters own = {
+      plan_.period > 0
+          ? fmt::format("Pulsatile flow in a vessel, at {:.3g} beats a minute", 60 / plan_.period)
+          : "Flow in a vessel, with steady inflow",
+      {},
+      {"The vessel"}};
+  own.picture.blocks.emplace_back(vessel_scene(run, *this));
+  own.histories = lattice::opening_histories(run, true);
+  if (has_answer(summary_.status)) {
+    own.answer = answer_of(run, summary_);
+    own.tables = tables_of(run, summary_);
+    own.waveforms = lattice::waveform_charts(run);
+    if (std::optional<report::Paths> paths = vessel_paths(*this)) {
+      own.findings.title = "Along the vessel";
+      own.findings.blocks.emplace_back(std::move(*paths));
+    }
+  }
+  return lattice::report_page(run, std::move(own));
+}
+
+}  // namespace bruit::vessel

@@ -1,0 +1,165 @@
+#include "models/vessel/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <functional>
+#include <map>
+#include <numeric>
+
+#include "case/text.hpp"
+#include "geometry/wall/wall_mesh.hpp"
+#include "run/json.hpp"
+
+namespace bruit::vessel {
+namespace {
+
+constexpr double most_eddy_share = 0.05;  // of the viscosity, at the mean wall shear, past which a run warns
+
+double weighted_sum(const std::vector<double>& values, const std::vector<double>& weights) {
+  return std::inner_product(values.begin(), values.end(), weights.begin(), 0.0);
+}
+
+// The least value with this fraction of the weight at or below it.
+double percentile(const std::vector<double>& values, const std::vector<double>& weights, double fraction) {
+  std::vector<std::pair<double, double>> sorted;
+  sorted.reserve(values.size());
+  double left = 0;
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    sorted.emplace_back(values[k], weights[k]);
+    left += fraction * weights[k];
+  }
+  std::ranges::sort(sorted);
+  for (const auto& [value, weight] : sorted) {
+    left -= weight;
+    if (left <= 0) {
+      return value;
+    }
+  }
+  return sorted.back().first;
+}
+
+// The eddy viscosity over the fluid's, where the shear stress is this. Smagorinsky's does not vanish at a
+// wall.
+double eddy_share(const Case& setup, double shear) {
+  const double length = lbm::smagorinsky_constant * setup.spacing.value();
+  const double first_guess =
+      length * length * shear / setup.fluid.viscosity / setup.fluid.kinematic_viscosity();
+  return setup.solver.turbulence == lbm::Turbulence::smagorinsky ? std::sqrt(0.25 + first_guess) - 0.5 : 0;
+}
+
+void add_wall(Summary& summary, const Case& setup, const lattice::WallValues& wall) {
+  std::vector<double> weights = geometry::point_areas(wall.mesh);
+  const double area = std::reduce(weights.begin(), weights.end());
+  summary.wall = {area, weighted_sum(wall.tawss, weights) / area, percentile(wall.tawss, weights, 0.99),
+                  weighted_sum(wall.osi, weights) / area};
+  if (summary.wall->mean_tawss == 0) {
+    return;
+  }
+  // Where the shear is near zero any layer seems thin, and it does not matter.
+  std::ranges::transform(weights, wall.tawss, weights.begin(), std::multiplies());
+  summary.layer_cells = percentile(wall.layer_cells, weights, 0.25);
+  if (*summary.layer_cells < lattice::fewest_layer_cells) {
+    summary.warnings.emplace_back(
+        "the boundary layer is not resolved: it is under two cells thick, so wall shear may be off by tens "
+        "of percent, most of all at its peaks. Use a smaller grid.spacing, and check with bruit refine");
+  } else if (const double share = eddy_share(setup, summary.wall->mean_tawss); share > most_eddy_share) {
+    summary.warnings.push_back(fmt::format(
+        "the eddy model adds {:.0f}% to the viscosity at the wall, so friction and wall shear "
+        "may be too high by that or more. Use a smaller grid.spacing, and check with bruit refine",
+        100 * share));
+  }
+}
+
+void add_narrowest(Summary& summary, const Findings& findings, const Path& path) {
+  const auto least =
+      std::ranges::min_element(path.sections, {}, [&](int k) { return findings.sections[k].area; });
+  const Section& section = findings.sections[*least];
+  summary.narrowest.push_back(
+      {path.outlet, section.centre, section.area, path.distances[least - path.sections.begin()]});
+}
+
+std::string wall_line(const Summary& summary, const Summary::Wall& wall) {
+  return fmt::format("\nWall shear {}{} Pa on average, and under {} Pa on 99% of the wall{}\n",
+                     summary.plan.period > 0 ? "(TAWSS) " : "", lattice::four_digits(wall.mean_tawss),
+                     lattice::four_digits(wall.p99_tawss),
+                     summary.plan.period > 0 ? fmt::format("; mean OSI {:.3f}", wall.mean_osi) : "");
+}
+
+}  // namespace
+
+void add_findings(Summary& summary, const Case& setup, const Findings& findings,
+                  const lattice::History& history) {
+  if (!findings.wall.tawss.empty()) {
+    add_wall(summary, setup, findings.wall);
+  }
+  std::map<std::string, Series> pressures;
+  for (std::size_t k = 0; k < history.openings.size(); ++k) {
+    pressures[history.openings[k].name] = history.pressures[k];
+  }
+  std::map<std::string, Series> named = pressures;
+  for (std::size_t k = 0; k < setup.sections.size(); ++k) {
+    const Section& section = findings.sections[k];
+    summary.sections.push_back({section.name, section.centre, section.area, section.flow.over(summary.window),
+                                section.pressure.over(summary.window)});
+    named[section.name] = section.pressure;
+    if (std::isnan(section.pressure.values[0])) {
+      summary.warnings.push_back(
+          fmt::format("section {} holds no node, so it has no pressure; use a smaller grid.spacing",
+                      toml_string(section.name)));
+    }
+  }
+  for (const Case::Drop& asked : setup.drops) {
+    // A section is sampled less often than an opening, and both ends need the same times.
+    const Series& from = named.at(asked.from);
+    const Series& to = named.at(asked.to);
+    const std::vector<double>& times = pressures.contains(asked.from) ? to.times : from.times;
+    Summary::Drop& drop = summary.named_drops.emplace_back(
+        lattice::drop_between(asked.name, from.resampled(times), to.resampled(times), summary.window));
+    drop.from = asked.from;
+    drop.to = asked.to;
+  }
+  for (const Path& path : findings.paths) {
+    if (path.inlet == summary.main_inlet) {
+      add_narrowest(summary, findings, path);
+    }
+  }
+  if (findings.is_partial) {
+    summary.warnings.emplace_back(
+        "the figures of the wall or the sections cover too little of the flow's time; run for longer");
+  }
+}
+
+std::string summary_json(const Summary& summary) {
+  Json json = Json::object();
+  for (const Summary::Section& section : summary.sections) {
+    json["sections"][section.name] = {{"centre_m", json_of(section.centre)},
+                                      {"area_m2", section.area},
+                                      {"flow_m3_s", json_of(section.flow)},
+                                      {"pressure_pa", json_of(section.pressure)}};
+  }
+  for (const Summary::Drop& drop : summary.named_drops) {
+    json["drops"][drop.name] = {{"from", drop.from}, {"to", drop.to}};
+    json["drops"][drop.name].update(lattice::json_of(drop));
+  }
+  for (const Summary::Narrowest& place : summary.narrowest) {
+    json["narrowest"][place.outlet] = {
+        {"centre_m", json_of(place.centre)}, {"area_m2", place.area}, {"distance_m", place.distance}};
+  }
+  if (summary.wall) {
+    json["wall"] = {{"area_m2", summary.wall->area},
+                    {"tawss_pa", {{"mean", summary.wall->mean_tawss}, {"p99", summary.wall->p99_tawss}}},
+                    {"osi", {{"mean", summary.wall->mean_osi}}}};
+  }
+  json["forces"] = Json::object();
+  return json_text(lattice::summary_json(summary, json));
+}
+
+std::string summary_text(const Summary& summary) {
+  const std::string drops = summary.named_drops.empty()
+                                ? ""
+                                : lattice::drops_text(summary, summary.named_drops, "The case's own drops");
+  return lattice::summary_text(summary, drops + (summary.wall ? wall_line(summary, *summary.wall) : ""));
+}
+
+}  // namespace bruit::vessel

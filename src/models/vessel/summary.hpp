@@ -1,0 +1,54 @@
+// What a vessel's run found beyond its openings, as figures.
+#pragma once
+
+#include <algorithm>
+
+#include "lattice/summary.hpp"
+#include "models/vessel/case/case.hpp"
+#include "models/vessel/findings/findings.hpp"
+
+namespace bruit::vessel {
+
+struct Summary : lattice::Summary {
+  struct Section {
+    std::string name;
+    Vec3 centre;
+    double area = 0;
+    Statistics flow;
+    Statistics pressure;
+  };
+  // On the way to an outlet.
+  struct Narrowest {
+    std::string outlet;
+    Vec3 centre;
+    double area = 0;
+    double distance = 0;
+  };
+  // Weighted by area.
+  struct Wall {
+    double area = 0;
+    double mean_tawss = 0;
+    double p99_tawss = 0;
+    double mean_osi = 0;
+  };
+
+  std::vector<Section> sections;
+  std::vector<Drop> named_drops;
+  std::vector<Narrowest> narrowest;
+  std::optional<Wall> wall;
+
+  // Null if it was not looked for.
+  const Narrowest* narrowest_before(const std::string& outlet) const {
+    const auto found = std::ranges::find(narrowest, outlet, &Narrowest::outlet);
+    return found == narrowest.end() ? nullptr : &*found;
+  }
+};
+
+// Once the summary has its openings.
+void add_findings(Summary& summary, const Case& setup, const Findings& findings,
+                  const lattice::History& history);
+
+std::string summary_json(const Summary& summary);
+std::string summary_text(const Summary& summary);
+
+}  // namespace bruit::vessel

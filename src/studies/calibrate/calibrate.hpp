@@ -1,0 +1,73 @@
+// `bruit calibrate`: the Windkessels that give a patient's pressures and flow shares.
+#pragma once
+
+#include <filesystem>
+
+#include "models/any_case.hpp"
+
+namespace bruit::studies {
+
+struct NamedShare {
+  std::string name;
+  double fraction = 0;
+};
+
+// Of NAME=0.3 or NAME=30%.
+NamedShare parse_share(std::string_view text);
+
+// Quantities are as people type them, such as "120 mmHg".
+struct CalibrateOptions {
+  std::string systolic;
+  std::string diastolic;
+  std::string at;  // the opening that has those pressures; by default the main inlet
+  std::vector<NamedShare> shares;
+  std::optional<double> proximal;  // the part of each outlet's resistance that comes before its capacitor
+  std::string distal_pressure = "0 mmHg";
+  std::string pressure_tolerance = "1 mmHg";
+  double share_tolerance = 0.005;
+  int most_runs = 4;
+  std::filesystem::path folder;
+  ProgressCallback progress = {};  // of each 3D run
+};
+
+// Everything is in SI.
+struct Calibration {
+  // What is aimed at, or what was found.
+  struct State {
+    double systolic = 0;
+    double diastolic = 0;
+    std::vector<double> shares;  // of the mean outflow, for each of `outlets`
+  };
+  struct Run {
+    std::filesystem::path folder;
+    std::vector<vessel::Windkessel> windkessels;  // for each of `outlets`
+    State found;
+    double miss = 0;  // the largest mismatch, in tolerances
+  };
+
+  // `converged` if the best run is within tolerance, `not_converged` if not, or else how a run was cut short.
+  Status status = Status::not_converged;
+  std::vector<std::string> warnings;
+  std::string at;
+  std::vector<std::string> outlets;
+  State target;
+  double pressure_tolerance = 0;
+  double share_tolerance = 0;
+  std::vector<Run> runs;
+  std::optional<std::size_t> best;  // among the runs; none if the first was cut short
+  std::filesystem::path case_file;  // exactly the best run's case
+};
+
+// Every part calls it, and gets the same answer. It writes calibrated.toml, calibration.json and each run's
+// results into the folder. Throws InputError, before it touches anything, for targets far out of reach.
+Calibration calibrate(const AnyCase& given, const CalibrateOptions& options, const Context& context);
+
+// Runs count from 1.
+inline std::filesystem::path run_folder(const std::filesystem::path& folder, std::size_t run) {
+  return folder / ("run" + std::to_string(run));
+}
+
+std::string calibration_json(const Calibration& calibration);
+std::string calibration_text(const Calibration& calibration);
+
+}  // namespace bruit::studies

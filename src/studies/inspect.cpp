@@ -1,0 +1,190 @@
+#include "studies/inspect.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+#include "case/text.hpp"
+#include "io/read_image.hpp"
+#include "models/any_case.hpp"
+#include "models/vessel/case/assign_conditions.hpp"
+#include "models/vessel/case/starter_case.hpp"
+#include "models/vessel/figures.hpp"
+#include "report/html.hpp"
+#include "run/json.hpp"
+
+namespace bruit::studies {
+namespace {
+
+namespace fs = std::filesystem;
+using Lumen = lattice::Case::Geometry::Lumen;
+
+bool is_given(const Lumen& lumen) {
+  return lumen.level || lumen.is_below || !lumen.labels.empty();
+}
+
+bool is_case_file(const std::vector<fs::path>& files) {
+  return files.size() == 1 && lower_case(files[0].extension().string()) == ".toml";
+}
+
+lattice::Case from_case_file(const fs::path& file, const std::string& unit, const Lumen& lumen) {
+  lattice::Case setup = read_geometry_only(file);
+  if (is_given(lumen) || (!unit.empty() && length_unit(unit).metres != setup.geometry.unit.metres)) {
+    throw InputError(
+        fmt::format("{}: a case gives its own unit and lumen; change them in its [geometry]", file.string()));
+  }
+  return setup;
+}
+
+lattice::Case from_files(const std::vector<fs::path>& files, const std::string& unit, const Lumen& lumen) {
+  if (unit.empty()) {
+    throw InputError("the unit of the coordinates is missing; give it, as in --unit mm");
+  }
+  if (is_given(lumen) && !std::ranges::any_of(files, io::is_image)) {
+    throw InputError("--level, --inside and --label are only for an image, such as a .nii.gz file");
+  }
+  if (!lumen.labels.empty() && (lumen.level || lumen.is_below)) {
+    throw InputError("--label goes with neither --level nor --inside; give the labels or the level");
+  }
+  if (std::ranges::any_of(lumen.labels, [](int label) { return label < 1 || label > 1 << 24; })) {
+    throw InputError("--label: a label is a whole number from 1 to 16777216");
+  }
+  if (!std::isfinite(lumen.level.value_or(0))) {
+    throw InputError("--level: give a finite number");
+  }
+  lattice::Case setup;
+  setup.file = files.empty() ? fs::path() : files[0];
+  setup.geometry = {.unit = length_unit(unit), .surface = files, .tubes = {}, .lumen = lumen};
+  return setup;
+}
+
+lattice::LoadedShape load_and_check(const lattice::Case& setup) {
+  lattice::LoadedShape loaded = lattice::load_vessel(setup);
+  if (const std::optional<std::string> doubt = vessel::doubt_about_size(*loaded.shape, setup.geometry.unit)) {
+    loaded.warnings.push_back(*doubt);
+  }
+  if (loaded.shape->openings().size() < 2) {
+    loaded.warnings.emplace_back(
+        "a flow needs two openings or more; open the vessel's ends with tables [geometry.cuts.NAME]");
+  }
+  return loaded;
+}
+
+// A slip must not overwrite a surface, or a page that is not Bruit's.
+void write_view(const std::filesystem::path& file, const lattice::Case& setup,
+                const lattice::LoadedShape& loaded) {
+  const std::string ending = lower_case(file.extension().string());
+  if ((ending != ".html" && ending != ".htm") || std::filesystem::is_directory(file)) {
+    throw InputError(fmt::format("--view {}: this must be a file whose name ends in .html", file.string()));
+  }
+  const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
+  if (!std::filesystem::is_directory(folder) || access(folder.c_str(), W_OK) != 0) {
+    throw InputError(
+        fmt::format("--view {}: its folder is missing or cannot be written to; name another", file.string()));
+  }
+  std::string head(4096, '\0');
+  if (std::ifstream page(file); page.is_open() && page.read(head.data(), std::ssize(head)).gcount() > 0 &&
+                                head.find(" - Bruit</title>") == std::string::npos) {
+    throw InputError(fmt::format("--view {}: this is not a page of Bruit's, and would be lost; name another",
+                                 file.string()));
+  }
+  const lattice::Case::Geometry& geometry = setup.geometry;
+  const std::filesystem::path first = geometry.surface.empty() ? setup.file : geometry.surface[0];
+  // The slash gives a file and a folder the same form.
+  const std::filesystem::path source =
+      (std::filesystem::absolute(first) / "").lexically_normal().parent_path();
+  const std::string title = source.filename().string() + (geometry.surface.size() > 1 ? " and others" : "");
+  io::write_text(file, report::html(vessel::surface_page(title, loaded, geometry.unit)));
+}
+
+std::string cuts_text(const std::vector<lattice::Case::Geometry::Cut>& cuts, const LengthUnit& unit) {
+  ResolvedCase out;
+  lattice::write_cuts(out, {.unit = unit, .surface = {}, .tubes = {}, .cuts = cuts});
+  return out.text();
+}
+
+std::string as_json(const lattice::LoadedShape& loaded) {
+  Json openings = Json::array();
+  for (const geometry::Opening& opening : loaded.shape->openings()) {
+    openings.push_back({{"name", opening.name},
+                        {"centre_m", json_of(opening.centre)},
+                        {"normal", json_of(opening.normal)},
+                        {"area_m2", opening.area}});
+  }
+  Json ends = Json::array();
+  for (const lattice::Case::Geometry::Cut& cut : loaded.closed_ends) {
+    ends.push_back({{"name", cut.name}, {"at_m", json_of(cut.at)}, {"normal", json_of(cut.normal.value())}});
+  }
+  return json_text({{"volume_m3", loaded.shape->volume()},
+                    {"openings", openings},
+                    {"closed_ends", ends},
+                    {"warnings", loaded.warnings}});
+}
+
+std::string as_text(const lattice::LoadedShape& loaded, const LengthUnit& unit) {
+  const Vec3 size = loaded.shape->bounds().size() * 1e3;
+  std::string text = loaded.image.empty() ? "" : fmt::format("Image   {}\n", loaded.image);
+  text += fmt::format("Size    {:.4g} x {:.4g} x {:.4g} mm\nVolume  {:.4g} mL\n\n", size.x, size.y, size.z,
+                      loaded.shape->volume() * 1e6);
+  std::size_t width = 7;
+  for (const geometry::Opening& opening : loaded.shape->openings()) {
+    width = std::max(width, opening.name.size());
+  }
+  text += fmt::format("{:{}}  {:>13}  {:>10}  {:<21}  at, {}\n", "opening", width, "diameter, mm",
+                      "area, mm2", "outward normal", unit.name);
+  for (const geometry::Opening& opening : loaded.shape->openings()) {
+    text += fmt::format("{:{}}  {:13.2f}  {:10.2f}  ({:5.2f}, {:5.2f}, {:5.2f})  {}\n", opening.name, width,
+                        2e3 * opening.radius(), 1e6 * opening.area, opening.normal.x, opening.normal.y,
+                        opening.normal.z, vessel::centre_text(opening, unit));
+  }
+  if (!loaded.closed_ends.empty()) {
+    text += "\nThese cuts in a case file would open the closed ends:\n" + cuts_text(loaded.closed_ends, unit);
+  }
+  text += loaded.warnings.empty() ? "\nThe surface is sound.\n" : "\n";
+  for (const std::string& warning : loaded.warnings) {
+    text += fmt::format("warning: {}\n", warning);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string inspect(const std::vector<fs::path>& surface, const std::string& unit, bool json,
+                    const Lumen& lumen, const fs::path& view) {
+  const lattice::Case setup =
+      is_case_file(surface) ? from_case_file(surface[0], unit, lumen) : from_files(surface, unit, lumen);
+  const lattice::LoadedShape loaded = load_and_check(setup);
+  if (!view.empty()) {
+    write_view(view, setup, loaded);
+  }
+  return json ? as_json(loaded) : as_text(loaded, setup.geometry.unit);
+}
+
+Starter init(const fs::path& surface, const std::string& unit, const Lumen& lumen) {
+  lattice::Case setup = from_files({surface}, unit, lumen);
+  lattice::LoadedShape loaded = load_and_check(setup);
+  const std::vector<lattice::Case::Geometry::Cut> ends = loaded.closed_ends;
+  ResolvedCase own_keys;
+  own_keys.add("", lattice::lumen_keys(lumen));
+  std::string more = own_keys.text();
+  // An image's branches end wherever the segmentation stopped. A surface with openings may be meant as it is.
+  if (!ends.empty() && (!loaded.image.empty() || loaded.shape->openings().size() < 2)) {
+    more +=
+        "\n# These cuts open the closed ends. Move or remove them, and look with: bruit inspect CASE.toml\n" +
+        cuts_text(ends, setup.geometry.unit);
+    setup.geometry.cuts = ends;
+    loaded = load_and_check(setup);
+  } else if (!ends.empty()) {
+    more += "\n# These cuts would open the closed ends." +
+            replaced(cuts_text(ends, setup.geometry.unit), "\n", "\n# ") + '\n';
+    more = replaced(more, "# \n", "\n");
+  }
+  // The case may be saved anywhere.
+  const std::string path = fs::absolute(surface).lexically_normal().string();
+  return {vessel::starter_case(path, setup.geometry.unit, loaded.shape->openings(), more), loaded.warnings};
+}
+
+}  // namespace bruit::studies

@@ -1,0 +1,14 @@
+// Branches that end without an opening, and where to cut them.
+#pragma once
+
+#include <vector>
+
+#include "geometry/surface.hpp"
+
+namespace bruit::surface {
+
+// For each, the opening that a cut just behind its end would make, named end_1, end_2, ... by falling area.
+// Only a tube counts, and it must be over a diameter long: a bump or a round sac does not.
+std::vector<geometry::Opening> closed_ends(const geometry::VesselSurface& vessel);
+
+}  // namespace bruit::surface

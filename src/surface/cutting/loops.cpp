@@ -1,0 +1,111 @@
+#include "surface/cutting/loops.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "geometry/cap.hpp"
+#include "surface/closing/shell.hpp"
+
+namespace bruit::surface {
+namespace {
+
+HalfEdge later(HalfEdge edge, unsigned steps) {
+  return edge - edge % 3 + (edge + steps) % 3;
+}
+
+bool third_is_in_front(const Mesh& mesh, const Plane& plane, HalfEdge edge) {
+  return plane.height(mesh.points[tail(mesh, later(edge, 2))]) > 0;
+}
+
+void cap(Mesh& mesh, std::vector<std::uint32_t> loop, int label) {
+  const std::vector<Vec3> beside(loop.size());
+  for (const std::uint32_t t : cap_end(mesh, measure_rim(mesh.points, std::move(loop), beside)).triangles) {
+    mesh.labels[t] = label;
+  }
+}
+
+}  // namespace
+
+std::optional<HalfEdge> LoopFinder::descent(const Plane& plane, std::uint32_t triangle) const {
+  const auto in_front = [&](int corner) {
+    return plane.height(mesh_.points[mesh_.triangles[triangle][corner]]) > 0;
+  };
+  const std::array front{in_front(0), in_front(1), in_front(2)};
+  for (unsigned corner = 0; corner < 3; ++corner) {
+    if (front[corner] && !front[(corner + 1) % 3]) {
+      return 3 * triangle + corner;
+    }
+  }
+  return std::nullopt;
+}
+
+Vec3 LoopFinder::meeting(const Plane& plane, HalfEdge edge) const {
+  const Vec3& a = mesh_.points[tail(mesh_, edge)];
+  const Vec3& b = mesh_.points[head(mesh_, edge)];
+  // A plane through a point would otherwise leave triangles without area.
+  return a + (b - a) * std::clamp(plane.height(a) / (plane.height(a) - plane.height(b)), 1e-7, 1 - 1e-7);
+}
+
+std::optional<Loop> LoopFinder::follow(const Plane& plane, HalfEdge first) const {
+  std::vector<HalfEdge> edges;
+  std::vector<Vec3> rim;
+  HalfEdge edge = first;
+  do {
+    edges.push_back(edge);
+    rim.push_back(meeting(plane, edge));
+    edge = twins_[later(edge, third_is_in_front(mesh_, plane, edge) ? 1 : 2)];
+    if (!is_paired(edge) || edges.size() > mesh_.triangles.size()) {
+      return std::nullopt;
+    }
+  } while (edge != first);
+  return Loop{plane, std::move(edges), geometry::section_within(std::move(rim), plane.normal)};
+}
+
+std::vector<Loop> LoopFinder::all(const Plane& plane) const {
+  std::vector<Loop> loops;
+  std::set<HalfEdge> seen;
+  for (std::uint32_t t = 0; t < mesh_.triangles.size(); ++t) {
+    const std::optional<HalfEdge> edge = descent(plane, t);
+    if (std::optional<Loop> loop = edge && !seen.contains(*edge) ? follow(plane, *edge) : std::nullopt) {
+      seen.insert(loop->edges.begin(), loop->edges.end());
+      loops.push_back(std::move(*loop));
+    }
+  }
+  return loops;
+}
+
+bool is_pierced(const Loop& loop, const std::vector<Loop>& loops) {
+  const geometry::Cap figure(loop.section);
+  return std::ranges::any_of(loops, [&](const Loop& other) {
+    return other.section.area < 0 && figure.covers(other.section.rim[0]);
+  });
+}
+
+void split(Mesh& mesh, const Loop& loop, int label_behind, int label_in_front) {
+  const std::size_t count = loop.edges.size();
+  std::vector<std::uint32_t> back(count);
+  std::vector<std::uint32_t> front(count);
+  for (std::vector<std::uint32_t>* side : {&back, &front}) {
+    std::iota(side->begin(), side->end(), mesh.points.size());
+    mesh.points.insert(mesh.points.end(), loop.section.rim.begin(), loop.section.rim.end());
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const HalfEdge edge = loop.edges[i];
+    const std::size_t j = (i + 1) % count;
+    const std::uint32_t a = tail(mesh, edge);
+    const std::uint32_t b = head(mesh, edge);
+    const std::uint32_t c = tail(mesh, later(edge, 2));
+    mesh.triangles.push_back(third_is_in_front(mesh, loop.plane, edge) ? Triangle{a, front[j], c}
+                                                                       : Triangle{back[j], b, c});
+    mesh.triangles.push_back({a, front[i], front[j]});
+    mesh.triangles[edge / 3] = {back[i], b, back[j]};
+    mesh.labels.resize(mesh.triangles.size(), int{mesh.labels[edge / 3]});
+  }
+  std::reverse(front.begin(), front.end());
+  cap(mesh, std::move(back), label_behind);
+  cap(mesh, std::move(front), label_in_front);
+}
+
+}  // namespace bruit::surface

@@ -1,0 +1,15 @@
+// From a segmentation or a level set to a closed vessel, with an opening wherever it leaves the image.
+#pragma once
+
+#include <vector>
+
+#include "geometry/surface.hpp"
+#include "surface/imaging/lumen_field.hpp"
+
+namespace bruit::surface {
+
+// In the image's frame and unit. A piece of lumen at one of the `wanted` points is kept, however small.
+// docs/surfaces.md gives the rules.
+geometry::VesselSurface image_vessel(LumenField field, const std::vector<Vec3>& wanted = {});
+
+}  // namespace bruit::surface

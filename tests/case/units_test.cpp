@@ -1,0 +1,69 @@
+#include "case/units.hpp"
+
+#include <cmath>
+
+#include "support/case_files.hpp"
+
+namespace bruit::test {
+namespace {
+
+TEST(Units, ConvertAsResearchersMeanThem) {
+  struct Example {
+    std::string text;
+    Dimension dimension;
+    double si;
+  };
+  const double mmhg = 133.322387415;
+  const std::vector<Example> examples = {
+      {"4 cP", dimension::viscosity, 0.004},
+      {"0.04 P", dimension::viscosity, 0.004},
+      {"0.004 Pa s", dimension::viscosity, 0.004},
+      {"4 mPa·s", dimension::viscosity, 0.004},
+      {"4 mPas", dimension::viscosity, 0.004},
+      {"0.04 g/(cm s)", dimension::viscosity, 0.004},
+      {"98 dyn*s/cm^5", dimension::resistance, 9.8e6},
+      {"98 dynes·s·cm⁻⁵", dimension::resistance, 9.8e6},
+      {"98 dyn-s/cm5", dimension::resistance, 9.8e6},
+      {"98 dyn.s.cm^-5", dimension::resistance, 9.8e6},
+      {"1 mmHg*s/mL", dimension::resistance, mmhg * 1e6},
+      {"1 WU", dimension::resistance, mmhg * 6e4},
+      {"6.0e-4 cm^5/dyn", dimension::compliance, 6e-9},
+      {"0 mmHg", dimension::pressure, 0},
+      {"-5 mm Hg", dimension::pressure, -5 * mmhg},
+      {"6 L/min", dimension::flow, 1e-4},
+      {"2 ml / s", dimension::flow, 2e-6},
+      {"2 cc/sec", dimension::flow, 2e-6},
+      {"+2 cm³/s", dimension::flow, 2e-6},
+      {"10 us", dimension::time, 1e-5},
+      {"0.5mm", dimension::length, 5e-4},
+      {" 50 µm ", dimension::length, 5e-5},
+      {"1.06 g/cm^3", dimension::density, 1060},
+  };
+  for (const auto& [text, dimension, si] : examples) {
+    EXPECT_NEAR(parse_quantity(text, dimension), si, 1e-12 * std::abs(si)) << text;
+  }
+  EXPECT_EQ(length_unit("cm").metres, 0.01);
+  expect_message(refusal([] { length_unit("mL"); }), R"("mL" is not a unit of length)", R"("mm")");
+}
+
+TEST(Units, RefuseWhatCouldBeMisread) {
+  const auto fault = [](const char* text, const Dimension& dimension) {
+    return refusal([&] { parse_quantity(text, dimension); });
+  };
+  expect_message(fault("4", dimension::viscosity), R"("4" has no unit)", R"("4 cP")");
+  expect_message(fault("0,5 mm", dimension::length), R"("0,5 mm" has a comma)", R"("0.5 mm")");
+  expect_message(fault("1 cm^5/dyn/s", dimension::resistance), "", "not a unit of resistance");
+  expect_message(fault("2 Hz", dimension::time), "", "not a unit of time");
+  expect_message(fault("4 cSt", dimension::viscosity), "", "not a unit of dynamic viscosity");
+  expect_message(fault("5 ML/s", dimension::flow), "the capital M", R"("mL")");
+  expect_message(fault("4 MPa s", dimension::viscosity), "the capital M", R"("mPa")");
+  expect_message(fault("1 060 kg/m^3", dimension::density), "", "not a known unit");
+  expect_message(fault("5 mcL/s", dimension::flow), "", "not a known unit");
+  for (const char* text : {"nan mm", "inf mm", "1e999 mm", "1e308 km", "1/2 mm", "1 mm 2", "1.2.3 mm",
+                           "1 mm @ 5", "1-2 mm", "1 mmm", "mm", ""}) {
+    expect_message(fault(text, dimension::length), "\"", R"(for example, "0.5 mm")");
+  }
+}
+
+}  // namespace
+}  // namespace bruit::test

@@ -1,0 +1,63 @@
+#include "geometry/centre_lines.hpp"
+
+#include <gtest/gtest.h>
+
+#include <numeric>
+
+#include "geometry/tube_shape.hpp"
+#include "support/shapes.hpp"
+
+namespace bruit::geometry {
+namespace {
+
+using test::forked_tubes;
+using test::straight;
+
+CentreLines lines_of(const Shape& shape) {
+  std::vector<int> order(shape.openings().size());
+  std::iota(order.begin(), order.end(), 0);
+  return trace_centre_lines(shape, order);
+}
+
+double length_to(const CentreLines& lines, int opening) {
+  double length = 0;
+  for (int k = lines.ends[opening]; k >= 0; k = lines.stations[k].parent) {
+    length += lines.stations[k].length;
+  }
+  return length;
+}
+
+TEST(CentreLines, FindAThroatsWidthAndPlace) {
+  const Vec3 axis = unit(Vec3{1, 2, 3});
+  for (const double throat : {2.5, 0.75}) {
+    const TubeShape stenosis({{"s", {{}, axis * 10, axis * 20, axis * 30, axis * 40}, {5, 5, throat, 5, 5}}});
+    const CentreLines lines = lines_of(stenosis);
+    EXPECT_NEAR(lines.narrowest_before(1).width / (2 * throat), 1, 0.1);
+    EXPECT_LT(norm(lines.narrowest_before(1).position - axis * 20), 1.5);
+    EXPECT_NEAR(length_to(lines, 1) / 40, 1, 0.05);
+  }
+}
+
+TEST(CentreLines, BranchesShareTheirTrunk) {
+  const CentreLines lines = lines_of(TubeShape(forked_tubes()));
+  EXPECT_NEAR(lines.narrowest_before(1).width / 6, 1, 0.1);
+  EXPECT_NEAR(lines.narrowest_before(2).width / 3, 1, 0.1);
+  EXPECT_NEAR(length_to(lines, 1) / 45, 1, 0.08);
+  EXPECT_NEAR(length_to(lines, 2) / 45, 1, 0.08);
+  double total = 0;
+  for (const Station& station : lines.stations) {
+    total += station.length;
+  }
+  EXPECT_NEAR(total / 70, 1, 0.08);
+}
+
+TEST(CentreLines, EachLumenHasItsOwnRoot) {
+  const CentreLines lines = lines_of(
+      TubeShape({straight("a", {0, 0, 0}, {0, 0, 20}, 3), straight("b", {5.2, 0, 0}, {5.2, 0, 20}, 2)}));
+  EXPECT_EQ(lines.root_of(1), lines.ends[0]);
+  EXPECT_EQ(lines.root_of(3), lines.ends[2]);
+  EXPECT_NEAR(lines.narrowest_before(3).width / 4, 1, 0.1);
+}
+
+}  // namespace
+}  // namespace bruit::geometry

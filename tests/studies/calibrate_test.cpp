@@ -1,0 +1,116 @@
+// `bruit calibrate`.
+#include <complex>
+#include <numbers>
+
+#include "studies.hpp"
+#include "support/gas_cases.hpp"
+
+namespace bruit::test {
+namespace {
+
+namespace fs = std::filesystem;
+using std::numbers::pi;
+using testing::HasSubstr;
+
+TEST(Calibrate, GivesTheImpedanceThatAnOutletsOwnPressuresImply) {
+  const Workspace work;
+  work.write("case.toml", pulsing_pipe());
+  const Outcome outcome = calibrate(work, {"--at", "pipe_end", "--proximal", "0.2", "--distal-pressure",
+                                           "10 Pa", "--pressure-tolerance", "0.2 Pa"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const JsonFile json = json_in(work, "case.calibrate.out/calibration.json");
+  const double proximal = json.number("/rcr/pipe_end/proximal_pa_s_m3");
+  const double distal = json.number("/rcr/pipe_end/distal_pa_s_m3");
+  const std::complex<double> lag(1, 2 * pi / 0.1 * distal * json.number("/rcr/pipe_end/compliance_m3_pa"));
+  EXPECT_NEAR((proximal + distal) * 0.5e-6, 160 - 10, 1.5);
+  EXPECT_NEAR(std::abs(proximal + distal / lag) * 0.4e-6, 40, 0.4);
+  EXPECT_NEAR(proximal / (proximal + distal), 0.2, 1e-4);
+}
+
+TEST(Calibrate, WritesTheCaseWhoseMismatchItReports) {
+  const Workspace work;
+  work.write("case.toml", pulsing_fork());
+  const Arguments options = {"--share", "right=65%",         "--pressure-tolerance",
+                             "0.3 Pa",  "--share-tolerance", "0.002"};
+  Arguments once = options;
+  once.insert(once.end(), {"--runs", "1"});
+  const Outcome short_of_it = calibrate(work, once);
+  EXPECT_EQ(short_of_it.status, 6) << short_of_it.err;
+  EXPECT_THAT(short_of_it.out, HasSubstr("NOT CALIBRATED"));
+
+  const Outcome outcome = calibrate(work, options);
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr("Done before"));
+  EXPECT_EQ(contents(work.path() / "case.toml"), pulsing_fork());
+  const JsonFile json = json_in(work, "case.calibrate.out/calibration.json");
+  EXPECT_FALSE(json.has("/runs/3/folder"));
+
+  const Workspace elsewhere;
+  const Result run = elsewhere.solve(contents(work.path() / "case.calibrate.out/calibrated.toml"));
+  const double systolic = run.summary.number("/openings/trunk/pressure_pa/max");
+  EXPECT_NEAR(systolic, 200, 0.3);
+  EXPECT_NEAR(run.summary.number("/openings/trunk/pressure_pa/min"), 120, 0.3);
+  EXPECT_NEAR(run.flow("right") / (run.flow("left") + run.flow("right")), 0.65, 0.002);
+  EXPECT_EQ(json.number("/mismatch/systolic_pa"), systolic - 200);
+
+  const std::string written = contents(work.path() / "case.calibrate.out/calibrated.toml");
+  EXPECT_EQ(on_cpu(work, {"calibrate", "case.calibrate.out/calibrated.toml", "--out", "case.calibrate.out",
+                          "--systolic", "300 Pa", "--diastolic", "200 Pa"})
+                .status,
+            2);
+  EXPECT_EQ(contents(work.path() / "case.calibrate.out/calibrated.toml"), written);
+}
+
+TEST(Calibrate, DividesTheRestByArea) {
+  const Workspace work;
+  work.write("case.toml", pulsing_fork());
+  EXPECT_EQ(calibrate(work, {"--set", "time.wall_limit=1 us"}).status, 5);
+  EXPECT_NEAR(json_in(work, "case.calibrate.out/calibration.json").number("/target/shares/left"),
+              4 / (4 + 1.6 * 1.6), 1e-3);
+}
+
+TEST(Calibrate, WeighsASpeedByItsArea) {
+  const Workspace work;
+  // In SI this speed's peak is thousands of times the trunk's flow, but it carries a twelfth of that.
+  work.write("case.toml", pulsing_fork() + R"(
+    inlets.right.speed = { unit = "mm/s", time_unit = "s", times = [0, 0.025, 0.075, 0.1], values = [0, 5, -5, 0] })");
+  const Outcome outcome = calibrate(work, {"--at", "left", "--set", "time.wall_limit=1 us"});
+  EXPECT_EQ(outcome.status, 5) << outcome.err;
+  EXPECT_EQ(json_in(work, "case.calibrate.out/calibration.json").number("/target/shares/left"), 1);
+}
+
+TEST(Calibrate, NamesWhyTargetsCannotBeMet) {
+  const Workspace work;
+  const auto expect_refusal = [&](const Outcome& outcome, const std::string& cause) {
+    EXPECT_EQ(outcome.status, 2) << cause;
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+    EXPECT_FALSE(fs::exists(work.path() / "case.calibrate.out"));
+  };
+  work.write("case.toml", pulsing_fork());
+  expect_refusal(calibrate(work, {}, "70 mmHg", "120 mmHg"), "swapped");
+  expect_refusal(calibrate(work, {}, "120", "70 mmHg"), "--systolic: \"120\" has no unit");
+  expect_refusal(calibrate(work, {}, "2 Pa", "1 Pa"), "the vessel's own pressure drop is too large");
+  expect_refusal(calibrate(work, {}, "202 Pa", "200 Pa"), "the vessel's own pressure drop swings too much");
+  expect_refusal(calibrate(work, {"--set", "inlets.trunk.flow=" + sine_flow(0.5, 0.02, 0.1)}),
+                 "varies too little");
+  expect_refusal(calibrate(work, {"--set", "inlets.trunk.flow=" + sine_flow(0, 0.4, 0.1)}),
+                 "mean is about zero");
+  expect_refusal(calibrate(work, {"--set", "inlets.trunk.flow=1 mL/s"}), "the inflow is steady");
+  expect_refusal(calibrate(work, {"--set", "time.cycles=1"}), "periodic");
+  expect_refusal(calibrate(work, {"--share", "left=0.6", "--share", "right=0.6"}), "exceeds 1");
+  expect_refusal(calibrate(work, {"--share", "left=0.3", "--share", "others=0.3"}), "sum to 0.6");
+  expect_refusal(calibrate(work, {"--share", "left=1"}), "nothing for \"right\"");
+  expect_refusal(calibrate(work, {"--share", "left=0.2", "--share", "left=0.3"}), "give it once");
+  expect_refusal(calibrate(work, {"--share", "trunk=0.3"}), "no outlet has this name");
+  expect_refusal(calibrate(work, {"--share", "left=30"}), "at most 1");
+  expect_refusal(calibrate(work, {"--share", "left=0,3"}), "decimal point");
+  expect_refusal(calibrate(work, {"--share", "left"}), "NAME=0.3");
+  expect_refusal(calibrate(work, {"--at", "arm"}), "no opening has this name");
+  work.write("calibrated.toml", "# My own.");
+  expect_refusal(calibrate(work, {"--out", "."}), "calibrated.toml: this is not an earlier result");
+  work.write("case.toml", gas::bump);
+  expect_refusal(calibrate(work, {}), "only a vessel");
+}
+
+}  // namespace
+}  // namespace bruit::test
