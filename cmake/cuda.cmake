@@ -11,6 +11,7 @@ if(BRUIT_CUDA AND CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_ARCHITECTURES OFF)
     add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=compute_75$<COMMA>code=[sm_90$<COMMA>compute_75]>")
   endif()
+  set(CMAKE_CUDA_FLAGS_RELEASE "-O1 -DNDEBUG" CACHE STRING "")  # for the host code, which only launches kernels
   enable_language(CUDA)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   # CMake 3.25 does not know CUDA_STANDARD 20, and would otherwise ask for it because CXX does.

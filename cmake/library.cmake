@@ -1,10 +1,9 @@
 # libbruit.so, which holds every folder. src/api and src/cli are its two ways in.
 file(GLOB api CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/api/*.cpp)
 file(GLOB cli CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.cpp)
-# It only parses arguments, and CLI11 is slow to optimise.
-set_source_files_properties(${cli} PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(bruit_api SHARED ${api} ${cli})
+bruit_compile_together(bruit_api)
 add_library(bruit::bruit ALIAS bruit_api)
 bruit_view(api view)
 bruit_view(cli cli_view)
