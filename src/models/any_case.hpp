@@ -15,7 +15,7 @@ namespace bruit {
 using AnyCase = std::variant<vessel::Case, box::Case, aero::Case>;
 
 inline const RunCase& common_part(const AnyCase& setup) {
-  return std::visit([](const RunCase& common) -> const RunCase& { return common; }, setup);
+  return *std::visit([](const RunCase& common) { return &common; }, setup);
 }
 
 std::string read_case_text(const std::filesystem::path& file);

@@ -34,7 +34,7 @@ TEST(FolderInUse, RefusesASecondRun) {
   for (const std::string flags : {"--set time.steps=7", "--resume", "--out ./case.out/"}) {
     const Workspace work;
     const std::string second =
-        disk::same_program + " run case.toml " + flags + " 2>second; echo status $? >>second";
+        fmt::format("{} run case.toml {} 2>second; echo status $? >>second", disk::same_program, flags);
     expect_identical(work.solve(tiny_pipe(), {}, disk::stepping_in(second, "frame_00002")), wanted);
     EXPECT_THAT(contents(work.path() / "second"), testing::ContainsRegex("in use by another run.*status 2"));
   }

@@ -13,7 +13,7 @@ using testing::HasSubstr;
 TEST(Examples, AllReadBackFromTheirResolvedText) {
   std::vector<std::string> names;
   for (const char* folder : {BRUIT_STORED "/../../examples", BRUIT_STORED "/../../validation/cases"}) {
-    for (const std::filesystem::path file : std::filesystem::directory_iterator(folder)) {
+    for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder)) {
       if (file.extension() == ".toml") {
         names.push_back(file.stem());
       }

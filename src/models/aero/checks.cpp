@@ -15,6 +15,7 @@ namespace bruit::aero {
 namespace {
 
 using blocks::PatchKind;
+using Kind = Case::Geometry::Kind;
 
 // Calls visit(place, width) for each cell.
 template <class Visit>
@@ -220,7 +221,6 @@ std::vector<std::string> check_condition(const Plan& plan, const FlightCondition
     }
   }
   std::vector<std::string> warnings;
-  using Kind = Case::Geometry::Kind;
   if ((setup.geometry.kind == Kind::diamond || setup.geometry.kind == Kind::cone) && condition.mach < 1.5) {
     warnings.emplace_back(
         "this shape's grid is small, for Mach 1.5 and above; in slower flow its far field is too near");
