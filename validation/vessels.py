@@ -1,6 +1,6 @@
 """Runs the two patient aortas and prints the tables of docs/validation.md. Sized for a GPU.
 
-Usage: vessels.py BRUIT DATA [--methods], where DATA holds vessels/aorta_vmr0154 and vessels/coa_bpm120.
+Usage: vessels.py BRUIT DATA [--fine], where DATA holds vessels/aorta_vmr0154 and vessels/coa_bpm120.
 """
 
 import argparse
@@ -106,54 +106,43 @@ def compare_arch(bruit: Path, data: Path, variants: dict[str, list[str]]) -> Non
         )
 
 
-def study_coarctation(bruit: Path, data: Path) -> None:
+def study_coarctation(bruit: Path, data: Path, variants: dict[str, list[str]]) -> None:
     folder = data / "vessels" / "coa_bpm120"
-    settings = [f"geometry.surface={folder}", f"inlets.inlet.flow.file={folder / 'BPM120.csv'}"]
+    paths = [f"geometry.surface={folder}", f"inlets.inlet.flow.file={folder / 'BPM120.csv'}"]
     print_header(
-        "Coarctation", "Inlet", "Drop, mean / peak", "To descending", "Imbalance", "Wall leak", "Run"
+        "Coarctation", "Inlet", "Drop, mean / peak", "To descending", "TAWSS, mean / p99", "OSI", "Run"
     )
-    for _ in range(2):
-        found = run(bruit, "coa_bpm120.toml", settings)
-        step = found.summary["grid"]["time_step_s"]
+    for label, settings in variants.items():
+        found = run(bruit, "coa_bpm120.toml", [*paths, "output.fields=none", "time.cycles=2", *settings])
         drop = found.summary["pressure_drops"]["outlet4"]
+        wall = found.summary["wall"]
         print_row(
-            f"0.3 mm, {step * 1e6:.1f} us",
+            label,
             found.pressures("inlet"),
-            f"{drop['mean_pa'] / MMHG:.2f} / {drop['peak_pa'] / MMHG:.1f}",
-            f"{found.mean_flow('outlet4') / found.mean_flow('inlet'):.1%}",
-            f"{found.summary['mass_imbalance']:.2%}",
-            f"{found.summary['checks']['wall_leak']:.2%}",
+            f"{drop['mean_pa'] / MMHG:.2f} / {drop['peak_pa'] / MMHG:.2f}",
+            f"{found.mean_flow('outlet4') / found.mean_flow('inlet'):.2%}",
+            f"{wall['tawss_pa']['mean']:.3f} / {wall['tawss_pa']['p99']:.2f}",
+            f"{wall['osi']['mean']:.4f}",
             found.length(),
         )
-        settings.append(f"time.step={step / 2} s")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bruit", type=Path)
     parser.add_argument("data", type=Path)
-    parser.add_argument(
-        "--methods", action="store_true", help="compare the turbulent models on the arch instead"
-    )
+    parser.add_argument("--fine", action="store_true", help="add the coarctation at 0.22 and 0.11 mm")
     arguments = parser.parse_args()
     data = arguments.data.resolve()
-    if arguments.methods:
-        variants = {
-            f"{collision}, {model}": [
-                f"solver.collision={collision}",
-                f"solver.turbulence={model}",
-                "solver.precision=f32",
-                "time.cycles=3",
-            ]
-            for collision in ("regularised", "cumulant")
-            for model in ("smagorinsky", "qr", "none")
-        }
-        compare_arch(arguments.bruit, data, variants)
-    else:
-        study_coarctation(arguments.bruit, data)
-        compare_arch(
-            arguments.bruit, data, {size: [f"grid.spacing={size}"] for size in ("0.5 mm", "0.33 mm")}
-        )
+
+    def at(*sizes: str) -> dict[str, list[str]]:
+        return {size: [f"grid.spacing={size}"] for size in sizes}
+
+    compare_arch(arguments.bruit, data, at("0.5 mm"))
+    finer = at("0.22 mm", "0.11 mm") if arguments.fine else {}
+    study_coarctation(
+        arguments.bruit, data, {"0.3 mm": [], "0.3 mm, FP64": ["solver.precision=f64"], **finer}
+    )
 
 
 if __name__ == "__main__":

@@ -89,9 +89,24 @@ Bounds Cap::prism(double from, double to, double margin) const {
   return {bounds.low - Vec3{margin, margin, margin}, bounds.high + Vec3{margin, margin, margin}};
 }
 
-double Cap::laminar_speed(const Vec3& point) const {
+double Cap::laminar_flow() const {
+  constexpr int rows = 48;
+  Bounds bounds;
+  for (const Vec3& corner : rim_) {
+    bounds.add(corner);
+  }
+  const Vec3 cell = bounds.size() / rows;
+  double sum = 0;
+  for (int row = 0; row < rows; ++row) {
+    for (int column = 0; column < rows; ++column) {
+      sum += laminar_speed_at(bounds.low + Vec3{(column + 0.5) * cell.x, (row + 0.5) * cell.y, 0});
+    }
+  }
+  return sum * cell.x * cell.y;
+}
+
+double Cap::laminar_speed_at(const Vec3& flat) const {
   constexpr int chords = 24;
-  const Vec3 flat = flattened(point);
   if (!encloses(rim_, flat)) {
     return 0;
   }

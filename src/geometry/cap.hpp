@@ -27,10 +27,13 @@ class Cap {
   // The speed of developed laminar flow in a duct of this section, scaled so that a circle's is
   // 1 - (r/R)^2. Each chord through the point, with parts a and b, would alone give a parabola a b;
   // their harmonic mean over all angles is exact for a circle, an ellipse and a slit.
-  double laminar_speed(const Vec3& point) const;
+  double laminar_speed(const Vec3& point) const { return laminar_speed_at(flattened(point)); }
+  // Its integral over the cap.
+  double laminar_flow() const;
 
  private:
   Vec3 flattened(const Vec3& point) const;
+  double laminar_speed_at(const Vec3& flat) const;
 
   Vec3 centre_;
   Vec3 normal_;

@@ -24,13 +24,13 @@ struct Case : RunCase {
   };
 
   struct Solver {
-    lbm::Lattice lattice = lbm::Lattice::d3q19;
+    std::optional<lbm::Lattice> lattice;
     std::optional<lbm::Collision> collision;
     std::optional<lbm::Turbulence> turbulence;
-    Precision precision = Precision::f64;
+    std::optional<Precision> precision;
     lbm::Schedule schedule = lbm::Schedule::automatic;
     lbm::Equilibrium equilibrium = lbm::Equilibrium::incompressible;
-    lbm::Walls walls = lbm::Walls::bouzidi;
+    std::optional<lbm::Walls> walls;
     lbm::Memory memory = lbm::Memory::device;
     std::optional<lbm::MeshSettings> resident;
   };

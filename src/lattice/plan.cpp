@@ -45,6 +45,11 @@ void check_resident(const Case& setup, const Plan& plan, const geometry::Grid& g
     setup.refuse("solver.schedule",
                  R"(the resident schedule keeps the whole lattice on one device; use one, or "auto")");
   }
+  if (plan.method.walls == lbm::Walls::quadratic) {
+    setup.refuse(
+        "solver.schedule",
+        R"(the resident schedule has no quadratic walls; use "auto", or start afresh with solver.walls = "bouzidi")");
+  }
   if (const std::optional<std::string> problem = lbm::why_no_mesh(context.device, plan.method, grid)) {
     setup.refuse("solver.schedule", *problem);
   }
@@ -62,6 +67,9 @@ void adopt_choices(Case& setup, parallel::Archive& checkpoint) {
   refuse_other_model(setup, checkpoint, false);
   CaseKeys before = noted_keys(checkpoint);
   setup.spacing = setup.spacing.value_or(noted_number(checkpoint, "grid.spacing"));
+  take_choice(setup.solver.lattice, before["solver.lattice"]);
+  take_choice(setup.solver.walls, before["solver.walls"]);
+  take_choice(setup.solver.precision, before["solver.precision"]);
   take_choice(setup.solver.collision, before["solver.collision"]);
   take_choice(setup.solver.turbulence, before["solver.turbulence"]);
   // A mean that is under way would otherwise be lost with a forgotten --set.
@@ -73,13 +81,17 @@ void adopt_choices(Case& setup, parallel::Archive& checkpoint) {
 
 lbm::Method choose_method(const Case& setup, double reynolds, double cell_reynolds) {
   const Case::Solver& solver = setup.solver;
-  return {solver.lattice,
-          solver.collision.value_or(lbm::default_collision(reynolds, cell_reynolds)),
-          solver.turbulence.value_or(lbm::default_turbulence(reynolds, cell_reynolds)),
-          solver.precision,
+  const lbm::Lattice lattice =
+      solver.lattice.value_or(lbm::default_lattice(setup.dimensions, solver.collision, solver.schedule));
+  const lbm::Collision collision =
+      solver.collision.value_or(lbm::default_collision(lattice, lbm::suits_bgk(reynolds, cell_reynolds)));
+  return {lattice,
+          collision,
+          solver.turbulence.value_or(lbm::default_turbulence(lattice, collision, reynolds, cell_reynolds)),
+          solver.precision.value_or(Precision::f32),
           solver.schedule,
           solver.equilibrium,
-          solver.walls,
+          solver.walls.value_or(lbm::default_walls(collision, solver.schedule)),
           solver.memory,
           solver.resident.value_or(lbm::MeshSettings{})};
 }
@@ -109,9 +121,13 @@ void resolve(Case& setup, Plan& plan, const geometry::Grid& grid, const Context&
   setup.spacing = spacing;
   plan.scales = {spacing, plan.timing.step, setup.fluid.density};
   // A short step leaves BGK too little damping, however slow the flow.
-  if (!setup.solver.collision && setup.fluid.kinematic_viscosity() < 0.03 * plan.scales.viscosity()) {
-    plan.method.collision = lbm::Collision::regularised;
+  if (!setup.solver.collision && plan.method.collision == lbm::Collision::bgk &&
+      setup.fluid.kinematic_viscosity() < 0.03 * plan.scales.viscosity()) {
+    plan.method.collision = lbm::default_collision(plan.method.lattice, false);
   }
+  setup.solver.lattice = plan.method.lattice;
+  setup.solver.walls = plan.method.walls;
+  setup.solver.precision = plan.method.precision;
   setup.solver.collision = plan.method.collision;
   setup.solver.turbulence = plan.method.turbulence;
   if (setup.solver.schedule == lbm::Schedule::resident) {

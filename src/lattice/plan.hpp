@@ -18,6 +18,7 @@ struct Plan {
   double developed = 0;   // when the flow can first have forgotten its start
   double expected_mach = 0;
   double cells_across_narrowest = 0;
+  bool is_throttled = false;  // a flow must pass so few cells that its drop is half as large again, or more
 };
 
 // Gives the case the choices that its first run made. Throws InputError if it asks for another time step.

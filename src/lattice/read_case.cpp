@@ -1,6 +1,7 @@
 // The tables that a vessel and a box read alike, other than [geometry].
 #include "case/text.hpp"
 #include "lattice/case.hpp"
+#include "lbm/method/default_method.hpp"
 
 namespace bruit::lattice {
 namespace {
@@ -65,14 +66,11 @@ Case::Solver read_solver(const Table& root, int dimensions) {
   Case::Solver solver;
   solver.collision = table.choice_if<lbm::Collision>("collision");
   solver.turbulence = table.choice_if<lbm::Turbulence>("turbulence");
-  const bool cumulant = solver.collision == lbm::Collision::cumulant;
-  solver.lattice = choose("lattice", dimensions == 2 ? lbm::Lattice::d2q9
-                                     : cumulant      ? lbm::Lattice::d3q27
-                                                     : solver.lattice);
+  solver.lattice = table.choice_if<lbm::Lattice>("lattice");
   solver.equilibrium = choose("equilibrium", solver.equilibrium);
   solver.memory = choose("memory", solver.memory);
-  solver.walls = choose("walls", solver.walls);
-  solver.precision = choose("precision", solver.precision);
+  solver.walls = table.choice_if<lbm::Walls>("walls");
+  solver.precision = table.choice_if<Precision>("precision");
   solver.schedule = choose("schedule", solver.schedule);
   if (const auto resident = table.find("resident")) {
     solver.resident = read_resident(*resident, dimensions);
@@ -81,12 +79,18 @@ Case::Solver read_solver(const Table& root, int dimensions) {
           R"(these settings count only if that schedule is used; set solver.schedule = "resident")");
     }
   }
-  if ((solver.lattice == lbm::Lattice::d2q9) != (dimensions == 2)) {
+  if (solver.lattice && (solver.lattice == lbm::Lattice::d2q9) != (dimensions == 2)) {
     table.get("lattice", "")
         .refuse(dimensions == 2 ? "a 2D box takes D2Q9; remove this"
                                 : "D2Q9 is for a 2D box; use D3Q15, D3Q19 or D3Q27");
   }
-  if (cumulant && solver.lattice != lbm::Lattice::d3q27) {
+  const lbm::Lattice lattice =
+      solver.lattice.value_or(lbm::default_lattice(dimensions, solver.collision, solver.schedule));
+  if (solver.collision == lbm::Collision::central && !lbm::has_central_moments(lattice)) {
+    table.get("collision", "")
+        .refuse("the central collision needs D3Q27 or D2Q9; use that lattice or another collision");
+  }
+  if (solver.collision == lbm::Collision::cumulant && lattice != lbm::Lattice::d3q27) {
     table.get("collision", "")
         .refuse("the cumulant collision needs D3Q27, so a 3D case; use that lattice or another collision");
   }

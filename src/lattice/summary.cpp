@@ -4,39 +4,58 @@
 
 #include <cmath>
 
+#include "lbm/method/default_method.hpp"
+
 namespace bruit::lattice {
 namespace {
 
+// Of the flow, lost or gained.
+constexpr double implausible_share = 0.1;
+
+// At most `share` of the present one, and with 12 cells across the narrowest place.
+std::string needed_spacing(const Plan& plan, double share) {
+  return fmt::format("a grid.spacing of {:.2g} mm or less",
+                     1e3 * plan.scales.spacing * std::min(share, plan.cells_across_narrowest / 12));
+}
+
 void report_failure(Summary& summary, const Failure& failure, const Case& setup) {
-  const Plan& plan = summary.plan;
-  const bool is_robust =
-      plan.method.collision != lbm::Collision::bgk && plan.method.turbulence != lbm::Turbulence::none;
+  const lbm::Method& method = summary.plan.method;
+  const bool is_robust = lbm::is_robust(method.collision) || (method.collision != lbm::Collision::bgk &&
+                                                              method.turbulence != lbm::Turbulence::none);
   summary.status = failure.diverged ? Status::diverged : Status::implausible;
-  summary.warnings.push_back(fmt::format(
-      "{} at {}, by t = {:.5g} s; try {}a smaller time.step or grid.spacing", failure.what,
-      place_text(failure.place, setup.geometry.unit), failure.time,
-      is_robust ? "" : R"(solver.collision = "regularised" with solver.turbulence = "smagorinsky", or )"));
+  summary.warnings.push_back(
+      fmt::format("{} at {}, by t = {:.5g} s; try {}{}, or a smaller time.step", failure.what,
+                  place_text(failure.place, setup.geometry.unit), failure.time,
+                  is_robust ? "" : "the default method, without the keys in [solver], or ",
+                  needed_spacing(summary.plan, 0.7)));
 }
 
 void check_limits(Summary& summary, bool has_started) {
+  const Plan& plan = summary.plan;
   if (summary.peak_mach > most_mach) {
     summary.warnings.push_back(
         fmt::format("the flow reached Mach {:.2f} on the lattice, where it is no longer "
                     "incompressible; use a time.step of {:.2g} us",
-                    summary.peak_mach, summary.plan.scales.step * 1e6 * 0.2 / summary.peak_mach));
+                    summary.peak_mach, plan.scales.step * 1e6 * 0.2 / summary.peak_mach));
   }
-  if (const double imbalance = std::abs(summary.mass_imbalance.value_or(0)); !(imbalance <= most_imbalance)) {
-    summary.warnings.push_back(
-        fmt::format("outflow and inflow differ by {:.1f}%; use a smaller grid.spacing, or run "
-                    "for longer",
-                    100 * imbalance));
-    if (!(imbalance <= 0.1) && has_started) {
-      summary.status = Status::implausible;
-    }
+  const double imbalance = std::abs(summary.mass_imbalance.value_or(0));
+  if (!(imbalance <= most_imbalance)) {
+    summary.warnings.push_back(fmt::format("outflow and inflow differ by {:.1f}%; use {}, or run for longer",
+                                           100 * imbalance, needed_spacing(plan, 0.7)));
   }
-  if (const double leak = std::abs(summary.wall_leak.value_or(0)); leak > most_imbalance) {
+  // A leak falls with the square of the spacing.
+  const double leak = std::abs(summary.wall_leak.value_or(0));
+  if (leak > most_imbalance) {
+    summary.warnings.push_back(fmt::format("{:.1f}% of the flow leaks through the walls; use {}", 100 * leak,
+                                           needed_spacing(plan, std::sqrt(0.5 * most_imbalance / leak))));
+  }
+  if (has_started && plan.is_throttled) {
     summary.warnings.push_back(
-        fmt::format("{:.1f}% of the flow leaks through the walls; use a smaller grid.spacing", 100 * leak));
+        fmt::format("the results cannot be right with {:.1f} cells across the narrowest place; use {}",
+                    plan.cells_across_narrowest, needed_spacing(plan, 1)));
+  }
+  if (has_started && (plan.is_throttled || !(imbalance <= implausible_share) || leak > implausible_share)) {
+    summary.status = Status::implausible;
   }
 }
 

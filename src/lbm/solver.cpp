@@ -58,27 +58,37 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
       probes_(device, probes_of(openings)),
       readings_(device, team, openings.size(), probes_.size() > 0),
       survey_totals_(device, SurveyNodes::totals),
+      seams_(find_seams(voxels, tables.stride, team)),
+      walls_(device, team, method, voxels, tables, seams_),
       state_{.method = method,
              .viscosity = physics.viscosity,
              .sponge_viscosity = physics.sponge_viscosity,
+             .peak_speed = physics.peak_speed,
              .forced = physics.forced,
              .layout = layout_.view(),
              .populations = populations_.data(),
+             .corrections = walls_.corrections(),
+             .sharing = walls_.sharing(),
              .drives = drives_.data(),
              .controls = controls_.data(),
              .rheology = physics.thinning ? rheology_.data() : nullptr,
              .copied = copied_.size() > 0 ? copied_.data() : nullptr},
-      stepper_(device, team, state_, voxels, tables, find_seams(voxels, tables.stride, team), copied_.read()),
+      stepper_(device, team, state_, voxels, tables, seams_, copied_.read()),
       all_nodes_(team.count(nodes())),
       source_nodes_(all_nodes_ - team.count(std::ssize(tables.flags) - std::ranges::count(tables.flags, 0))) {
 }
 
 void Solver::advance(std::int64_t count, const Hook& hook) {
   for (const std::int64_t end = steps_ + count; steps_ < end;) {
-    const std::int64_t steps =
-        hook || team_.parts() > 1 ? std::min(end - steps_, hook_interval - steps_ % hook_interval) : count;
+    const std::int64_t pause = hook || team_.parts() > 1 ? hook_interval
+                               : walls_.are_used()       ? QuadraticWalls::interval
+                                                         : end;
+    const std::int64_t steps = std::min(end - steps_, pause - steps_ % pause);
     stepper_.advance(steps_, steps);
     steps_ += steps;
+    if (walls_.are_used() && steps_ % QuadraticWalls::interval == 0) {
+      walls_.queue_update(reader());
+    }
     if (team_.parts() > 1 && steps_ % hook_interval == 0) {
       compute::for_each(device_, 1, CountSoundIntervals{controls_.data()});
     }
@@ -125,6 +135,12 @@ void Solver::set_flow(NodeId first, std::span<const NodeFlow> flows) {
                                             : upload(std::vector<float>(values.begin(), values.end()));
 }
 
+void Solver::add_momentum(const std::vector<Nudge>& nudges) {
+  const compute::Buffer<Nudge> listed(device_, nudges);
+  compute::for_each(device_, std::ssize(nudges), AddMomentum{reader(), listed.data()});
+  device_.wait();
+}
+
 // Between two steps, the slots of a part's own nodes hold every population once.
 void Solver::keep(parallel::Archive& archive) {
   archive.keep("lattice.steps", steps_);
@@ -146,6 +162,7 @@ void Solver::keep(parallel::Archive& archive) {
     archive.slices.push_back(
         {fmt::format("populations.{}", link), device_, populations_.data() + first * bytes, nodes() * bytes});
   }
+  walls_.keep(archive);
   archive.when_restored.emplace_back([this] { stepper_.refresh_ghosts(); });
 }
 
@@ -212,7 +229,9 @@ std::vector<NodeFlow> Solver::flow(NodeId first, NodeId count) const {
 double estimated_bytes(const Method& method, double nodes) {
   // The index follows the wall, so its share falls as the grid is refined.
   const double index = 1 + 2000 / std::cbrt(nodes);
-  return nodes * (link_count(method.lattice) * bytes_of(method.precision) + index);
+  const double for_walls =
+      method.walls == Walls::quadratic ? WallUpdate::shared_per_node + 150 / std::cbrt(nodes) : 0;
+  return nodes * ((link_count(method.lattice) + for_walls) * bytes_of(method.precision) + index);
 }
 
 }  // namespace bruit::lbm

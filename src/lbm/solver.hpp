@@ -12,6 +12,7 @@
 #include "compute/grouped.hpp"
 #include "lbm/layout/layout.hpp"
 #include "lbm/node/tasks.hpp"
+#include "lbm/quadratic_walls.hpp"
 #include "lbm/stepper.hpp"
 #include "parallel/archive.hpp"
 #include "parallel/shared_tallies.hpp"
@@ -24,7 +25,8 @@ using Hook = std::function<void()>;
 struct Physics {
   double viscosity = 1.0 / 6;
   double sponge_viscosity = 0;
-  bool forced = false;  // whether set_force() will be used
+  double peak_speed = 0.1;  // that is expected
+  bool forced = false;      // whether set_force() will be used
   std::optional<CarreauYasuda> thinning = std::nullopt;
 };
 
@@ -58,8 +60,8 @@ class Solver {
   std::size_t halo_bytes() const { return stepper_.halo_bytes(); }
   // Of all parts.
   std::size_t device_bytes() const {
-    return team_.sum(
-        std::vector{populations_.bytes() + layout_.bytes() + probes_.bytes() + stepper_.bytes()});
+    return team_.sum(std::vector{populations_.bytes() + layout_.bytes() + probes_.bytes() + walls_.bytes() +
+                                 stepper_.bytes()});
   }
   Schedule schedule() const { return stepper_.schedule(); }
   bool is_tuning() const { return stepper_.is_tuning(); }
@@ -77,6 +79,8 @@ class Solver {
   double set_source(double total);
   // Puts the nodes from `first` on in equilibrium with these flows. Only after an even number of steps.
   void set_flow(NodeId first, std::span<const NodeFlow> flows);
+  // To the part's own nodes, each listed once. Only after an even number of steps.
+  void add_momentum(const std::vector<Nudge>& nudges);
 
   void keep(parallel::Archive& archive);
 
@@ -103,6 +107,8 @@ class Solver {
   compute::Grouped<ProbeNode> probes_;
   parallel::SharedTallies readings_;
   compute::Buffer<compute::Tally> survey_totals_;
+  Seams seams_;
+  QuadraticWalls walls_;
   State state_;
   Stepper stepper_;
   std::int64_t all_nodes_;

@@ -65,7 +65,7 @@ Stepper::Stepper(const compute::Device& device, const parallel::Team& team, cons
     stretches_.emplace_back();
   }
   if ((method.schedule == Schedule::resident || method.schedule == Schedule::automatic) && copied_ == 0 &&
-      team.parts() == 1) {
+      state.corrections == nullptr && team.parts() == 1) {
     for (const std::shared_ptr<Resident>& resident : make_residents(device, state, voxels, tables)) {
       stretches_.push_back({resident});
     }

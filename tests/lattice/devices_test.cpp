@@ -49,9 +49,11 @@ std::vector<Setting> every_setting() {
           kinds.end(),
           {{test::mixed::vessel, {}}, {test::mixed::vessel, zeros}, {forced, {"solver.walls=plain"}}});
     }
-    for (const std::string collision : {"bgk", "trt", "regularised", "cumulant"}) {
+    for (const std::string collision : {"bgk", "trt", "regularised", "cumulant", "central"}) {
       ++count;  // so that a kind meets another eddy model with each collision
-      for (std::size_t k = 0; k < 2 * kinds.size() && (collision != "cumulant" || lattice == "D3Q27"); ++k) {
+      const bool is_built =
+          lattice == "D3Q27" || (collision != "cumulant" && (collision != "central" || flat));
+      for (std::size_t k = 0; k < 2 * kinds.size() && is_built; ++k) {
         Setting& setting = settings.emplace_back(kinds[k / 2]);
         setting.overrides.insert(
             setting.overrides.end(),
@@ -141,8 +143,9 @@ TEST_F(Gpu, GivesTheFlowOfTheCpu) {
 }
 
 TEST_F(Gpu, ConvergesToTheAnswerOfTheCpu) {
-  const test::FinalFlow cpu(test::solve_example<vessel::Model>("pipe", {}, Device::cpu()).model);
-  const test::FinalFlow gpu(test::solve_example<vessel::Model>("pipe", {}, Device::gpu()).model);
+  const Overrides wide = {"solver.precision=f64"};
+  const test::FinalFlow cpu(test::solve_example<vessel::Model>("pipe", wide, Device::cpu()).model);
+  const test::FinalFlow gpu(test::solve_example<vessel::Model>("pipe", wide, Device::gpu()).model);
   ASSERT_EQ(cpu.summary.steps, gpu.summary.steps);
   EXPECT_NEAR(gpu.summary.drops[0].mean / cpu.summary.drops[0].mean, 1, 1e-10);
   EXPECT_LT(gap(cpu, gpu), 1e-10);

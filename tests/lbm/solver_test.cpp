@@ -27,7 +27,7 @@ void expect_viscous_relaxation(Equilibrium equilibrium) {
   Moments<double> before = moments<L>(f);
   before.velocity = before.momentum / (equilibrium == Equilibrium::standard ? 1 + before.density : 1);
   const Symmetric<double> stress = nonequilibrium_stress<L>(f, before);
-  State state;
+  State state = {.method = {}, .viscosity = 0.1, .layout = {}};
   state.method.equilibrium = equilibrium;
   collide<L, collision>(f, before, 0.8, 1.25, StepView<double>(state));
   EXPECT_NEAR(moments<L>(f).density, before.density, 1e-16);
@@ -45,6 +45,8 @@ TEST(Collisions, KeepMassAndMomentumAndRelaxShearStress) {
       });
     }
     expect_viscous_relaxation<Stencil<27>, Collision::cumulant>(equilibrium);
+    expect_viscous_relaxation<Stencil<27>, Collision::central>(equilibrium);
+    expect_viscous_relaxation<Stencil<9>, Collision::central>(equilibrium);
   }
 }
 

@@ -149,7 +149,7 @@ TEST(Resume, RefusesAChangedCaseByNameAndLosesNothing) {
        {std::pair("outlets.side.share=0.2", "outlets.side.share was 0.3 and is now 0.2"),
         {"fluid.viscosity=3 cP", "fluid.viscosity was"},
         {"grid.spacing=0.6 mm", "grid.spacing was"},
-        {"solver.precision=f32", "solver.precision was"},
+        {"solver.precision=f64", "solver.precision was"},
         {"inlets.trunk_start.flow.scale=2", "inlets.trunk_start.flow"},
         {"time.step=1 us", "time.step"},
         {"time.steps=50", "past the end"},
@@ -267,40 +267,39 @@ TEST(Checkpoint, OfAnEarlierRunDoesNotOutliveItsResults) {
       fs::exists(work.solve(recorded_vessel(), {"output.checkpoints=none"}).folder / "checkpoint.bruit"));
 }
 
-// Each folder holds a case, and the checkpoint that an earlier Bruit wrote part of the way through it.
-TEST(Checkpoint, EveryStoredOneStillResumes) {
-  int stored = 0;
+// Each folder holds a case, and the checkpoint that an earlier Bruit wrote part of the way through it. The
+// figures are those with which that Bruit ended the run.
+TEST(Checkpoint, EveryStoredOneResumesWithItsOwnMethod) {
+  const std::string drop = "/pressure_drops/pipe_end/mean_pa";
+  const std::map<std::string, std::map<std::string, double>> figures = {
+      {"box_1", {{drop, 0.0788813}, {"/forces/total/cd", 893.00744}}},
+      {"gas_1", {{"/forces/total/cd", 3.6673262}}},
+      {"vessel_1", {{drop, 0.2052586}, {"/wall/tawss_pa/mean", 0.0714973}, {"/wall/osi/mean", 0.1223}}},
+      {"results_0.1.0", {{drop, 0.4698179}}}};
+  std::size_t stored = 0;
   for (const fs::directory_entry& folder : fs::directory_iterator(BRUIT_STORED)) {
-    const std::string text = contents(folder.path() / "case.toml");
     const Workspace work;
     work.write("case.out/checkpoint.bruit", contents(folder.path() / "checkpoint.bruit"));
-    const Result run = work.solve(text, {}, resumed);
+    const Result run = work.solve(contents(folder.path() / "case.toml"), {}, resumed);
     EXPECT_GT(run.summary.number("/performance/resumed_at_step"), 0);
-    const Workspace other;
-    const Result fresh = other.solve(text);
-    const bool is_gas = run.summary.text("/model") != "incompressible";
-    const std::string figure = is_gas ? "/forces/total/cd" : "/openings/pipe_end/flow_m3_s/mean";
-    EXPECT_NEAR(run.summary.number(figure) / fresh.summary.number(figure), 1, 1e-3) << folder;
-    if (!is_gas) {
-      EXPECT_NEAR(run.drop("pipe_end") / fresh.drop("pipe_end"), 1, 1e-3) << folder;
-      const std::string column = "pipe_start_pressure_pa";
-      EXPECT_NEAR(run.history().at(column).back() / fresh.history().at(column).back(), 1, 1e-3) << folder;
+    for (const auto& [figure, value] : figures.at(folder.path().filename())) {
+      EXPECT_NEAR(run.summary.number(figure) / value, 1, 1e-4) << folder << figure;
     }
     ++stored;
   }
-  EXPECT_GT(stored, 0);
+  EXPECT_EQ(stored, figures.size());
 }
 
 TEST_F(Gpu, ResumesItsOwnRunExactlyAndTheCpusClosely) {
+  const std::string text = "solver.precision = 'f64'\n" + std::string(recorded_vessel());
   const Workspace whole;
-  const Result wanted = whole.solve(recorded_vessel(), {"time.cycles=2"}, parts(1, "0"));
+  const Result wanted = whole.solve(text, {"time.cycles=2"}, parts(1, "0"));
   const Workspace work;
-  work.solve(recorded_vessel(), {steps(333)}, parts(3, "0"));
-  expect_identical(work.solve(recorded_vessel(), {"time.cycles=2"}, parts(1, "0").resumed()), wanted);
-  work.solve(recorded_vessel(), {steps(333)});
-  work.solve(recorded_vessel(), {steps(555)}, parts(2, "0").resumed());
-  EXPECT_NEAR(work.solve(recorded_vessel(), {"time.cycles=2"}, resumed).drop("side") / wanted.drop("side"), 1,
-              1e-10);
+  work.solve(text, {steps(333)}, parts(3, "0"));
+  expect_identical(work.solve(text, {"time.cycles=2"}, parts(1, "0").resumed()), wanted);
+  work.solve(text, {steps(333)});
+  work.solve(text, {steps(555)}, parts(2, "0").resumed());
+  EXPECT_NEAR(work.solve(text, {"time.cycles=2"}, resumed).drop("side") / wanted.drop("side"), 1, 1e-10);
 }
 
 }  // namespace

@@ -183,8 +183,8 @@ TEST(StoredResults, AreResumedAndRunAgain) {
   fs::copy(stored_results / path_table, work.path() / "case.out/paths/baseline.csv");
   const Result resumed = work.solve(tiny_pipe(), {}, Launch().resumed());
   EXPECT_GT(resumed.summary.number("/performance/resumed_at_step"), 10);
-  // Another processor may round differently.
-  EXPECT_NEAR(resumed.drop("pipe_end") / wanted.drop("pipe_end"), 1, 1e-3);
+  // That of version 0.1.0. Another processor may round differently.
+  EXPECT_NEAR(resumed.drop("pipe_end") / 0.4698179, 1, 1e-3);
   EXPECT_EQ(contents(resumed.folder / "fields.pvd"), contents(wanted.folder / "fields.pvd"));
   EXPECT_TRUE(contents(resumed.folder / "fields/frame_00001.vtu") ==
               contents(stored_results / "fields/frame_00001.vtu"));

@@ -65,7 +65,7 @@ TEST(Refine, BoundsTheErrorOfAPoiseuillePipe) {
   const Workspace work;
   work.write("case.toml", steady_pipe());
   const Outcome outcome =
-      on_cpu(work, {"refine", "case.toml", "--set",
+      on_cpu(work, {"refine", "case.toml", "--set", "solver.lattice=D3Q19", "--set",
                     "geometry.tubes.pipe.points=[[0, 0, 0], [2.13809, 4.27618, 6.41427]]"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const JsonFile json = json_in(work, "case.refine.out/refinement.json");

@@ -15,15 +15,16 @@ TEST(Bench, ReportsEachMethodOnEachCase) {
   const Outcome outcome =
       Workspace().bruit({"bench", "vessel", "box", "--nodes", "2e4", "--json", "--device", "cpu"});
   const JsonFile json(outcome.out);
-  EXPECT_EQ(json.text("/results/7/name"), "box");
-  EXPECT_EQ(json.number("/results/7/nodes"), 27 * 27 * 27);
+  EXPECT_EQ(json.text("/results/11/name"), "box");
+  EXPECT_EQ(json.number("/results/11/nodes"), 27 * 27 * 27);
+  EXPECT_EQ(json.text("/results/5/collision"), "central");
   EXPECT_GT(json.number("/results/0/bytes_per_node"), 19 * 8);
-  for (int row = 0; row < 8; ++row) {
+  for (int row = 0; row < 12; ++row) {
     const std::string at = fmt::format("/results/{}/", row);
     const double populations = std::stoi(json.text(at + "lattice").substr(3));
     const double bytes = populations * (json.text(at + "precision") == "f64" ? 8 : 4);
     EXPECT_GT(json.number(at + "bytes_per_node"), bytes) << at;
-    EXPECT_EQ(json.number(at + "nodes"), json.number(row < 4 ? "/results/0/nodes" : "/results/7/nodes"))
+    EXPECT_EQ(json.number(at + "nodes"), json.number(row < 6 ? "/results/0/nodes" : "/results/11/nodes"))
         << at;
     EXPECT_EQ(json.number(at + "halo_bytes"), 0) << at;
     // Whatever the speed, an update reads and writes each population once.

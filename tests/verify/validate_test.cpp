@@ -15,7 +15,7 @@ TEST(Validate, PassesItsQuickestCasesAndRefusesAnUnknownOne) {
   EXPECT_EQ(outcome.status, 0) << outcome.out;
   EXPECT_NEAR(JsonFile(outcome.out).number("/checks/12/value"), 2, 0.2);
   const std::map<std::string, double> values = validated_values(outcome);
-  EXPECT_EQ(values.size(), 19);
+  EXPECT_EQ(values.size(), 21);
   for (const auto& [name, value] : values) {
     EXPECT_TRUE(!name.starts_with("taylor-green: order") || std::abs(value - 2) < 0.2) << name << value;
   }

@@ -8,13 +8,6 @@
 namespace bruit::geometry {
 namespace {
 
-double pitch_of(const Mesh& wall, const Grid& grid) {
-  const std::vector<double> areas = point_areas(wall);
-  // In steps, so that round-off in the sum changes nothing.
-  const double cells = std::sqrt(std::reduce(areas.begin(), areas.end()) / 1e5) / grid.spacing;
-  return std::max(std::ceil(4 * cells) / 4, 1.01) * grid.spacing;
-}
-
 // Finds the sites within `reach` of a point that face its way.
 class Neighbourhood {
  public:
@@ -72,6 +65,13 @@ void fill_gaps(const Mesh& wall, std::vector<std::vector<SiteShare>>& shares) {
 
 }  // namespace
 
+double site_pitch(const Mesh& wall, const Grid& grid) {
+  const std::vector<double> areas = point_areas(wall);
+  // In steps, so that round-off in the sum changes nothing.
+  const double cells = std::sqrt(std::reduce(areas.begin(), areas.end()) / 1e5) / grid.spacing;
+  return std::max(std::ceil(4 * cells) / 4, 1.01) * grid.spacing;
+}
+
 std::vector<Site> choose_sites(const Mesh& wall, const Grid& grid) {
   const std::vector<Vec3> normals = point_normals(wall);
   // Points in a ring or a row differ by round-off, which depends on the file's unit.
@@ -82,7 +82,7 @@ std::vector<Site> choose_sites(const Mesh& wall, const Grid& grid) {
   }
   std::ranges::sort(order);
   std::vector<Site> sites;
-  Neighbourhood chosen(sites, grid, pitch_of(wall, grid));
+  Neighbourhood chosen(sites, grid, site_pitch(wall, grid));
   for (const auto& [place, point] : order) {
     const Site site = {wall.points[point], normals[point]};
     bool is_wanted = norm(site.normal) > 0;
@@ -99,7 +99,7 @@ std::vector<Site> choose_sites(const Mesh& wall, const Grid& grid) {
 
 std::vector<std::vector<SiteShare>> share_sites(const Mesh& wall, const Grid& grid,
                                                 const std::vector<Site>& sites) {
-  const double reach = 1.5 * pitch_of(wall, grid);
+  const double reach = 1.5 * site_pitch(wall, grid);
   Neighbourhood all(sites, grid, reach);
   for (int site = 0; site < std::ssize(sites); ++site) {
     all.add(site);

@@ -13,8 +13,10 @@ struct Site {
   Vec3 normal;  // outwards
 };
 
-// A cell apart or more, and few enough that they take little memory beside a large grid. They are in the
-// order of the grid's layers, and do not depend on the order of the mesh.
+// The least distance between sites: a cell, or more if they would take much memory beside a large grid.
+double site_pitch(const Mesh& wall, const Grid& grid);
+
+// They are among the wall's points, in the order of the grid's layers, and do not depend on the mesh's order.
 std::vector<Site> choose_sites(const Mesh& wall, const Grid& grid);
 
 struct SiteShare {

@@ -1,14 +1,17 @@
 #include "geometry/wall/wall_mesh.hpp"
 
 #include <map>
+#include <numeric>
 
 #include "geometry/facets.hpp"
 
 namespace bruit::geometry {
-namespace {
 
 // Both triangles at a long edge come to split it, so the mesh stays joined.
-void split_long_edges(Mesh& mesh, double longest) {
+SplitMesh split_long_edges(const Mesh& whole, double longest) {
+  Mesh mesh = whole;
+  std::vector<std::uint32_t> parents(whole.triangles.size());
+  std::iota(parents.begin(), parents.end(), 0);
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> middles;
   for (std::size_t k = 0; k < mesh.triangles.size();) {
     const Triangle triangle = mesh.triangles[k];
@@ -28,10 +31,11 @@ void split_long_edges(Mesh& mesh, double longest) {
     }
     mesh.triangles[k] = {from, middle->second, triangle[(edge + 2) % 3]};
     mesh.triangles.push_back({middle->second, to, triangle[(edge + 2) % 3]});
+    parents.push_back(parents[k]);
   }
+  mesh.labels.assign(mesh.triangles.size(), wall_patch);
+  return {std::move(mesh), std::move(parents)};
 }
-
-}  // namespace
 
 Mesh wall_of(const Mesh& closed) {
   Mesh wall;
@@ -55,9 +59,33 @@ Mesh wall_of(const Mesh& closed) {
   for (Triangle& triangle : wall.triangles) {
     triangle = {numbers[triangle[0]], numbers[triangle[1]], numbers[triangle[2]]};
   }
-  split_long_edges(wall, std::sqrt(area / 500));
-  wall.labels.resize(wall.triangles.size(), wall_patch);
-  return wall;
+  return split_long_edges(wall, std::sqrt(area / 500)).mesh;
+}
+
+std::vector<PointShare> shares_of_points(const Mesh& whole, const SplitMesh& split) {
+  const std::vector<double> areas = point_areas(whole);
+  std::vector<PointShare> shares;
+  for (std::size_t k = 0; k < split.parents.size(); ++k) {
+    const Triangle& parent = whole.triangles[split.parents[k]];
+    const double parent_area = norm(area_vector(whole, parent));
+    const double third = norm(area_vector(split.mesh, split.mesh.triangles[k])) / 3;
+    for (const std::uint32_t point : split.mesh.triangles[k]) {
+      for (int corner = 0; corner < 3 && parent_area > 0; ++corner) {
+        // The split mesh starts with the points of the whole one.
+        const double opposite =
+            norm(area_vector(split.mesh, {point, parent[(corner + 1) % 3], parent[(corner + 2) % 3]}));
+        if (opposite > 1e-9 * parent_area) {
+          shares.push_back({parent[corner], point, opposite / parent_area * third / areas[parent[corner]]});
+        }
+      }
+    }
+  }
+  for (std::uint32_t point = 0; point < areas.size(); ++point) {
+    if (areas[point] == 0) {
+      shares.push_back({point, point, 1});
+    }
+  }
+  return shares;
 }
 
 std::vector<double> point_areas(const Mesh& mesh) {

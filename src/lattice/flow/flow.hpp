@@ -29,7 +29,9 @@ class Flow {
 
   PointReader at(const std::vector<Vec3>& places) const { return {on_grid_, places}; }
   SectionReader through(const std::vector<geometry::Opening>& figures) const { return {on_grid_, figures}; }
-  WallReader on(const geometry::Mesh& wall) const { return {on_grid_, wall}; }
+  WallReader on(const geometry::Mesh& wall, WallReader::Pieces pieces) const {
+    return {on_grid_, wall, pieces};
+  }
   MeanFlow start_mean() const { return MeanFlow(on_grid_); }
 
   // Along the present velocity, one from each seed in the fluid.

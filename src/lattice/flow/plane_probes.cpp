@@ -1,7 +1,6 @@
 #include "lattice/flow/plane_probes.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace bruit::lattice {
@@ -27,7 +26,15 @@ double trust(const geometry::Voxels& voxels, NodeId node) {
 }  // namespace
 
 bool is_well_joined(const geometry::Voxels& voxels, NodeId node) {
-  return std::ssize(voxels.links()) - 1 - std::popcount(voxels.cut_links(node)) >= 3;
+  const std::uint32_t cut = voxels.cut_links(node);
+  const int q = static_cast<int>(voxels.links().size());
+  int open = 0;
+  for (int link = 1; link < q; ++link) {
+    // The corner links of D3Q27 carry next to nothing.
+    const bool counts = q < 27 || dot(voxels.links()[link], voxels.links()[link]) < 3;
+    open += counts && (cut >> link & 1) == 0 ? 1 : 0;
+  }
+  return open >= 3;
 }
 
 std::vector<lbm::ProbeNode> pressure_probes(const geometry::Voxels& voxels, const parallel::Team& team,

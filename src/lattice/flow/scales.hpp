@@ -27,8 +27,9 @@ struct Scales {
   double resistance() const { return pressure() / flow(); }
   double force() const { return pressure() * spacing * spacing; }
 
-  lbm::Physics physics_of(const Fluid& fluid) const {
+  lbm::Physics physics_of(const Fluid& fluid, double peak_speed) const {
     lbm::Physics physics = {.viscosity = fluid.kinematic_viscosity() / viscosity(),
+                            .peak_speed = peak_speed / velocity(),
                             .thinning = fluid.thinning};
     if (physics.thinning) {
       physics.thinning->zero_shear /= density * viscosity();

@@ -1,13 +1,56 @@
 #include "lattice/flow/wall_reader.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace bruit::lattice {
+namespace {
 
-WallReader::WallReader(const GridFlow& flow, const geometry::Mesh& wall)
+// In lattice units, along the grid's axes.
+struct PointSums {
+  Vec3 shear;  // at present
+  lbm::WallSums mean;
+  // Where steady shear changes its direction from one site to the next, it does not oscillate.
+  double mean_size = 0;
+
+  void add(const PointSums& other, double weight) {
+    shear += other.shear * weight;
+    mean = mean + other.mean * weight;
+    mean_size += other.mean_size * weight;
+  }
+};
+
+WallValues values_of(const geometry::Mesh& mesh, const std::vector<PointSums>& sums, const GridFlow& flow,
+                     double gauge) {
+  const geometry::Grid& grid = flow.voxels.grid();
+  const double pascals = flow.scales.pressure();
+  // Shear that reverses exactly has no finite residence time.
+  constexpr double least_shear = 1e-6;
+  WallValues found;
+  for (const auto& [shear, mean, mean_size] : sums) {
+    found.shear.push_back(grid.along_space(shear) * pascals);
+    found.mean_shear.push_back(grid.along_space(mean.shear) * pascals);
+    found.tawss.push_back(mean.shear_size * pascals);
+    const double reversing = mean.shear_size > 0 ? 1 - mean_size / mean.shear_size : 0;
+    found.osi.push_back(reversing > 1e-12 ? reversing / 2 : 0);
+    found.rrt.push_back(1 / std::max(mean_size * pascals, least_shear));
+    found.mean_pressure.push_back(gauge + mean.pressure * pascals);
+    found.layer_cells.push_back(mean.slope_size > 0 ? mean.shear_size / mean.slope_size : 0);
+  }
+  found.mesh = mesh;
+  return found;
+}
+
+}  // namespace
+
+WallReader::WallReader(const GridFlow& flow, const geometry::Mesh& wall, Pieces pieces)
     : flow_(flow),
       wall_(wall),
-      meter_(flow.solver, flow.voxels, flow.hidden, geometry::choose_sites(wall, flow.voxels.grid())) {}
+      pieces_(geometry::split_long_edges(wall, pieces == Pieces::fine
+                                                   ? 2 * geometry::site_pitch(wall, flow.voxels.grid())
+                                                   : std::numeric_limits<double>::infinity())),
+      meter_(flow.solver, flow.voxels, flow.hidden,
+             geometry::choose_sites(pieces_.mesh, flow.voxels.grid())) {}
 
 std::vector<double> WallReader::fingerprint() const {
   std::vector<double> fingerprint = {static_cast<double>(meter_.sites().size()), 0};
@@ -30,7 +73,7 @@ void WallReader::keep(parallel::Archive& archive, const std::string& name, Sums&
   archive.slices.push_back({name, flow_.solver.device(), sums.values.data(), sums.values.bytes()});
 }
 
-WallValues WallReader::read(const std::vector<const Sums*>& stretches) {
+WallReading WallReader::read(const std::vector<const Sums*>& stretches) {
   Sums present = make_sums();
   add_to(present, 1);
   const std::vector<lbm::WallSums> now = meter_.read(present.values);
@@ -53,35 +96,21 @@ WallValues WallReader::read(const std::vector<const Sums*>& stretches) {
   return spread_over_wall(now, means, gauge);
 }
 
-// The sites' values are in lattice units, along the grid's axes.
-WallValues WallReader::spread_over_wall(const std::vector<lbm::WallSums>& now,
-                                        const std::vector<lbm::WallSums>& means, double gauge) const {
-  const geometry::Grid& grid = flow_.voxels.grid();
-  const Scales& scales = flow_.scales;
-  // Shear that reverses exactly has no finite residence time.
-  constexpr double least_shear = 1e-6;
-  WallValues found;
-  for (const std::vector<geometry::SiteShare>& shares : geometry::share_sites(wall_, grid, meter_.sites())) {
-    Vec3 shear;
-    lbm::WallSums mean;
-    // Where steady shear changes its direction from one site to the next, it does not oscillate.
-    double mean_size = 0;
+WallReading WallReader::spread_over_wall(const std::vector<lbm::WallSums>& now,
+                                         const std::vector<lbm::WallSums>& means, double gauge) const {
+  std::vector<PointSums> on_pieces;
+  for (const std::vector<geometry::SiteShare>& shares :
+       geometry::share_sites(pieces_.mesh, flow_.voxels.grid(), meter_.sites())) {
+    PointSums& sums = on_pieces.emplace_back();
     for (const auto& [site, weight] : shares) {
-      shear += now[site].shear * weight;
-      mean = mean + means[site] * weight;
-      mean_size += norm(means[site].shear) * weight;
+      sums.add({now[site].shear, means[site], norm(means[site].shear)}, weight);
     }
-    found.shear.push_back(grid.along_space(shear) * scales.pressure());
-    found.mean_shear.push_back(grid.along_space(mean.shear) * scales.pressure());
-    found.tawss.push_back(mean.shear_size * scales.pressure());
-    const double reversing = mean.shear_size > 0 ? 1 - mean_size / mean.shear_size : 0;
-    found.osi.push_back(reversing > 1e-12 ? reversing / 2 : 0);
-    found.rrt.push_back(1 / std::max(mean_size * scales.pressure(), least_shear));
-    found.mean_pressure.push_back(gauge + mean.pressure * scales.pressure());
-    found.layer_cells.push_back(mean.slope_size > 0 ? mean.shear_size / mean.slope_size : 0);
   }
-  found.mesh = wall_;
-  return found;
+  std::vector<PointSums> on_points(wall_.points.size());
+  for (const auto& [point, piece, weight] : geometry::shares_of_points(wall_, pieces_)) {
+    on_points[point].add(on_pieces[piece], weight);
+  }
+  return {values_of(pieces_.mesh, on_pieces, flow_, gauge), values_of(wall_, on_points, flow_, gauge)};
 }
 
 }  // namespace bruit::lattice

@@ -3,6 +3,7 @@
 //   TAWSS = <|t|>,   OSI = (1 - |<t>| / TAWSS) / 2,   RRT = 1 / |<t>|
 #pragma once
 
+#include "geometry/wall/wall_mesh.hpp"
 #include "lattice/flow/grid_flow.hpp"
 #include "lbm/wall/wall_meter.hpp"
 
@@ -20,8 +21,17 @@ struct WallValues {
   std::vector<double> layer_cells = {};  // the depth over which the shear stress changes by its own size
 };
 
+// The points of a coarse surface lie in its creases, where the shear is lowest. So a wall is read on pieces
+// as fine as the grid, and each of its own points takes the mean around it.
+struct WallReading {
+  WallValues on_pieces;
+  WallValues on_points;
+};
+
 class WallReader {
  public:
+  enum class Pieces { fine, whole };
+
   struct Sums {
     lbm::WallMeter::Sums values;  // on the device
     double steps = 0;
@@ -29,7 +39,7 @@ class WallReader {
   };
 
   // The wall must outlive it.
-  WallReader(const GridFlow& flow, const geometry::Mesh& wall);
+  WallReader(const GridFlow& flow, const geometry::Mesh& wall, Pieces pieces);
 
   std::size_t device_bytes() const { return meter_.device_bytes(); }
   // Changes if the places at which the wall is read do.
@@ -40,14 +50,15 @@ class WallReader {
   void add_to(Sums& sums, double steps);
   void keep(parallel::Archive& archive, const std::string& name, Sums& sums) const;
   // Over all of these. If they hold no steps, the present flow stands for them.
-  WallValues read(const std::vector<const Sums*>& stretches);
+  WallReading read(const std::vector<const Sums*>& stretches);
 
  private:
-  WallValues spread_over_wall(const std::vector<lbm::WallSums>& now, const std::vector<lbm::WallSums>& means,
-                              double gauge) const;
+  WallReading spread_over_wall(const std::vector<lbm::WallSums>& now, const std::vector<lbm::WallSums>& means,
+                               double gauge) const;
 
   const GridFlow& flow_;
   const geometry::Mesh& wall_;
+  geometry::SplitMesh pieces_;
   lbm::WallMeter meter_;
 };
 

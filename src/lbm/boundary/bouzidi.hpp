@@ -24,6 +24,10 @@ inline std::int16_t bouzidi_mix(double fraction) {
   return static_cast<std::int16_t>(std::min(std::round(mix / mix_resolution), 32767.0));
 }
 
+BRUIT_INLINE double bouzidi_fraction(double mix) {
+  return mix > 0 ? (1 - mix * mix_resolution) / 2 : 0.5 / (1 + mix * mix_resolution);
+}
+
 // `mix` is in steps of mix_resolution. `forward_is_cut` says which of the pair meets the wall.
 template <class T, class Mask>
 BRUIT_INLINE void bouzidi_on_arrival(T& forward, T& backward, const T& mix, Mask forward_is_cut) {
@@ -37,6 +41,21 @@ BRUIT_INLINE void bouzidi_on_leaving(T& forward, T& backward, const T& mix, Mask
   const T change = larger(-mix, T(0)) * T(mix_resolution) * (backward - forward);
   forward = select(forward_is_cut, forward + change, forward);
   backward = select(forward_is_cut, backward, backward - change);
+}
+
+// The part of its way to a node's leak that its refill goes in one update. A faster one spreads less far, and
+// makes the wall rougher.
+inline constexpr double refill_rate = 0.02;
+
+// Those of quadratic.hpp: one for the population that comes off the wall in each pair, and then the refill.
+template <class L, class T, class Correction, class IsCut>
+BRUIT_INLINE void add_corrections(T (&f)[L::q], Correction correction, IsCut is_cut) {
+  each_pair<L>([&]<int i, int o>() {
+    const T added = correction(i / 2);
+    f[o] = select(is_cut(i), f[o] + added, f[o]);
+    f[i] = select(is_cut(i), f[i], f[i] + added);
+  });
+  f[0] += correction(L::pairs);
 }
 
 }  // namespace bruit::lbm

@@ -3,25 +3,12 @@
 //
 // All cumulants above the second then vanish, so the new populations are those of a Gaussian with mean u
 // and covariance I/3 + s, where s is the relaxed stress. Its central moments follow from Isserlis's
-// theorem, and become populations one axis at a time. Every quantity is held as its excess over the
-// fluid at rest.
+// theorem.
 #pragma once
 
-#include "lbm/collision/moments.hpp"
+#include "lbm/collision/central_moments.hpp"
 
 namespace bruit::lbm {
-
-// Central moments 0, 1 and 2 along one axis become the populations for c = 0, 1 and -1.
-// `rest` is what the fluid at rest has in place of moment 0.
-template <class T>
-BRUIT_INLINE void central_to_populations(T& k0, T& k1, T& k2, const T& u, double rest) {
-  const T carried = u * (k0 + T(rest));
-  const T first = k1 + carried;
-  const T second = k2 + u * (k1 + first);
-  k0 -= second;
-  k1 = T(0.5) * (second + first);
-  k2 = T(0.5) * (second - first);
-}
 
 template <class L, class T>
 BRUIT_INLINE void collide_cumulant(T (&f)[L::q], const Moments<T>& m, const Symmetric<T>& stress,
@@ -47,7 +34,7 @@ BRUIT_INLINE void collide_cumulant(T (&f)[L::q], const Moments<T>& m, const Symm
   const T xz = keep * stress.xz;
   const T yz = keep * stress.yz;
 
-  T k[3][3][3];
+  Cube<T> k;
   each<27>([&]<int n>() { k[n / 9][n / 3 % 3][n % 3] = T(0); });
   k[2][0][0] = d.x;
   k[0][2][0] = d.y;
@@ -63,25 +50,10 @@ BRUIT_INLINE void collide_cumulant(T (&f)[L::q], const Moments<T>& m, const Symm
   k[1][1][2] = variance.z * xy + T(2) * xz * yz;
   k[2][2][2] = k[2][2][0] * variance.z + d.z * T(1.0 / 9) + T(2) * (xz * k[1][2][1] + yz * k[2][1][1]);
 
-  // At rest, an axis has these moments before its turn and these weights after it.
-  constexpr auto moment = [](int order) { return order == 0 ? 1 : order == 1 ? 0 : 1.0 / 3; };
-  constexpr auto weight = [](int index) { return index == 0 ? 2.0 / 3 : 1.0 / 6; };
-  each<9>([&]<int n>() {
-    central_to_populations(k[0][n / 3][n % 3], k[1][n / 3][n % 3], k[2][n / 3][n % 3], u.x,
-                           moment(n / 3) * moment(n % 3));
-  });
-  each<9>([&]<int n>() {
-    central_to_populations(k[n / 3][0][n % 3], k[n / 3][1][n % 3], k[n / 3][2][n % 3], u.y,
-                           weight(n / 3) * moment(n % 3));
-  });
-  each<9>([&]<int n>() {
-    central_to_populations(k[n / 3][n % 3][0], k[n / 3][n % 3][1], k[n / 3][n % 3][2], u.z,
-                           weight(n / 3) * weight(n % 3));
-  });
+  to_populations<L>(k, u);
   each<27>([&]<int i>() {
-    constexpr Int3 c = L::c(i);
     constexpr double w = L::w(i);
-    f[i] = inertia * k[(c.x + 3) % 3][(c.y + 3) % 3][(c.z + 3) % 3] + T(w) * m.density;
+    f[i] = inertia * population<L, i>(k) + T(w) * m.density;
   });
 }
 

@@ -1,5 +1,6 @@
 #include "compute/launch.cuh"
 #include "lbm/node/neumann.hpp"
+#include "lbm/node/quadratic.hpp"
 #include "lbm/node/tasks.hpp"
 #include "lbm/wall/tasks.hpp"
 
@@ -9,8 +10,11 @@ template void tally_on_gpu(const Device&, std::int64_t, const lbm::ReadProbes&, 
 template void tally_on_gpu(const Device&, std::int64_t, const lbm::SurveyNodes&, Tally*);
 template void tally_on_gpu(const Device&, std::int64_t, const lbm::ReadForces&, Tally*);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::AddFlow&);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::AddMomentum&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::CountSoundIntervals&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::CopyOutflow&);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::BeginWallUpdate&);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::FinishWallUpdate&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::ReadStress&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::AddWall&);
 

@@ -94,6 +94,11 @@ class NodePack {
     __builtin_prefetch(mixes + 64);
     return Number::load(mixes);
   }
+  BRUIT_INLINE Number correction(int row) const {
+    const Real* corrections = view_.corrections + std::size_t{view_.layout.records} * row + site_.record;
+    __builtin_prefetch(corrections + prefetch_distance);
+    return Number::load(corrections);
+  }
   BRUIT_INLINE Number if_plain(const Number& value) const {
     return select(Set::mask_of(with_cuts_ | with_role_), Number(0), value);
   }
@@ -105,6 +110,13 @@ class NodePack {
       steps[lane] = role(lane).sponge * static_cast<Real>(view_.drives[role(lane).opening].sponge);
     }
     return Number::load(steps);
+  }
+  BRUIT_INLINE Number unless_driven() const {
+    Real ones[width];
+    for (int lane = 0; lane < width; ++lane) {
+      ones[lane] = role(lane).is_driven() ? 0 : 1;
+    }
+    return Number::load(ones);
   }
   BRUIT_INLINE Vec<Number> acceleration() const {
     Vec<Number> result = {Number(0), Number(0), Number(0)};

@@ -42,12 +42,16 @@ class NodeRules {
     asm volatile("" : "+r"(both));
     return static_cast<std::int16_t>(both >> pair % 2 * 16);
   }
+  __device__ __forceinline__ Real correction(int row) const {
+    return __ldg(view_.corrections + std::size_t{view_.layout.records} * row + record_);
+  }
   __device__ __forceinline__ Unfused<Real> if_plain(Real value) const { return {flags_ == 0 ? value : 0}; }
 
   __device__ __forceinline__ bool has_role() const { return (flags_ & role_flag) != 0; }
   __device__ __forceinline__ Real sponge() const {
     return role().sponge * static_cast<Real>(view_.drives[role().opening].sponge);
   }
+  __device__ __forceinline__ Real unless_driven() const { return role().is_driven() ? 0 : 1; }
   __device__ __forceinline__ Vec<Real> acceleration() const {
     return role().accelerated ? view_.drives[role().opening].acceleration.template as<Real>() : Vec<Real>{};
   }

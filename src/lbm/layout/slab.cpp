@@ -11,6 +11,21 @@ namespace bruit::lbm {
 using geometry::NodeId;
 using geometry::Voxels;
 
+namespace {
+
+std::vector<parallel::Route> nodes_of(std::vector<parallel::Route> routes, std::int32_t stride) {
+  for (auto& [part, elements] : routes) {
+    for (std::int64_t& slot : elements) {
+      slot %= stride;
+    }
+    std::ranges::sort(elements);
+    elements.erase(std::ranges::unique(elements).begin(), elements.end());
+  }
+  return routes;
+}
+
+}  // namespace
+
 Voxels voxelise_slab(const geometry::Region& region, const geometry::Grid& grid, Lattice lattice,
                      const parallel::Team& team) {
   if (team.parts() == 1) {
@@ -74,6 +89,8 @@ Seams find_seams(const Voxels& voxels, std::int32_t stride, const parallel::Team
       seams.ghosts.insert(seams.ghosts.begin(), std::move(ghosts));
     }
   }
+  seams.own_nodes = nodes_of(seams.own, stride);
+  seams.ghost_nodes = nodes_of(seams.ghosts, stride);
   return seams;
 }
 

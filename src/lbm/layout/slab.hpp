@@ -23,6 +23,9 @@ struct Seams {
   std::vector<parallel::Route> own;
   std::vector<parallel::Route> ghosts;
   NodeRange inner;  // the nodes with no link to a ghost, and any ghosts on a side without a neighbour
+  // The nodes that those slots belong to.
+  std::vector<parallel::Route> own_nodes = {};
+  std::vector<parallel::Route> ghost_nodes = {};
 };
 
 Seams find_seams(const geometry::Voxels& voxels, std::int32_t stride, const parallel::Team& team);

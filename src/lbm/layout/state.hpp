@@ -1,6 +1,7 @@
 // Everything that a step needs, as values and pointers that are cheap to hand to a kernel.
 #pragma once
 
+#include "lbm/collision/damping.hpp"
 #include "lbm/layout/view.hpp"
 #include "lbm/method/method.hpp"
 #include "lbm/rheology/carreau_yasuda.hpp"
@@ -21,9 +22,13 @@ struct State {
   Method method;
   double viscosity = 0;
   double sponge_viscosity = 0;
+  double peak_speed = 0;
   bool forced = false;
   LayoutView layout;
   void* populations = nullptr;
+  void* corrections = nullptr;  // [row][record], in the same precision; null without quadratic walls
+  // For each record, the links along which its node shares its refill.
+  const std::uint32_t* sharing = nullptr;
   const Drive* drives = nullptr;
   Controls* controls = nullptr;
   const RheologyPiece* rheology = nullptr;  // null for a Newtonian fluid
@@ -43,12 +48,14 @@ struct StepView {
   explicit StepView(const State& state)
       : layout(state.layout),
         rest(static_cast<Real*>(state.populations)),
+        corrections(static_cast<const Real*>(state.corrections)),
         drives(state.drives),
         controls(state.controls),
         rheology(state.rheology),
         tau(static_cast<Real>(0.5 + 3 * state.viscosity)),
         rate(1 / tau),
         sponge_tau(static_cast<Real>(3 * state.sponge_viscosity / Role::sponge_steps)),
+        damping(state.peak_speed, state.viscosity),
         turbulence(state.method.turbulence),
         viscosity_varies(turbulence != Turbulence::none || rheology != nullptr),
         standard(state.method.equilibrium == Equilibrium::standard),
@@ -73,12 +80,14 @@ struct StepView {
   LayoutView layout;
   Real* rest;
   Real* pairs[most_links / 2] = {};
+  const Real* corrections;
   const Drive* drives;
   Controls* controls;
   const RheologyPiece* rheology;
   Real tau;
   Real rate;
   Real sponge_tau;  // for each step of Role::sponge
+  Damping<Real> damping;
   Turbulence turbulence;
   bool viscosity_varies;
   bool standard;

@@ -45,17 +45,13 @@ void mark_records(LayoutTables& tables, const Voxels& voxels, std::span<const Op
   make_marked_records(tables, voxels.links().size() / 2);
 }
 
-std::uint32_t record_of(const LayoutTables& tables, NodeId node) {
-  return tables.groups[node / group_size].record(node % group_size);
-}
-
 std::int16_t& mix_of(LayoutTables& tables, std::uint32_t record, int link) {
   return tables.mixes[(link - 1) / 2 * tables.flags.size() + record];
 }
 
 void record_walls(LayoutTables& tables, const Voxels& voxels, Walls walls) {
   for (const geometry::Cut& cut : voxels.cuts()) {
-    const std::uint32_t record = record_of(tables, cut.node);
+    const std::uint32_t record = tables.record_of(cut.node);
     const bool walled_in = (tables.flags[record] >> opposite(cut.link) & 1) != 0;
     mix_of(tables, record, cut.link) =
         walled_in || walls == Walls::plain ? std::int16_t{0} : bouzidi_mix(cut.fraction);
@@ -63,10 +59,15 @@ void record_walls(LayoutTables& tables, const Voxels& voxels, Walls walls) {
   }
 }
 
+// Where the wall is matters little in an extension's sponge, and halfway bounce-back does not leak.
+bool bounces_halfway(const ZoneNode& zone) {
+  return zone.accelerated && zone.sponge > 0;
+}
+
 void record_opening(LayoutTables& tables, const OpeningNodes& opening, int q) {
   const auto index = static_cast<std::uint16_t>(tables.push_slots.size());
   const auto role_of = [&](NodeId node) -> Role& {
-    const std::uint32_t record = record_of(tables, node);
+    const std::uint32_t record = tables.record_of(node);
     tables.flags[record] |= role_flag;
     tables.roles[record].opening = index;
     return tables.roles[record];
@@ -75,9 +76,8 @@ void record_opening(LayoutTables& tables, const OpeningNodes& opening, int q) {
     Role& role = role_of(zone.node);
     role.sponge = static_cast<std::uint8_t>(std::lround(zone.sponge * Role::sponge_steps));
     role.accelerated = zone.accelerated;
-    // Where the wall is matters little in an extension's sponge, and halfway bounce-back does not leak.
-    for (int link = 1; link < q && zone.accelerated && zone.sponge > 0; link += 2) {
-      mix_of(tables, record_of(tables, zone.node), link) = 0;
+    for (int link = 1; link < q && bounces_halfway(zone); link += 2) {
+      mix_of(tables, tables.record_of(zone.node), link) = 0;
     }
   }
   std::vector<std::int32_t>& slots = tables.push_slots.emplace_back();
@@ -88,7 +88,7 @@ void record_opening(LayoutTables& tables, const OpeningNodes& opening, int q) {
       tables.pushes.resize(tables.pushes.size() + 2 * q);
     }
     slots.push_back(push_slot(role.push_row, q, open.link, false));
-    std::int16_t& mix = mix_of(tables, record_of(tables, open.node), open.link);
+    std::int16_t& mix = mix_of(tables, tables.record_of(open.node), open.link);
     mix = open.halfway ? std::int16_t{0} : mix;
     // A mix on arrival would thin the push out, where Bouzidi's rule has it whole.
     tables.pushes[slots.back()] =
@@ -96,11 +96,40 @@ void record_opening(LayoutTables& tables, const OpeningNodes& opening, int q) {
     tables.pushes[slots.back() + 1] = tables.pushes[slots.back()];
   }
   for (const SideNode& side : opening.sides) {
-    const std::uint32_t record = record_of(tables, side.node);
+    const std::uint32_t record = tables.record_of(side.node);
     tables.flags[record] |= role_flag;
     tables.roles[record].side_row = static_cast<std::int32_t>(tables.sides.size());
     tables.sides.push_back(side);
     tables.sides.back().opening = index;
+  }
+}
+
+// A link qualifies if it has a node behind it, and no opening has a rule for it or its node.
+void find_corrected(LayoutTables& tables, const Voxels& voxels, std::span<const OpeningNodes> openings) {
+  std::vector<std::uint32_t> taken(tables.flags.size());
+  for (const OpeningNodes& opening : openings) {
+    for (const OpenLink& open : opening.links) {
+      taken[tables.record_of(open.node)] |= 1U << open.link;
+    }
+    for (const ZoneNode& zone : opening.zone) {
+      taken[tables.record_of(zone.node)] |= bounces_halfway(zone) ? ~0U : 0;
+    }
+    for (const SideNode& side : opening.sides) {
+      taken[tables.record_of(side.node)] = ~0U;
+    }
+    for (const CopiedNode& copied : opening.copied) {
+      taken[tables.record_of(copied.node)] = ~0U;
+    }
+  }
+  for (const geometry::Cut& cut : voxels.cuts()) {
+    const std::uint32_t record = tables.record_of(cut.node);
+    if (cut.patch != geometry::border_patch && (taken[record] >> cut.link & 1) == 0 &&
+        (tables.flags[record] >> opposite(cut.link) & 1) == 0) {
+      if (tables.corrected.empty() || tables.corrected.back().first != cut.node) {
+        tables.corrected.emplace_back(cut.node, 0);
+      }
+      tables.corrected.back().second |= 1U << cut.link;
+    }
   }
 }
 
@@ -215,6 +244,9 @@ LayoutTables build_layout(const Voxels& voxels, std::span<const OpeningNodes> op
   for (const OpeningNodes& opening : openings) {
     record_opening(tables, opening, static_cast<int>(voxels.links().size()));
   }
+  if (walls == Walls::quadratic) {
+    find_corrected(tables, voxels, openings);
+  }
   find_segments(tables, voxels);
   return tables;
 }
@@ -225,7 +257,7 @@ LayoutTables select_records(const LayoutTables& whole, std::span<const NodeId> n
   std::vector<NodeId> flagged;
   for (NodeId k = 0; k < std::ssize(nodes); ++k) {
     if (whole.groups[nodes[k] / group_size].has_record(nodes[k] % group_size) &&
-        whole.flags[record_of(whole, nodes[k])] != 0) {
+        whole.flags[whole.record_of(nodes[k])] != 0) {
       flagged.push_back(k);
       mark_record(tables, k, granule);
     }
@@ -233,8 +265,8 @@ LayoutTables select_records(const LayoutTables& whole, std::span<const NodeId> n
   const std::size_t pairs = flagged.empty() ? 0 : whole.mixes.size() / whole.flags.size();
   make_marked_records(tables, pairs);
   for (const NodeId k : flagged) {
-    const std::uint32_t from = record_of(whole, nodes[k]);
-    const std::uint32_t to = record_of(tables, k);
+    const std::uint32_t from = whole.record_of(nodes[k]);
+    const std::uint32_t to = tables.record_of(k);
     tables.flags[to] = whole.flags[from];
     tables.roles[to] = whole.roles[from];
     for (std::size_t pair = 0; pair < pairs; ++pair) {

@@ -18,6 +18,15 @@ struct LayoutTables {
   std::vector<float> pushes;
   std::vector<SideNode> sides;
   std::vector<std::vector<std::int32_t>> push_slots;  // into pushes, for each opening and link
+  // The links on which a quadratic wall adds to Bouzidi's rule, in the order of their nodes.
+  std::vector<std::pair<NodeId, std::uint32_t>> corrected;
+
+  std::uint32_t record_of(NodeId node) const { return groups[node / group_size].record(node % group_size); }
+  // Along a link that is not cut.
+  NodeId neighbour(NodeId node, int link, int q) const {
+    const std::size_t segment = groups[node / group_size].segment(node % group_size);
+    return neighbour_in(&segments[segment * segment_length(q)], node, link, stride);
+  }
 };
 
 // Records come for whole aligned runs of `granule` nodes or not at all, so a CPU pack loads them as they lie.

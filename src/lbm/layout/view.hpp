@@ -49,11 +49,17 @@ struct Role {
   std::uint16_t opening = 0;
   std::uint8_t sponge = 0;
   bool accelerated = false;
+
+  constexpr bool is_driven() const { return push_row >= 0 || side_row >= 0; }
 };
 
 // Offsets for links 1 and up, padded to whole 16-byte loads.
 constexpr int segment_length(int q) {
   return (q + 2) / 4 * 4;
+}
+
+constexpr NodeId neighbour_in(const std::int32_t* segment, NodeId node, int link, std::int32_t stride) {
+  return node + segment[link - 1] - (link % 2 == 1 ? 0 : stride);
 }
 
 constexpr std::int32_t push_slot(int row, int q, int link, bool odd) {

@@ -10,10 +10,17 @@ namespace bruit::lbm {
 
 // Each collision's lattices, by their links. A pair is compiled in both precisions, for every device.
 inline constexpr std::pair<Collision, std::array<int, 4>> kernels[] = {
+    {Collision::central, {9, 27}},
     {Collision::cumulant, {27}},
     {Collision::bgk, {9, 15, 19, 27}},
     {Collision::trt, {9, 15, 19, 27}},
     {Collision::regularised, {9, 15, 19, 27}}};
+
+inline bool has_kernel(const Method& method) {
+  return std::ranges::any_of(kernels, [&](const auto& row) {
+    return row.first == method.collision && std::ranges::count(row.second, link_count(method.lattice)) > 0;
+  });
+}
 
 template <class Result>
 Result unlisted_kernel() {

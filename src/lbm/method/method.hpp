@@ -10,10 +10,10 @@
 namespace bruit::lbm {
 
 enum class Lattice { d2q9, d3q15, d3q19, d3q27 };
-enum class Collision { bgk, trt, regularised, cumulant };
+enum class Collision { bgk, trt, regularised, cumulant, central };
 enum class Turbulence { none, smagorinsky, qr };
 enum class Equilibrium { incompressible, standard };
-enum class Walls { bouzidi, plain };
+enum class Walls { bouzidi, plain, quadratic };
 enum class Schedule { automatic, plain, wavefront, resident };
 enum class Variant { collide_stream, boundary_bulk };
 enum class Memory { device, managed };
@@ -23,7 +23,7 @@ constexpr auto names(Lattice) {
   return std::to_array<std::string_view>({"D2Q9", "D3Q15", "D3Q19", "D3Q27"});
 }
 constexpr auto names(Collision) {
-  return std::to_array<std::string_view>({"bgk", "trt", "regularised", "cumulant"});
+  return std::to_array<std::string_view>({"bgk", "trt", "regularised", "cumulant", "central"});
 }
 constexpr auto names(Turbulence) {
   return std::to_array<std::string_view>({"none", "smagorinsky", "qr"});
@@ -32,7 +32,7 @@ constexpr auto names(Equilibrium) {
   return std::to_array<std::string_view>({"incompressible", "standard"});
 }
 constexpr auto names(Walls) {
-  return std::to_array<std::string_view>({"bouzidi", "plain"});
+  return std::to_array<std::string_view>({"bouzidi", "plain", "quadratic"});
 }
 constexpr auto names(Schedule) {
   return std::to_array<std::string_view>({"auto", "plain", "wavefront", "resident"});

@@ -15,6 +15,24 @@ struct NodeFlow {
   Vec3 velocity;
 };
 
+// An array in either precision.
+struct Numbers {
+  void* data;
+  Precision precision;
+
+  BRUIT_INLINE double read(std::int64_t index) const {
+    return precision == Precision::f32 ? static_cast<const float*>(data)[index]
+                                       : static_cast<const double*>(data)[index];
+  }
+  BRUIT_INLINE void write(std::int64_t index, double value) const {
+    if (precision == Precision::f32) {
+      static_cast<float*>(data)[index] = static_cast<float>(value);
+    } else {
+      static_cast<double*>(data)[index] = value;
+    }
+  }
+};
+
 class Reader {
  public:
   // A node's entries in the layout.
@@ -29,6 +47,7 @@ class Reader {
   Reader(const State& state, bool odd) : state_(state), q_(link_count(state.method.lattice)), odd_(odd) {}
 
   BRUIT_INLINE Lattice lattice() const { return state_.method.lattice; }
+  BRUIT_INLINE Vec3 force() const { return state_.controls->force; }
   BRUIT_INLINE double drive(int opening) const { return state_.drives[opening].flow[odd_ ? 1 : 0]; }
 
   BRUIT_INLINE Site site(NodeId node) const {
@@ -45,28 +64,44 @@ class Reader {
     return state_.layout.pair_start(link) + site.node +
            (moved ? site.segment[link - 1] : state_.layout.own_offset(link));
   }
-  BRUIT_INLINE double read(std::int64_t index) const {
-    return single() ? static_cast<const float*>(state_.populations)[index]
-                    : static_cast<const double*>(state_.populations)[index];
-  }
+  BRUIT_INLINE double read(std::int64_t index) const { return numbers(state_.populations).read(index); }
   BRUIT_INLINE void write(std::int64_t index, double value) const {
-    if (single()) {
-      static_cast<float*>(state_.populations)[index] = static_cast<float>(value);
-    } else {
-      static_cast<double*>(state_.populations)[index] = value;
-    }
+    numbers(state_.populations).write(index, value);
+  }
+  // Along a link that is not cut.
+  BRUIT_INLINE NodeId neighbour(const Site& site, int link) const {
+    return neighbour_in(site.segment, site.node, link, state_.layout.stride);
   }
 
-  // These two only for a site with cuts. The push is that of the last step.
+  // These only for a site with cuts. The push is that of the last step.
   BRUIT_INLINE double mix(const Site& site, int link) const {
-    const int pair = (link - 1) / 2;
-    return state_.layout.mixes[std::size_t{state_.layout.records} * pair + site.record];
+    return state_.layout.mixes[in_row(site, (link - 1) / 2)];
+  }
+  BRUIT_INLINE double correction(const Site& site, int row) const {
+    return numbers(state_.corrections).read(in_row(site, row));
+  }
+  BRUIT_INLINE void set_correction(const Site& site, int row, double value) const {
+    numbers(state_.corrections).write(in_row(site, row), value);
   }
   BRUIT_INLINE double push(const Site& site, int link) const {
-    const Role role = state_.layout.roles[site.record];
+    const Role role = (site.flags & role_flag) != 0 ? state_.layout.roles[site.record] : Role();
     return role.push_row < 0 ? 0
                              : state_.drives[role.opening].flow[odd_ ? 0 : 1] *
                                    state_.layout.pushes[push_slot(role.push_row, q_, link, !odd_)];
+  }
+
+  // What the last collision sent along a link, and along its opposite.
+  struct Departures {
+    double out;
+    double back;
+  };
+  // The slot of a cut link holds its push and the mix of bouzidi_on_leaving too, which are undone here.
+  BRUIT_INLINE Departures departures(const Site& site, int link) const {
+    const bool is_cut = (site.flags >> link & 1) != 0;
+    const double mixed = is_cut ? larger(-mix(site, link), 0.0) * mix_resolution : 0;
+    const double back = read(slot(site, opposite(link), true));
+    return {(read(slot(site, link, true)) - mixed * back) / (1 - mixed) - (is_cut ? push(site, link) : 0),
+            back};
   }
 
   // The populations as the next collision will see them.
@@ -80,6 +115,11 @@ class Reader {
     }
     each_pair<L>(
         [&]<int i, int o>() { bouzidi_on_arrival(f[i], f[o], mix(here, i), (here.flags >> i & 1) != 0); });
+    if (state_.corrections != nullptr) {
+      add_corrections<L>(
+          f, [&](int row) { return correction(here, row); },
+          [&](int link) { return (here.flags >> link & 1) != 0; });
+    }
     if ((here.flags & role_flag) != 0 && state_.layout.roles[here.record].side_row >= 0) {
       const SideNode& side = state_.layout.sides[state_.layout.roles[here.record].side_row];
       zou_he<L>(
@@ -88,16 +128,27 @@ class Reader {
     }
   }
 
-  // Also adds up the populations whose bits are set in `chosen`.
+  BRUIT_INLINE std::uint32_t sharing(const Site& site) const { return state_.sharing[site.record]; }
+  // The part of the difference between two refills that passes along their link in one update.
+  BRUIT_INLINE double refill_exchange() const { return (1 - refill_rate) / (q_ - 1); }
+
+  // Also adds up what arrives with the populations whose bits are set in `chosen`. Next to a quadratic wall,
+  // that includes the fluid that slides along it.
   BRUIT_INLINE NodeFlow flow(NodeId node, std::uint32_t chosen, double& chosen_sum) const {
     return with_stencil(lattice(), [&]<class L>(L) {
       double f[L::q];
       arrivals<L>(node, f);
       if (chosen != 0) {
         each<L::q>([&]<int i>() { chosen_sum += (chosen >> i & 1) != 0 ? f[i] : 0; });
+        if (const Site here = site(node); state_.corrections != nullptr && here.flags > role_flag) {
+          const double sliding = correction(here, L::pairs) * refill_exchange() / refill_rate;
+          each<L::q - 1>([&]<int k>() {
+            chosen_sum -= (chosen >> (k + 1) & sharing(here) >> opposite(k + 1) & 1) != 0 ? sliding : 0;
+          });
+        }
       }
       const Moments<double> m = moments<L>(f);
-      const Vec3 momentum = m.momentum + state_.controls->force * 0.5;
+      const Vec3 momentum = m.momentum + force() * 0.5;
       return NodeFlow{m.density, standard() ? momentum / (1 + m.density) : momentum};
     });
   }
@@ -108,7 +159,10 @@ class Reader {
   }
 
  private:
-  BRUIT_INLINE bool single() const { return state_.method.precision == Precision::f32; }
+  BRUIT_INLINE Numbers numbers(void* data) const { return {data, state_.method.precision}; }
+  BRUIT_INLINE std::int64_t in_row(const Site& site, int row) const {
+    return std::int64_t{state_.layout.records} * row + site.record;
+  }
   BRUIT_INLINE bool standard() const { return state_.method.equilibrium == Equilibrium::standard; }
 
   State state_;

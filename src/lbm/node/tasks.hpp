@@ -70,6 +70,28 @@ struct AddFlow {
   }
 };
 
+struct Nudge {
+  NodeId node = 0;
+  Vec3 momentum;
+};
+
+// Only after an even number of steps, when a node's slots hold what is about to arrive at it.
+struct AddMomentum {
+  Reader reader;
+  const Nudge* nudges;
+
+  BRUIT_INLINE void operator()(std::int64_t index) const {
+    const Reader::Site site = reader.site(nudges[index].node);
+    with_stencil(reader.lattice(), [&]<class L>(L) {
+      each<L::q - 1>([&]<int k>() {
+        constexpr double w = L::w(k + 1);
+        const std::int64_t slot = reader.slot(site, opposite(k + 1));
+        reader.write(slot, reader.read(slot) + 3 * w * along<L, k + 1>(nudges[index].momentum));
+      });
+    });
+  }
+};
+
 // A node's links to one body.
 struct ExchangeNode {
   NodeId node = 0;
@@ -100,13 +122,7 @@ struct ReadForces {
         constexpr int i = k + 1;
         constexpr Vec3 c = L::c(i).template as<double>();
         if ((item.links >> i & 1) != 0) {
-          // The slot holds f*_i with the push and then the mix of bouzidi_on_leaving, which are undone here.
-          const bool is_cut = (site.flags >> i & 1) != 0;
-          const double mix = is_cut ? larger(-reader.mix(site, i), 0.0) * mix_resolution : 0;
-          const double behind = reader.read(reader.slot(site, opposite(i), true));
-          const double left = (reader.read(reader.slot(site, i, true)) - mix * behind) / (1 - mix) -
-                              (is_cut ? reader.push(site, i) : 0);
-          force += c * (item.weight * (left + f[opposite(i)]));
+          force += c * (item.weight * (reader.departures(site, i).out + f[opposite(i)]));
         }
       });
     });

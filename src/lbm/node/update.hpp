@@ -3,6 +3,7 @@
 
 #include "lbm/boundary/bouzidi.hpp"
 #include "lbm/collision/bgk.hpp"
+#include "lbm/collision/central.hpp"
 #include "lbm/collision/cumulant.hpp"
 #include "lbm/collision/force.hpp"
 #include "lbm/collision/regularised.hpp"
@@ -14,7 +15,8 @@ namespace bruit::lbm {
 
 // `tau` is the least relaxation time that the node may have, and `rate` its inverse.
 template <class L, Collision collision, class T, class Real>
-BRUIT_INLINE void collide(T (&f)[L::q], const Moments<T>& m, T tau, T rate, const StepView<Real>& view) {
+BRUIT_INLINE void collide(T (&f)[L::q], const Moments<T>& m, T tau, T rate, const StepView<Real>& view,
+                          T memory = T(1)) {
   const auto inertia = [&] { return view.standard ? T(1) + m.density : T(1); };
   Symmetric<T> stress;
   if (view.viscosity_varies || collision == Collision::regularised || collision == Collision::cumulant) {
@@ -30,6 +32,8 @@ BRUIT_INLINE void collide(T (&f)[L::q], const Moments<T>& m, T tau, T rate, cons
     collide_trt<L>(f, m, rate);
   } else if constexpr (collision == Collision::regularised) {
     collide_regularised<L>(f, m, stress, rate);
+  } else if constexpr (collision == Collision::central) {
+    collide_central<L>(f, m, tau, rate, inertia(), memory, view.damping);
   } else {
     collide_cumulant<L>(f, m, stress, rate, inertia());
   }
@@ -43,6 +47,10 @@ BRUIT_INLINE void update(Access node, const StepView<Real>& view) {
   node.load(f);
   if (node.has_cuts()) {
     each_pair<L>([&]<int i, int o>() { bouzidi_on_arrival(f[i], f[o], node.mix(i), node.is_cut(i)); });
+    if (view.corrections != nullptr) {
+      add_corrections<L>(
+          f, [&](int row) { return node.correction(row); }, [&](int link) { return node.is_cut(link); });
+    }
     node.meet_side(f);
   }
 
@@ -66,7 +74,14 @@ BRUIT_INLINE void update(Access node, const StepView<Real>& view) {
   }
   node.report_unless(dot(m.velocity, m.velocity) < T(runaway_speed * runaway_speed));
 
-  collide<L, collision>(f, m, tau, rate, view);
+  T memory = T(1);
+  if (collision == Collision::central && node.has_role() && node.has_cuts()) {
+    const T free = node.unless_driven();
+    memory = larger(free, T(view.damping.driven_memory));
+    tau = larger(tau, T(0.5) + (T(1) - free) * T(view.damping.driven_time));
+    rate = T(1) / tau;
+  }
+  collide<L, collision>(f, m, tau, rate, view, memory);
 
   if (forced) {
     add_half_force<L>(f, m.velocity, force);

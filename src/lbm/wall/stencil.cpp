@@ -179,6 +179,7 @@ WallStencil wall_stencil(const geometry::Voxels& voxels, const std::vector<bool>
   WallStencil stencil;
   stencil.site.normal = patch.normal.as<float>();
   stencil.site.to_shear = curvature_correction(patch, depth);
+  stencil.site.fit_depth = static_cast<float>(depth);
   stencil.site.depth = static_cast<float>(std::max(mean_depth, 0.5));
   for (const Sample& sample : samples) {
     const Vec3 gradient = patch.first * Fit<4>::product(along_first, for_slope(sample)) +
@@ -186,7 +187,7 @@ WallStencil wall_stencil(const geometry::Voxels& voxels, const std::vector<bool>
     stencil.terms.push_back(
         {sample.node,
          (sample.normal * (sample.weight() * Fit<4>::product(at_wall, for_stress(sample)))).as<float>(),
-         (gradient * (-depth * sample.weight())).as<float>(),
+         (gradient * sample.weight()).as<float>(),
          static_cast<float>(sample.nearness * Fit<3>::product(in_middle, for_mean(sample)))});
   }
   return stencil;

@@ -3,15 +3,18 @@
 
 #include "lbm/node/reader.hpp"
 #include "lbm/rheology/relaxation.hpp"
+#include "lbm/wall/thin_layer.hpp"
 
 namespace bruit::lbm {
 
 struct NodeStress {
-  Symmetric<float> viscous;  // with the eddy viscosity's, since the wall bears that too
+  Symmetric<float> viscous;  // of the fluid's own viscosity, without an eddy model's
   float pressure;
+  Vec<float> velocity;
+  float viscosity;
 };
 
-// The viscous stress is -(1 - 1 / (2 tau)) times the populations' stress beyond equilibrium.
+// The viscous stress is -3 viscosity / tau times the populations' stress beyond equilibrium.
 struct ReadStress {
   Reader reader;
   State state;
@@ -26,13 +29,17 @@ struct ReadStress {
       const double inertia = state.method.equilibrium == Equilibrium::standard ? 1 + m.density : 1;
       m.velocity = m.momentum * (1 / inertia);
       const Symmetric<double> s = nonequilibrium_stress<L>(f, m);
-      const double tau = relaxation_time<double>(
-          0.5 + 3 * state.viscosity, s, [&] { return inertia; }, state.rheology, state.method.turbulence);
-      const double factor = 0.5 / tau - 1;
+      const auto tau_with = [&](Turbulence turbulence) {
+        return relaxation_time<double>(
+            0.5 + 3 * state.viscosity, s, [&] { return inertia; }, state.rheology, turbulence);
+      };
+      const double factor = (0.5 - tau_with(Turbulence::none)) / tau_with(state.method.turbulence);
       const auto viscous = [&](double value) { return static_cast<float>(factor * value); };
       return NodeStress{
           {viscous(s.xx), viscous(s.yy), viscous(s.zz), viscous(s.xy), viscous(s.xz), viscous(s.yz)},
-          static_cast<float>(m.density * (1.0 / 3))};
+          static_cast<float>(m.density * (1.0 / 3)),
+          m.velocity.as<float>(),
+          static_cast<float>((tau_with(Turbulence::none) - 0.5) / 3)};
     });
   }
 };
@@ -40,9 +47,9 @@ struct ReadStress {
 // One node's part in the values at a site.
 struct WallTerm {
   int node = 0;
-  Vec<float> per_stress;    // the traction is the node's stress times this
-  Vec<float> per_pressure;  // and its pressure times this
-  float mean = 0;           // its weight in the mean over the stencil
+  Vec<float> per_stress;  // the traction is the node's stress times this
+  Vec<float> gradient;    // its weight in gradients along the wall
+  float mean = 0;         // its weight in the mean over the stencil
 };
 
 struct WallSite {
@@ -50,7 +57,8 @@ struct WallSite {
   int end_term = 0;
   Vec<float> normal;
   Symmetric<float> to_shear = {};  // from the traction
-  float depth = 0;                 // of the mean, in cells
+  float fit_depth = 0;             // at which the fit leaves the stress, in cells
+  float depth = 0;                 // of the mean
 };
 
 // Sums over time, each term weighted by its steps.
@@ -87,14 +95,26 @@ struct AddWall {
     Vec<float> traction;
     Vec<float> inner;
     float pressure = 0;
+    Vec<float> push;
+    Vec<float> velocity;
+    float viscosity = 0;
+    Vec<float> slopes[3];
     for (int k = site.first_term; k < site.end_term; ++k) {
       const WallTerm term = terms[k];
       const NodeStress node = stresses[term.node];
-      traction += times(node.viscous, term.per_stress) + term.per_pressure * (node.pressure - level);
+      traction += times(node.viscous, term.per_stress);
+      push += term.gradient * (level - node.pressure);
+      velocity += node.velocity * term.mean;
+      viscosity += node.viscosity * term.mean;
+      each<3>([&]<int axis>() { slopes[axis] += term.gradient * node.velocity[axis]; });
       inner += times(node.viscous, site.normal) * term.mean;
       pressure += term.mean * (node.pressure - level);
     }
-    const Vec3 shear = times(site.to_shear, traction).as<double>();
+    velocity = velocity - site.normal * dot(velocity, site.normal);
+    const Vec3 convection = {dot(slopes[0], velocity), dot(slopes[1], velocity), dot(slopes[2], velocity)};
+    const Vec3 shear =
+        with_thin_layer(times(site.to_shear, traction + push * site.fit_depth).as<double>(),
+                        {site.depth, velocity.as<double>(), convection, push.as<double>(), viscosity});
     const Vec3 change = (inner - site.normal * dot(inner, site.normal)).as<double>() - shear;
     const WallSums now = {shear, sqrt(dot(shear, shear)), sqrt(dot(change, change)) / site.depth,
                           static_cast<double>(level) + pressure};

@@ -163,7 +163,7 @@ Shapes load_shapes(const Case& setup) {
   return shapes;
 }
 
-geometry::Voxels voxelise_box(const Case& setup, const Shapes& shapes, double spacing,
+geometry::Voxels voxelise_box(const Case& setup, const Shapes& shapes, double spacing, lbm::Lattice lattice,
                               const parallel::Team& team) {
   const Box& box = setup.box;
   geometry::Grid grid = {.origin = {}, .spacing = spacing, .size = {1, 1, 1}};
@@ -172,8 +172,7 @@ geometry::Voxels voxelise_box(const Case& setup, const Shapes& shapes, double sp
   }
   const geometry::BoxRegion region(
       box.size, shapes.lumen ? through_sides(*shapes.lumen, box, spacing) : nullptr, shapes.obstacles);
-  geometry::Voxels voxels =
-      lbm::voxelise_slab(region, geometry::turned_lengthwise(grid), setup.solver.lattice, team);
+  geometry::Voxels voxels = lbm::voxelise_slab(region, geometry::turned_lengthwise(grid), lattice, team);
   if (!team.any(voxels.count() > 0)) {
     throw InputError(
         fmt::format("{}: there is no fluid in the box, which reaches from the origin to geometry.box; "

@@ -28,7 +28,7 @@ std::optional<double> dividing_spacing(const Box& box, double wanted);
 
 // This part's slab. Throws InputError if the spacing does not fit a length that it must divide, or leaves an
 // obstacle unseen.
-geometry::Voxels voxelise_box(const Case& setup, const Shapes& shapes, double spacing,
+geometry::Voxels voxelise_box(const Case& setup, const Shapes& shapes, double spacing, lbm::Lattice lattice,
                               const parallel::Team& team);
 
 // Throws InputError for an inlet whose flow has no way out. Gives whether the fluid is all one piece.

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "case/text.hpp"
 #include "lattice/summary.hpp"
+#include "lbm/method/default_method.hpp"
 #include "models/box/grid.hpp"
 #include "models/box/sides.hpp"
 
@@ -101,6 +103,22 @@ Speeds expect_speeds(const Case& setup, const Shapes& shapes, const geometry::Vo
   return speeds;
 }
 
+lbm::Method method_for(Case setup, const Shapes& shapes, double reynolds, double cell_reynolds) {
+  Case::Solver& solver = setup.solver;
+  // The box's sides have rules of their own, and Zou and He's pressure is exact only with BGK.
+  if (!shapes.lumen && shapes.obstacles.empty()) {
+    solver.walls = solver.walls.value_or(lbm::Walls::bouzidi);
+    if (lbm::suits_bgk(reynolds, cell_reynolds)) {
+      solver.collision = solver.collision.value_or(lbm::Collision::bgk);
+    }
+  }
+  // What a force adds in one step can be as small as the rounding of FP32.
+  if (norm(setup.box.acceleration) > 0) {
+    solver.precision = solver.precision.value_or(Precision::f64);
+  }
+  return lattice::choose_method(setup, reynolds, cell_reynolds);
+}
+
 void complete(ForceReference& reference, const Case& setup) {
   const Box::Reference& given = setup.box.reference;
   reference.speed = given.speed.value_or(reference.speed);
@@ -127,9 +145,12 @@ Plan make_plan(const Case& setup, const Context& context) {
   double nodes =
       box.size.x * box.size.y * (box.dimensions == 2 ? spacing : box.size.z) / std::pow(spacing, 3);
   nodes = shapes.lumen ? std::min(nodes, shapes.lumen->volume() / std::pow(spacing, 3)) : nodes;
-  lattice::check_memory(setup, lattice::choose_method(setup, 0, 0), nodes, spacing, context);
+  // The speeds, and so the method, follow from the nodes.
+  constexpr double fast = std::numeric_limits<double>::infinity();
+  const lbm::Method dearest = method_for(setup, shapes, fast, fast);
+  lattice::check_memory(setup, dearest, nodes, spacing, context);
 
-  Plan plan = {{}, setup, voxelise_box(setup, shapes, spacing, context.team)};
+  Plan plan = {{}, setup, voxelise_box(setup, shapes, spacing, dearest.lattice, context.team)};
   std::vector<std::string>& warnings = plan.resolved.warnings;
   for (const geometry::BoxRegion::Part& obstacle : shapes.obstacles) {
     plan.obstacles.push_back(obstacle->bounds());
@@ -142,7 +163,10 @@ Plan make_plan(const Case& setup, const Context& context) {
   warnings.insert(warnings.end(), shapes.warnings.begin(), shapes.warnings.end());
   // Between walls that slide or feed it, a flow stays laminar to a higher Reynolds number than in a vessel.
   const double cell_reynolds = peak_speed * spacing / viscosity;
-  plan.method = lattice::choose_method(setup, peak_speed * shapes.narrowest / viscosity / 3, cell_reynolds);
+  plan.method = method_for(setup, shapes, peak_speed * shapes.narrowest / viscosity / 3, cell_reynolds);
+  if (plan.method.lattice != dearest.lattice) {
+    plan.voxels = voxelise_box(setup, shapes, spacing, plan.method.lattice, context.team);
+  }
   plan.period = box.period();
   double step = std::min(lattice::viscous_step(setup.fluid, spacing), 0.1 * spacing / peak_speed);
   const bool is_open =

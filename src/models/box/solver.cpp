@@ -7,6 +7,8 @@
 #include <numbers>
 #include <utility>
 
+#include "models/box/stir.hpp"
+
 namespace bruit::box {
 namespace {
 
@@ -28,7 +30,7 @@ Solver::Solver(const Plan& plan, const Context& context)
     }
   }
   const lattice::Scales scales = plan_.scales;
-  lbm::Physics physics = scales.physics_of(plan_.resolved.fluid);
+  lbm::Physics physics = scales.physics_of(plan_.resolved.fluid, plan_.expected_mach * scales.sound());
   physics.forced = norm(box_.acceleration) > 0;
   const std::vector<lbm::OpeningNodes> nodes = sides_.openings(plan_.method.lattice, scales, base_pressure_);
   for (std::size_t k = 0; k < box_.boundaries.size(); ++k) {
@@ -120,6 +122,9 @@ void Solver::watch() {
   history_.rms_speed.add(time(), survey.rms_speed * speed);
   for (int axis = 0; axis < 3; ++axis) {
     mean_velocity_[axis].add(time(), plan_.voxels.grid().along_space(survey.mean_velocity)[axis] * speed);
+  }
+  if (!plan_.obstacles.empty() && steps() == stirring_step(plan_, survey_interval)) {
+    solver_->add_momentum(wake_vortices(plan_, survey));
   }
   // Curved walls and the rule of Zou and He lose a little fluid, which is put back evenly.
   if (openings_.empty() || plan_.repairs_leak) {

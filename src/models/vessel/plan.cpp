@@ -37,7 +37,7 @@ void check_speed(const Case& setup, const Vessel& vessel, const Forecast& foreca
   }
 }
 
-void warn_of_coarse_branches(Plan& plan) {
+void warn_of_coarse_grid(Plan& plan) {
   const Vessel& vessel = plan.vessel;
   const double spacing = plan.scales.spacing;
   const geometry::CentreLines& lines = vessel.lines();
@@ -50,12 +50,18 @@ void warn_of_coarse_branches(Plan& plan) {
   }
   const geometry::Station& narrowest = lines.narrowest_before(narrowest_branch(vessel));
   plan.cells_across_narrowest = narrowest.width / spacing;
+  plan.is_throttled = plan.cells_across_narrowest < 3.5;
   if (!coarse.empty()) {
     plan.resolved.warnings.push_back(fmt::format(
         "the grid is coarse, so pressure drops may be off by {}. Cells across on the way: {}; the narrowest "
         "place is at {}. Use a grid.spacing of {:.2g} mm or less",
         plan.cells_across_narrowest < 5 ? "half or more" : "tens of percent", fmt::join(coarse, ", "),
         place_text(narrowest.position, plan.resolved.geometry.unit), narrowest.width / 12 * 1e3));
+  } else if (const double laminar = laminar_spacing(vessel, plan.forecast); spacing > laminar) {
+    plan.resolved.warnings.push_back(fmt::format(
+        "the grid is coarse for so fast a laminar flow, so pressure drops and wall shear may be too "
+        "high. Use a grid.spacing of {:.2g} mm or less",
+        0.9 * laminar * 1e3));
   }
 }
 
@@ -141,6 +147,11 @@ lattice::LoadedShape load_checked_vessel(const Case& setup) {
   return loaded;
 }
 
+void adopt_choices(Case& setup, parallel::Archive& checkpoint) {
+  lattice::adopt_choices(setup, checkpoint);
+  setup.outlets = checkpoint.numbers.contains("vessel.free_outlets") ? Outlets::free : Outlets::sponge_at_cap;
+}
+
 Plan make_plan(Case setup, const Context& context) {
   const lattice::LoadedShape loaded = load_checked_vessel(setup);
   const std::vector<Condition> conditions = assign_conditions(setup, loaded.shape->openings());
@@ -156,7 +167,7 @@ Plan make_plan(Case setup, const Context& context) {
                                        forecast.peak_speed * spacing / setup.fluid.kinematic_viscosity());
   double volume = loaded.shape->volume();
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    volume += vessel.inflow(k) == nullptr ? 2 * vessel.opening(k).radius() * vessel.opening(k).area : 0;
+    volume += vessel.inflow(k) == nullptr ? 4 * vessel.opening(k).radius() * vessel.opening(k).area : 0;
   }
   lattice::check_memory(setup, plan.method, volume / std::pow(spacing, 3), spacing, context);
 
@@ -164,8 +175,9 @@ Plan make_plan(Case setup, const Context& context) {
   plan.timing =
       lattice::make_timing(setup, spacing, choose_step(vessel, forecast, spacing, setup.solver.equilibrium),
                            forecast.peak_speed, plan.period);
-  Grid grid = blaming(setup.where("grid.spacing"),
-                      [&] { return make_grid(vessel, spacing, plan.method.lattice, context.team); });
+  Grid grid = blaming(setup.where("grid.spacing"), [&] {
+    return make_grid(vessel, forecast, spacing, plan.method, setup.outlets, context.team);
+  });
   lattice::resolve(setup, plan, grid.voxels.grid(), context);
   plan.expected_mach = forecast.peak_speed / plan.scales.sound();
   plan.start_time = start_time(vessel, forecast, plan.scales.sound());
@@ -177,7 +189,7 @@ Plan make_plan(Case setup, const Context& context) {
       context.team.count(grid.voxels.end_owned() - grid.voxels.first_owned()) - plan.extension_nodes;
 
   Plan whole = {plan, std::move(setup), std::move(vessel), forecast, std::move(grid)};
-  warn_of_coarse_branches(whole);
+  warn_of_coarse_grid(whole);
   plan_findings(whole);
   return whole;
 }

@@ -28,6 +28,9 @@ struct Plan : lattice::Plan {
 // Throws InputError if the fluid is blood and the shape is too large to be its vessel.
 lattice::LoadedShape load_checked_vessel(const Case& setup);
 
+// Gives the case the choices that its first run made.
+void adopt_choices(Case& setup, parallel::Archive& checkpoint);
+
 // Does every check of the input, and builds the grid. Throws ResourceError at once if that would not fit in
 // the device's memory or the host's.
 Plan make_plan(Case setup, const Context& context);

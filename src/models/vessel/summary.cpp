@@ -65,7 +65,7 @@ void add_wall(Summary& summary, const Case& setup, const lattice::WallValues& wa
         "of percent, most of all at its peaks. Use a smaller grid.spacing, and check with bruit refine");
   } else if (const double share = eddy_share(setup, summary.wall->mean_tawss); share > most_eddy_share) {
     summary.warnings.push_back(fmt::format(
-        "the eddy model adds {:.0f}% to the viscosity at the wall, so friction and wall shear "
+        "the eddy model adds {:.0f}% to the viscosity at the wall, so friction "
         "may be too high by that or more. Use a smaller grid.spacing, and check with bruit refine",
         100 * share));
   }
@@ -91,7 +91,7 @@ std::string wall_line(const Summary& summary, const Summary::Wall& wall) {
 void add_findings(Summary& summary, const Case& setup, const Findings& findings,
                   const lattice::History& history) {
   if (!findings.wall.tawss.empty()) {
-    add_wall(summary, setup, findings.wall);
+    add_wall(summary, setup, findings.wall_pieces);
   }
   std::map<std::string, Series> pressures;
   for (std::size_t k = 0; k < history.openings.size(); ++k) {

@@ -69,6 +69,7 @@ void measure(Timings& table, const std::string& name, const AnyCase& setup, doub
              {"lattice", bruit::name(method.lattice)},
              {"collision", bruit::name(method.collision)},
              {"turbulence", bruit::name(method.turbulence)},
+             {"walls", bruit::name(method.walls)},
              {"precision", bruit::name(method.precision)},
              {"schedule", bruit::name(solver.schedule())},
              {"nodes", solver.all_nodes()},
@@ -92,6 +93,12 @@ struct Report {
   Timings gas = {};
 };
 
+// The last is the default.
+constexpr std::pair<std::optional<lbm::Collision>, std::optional<lbm::Turbulence>> methods[] = {
+    {lbm::Collision::bgk, lbm::Turbulence::none},
+    {lbm::Collision::regularised, lbm::Turbulence::smagorinsky},
+    {}};
+
 Report measure_all(const std::vector<std::string>& names, const BenchOptions& options,
                    const Context& context) {
   Report report = {context.device.name(), context.team.parts(),
@@ -105,11 +112,11 @@ Report measure_all(const std::vector<std::string>& names, const BenchOptions& op
         name == "vessel" ? AnyCase(vessel_case(options, context.device)) : box_case(options, context.device);
     lattice::Case::Solver& solver =
         name == "vessel" ? std::get<vessel::Case>(setup).solver : std::get<box::Case>(setup).solver;
-    for (const bool turbulent : {false, true}) {
+    for (const auto& [collision, turbulence] : methods) {
       for (const Precision precision : {Precision::f64, Precision::f32}) {
         solver.precision = precision;
-        solver.collision = turbulent ? lbm::Collision::regularised : lbm::Collision::bgk;
-        solver.turbulence = turbulent ? lbm::Turbulence::smagorinsky : lbm::Turbulence::none;
+        solver.collision = collision;
+        solver.turbulence = turbulence;
         measure(report.lattice, name, setup, report.bandwidth, context);
       }
     }

@@ -26,7 +26,7 @@ AnyCase channel_case(bool is_flat, double nodes, const std::vector<std::string>&
       fluid = {{ density = "1 kg/m^3", viscosity = "0.1 Pa*s" }}
       force.acceleration = ["{} m/s^2", "0 m/s^2"{}]
       grid.spacing = "1 m"
-      solver = {{ lattice = "{}", collision = "bgk", turbulence = "none" }}
+      solver = {{ lattice = "{}", collision = "bgk", turbulence = "none", precision = "f64" }}
       output.fields = "none")",
                                     extent, 0.04 / (height * height), is_flat ? "" : R"(, "0 m/s^2")",
                                     is_flat ? "D2Q9" : "D3Q27"),

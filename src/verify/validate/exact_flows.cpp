@@ -7,6 +7,7 @@
 
 #include "core/extremes.hpp"
 #include "geometry/box_region.hpp"
+#include "lbm/method/kernels.hpp"
 #include "run/loop.hpp"
 #include "verify/validate/solved.hpp"
 
@@ -104,7 +105,7 @@ void validate_taylor_green(Validator& validator) {
   for (int lattice = 0; lattice < std::ssize(names(lbm::Lattice{})); ++lattice) {
     for (int collision = 0; collision < std::ssize(names(lbm::Collision{})); ++collision) {
       const lbm::Method method = {static_cast<lbm::Lattice>(lattice), static_cast<lbm::Collision>(collision)};
-      if (method.collision != lbm::Collision::cumulant || method.lattice == lbm::Lattice::d3q27) {
+      if (lbm::has_kernel(method)) {
         const double ratio = taylor_green_error(validator.device(), method, 1) /
                              taylor_green_error(validator.device(), method, 2);
         validator.at_least(fmt::format("order, {} {}", name(method.lattice), name(method.collision)),

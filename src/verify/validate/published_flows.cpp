@@ -58,6 +58,19 @@ const Published fda_3500 = {{-0.088, 0.6214}, {-0.064, 0.6286}, {-0.048, 1.3168}
                             {0.016, 3.9433},  {0.024, 3.9281},  {0.032, 3.5112},  {0.04, 2.2923},
                             {0.048, 1.4730},  {0.06, 0.5986},   {0.08, 0.3778}};
 
+// The least and the most that the sets give, in kPa, for the drop between the wall's taps 90.32 mm on the
+// cone's side of the step and 32 mm on the other. Reversed, the flow leaves through the cone.
+struct FdaDrop {
+  int reynolds = 0;
+  bool is_reversed = false;
+  double least = 0;
+  double most = 0;
+};
+constexpr FdaDrop fda_drops[] = {{2000, false, 2.93, 3.50},
+                                 {3500, false, 7.66, 9.57},
+                                 {6500, false, 22.4, 23.9},
+                                 {3500, true, 7.00, 7.43}};
+
 // The largest gap between a line and one column of a table, whose positions are moved by `shift`.
 double compare(Validator& validator, const std::string& plot, const std::string& label, const Series& line,
                const Published& table, int column, double shift = 0) {
@@ -160,23 +173,37 @@ void validate_fda_nozzle(Validator& validator) {
 }
 
 void validate_fda_turbulent(Validator& validator) {
-  for (const auto& [collision, turbulence] : {std::pair("regularised", "smagorinsky"),
-                                              {"regularised", "qr"},
-                                              {"cumulant", "smagorinsky"},
-                                              {"cumulant", "qr"},
-                                              {"cumulant", "none"}}) {
-    const std::string label = fmt::format("{}, {}", collision, turbulence);
-    try {
-      const SolvedVessel nozzle(
-          validator, "fda_nozzle",
-          {"inlets.nozzle_start.flow=36.4437 mL/s", "time.duration=0.8 s", "output.average_from=0.4 s",
-           "solver.precision=f32", fmt::format("solver.collision={}", collision),
-           fmt::format("solver.turbulence={}", turbulence)});
-      const double gap = compare(validator, "FDA nozzle at Re 3500: mean w against z, m/s and m", label,
-                                 nozzle.along("axis", 2, 2), fda_3500, 1);
-      validator.report("largest gap on the axis over the peak, Re 3500, " + label, gap / peak_of(fda_3500));
-    } catch (const FailedRun&) {
-      validator.report("diverged at Re 3500, " + label, std::nan(""));
+  for (const FdaDrop& measured : fda_drops) {
+    const std::string label =
+        fmt::format("Re {}{}", measured.reynolds, measured.is_reversed ? ", reversed" : "");
+    // The same volume passes in each.
+    const double duration = (validator.quick() ? 700.0 : 1300.0) / measured.reynolds;
+    std::vector<std::string> overrides = {
+        fmt::format("time.duration={} s", duration), fmt::format("output.average_from={} s", duration / 2),
+        fmt::format("inlets.inlet.flow={} mL/s", 5.20624 * measured.reynolds / 500)};
+    if (measured.is_reversed) {
+      overrides.insert(
+          overrides.end(),
+          {"geometry.tubes.nozzle.points=[[0, 0, -125], [0, 0, -62.685], [0, 0, -40], [0, 0, 0], "
+           "[0, 0, 0.001], [0, 0, 50]]",
+           "inlets.inlet.at=[0, 0, 50]", "outlets.outlet.at=[0, 0, -125]", "lines.axis.to=[0, 0, 40]"});
+    }
+    const SolvedVessel nozzle(validator, "fda_turbulent", overrides);
+    const Series wall = nozzle.along("wall", 2, 3);
+    const double low = 0.95 * measured.least;
+    const double high = 1.05 * measured.most;
+    validator.within("drop in kPa, " + label, std::abs(wall.values.front() - wall.values.back()) / 1e3,
+                     (low + high) / 2, (high - low) / 2);
+    const Series axis = nozzle.along("axis", 2, 2);
+    if (measured.reynolds == 3500 && !measured.is_reversed) {
+      const double gap = compare(validator, "FDA nozzle at Re 3500: mean w against z, m/s and m", "Bruit",
+                                 axis, fda_3500, 1);
+      validator.report("largest gap on the axis over the peak, " + label, gap / peak_of(fda_3500));
+    } else if (measured.reynolds == 6500) {
+      for (const int z : {0, 16, 32, 48}) {
+        validator.report(fmt::format("m/s on the axis {} mm behind the step, {}", z, label),
+                         axis.at(z * 1e-3));
+      }
     }
   }
 }

@@ -97,6 +97,13 @@ void validate_womersley(Validator& validator);
 void validate_carreau(Validator& validator);
 // wall_shear.cpp
 void validate_wall_shear(Validator& validator);
+void validate_sloshing(Validator& validator);
+void validate_hexagon(Validator& validator);
+// arterial_flows.cpp
+void validate_fast_pipes(Validator& validator);
+void validate_varghese(Validator& validator);
+void validate_short_step(Validator& validator);
+void validate_short_outlets(Validator& validator);
 // published_flows.cpp
 void validate_cavity(Validator& validator);
 void validate_cavity_3d(Validator& validator);

@@ -1,12 +1,16 @@
-// Wall shear in pipes at a tilt to the grid, against Poiseuille's and Womersley's.
+// Wall shear in ducts at a tilt to the grid, against exact solutions.
 #include <fmt/format.h>
 
 #include <cmath>
 #include <complex>
 #include <numbers>
 #include <numeric>
+#include <random>
 
+#include "case/text.hpp"
+#include "io/write_text.hpp"
 #include "run/loop.hpp"
+#include "verify/validate/oblique.hpp"
 #include "verify/validate/solved.hpp"
 
 namespace bruit::verify {
@@ -15,8 +19,8 @@ namespace {
 using Complex = std::complex<double>;
 using std::numbers::pi;
 
-constexpr double viscosity = 0.004;
-const Vec3 axis = unit({1, 2, 3});
+constexpr double viscosity = blood_viscosity;
+const Vec3 axis = Frame().along;
 
 // At the wall's points within `reach` of a place along the pipe.
 std::vector<Vec3> shear_near(const SolvedVessel& pipe, double along, double reach) {
@@ -50,38 +54,49 @@ void validate_steady(Validator& validator) {
                      dot(mean, axis) * 2 * 50e-3 / radius / pipe.summary().drops[0].mean, 1, 0.02);
 }
 
-// Blood, with a mean speed of 0.1 m/s at its peak and a period of 0.94 s, in a pipe 24 mm wide.
+// Blood that sloshes in a pipe with Womersley's profile, at a mean speed of `speed` sin(omega t).
+struct Sloshing {
+  double radius = 0;
+  double length = 0;
+  double omega = 0;
+  double speed = 0;
+
+  Overrides overrides() const {
+    constexpr int samples = 200;
+    std::vector<double> times;
+    std::vector<double> flows;
+    for (int k = 0; k <= samples; ++k) {
+      times.push_back(2 * pi / omega * k / samples);
+      flows.push_back(speed * pi * radius * radius * std::sin(2 * pi * (k % samples) / samples));
+    }
+    return {Frame().tube("pipe", {{}, {length / pipe_width, 0, 0}}, {2 * radius / pipe_width}),
+            fmt::format(R"(inlets.pipe_start.flow={{unit="m^3/s", time_unit="s", times=[{}], values=[{}]}})",
+                        fmt::join(times, ","), fmt::join(flows, ",")),
+            "inlets.pipe_start.profile=womersley"};
+  }
+
+  // The shear is the imaginary part of this times exp(i omega t).
+  Complex shear() const {
+    const Complex z = std::polar(radius * std::sqrt(omega * 1060 / viscosity), 0.75 * pi);
+    return -viscosity * speed / radius * z * z * bessel_j(1, z) / (z * bessel_j(0, z) - 2.0 * bessel_j(1, z));
+  }
+};
+
 void validate_oscillating(Validator& validator) {
   constexpr double alpha = 16;
-  constexpr int samples = 200;
   constexpr int phases = 16;
   const double radius = 12e-3;
-  const double omega = alpha * alpha * viscosity / 1060 / (radius * radius);
-  const double speed = 0.1;
-  std::vector<double> times;
-  std::vector<double> flows;
-  for (int k = 0; k <= samples; ++k) {
-    times.push_back(2 * pi / omega * k / samples);
-    flows.push_back(speed * pi * radius * radius * std::sin(2 * pi * (k % samples) / samples));
-  }
-  const Vec3 end = axis * (6e3 * radius);
-  SolvedVessel pipe(
-      validator, "pipe",
-      {fmt::format("geometry.tubes.pipe.points=[[0, 0, 0], [{}, {}, {}]]", end.x, end.y, end.z),
-       fmt::format("geometry.tubes.pipe.radius={} m", radius),
-       fmt::format(R"(inlets.pipe_start.flow={{unit="m^3/s", time_unit="s", times=[{}], values=[{}]}})",
-                   fmt::join(times, ","), fmt::join(flows, ",")),
-       "inlets.pipe_start.profile=womersley", "grid.spacing=0.333333 mm", "time.cycles=4"});
-  const Complex z = std::polar(alpha, 0.75 * pi);
-  const Complex amplitude =
-      -viscosity * speed / radius * z * z * bessel_j(1, z) / (z * bessel_j(0, z) - 2.0 * bessel_j(1, z));
+  const Sloshing flow = {radius, 6 * radius, alpha * alpha * viscosity / 1060 / (radius * radius), 0.1};
+  Overrides overrides = flow.overrides();
+  overrides.insert(overrides.end(), {"grid.spacing=0.333333 mm", "time.cycles=4"});
+  SolvedVessel pipe(validator, "pipe", overrides);
   Curve ours = {"Tilted Womersley pipe: wall shear (Pa) against phase", "Bruit", false, {}, {}};
   Curve theirs = {ours.plot, "exact", true, {}, {}};
   RelativeError error;
   for (int phase = 1; phase <= phases; ++phase) {
     take_steps(pipe.model, pipe.summary().steps / 4 / phases);
     pipe.model.finish({});
-    const double exact = std::imag(amplitude * std::polar(1.0, omega * pipe.model.flow().time()));
+    const double exact = std::imag(flow.shear() * std::polar(1.0, flow.omega * pipe.model.flow().time()));
     const std::vector<Vec3> shears = shear_near(pipe, 3 * radius, radius);
     for (const Vec3& shear : shears) {
       error.add(shear, axis * exact);
@@ -96,7 +111,50 @@ void validate_oscillating(Validator& validator) {
   validator.report("cells in that boundary layer", pipe.summary().layer_cells.value());
 }
 
+// A hexagonal duct along the frame, as wide across its corners as the pipe, with two triangles to a side.
+std::string hexagon_obj(const Frame& frame, double length) {
+  std::string text;
+  for (int k = 0; k < 12; ++k) {
+    const Vec3 point =
+        frame.to_space({k < 6 ? 0 : length, std::cos(k * pi / 3) / 2, std::sin(k * pi / 3) / 2});
+    text += fmt::format("v {} {} {}\n", point.x, point.y, point.z);
+  }
+  for (int k = 1; k <= 6; ++k) {
+    text += fmt::format("f {0} {1} {3}\nf {0} {3} {2}\n", k, k % 6 + 1, k + 6, k % 6 + 7);
+  }
+  return text;
+}
+
 }  // namespace
+
+// At 1 Hz and a peak Reynolds number of 1690, with 40 cells across.
+void validate_sloshing(Validator& validator) {
+  const Sloshing flow = {10e-3, 50e-3, 2 * pi, 1 / pi};
+  Overrides overrides = flow.overrides();
+  overrides.insert(overrides.end(), {"grid.spacing=0.5 mm", "time.cycles=3"});
+  const vessel::Summary::Wall wall = SolvedVessel(validator, "pipe", overrides).summary().wall.value();
+  validator.report("mean TAWSS over Womersley's", wall.mean_tawss / (2 / pi * std::abs(flow.shear())));
+  validator.report("mean OSI, which should be 0.5", wall.mean_osi);
+}
+
+// All of the surface's points lie in its creases. Shah and London (1978) give the friction.
+void validate_hexagon(Validator& validator) {
+  constexpr double length = 12;
+  const Frame frame;
+  const std::filesystem::path file =
+      std::filesystem::temp_directory_path() / fmt::format("bruit_hexagon_{}.obj", std::random_device()());
+  const std::shared_ptr<void> remover(nullptr, [&](void*) { std::filesystem::remove(file); });
+  io::write_text(file, hexagon_obj(frame, length));
+  const SolvedVessel duct(
+      validator, "pipe",
+      {fmt::format(R"(geometry={{unit="mm", surface={}}})", toml_string(file.string())),
+       "inlets.pipe_start.at=[0, 0, 0]", "outlets.pipe_end.at=" + frame.text({length, 0, 0}), at_reynolds(15),
+       cells_across(25)});
+  const double hydraulic_diameter = std::sqrt(3.0) / 2 * pipe_width;
+  const double speed = pipe_flow(15) / (0.75 * pipe_width * hydraulic_diameter);
+  validator.relative("mean shear, Pa", duct.summary().wall->mean_tawss,
+                     15.054 / 2 * viscosity * speed / hydraulic_diameter, 0.02);
+}
 
 void validate_wall_shear(Validator& validator) {
   validate_steady(validator);

@@ -36,6 +36,38 @@ TEST(Walls, CouetteFlowIsExactAndDragsOnBothWalls) {
   }
 }
 
+// The grid is symmetric too, so nothing but the stirring starts the vortices.
+TEST(Wakes, ACentredCylinderShedsAboveItsThresholdAndNotBelow) {
+  const auto lift_swing = [](int reynolds) {
+    const verify::SolvedBox solved =
+        solve_box(R"(
+        geometry = { box = [12, 6], unit = "m" }
+        obstacles.c.circle = { centre = [3, 3], radius = "0.5 m" }
+        inlets.l = { side = "x-", speed = "1 m/s", profile = "plug" }
+        outlets.r.side = "x+"
+        grid.spacing = "0.1 m")",
+                  {"fluid.density=1 kg/m^3", fmt::format("fluid.viscosity={} Pa*s", 1.0 / reynolds)});
+    const Statistics lift =
+        std::ranges::find_if(solved.model.forces().bodies(), &box::Forces::Body::is_obstacle)
+            ->loads[1]
+            .over(solved.summary().window);
+    return lift.max - lift.min;
+  };
+  // The lift's coefficient is twice the force, so half its swing is the swing of the force.
+  EXPECT_NEAR(lift_swing(100), 0.38, 0.15);
+  EXPECT_LT(lift_swing(35), 1e-3);
+}
+
+TEST(Walls, AFastLidOrInletStaysStable) {
+  EXPECT_TRUE(test::solve_example<box::Model>("cavity", {"fluid.viscosity=1e-5 Pa*s", "time.steps=4000"})
+                  .summary()
+                  .believable());
+  EXPECT_TRUE(test::solve_example<box::Model>(
+                  "cylinder", {"inlets.left.speed=15 m/s", "grid.spacing=5 mm", "time.steps=4000"})
+                  .summary()
+                  .believable());
+}
+
 TEST(Forces, ObstaclesOfEveryShapeBearTheBodyForce) {
   const test::Scratch scratch;
   const std::string stl =
@@ -148,8 +180,9 @@ TEST(Forces, ZouHeWallsBearThePressureDrop) {
 }
 
 TEST(Openings, WhatLeaksThroughABlockIsPutBackAndReported) {
-  const verify::SolvedBox solved = solve_box(plates, {"walls.plates.rule=zou-he", "grid.spacing=50 mm",
-                                                      "obstacles.step.block={from=[1, 0.3], to=[1.4, 0.7]}"});
+  const verify::SolvedBox solved =
+      solve_box(plates, {"walls.plates.rule=zou-he", "grid.spacing=50 mm", "solver.collision=bgk",
+                         "obstacles.step.block={from=[1, 0.3], to=[1.4, 0.7]}"});
   EXPECT_NEAR(solved.summary().openings[1].flow.mean, 0.2, 2e-4);
   EXPECT_GT(std::abs(solved.summary().wall_leak.value()), 0.002);
 }

@@ -99,7 +99,7 @@ TEST(Womersley, AnInletImposesItsProfileAtEveryStep) {
     const Vessel vessel = vessel_of({{"pipe", {{}, {0, 0, radius}}, {radius, radius}}},
                                     {{"in", Inflow{flow, Profile::womersley}}, {"out", Windkessel{}}});
     const lattice::Scales scales = {radius / 24, period / steps, lattice::Fluid().density};
-    const Grid grid = make_grid(vessel, scales.spacing, lbm::Lattice::d3q19);
+    const Grid grid = make_grid(vessel, make_forecast(vessel), scales.spacing, lbm::Method{});
     const lbm::Solver solver(device, grid.voxels, grid.openings, {}, {});
     const std::vector<CapLink>& links = grid.cap_links[0];
     ASSERT_FALSE(links.empty());
@@ -226,7 +226,7 @@ TEST(Vessel, ALumenWithNoWayOutIsRefusedByName) {
 TEST(VesselGrid, TheLinksOfATiltedCapCarryExactlyItsFlow) {
   const Vessel vessel = pipe(Waveform(1e-6), {});
   for (const lbm::Lattice lattice : {lbm::Lattice::d3q15, lbm::Lattice::d3q19}) {
-    const Grid grid = make_grid(vessel, 4e-4, lattice);
+    const Grid grid = make_grid(vessel, make_forecast(vessel), 4e-4, {.lattice = lattice});
     for (const int opening : {0, 1}) {
       double flow = 0;
       for (const lbm::OpenLink& link : grid.openings[opening].links) {

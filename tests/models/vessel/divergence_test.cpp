@@ -22,8 +22,8 @@ TEST(Divergence, EndsWithStatusThreeAndThePlaceAndTime) {
       stenosis(24), {"inlets.pipe_start.flow=100 mL/s", "solver.collision=bgk", "solver.turbulence=none"});
   EXPECT_EQ(result.status, 3);
   EXPECT_THAT(result.summary.text("/status"), testing::AnyOf("diverged", "implausible"));
-  EXPECT_THAT(result.err,
-              AllOf(ContainsRegex(R"(at \(.*\) mm)"), HasSubstr("t = "), HasSubstr("regularised")));
+  EXPECT_THAT(result.err, AllOf(ContainsRegex(R"(at \(.*\) mm)"), HasSubstr("t = "),
+                                HasSubstr("the default method"), HasSubstr("a grid.spacing of 0.5 mm")));
   EXPECT_GT(result.summary.number("/failure/time_s"), 0);
   EXPECT_NEAR(result.summary.number("/failure/place_m/0"), 0, 0.006);
   EXPECT_FALSE(result.summary.has("/pressure_drops/pipe_end/mean_pa"));

@@ -60,6 +60,7 @@ TEST(Outlets, APressureOffsetShiftsPressuresAndNothingElse) {
     return work.solve(fork() + fmt::format(R"(inlets.trunk.flow = {}
 outlets.left.pressure = "{} mmHg"
 outlets.right.rcr = {{ proximal = "5e6 Pa*s/m^3", compliance = "1e-8 m^3/Pa", distal = "1e7 Pa*s/m^3", distal_pressure = "{} mmHg" }}
+solver.precision = "f64"
 time.cycles = 1)",
                                            sine_flow(0.5, 0.5, 0.4), offset, offset));
   };

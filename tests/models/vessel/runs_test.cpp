@@ -84,12 +84,10 @@ TEST(Poiseuille, ATiltedInletAddsNothingToAFastFlowsDrop) {
 }
 
 // At a Reynolds number of 900.
-TEST(Poiseuille, ALaminarFlowIsSparedTheEddyModelOrWarnedOfIt) {
-  const Workspace work;
-  EXPECT_THAT(work.solve(fast_tilted_pipe(16), {"grid.spacing=0.5 mm"}).err,
-              HasSubstr("the eddy model adds"));
-  EXPECT_THAT(work.bruit({"run", "case.toml", "--dry-run", "--device", "cpu"}).out,
-              HasSubstr("no eddy model"));
+TEST(Poiseuille, ALaminarFlowIsWarnedOfSmagorinskysModel) {
+  EXPECT_THAT(
+      Workspace().solve(fast_tilted_pipe(16), {"grid.spacing=0.5 mm", "solver.turbulence=smagorinsky"}).err,
+      HasSubstr("the eddy model adds"));
 }
 
 TEST(Poiseuille, OutputUnitsAreThoseOfTheFormula) {
@@ -154,14 +152,14 @@ TEST(ThinParts, TwoLumensSplitByAFlapExchangeNoFlow) {
   EXPECT_NEAR(both.drop("true_out") / alone.drop("true_out"), 1, 0.01);
 }
 
-TEST(ThinParts, ABranchTwoCellsWideIsNamedInAWarning) {
-  const Result result = Workspace().solve(steady_pipe() + R"(
+TEST(ThinParts, ABranchTwoCellsWideIsNamedAndFailsTheRun) {
+  const Result result = Workspace().attempt(steady_pipe() + R"(
 geometry.tubes.twig = { points = [[0, 0, 4], [6, 1, 5]], radius = "0.4 mm" }
 outlets.twig.pressure = "0 Pa")",
-                                          {"grid.spacing=0.4 mm"});
+                                            {"grid.spacing=0.4 mm"});
   EXPECT_THAT(result.summary.text("/warnings/0"), AllOf(HasSubstr("coarse"), HasSubstr("\"twig\"")));
   EXPECT_NEAR(result.summary.number("/checks/cells_across_narrowest"), 2, 0.3);
-  EXPECT_GT(result.flow("twig"), 0);
+  EXPECT_EQ(result.status, 3);
 }
 
 TEST(Scale, MetresCentimetresAndMillimetresGiveOneAnswer) {
@@ -183,13 +181,14 @@ TEST(Scale, AnAortaOf24MetresIsQueriedWithTheLikelyUnit) {
   EXPECT_THAT(result.err, AllOf(HasSubstr("case.toml:2"), HasSubstr("24 m"), HasSubstr("\"cm\"")));
 }
 
+// A thick fluid keeps the jet from turning chaotic, which would hide the step's effect in a cycle's scatter.
 TEST(Compressibility, HalvingTheTimeStepBarelyMovesTheDrop) {
   const std::string text = R"(grid.spacing = "0.4 mm"
 geometry.unit = "mm"
 geometry.tubes.pipe.points = [[0, 0, 0], [0, 0, 3], [0, 0, 12], [0, 0, 21], [0, 0, 36]]
 geometry.tubes.pipe.radius = ["5 mm", "5 mm", "3 mm", "5 mm", "5 mm"]
 outlets.pipe_end.rcr = { proximal = "1.5e8 Pa*s/m^3", compliance = "3e-9 m^3/Pa", distal = "7.3e8 Pa*s/m^3" }
-solver.precision = "f32"
+fluid.viscosity = "16 cP"
 time.cycles = 2
 inlets.pipe_start.flow = )" +
                            sine_flow(15, 16, 0.15);
@@ -204,7 +203,8 @@ inlets.pipe_start.flow = )" +
 }
 
 TEST(WallLeak, AStenosisReportsItsImbalance) {
-  const Result result = Workspace().solve(stenosis(24), {"inlets.pipe_start.flow=2 mL/s"});
+  const Result result =
+      Workspace().solve(stenosis(24), {"inlets.pipe_start.flow=2 mL/s", "solver.walls=bouzidi"});
   const double imbalance = result.summary.number("/mass_imbalance");
   EXPECT_NEAR(imbalance, result.flow("pipe_end") / result.flow("pipe_start") - 1, 1e-12);
   EXPECT_NEAR(imbalance, 0, 0.01);

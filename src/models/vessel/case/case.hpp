@@ -35,6 +35,7 @@ struct Case : lattice::Case {
 
   std::vector<Boundary> boundaries;  // inlets, then outlets, each in order of name
   std::optional<Condition> others;
+  Outlets outlets = Outlets::free;  // no key sets it
   std::vector<Section> sections;
   std::vector<Drop> drops;
   // Of [output].

@@ -94,10 +94,10 @@ constexpr std::string_view optional_tables = R"(
 # step = "10 us"  # default: automatic
 
 # [solver]
-# lattice = "D3Q19"  # {}
-# collision = "bgk"  # {}; default: automatic
-# turbulence = "none"  # {}; default: automatic
-# precision = "f64"  # {}
+# lattice = "D3Q27"  # {}
+# collision = "central"  # {}
+# turbulence = "none"  # {}
+# precision = "f32"  # {}
 # schedule = "auto"  # {}
 
 # [output]

@@ -84,19 +84,22 @@ Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const Gri
     terminal.kind =
         in->profile == Profile::womersley && !in->flow.steady() ? Terminal::shaped_inlet : Terminal::inlet;
     // In full once a parabola of the reverse flow reaches the peak speed.
-    terminal.sponge_per_flow =
+    terminal.sponge =
         forecast.peak_speed > 0 ? 2 * scales_.velocity() / (terminal.area * forecast.peak_speed) : 0;
     return terminal;
   }
   terminal.kind = Terminal::share;
+  // On any grid, a jet must be smoothed out before it reaches the profile that the far end imposes.
+  const double cells = vessel_.opening(opening).radius() / scales_.spacing;
+  terminal.sponge = grid.outlets == Outlets::free ? std::max(1.5, cells / 8) : 1;
   terminal.direction =
       grid.voxels.grid().along_grid(vessel_.opening(opening).normal) / (terminal.area * lbm::hook_interval);
   if (const Windkessel* outlet = vessel_.windkessel(opening)) {
     terminal.kind = Terminal::windkessel;
     // In an extension only a few cells wide, friction stops the piston before sound has crossed it. The cap
     // then answers late, and the integral part of the steering must be slower not to swing.
-    const double viscosity =
-        std::max(vessel_.fluid().kinematic_viscosity(), sponge_viscosity(forecast, scales_.spacing));
+    const double viscosity = std::max(vessel_.fluid().kinematic_viscosity(),
+                                      terminal.sponge * sponge_viscosity(forecast, scales_.spacing));
     const double friction = 8 * std::numbers::pi * viscosity / vessel_.opening(opening).area;
     const double lateness = friction * grid.extensions[opening] / scales_.sound();
     constexpr double gain = Coupling::proportional_gain + Coupling::integral_gain;

@@ -40,4 +40,7 @@ struct Condition {
   std::variant<Inflow, Windkessel, Share> rule;
 };
 
+// Version 0.1 put the sponge right behind an outlet, and the grids of its checkpoints are tied to that.
+enum class Outlets { sponge_at_cap, free };
+
 }  // namespace bruit::vessel

@@ -20,12 +20,12 @@ struct Terminal {
 
   Kind kind = inlet;
   double area = 0;
-  Vec3 direction;              // of the acceleration, for a unit change of flow between two updates
-  double impedance = 0;        // the change of pressure that steering expects from a unit change of flow
-  double admittance = 0;       // 1 / (impedance + proximal + charging)
-  double integration = 0;      // how much of its way to the flow steady_flow goes in one update
-  double braking = 0;          // the part of the slosh in its extension that one update takes away
-  double sponge_per_flow = 0;  // of an inlet, for flow out of the vessel
+  Vec3 direction;          // of the acceleration, for a unit change of flow between two updates
+  double impedance = 0;    // the change of pressure that steering expects from a unit change of flow
+  double admittance = 0;   // 1 / (impedance + proximal + charging)
+  double integration = 0;  // how much of its way to the flow steady_flow goes in one update
+  double braking = 0;      // the part of the slosh in its extension that one update takes away
+  double sponge = 0;       // Drive::sponge; of an inlet, for a unit flow out of the vessel
   double proximal = 0;
   double decay = 0;     // of the capacitor's pressure over one update
   double charging = 0;  // its rise over one update for a unit flow
@@ -107,9 +107,7 @@ struct Coupling {
                              : lbm::Drive::ramp(sign * terminal.flow, sign * flow);
       const double slosh = record[first_opening_record + 2 * k + 1] - terminal.flow;
       drive.acceleration = terminal.direction * (flow - terminal.flow - terminal.braking * slosh);
-      if (terminal.kind < Terminal::share) {
-        drive.sponge = compute::larger(flow, 0.0) * terminal.sponge_per_flow;
-      }
+      drive.sponge = (terminal.kind < Terminal::share ? compute::larger(flow, 0.0) : 1) * terminal.sponge;
       ports.drives[k] = drive;
       terminal.last_flow = terminal.flow;
       ports.readings[k] = {};

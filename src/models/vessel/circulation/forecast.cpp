@@ -34,6 +34,9 @@ void observe(Forecast& forecast, const Vessel& vessel, const LumpedModel& model)
       forecast.peak_speed = std::max(forecast.peak_speed, 2 * mean_speed(lines.ends[k]));
     }
     pressures.push_back(model.pressure_at(k));
+    forecast.opening_reynolds[k] =
+        std::max(forecast.opening_reynolds[k], mean_speed(lines.ends[k]) * 2 * vessel.opening(k).radius() /
+                                                   vessel.fluid().kinematic_viscosity());
   }
   const auto [low, high] = std::minmax_element(pressures.begin(), pressures.end());
   forecast.peak_drop = std::max(forecast.peak_drop, *high - *low);
@@ -91,6 +94,7 @@ double settling_time(const Vessel& vessel) {
 
 Forecast make_forecast(const Vessel& vessel) {
   Forecast forecast;
+  forecast.opening_reynolds.resize(vessel.opening_count());
   LumpedModel model(vessel);
   if (vessel.period() > 0) {
     run_to_periodic(forecast, vessel, model);
@@ -120,16 +124,21 @@ int narrowest_branch(const Vessel& vessel) {
   return narrowest;
 }
 
+double laminar_spacing(const Vessel& vessel, const Forecast& forecast) {
+  if (forecast.peak_reynolds >= lbm::most_laminar_reynolds || forecast.peak_speed == 0) {
+    return std::numeric_limits<double>::infinity();
+  }
+  const double per_reynolds = vessel.fluid().kinematic_viscosity() / forecast.peak_speed;
+  // A parabola peaks at twice its mean speed.
+  const double width = 2 * forecast.peak_reynolds * per_reynolds;
+  return lbm::most_laminar_cell_reynolds(forecast.acoustic_length / width) * per_reynolds;
+}
+
 double choose_spacing(const Vessel& vessel, const Forecast& forecast) {
   const double width = vessel.lines().narrowest_before(narrowest_branch(vessel)).width;
   const auto for_nodes = [&](double nodes) { return std::cbrt(vessel.shape().volume() / nodes); };
   double wanted = std::clamp(width / 12, std::min(for_nodes(4e6), width / 5), for_nodes(5e4));
-  // A laminar flow is worth some more nodes if they spare it the eddy model, which would thicken it.
-  const double plain =
-      0.9 * lbm::most_cell_reynolds * vessel.fluid().kinematic_viscosity() / forecast.peak_speed;
-  if (forecast.peak_reynolds < lbm::most_laminar_reynolds && plain > for_nodes(5e5)) {
-    wanted = std::min(wanted, plain);
-  }
+  wanted = std::min(wanted, std::max(0.9 * laminar_spacing(vessel, forecast), for_nodes(4e6)));
   // Two digits, so that round-off in the geometry does not change it.
   const double digit = std::pow(10, std::floor(std::log10(wanted)) - 1);
   return std::round(wanted / digit) * digit;
@@ -156,8 +165,10 @@ double choose_step(const Vessel& vessel, const Forecast& forecast, double spacin
     // Sound crosses the vessel many times while the inflow rises.
     sound = std::max(sound, 12 * forecast.acoustic_length / forecast.rise_time);
   }
-  const double viscous_limit = lattice::viscous_step(vessel.fluid(), spacing);
-  return sound > 0 ? std::min(viscous_limit, lbm::sound_speed * spacing / sound) : viscous_limit;
+  double limit = lattice::viscous_step(vessel.fluid(), spacing);
+  // The outlets answer a few steps late, which must be under a degree of the cycle.
+  limit = vessel.period() > 0 ? std::min(limit, vessel.period() / 1500) : limit;
+  return sound > 0 ? std::min(limit, lbm::sound_speed * spacing / sound) : limit;
 }
 
 }  // namespace bruit::vessel

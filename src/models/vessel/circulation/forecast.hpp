@@ -7,8 +7,9 @@ namespace bruit::vessel {
 
 struct Forecast {
   double peak_speed = 0;
-  double peak_reynolds = 0;  // on a section's mean speed and width
-  double peak_drop = 0;      // between any two openings
+  double peak_reynolds = 0;                   // on a section's mean speed and width
+  std::vector<double> opening_reynolds = {};  // the peak at each
+  double peak_drop = 0;                       // between any two openings
   // How far sound travels in the vessel's longest resonance; a plain pipe's length.
   double acoustic_length = 0;
   // The inflow's range over its steepest slope; zero when steady.
@@ -24,6 +25,8 @@ Forecast make_forecast(const Vessel& vessel);
 // The opening with the narrowest section on the way to it.
 int narrowest_branch(const Vessel& vessel);
 
+// The widest at which a laminar flow stays laminar. Infinite for a flow that is not.
+double laminar_spacing(const Vessel& vessel, const Forecast& forecast);
 double choose_spacing(const Vessel& vessel, const Forecast& forecast);
 double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing,
                    lbm::Equilibrium equilibrium);

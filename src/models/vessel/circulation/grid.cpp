@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include "geometry/extension.hpp"
-#include "models/vessel/circulation/forecast.hpp"
 
 namespace bruit::vessel {
 namespace {
@@ -19,16 +19,25 @@ namespace {
                   vessel.name(opening), width / spacing, width / 5 * 1e3));
 }
 
-std::vector<double> extension_lengths(const Vessel& vessel, double spacing) {
+double sponge_length(const geometry::Opening& outlet, double spacing) {
+  return std::max(2 * outlet.radius(), 8 * spacing + geometry::Cap(outlet).raggedness());
+}
+
+// A sponge is felt for about a diameter upstream, so a fast flow runs free for that long before it. A slow
+// one is even already, and a longer extension would only ring for longer.
+std::vector<double> extension_lengths(const Vessel& vessel, const Forecast& forecast, double spacing,
+                                      Outlets outlets) {
   std::vector<double> wanted;
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    const double length =
-        std::max(2 * vessel.opening(k).radius(), 8 * spacing + geometry::Cap(vessel.opening(k)).raggedness());
-    wanted.push_back(vessel.inflow(k) == nullptr ? length : 0);
+    const double free = outlets == Outlets::free
+                            ? 2 * vessel.opening(k).radius() *
+                                  std::clamp(std::floor(forecast.opening_reynolds[k] / 50) - 1, 0.0, 2.0) / 2
+                            : 0;
+    wanted.push_back(vessel.inflow(k) == nullptr ? free + sponge_length(vessel.opening(k), spacing) : 0);
   }
   std::vector<double> lengths = geometry::clear_lengths(vessel.shape(), wanted, spacing);
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    if (lengths[k] < wanted[k] / 2 && lengths[k] < 4 * spacing) {
+    if (vessel.inflow(k) == nullptr && lengths[k] < 4 * spacing) {
       throw InputError(
           fmt::format("outlet \"{}\" opens straight onto another part of the vessel; cut it further "
                       "back, or use a smaller grid.spacing",
@@ -40,21 +49,27 @@ std::vector<double> extension_lengths(const Vessel& vessel, double spacing) {
 
 }  // namespace
 
-Grid make_grid(const Vessel& vessel, double spacing, lbm::Lattice lattice, const parallel::Team& team) {
+Grid make_grid(const Vessel& vessel, const Forecast& forecast, double spacing, const lbm::Method& method,
+               Outlets outlets, const parallel::Team& team) {
   if (const int branch = narrowest_branch(vessel);
       vessel.lines().narrowest_before(branch).width < 1.5 * spacing) {
     refuse_as_too_coarse(vessel, branch, spacing);
   }
-  const std::vector<double> lengths = extension_lengths(vessel, spacing);
+  const std::vector<double> lengths = extension_lengths(vessel, forecast, spacing, outlets);
   const std::unique_ptr<geometry::Shape> shape = vessel.shape().extended(lengths);
   const geometry::Grid grid = geometry::grid_around(shape->bounds(), vessel.shape().bounds(), spacing);
-  Grid result = {lbm::voxelise_slab(*shape, grid, lattice, team), lengths, {}, {}, {}};
+  Grid result = {lbm::voxelise_slab(*shape, grid, method.lattice, team), outlets, lengths, {}, {}, {}};
   result.in_extension.resize(result.voxels.count());
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    const OpeningFinder finder(result.voxels, team, lattice, vessel.opening(k), k);
+    OpeningFinder finder(result.voxels, team, method.lattice, vessel.opening(k), k);
     const Inflow* inflow = vessel.inflow(k);
-    lbm::OpeningNodes& nodes =
-        result.openings.emplace_back(inflow == nullptr ? finder.outlet(lengths[k]) : finder.inlet(*inflow));
+    if (inflow != nullptr && inflow->profile != Profile::plug && method.walls == lbm::Walls::quadratic) {
+      finder.fit_parabola();
+    }
+    lbm::OpeningNodes& nodes = result.openings.emplace_back(
+        inflow == nullptr
+            ? finder.outlet(lengths[k], std::min(lengths[k], sponge_length(vessel.opening(k), spacing)))
+            : finder.inlet(*inflow));
     for (const lbm::ZoneNode& zone : nodes.zone) {
       result.in_extension[zone.node] = lengths[k] > 0;
     }

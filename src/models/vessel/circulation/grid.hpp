@@ -1,6 +1,7 @@
 // A part's slab of a vessel on a grid, with each outlet drawn out into a short straight extension.
 #pragma once
 
+#include "models/vessel/circulation/forecast.hpp"
 #include "models/vessel/circulation/opening_nodes.hpp"
 #include "models/vessel/circulation/vessel.hpp"
 
@@ -8,6 +9,7 @@ namespace bruit::vessel {
 
 struct Grid {
   geometry::Voxels voxels;
+  Outlets outlets = Outlets::free;
   std::vector<double> extensions;  // each opening's length, zero for inlets
   std::vector<lbm::OpeningNodes> openings;
   std::vector<std::vector<CapLink>> cap_links;
@@ -16,6 +18,7 @@ struct Grid {
 };
 
 // Throws InputError if the grid is too coarse for a branch, or an outlet has no room for its extension.
-Grid make_grid(const Vessel& vessel, double spacing, lbm::Lattice lattice, const parallel::Team& team = {});
+Grid make_grid(const Vessel& vessel, const Forecast& forecast, double spacing, const lbm::Method& method,
+               Outlets outlets = Outlets::free, const parallel::Team& team = {});
 
 }  // namespace bruit::vessel

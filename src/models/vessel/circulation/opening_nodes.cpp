@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numbers>
 
 #include "lattice/flow/plane_probes.hpp"
 
@@ -24,19 +25,61 @@ OpeningFinder::OpeningFinder(const geometry::Voxels& voxels, const parallel::Tea
       team_(team),
       cap_(opening),
       spacing_(voxels.grid().spacing),
-      area_(opening.area / (spacing_ * spacing_)) {
+      area_(opening.area / (spacing_ * spacing_)),
+      normal_(voxels.grid().along_grid(opening.normal)) {
   const std::vector<double> weights = lbm::weights_of(lattice);
-  const Vec3 normal = voxels.grid().along_grid(opening.normal);
   for (const geometry::Cut& cut : voxels.cuts()) {
     if (cut.patch == geometry::patch_of_opening(index) && lattice::is_well_joined(voxels, cut.node)) {
       links_.push_back(
-          {cut.node, cut.link, 6 * weights[cut.link] * dot(voxels.links()[cut.link].as<double>(), normal)});
+          {cut.node, cut.link, 6 * weights[cut.link] * dot(voxels.links()[cut.link].as<double>(), normal_)});
     }
   }
 #pragma omp parallel for
   for (CapLink& link : links_) {
     const Vec3 halfway = voxels.place(link.node).as<double>() + voxels.links()[link.link].as<double>() / 2;
     link.laminar_speed = cap_.laminar_speed(voxels.grid().to_space(halfway));
+  }
+}
+
+// In a parallel flow a link carries its halfway speed less an eighth of the second difference along it. Where
+// the opposite link meets the wall, that has no node behind it for the wall's rule. It carries what a
+// straight line through the wall's zero gives at its own halfway point.
+void OpeningFinder::fit_parabola() {
+  const double squared_radius = area_ / std::numbers::pi;
+  std::vector<CapLink> fitted;
+  for (CapLink link : links_) {
+    for (const geometry::Cut& cut : voxels_.cuts_from(link.node)) {
+      if (cut.link == lbm::opposite(link.link) && cut.patch == geometry::wall_patch) {
+        fitted.push_back({cut.node, cut.link, link.area * (0.5 - cut.fraction) / (0.5 + cut.fraction),
+                          link.laminar_speed});
+      }
+    }
+    const Vec3 across = cross(voxels_.links()[link.link].as<double>(), normal_);
+    link.laminar_speed += dot(across, across) / (4 * squared_radius);
+    fitted.push_back(link);
+  }
+  links_ = std::move(fitted);
+  make_up_flow();
+}
+
+// Links miss the fluid that slides along the wall, by half a percent either way. Scaling the profile to make
+// up for that would add a few percent to a short pipe's drop, so the links next to the wall carry it.
+void OpeningFinder::make_up_flow() {
+  constexpr double most_change = 0.05;
+  const auto is_at_wall = [&](const CapLink& link) {
+    return link.area > 0 &&
+           std::ranges::count(voxels_.cuts_from(link.node), geometry::wall_patch, &geometry::Cut::patch) > 0;
+  };
+  std::vector<double> flows;
+  std::vector<double> areas;
+  for (const CapLink& link : links_) {
+    flows.push_back(link.area * link.laminar_speed);
+    areas.push_back(is_at_wall(link) ? link.area : 0);
+  }
+  const double missing = cap_.laminar_flow() / (spacing_ * spacing_) - team_.sum(flows);
+  const double change = missing / team_.sum(areas);
+  for (CapLink& link : links_) {
+    link.laminar_speed += is_at_wall(link) ? std::clamp(change, -most_change, most_change) : 0;
   }
 }
 
@@ -110,7 +153,7 @@ lbm::OpeningNodes OpeningFinder::inlet(const Inflow& inflow) const {
   return nodes;
 }
 
-lbm::OpeningNodes OpeningFinder::outlet(double extension) const {
+lbm::OpeningNodes OpeningFinder::outlet(double extension, double sponge) const {
   lbm::OpeningNodes nodes;
   // Between the plug that fast flow brings and the parabola that the sponge makes of it.
   nodes.links = share_out(-1, [](double laminar) { return 1 - std::pow(1 - std::min(laminar, 1.0), 2); });
@@ -120,7 +163,8 @@ lbm::OpeningNodes OpeningFinder::outlet(double extension) const {
     const Vec3 point = voxels_.grid().position(place);
     if (const double depth = cap_.depth(point); depth > 0 && depth < end && cap_.covers(point, margin)) {
       nodes.zone.push_back(
-          {node, static_cast<float>(smooth_step((depth / extension - 0.15) / 0.6)), depth > spacing_});
+          {node, static_cast<float>(smooth_step(((depth - (extension - sponge)) / sponge - 0.15) / 0.6)),
+           depth > spacing_});
     }
   });
   nodes.probes = lattice::pressure_probes(voxels_, team_, cap_, -1.5, 1.5);

@@ -21,17 +21,22 @@ class OpeningFinder {
   OpeningFinder(const geometry::Voxels& voxels, const parallel::Team& team, lbm::Lattice lattice,
                 const geometry::Opening& opening, int index);
 
+  // Makes the links carry just what they would in a developed flow, as quadratic walls do.
+  void fit_parabola();
+
   // Those of the inlet itself, or of the far end of an outlet's extension.
   const std::vector<CapLink>& links() const { return links_; }
 
   // Each carries a flow of one unit, into the vessel for an inlet and out of it for an outlet. Zones include
   // ghosts.
   lbm::OpeningNodes inlet(const Inflow& inflow) const;
-  lbm::OpeningNodes outlet(double extension) const;
+  // The sponge is at the far end of the extension.
+  lbm::OpeningNodes outlet(double extension, double sponge) const;
 
  private:
   template <class Speed>
   std::vector<lbm::OpenLink> share_out(double total, Speed speed) const;
+  void make_up_flow();
   void add_flow_probes(lbm::OpeningNodes& nodes) const;
 
   const geometry::Voxels& voxels_;
@@ -39,6 +44,7 @@ class OpeningFinder {
   geometry::Cap cap_;
   double spacing_;
   double area_;  // in cells; an outlet's flow is read per unit of it
+  Vec3 normal_;  // along the grid's axes
   std::vector<CapLink> links_;
 };
 

@@ -10,7 +10,7 @@ namespace bruit::vessel {
 namespace {
 
 lbm::Physics physics_of(const Vessel& vessel, const Forecast& forecast, const lattice::Scales& scales) {
-  lbm::Physics physics = scales.physics_of(vessel.fluid());
+  lbm::Physics physics = scales.physics_of(vessel.fluid(), forecast.peak_speed);
   physics.sponge_viscosity = sponge_viscosity(forecast, scales.spacing) / scales.viscosity();
   return physics;
 }
@@ -95,6 +95,9 @@ void Solver::keep(parallel::Archive& archive) {
   archive.keep("vessel.returning", returning_);
   archive.keep("vessel.returned", returned_);
   archive.keep("vessel.surplus", surplus_);
+  if (grid_.outlets == Outlets::free) {
+    archive.numbers["vessel.free_outlets"] = {1};
+  }
 }
 
 void Solver::record(const Sample& sample) {
@@ -119,9 +122,9 @@ lbm::Survey Solver::watch() {
   return survey;
 }
 
-// Interpolated walls lose a little fluid. Repairing that where it happens spoils the wall shear, so it
-// is put back evenly over the whole volume. Separate lumens must not share their losses; there, the
-// outlets give that much less.
+// Interpolated walls lose a little fluid. Quadratic ones put it back nearby, a few hundred steps later. What
+// is still missing is put back evenly over the whole volume. Separate lumens must not share their losses;
+// there, the outlets give that much less.
 void Solver::keep_mass(const lbm::Survey& survey) {
   returned_ += returning_ * survey_interval;
   const double stored = survey.mean_density * static_cast<double>(solver_.all_nodes());

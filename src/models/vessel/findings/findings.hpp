@@ -26,8 +26,9 @@ struct Path {
 };
 
 struct Findings {
-  lattice::WallValues wall;       // without the caps; empty if the case asks for none
-  std::vector<Section> sections;  // the case's own, then those of the paths
+  lattice::WallValues wall;         // without the caps; empty if the case asks for none
+  lattice::WallValues wall_pieces;  // the same wall, as fine as the grid, for its statistics
+  std::vector<Section> sections;    // the case's own, then those of the paths
   std::vector<Path> paths;
   std::vector<lattice::Streamline> streamlines;
   double streamlines_time = 0;

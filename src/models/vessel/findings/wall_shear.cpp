@@ -8,42 +8,59 @@ namespace bruit::vessel {
 
 WallShear::WallShear(const lattice::Flow& flow, const geometry::Mesh& wall, double period)
     : flow_(flow),
+      wall_(wall),
       is_periodic_(period > 0),
       schedule_(period, flow.time_step()),
-      reader_(flow.on(wall)),
-      running_(reader_.make_sums()),
-      whole_(reader_.make_sums()) {}
+      gauge_(make_gauge(Pieces::fine)) {}
+
+std::unique_ptr<WallShear::Gauge> WallShear::make_gauge(Pieces pieces) const {
+  return std::make_unique<Gauge>(Gauge{flow_.on(wall_, pieces)});
+}
 
 void WallShear::sample() {
-  reader_.add_to(running_, static_cast<double>(schedule_.steps_since_last(flow_.steps())));
+  auto& [reader, running, whole] = *gauge_;
+  reader.add_to(running, static_cast<double>(schedule_.steps_since_last(flow_.steps())));
   if (schedule_.ends_stretch(flow_.steps())) {
-    std::swap(running_, whole_);
-    running_.values.clear();
-    running_.steps = 0;
-    running_.gauge = 0;
+    std::swap(running, whole);
+    running.values.clear();
+    running.steps = 0;
+    running.gauge = 0;
   }
 }
 
 void WallShear::keep(parallel::Archive& archive) {
-  std::vector<double> fingerprint = reader_.fingerprint();
-  const auto is_near = [](double a, double b) { return std::abs(a - b) < 0.01; };
-  if (!archive.restores || std::ranges::equal(fingerprint, archive.numbers["wall.sites"], is_near)) {
-    archive.keep("wall.sites", fingerprint);
-    reader_.keep(archive, "wall.running", running_);
-    reader_.keep(archive, "wall.whole", whole_);
+  const auto is_kept = [&](const Gauge& gauge) {
+    return std::ranges::equal(gauge.reader.fingerprint(), archive.numbers["wall.sites"],
+                              [](double a, double b) { return std::abs(a - b) < 0.01; });
+  };
+  if (archive.restores && !is_kept(*gauge_)) {
+    // Version 0.1 kept its sums at the wall's own points.
+    std::unique_ptr<Gauge> earlier = make_gauge(Pieces::whole);
+    if (!is_kept(*earlier)) {
+      return;
+    }
+    gauge_ = std::move(earlier);
   }
+  auto& [reader, running, whole] = *gauge_;
+  std::vector<double> fingerprint = reader.fingerprint();
+  archive.keep("wall.sites", fingerprint);
+  reader.keep(archive, "wall.running", running);
+  reader.keep(archive, "wall.whole", whole);
 }
 
 // Over the last whole cycle, or both stretches of a flow that fluctuates, or else at this instant.
 void WallShear::add_to(Findings& findings, const Window& window) {
+  auto& [reader, running, whole] = *gauge_;
   const double wanted = (window.to - window.from) / flow_.time_step();
   std::vector<const lattice::WallReader::Sums*> stretches;
   if (is_periodic_) {
-    stretches = {whole_.steps > 0 ? &whole_ : &running_};
+    stretches = {whole.steps > 0 ? &whole : &running};
   } else if (wanted > 0) {
-    stretches = {&whole_, &running_};
+    stretches = {&whole, &running};
   }
-  findings.wall = reader_.read(stretches);
+  lattice::WallReading reading = reader.read(stretches);
+  findings.wall = std::move(reading.on_points);
+  findings.wall_pieces = std::move(reading.on_pieces);
   double steps = 0;
   for (const lattice::WallReader::Sums* stretch : stretches) {
     steps += stretch->steps;

@@ -1,6 +1,8 @@
 // A vessel's wall shear, summed over the stretch of time that is under way and the one before.
 #pragma once
 
+#include <memory>
+
 #include "models/vessel/findings/findings.hpp"
 #include "models/vessel/findings/sample_schedule.hpp"
 #include "run/model.hpp"
@@ -17,16 +19,27 @@ class WallShear : public Monitor {
   // Sums at other places than these, or none, are passed over.
   void keep(parallel::Archive& archive) override;
 
-  std::size_t device_bytes() const { return reader_.device_bytes() + 2 * running_.values.bytes(); }
+  std::size_t device_bytes() const {
+    return gauge_->reader.device_bytes() + 2 * gauge_->running.values.bytes();
+  }
   void add_to(Findings& findings, const Window& window);
 
  private:
+  using Pieces = lattice::WallReader::Pieces;
+
+  struct Gauge {
+    lattice::WallReader reader;
+    lattice::WallReader::Sums running = reader.make_sums();
+    lattice::WallReader::Sums whole = reader.make_sums();
+  };
+
+  std::unique_ptr<Gauge> make_gauge(Pieces pieces) const;
+
   lattice::Flow flow_;
+  const geometry::Mesh& wall_;
   bool is_periodic_;
   SampleSchedule schedule_;
-  lattice::WallReader reader_;
-  lattice::WallReader::Sums running_;
-  lattice::WallReader::Sums whole_;
+  std::unique_ptr<Gauge> gauge_;
 };
 
 }  // namespace bruit::vessel

@@ -1,0 +1,28 @@
+// How strongly the central collision damps the shortest waves, in a flow with a given peak speed and
+// viscosity.
+#pragma once
+
+#include <algorithm>
+
+namespace bruit::lbm {
+
+template <class Real>
+struct Damping {
+  Damping(double peak_speed, double viscosity)
+      : upwinding(static_cast<Real>(std::clamp(peak_speed / viscosity / 60, 2.0, 6.0))),
+        softening(static_cast<Real>(1.25 * peak_speed)),
+        driven_time(static_cast<Real>(3 * peak_speed / 30)),
+        driven_memory(static_cast<Real>(std::clamp(1.5 - peak_speed / viscosity / 4, 0.0, 1.0))) {}
+
+  // A in central.hpp. The more of the work that viscosity does, the less is needed for stability.
+  Real upwinding;
+  Real softening;  // 1.25 U there
+  // A node at which a flow or a pressure is imposed is unstable above a cell Reynolds number of about 100.
+  // This is the L that holds it at 30.
+  Real driven_time;
+  // The part of its higher moments that such a node keeps. Its rule says nothing of them, so they grow in a
+  // fast flow; but in a slow one the rule needs them to be of second order.
+  Real driven_memory;
+};
+
+}  // namespace bruit::lbm

@@ -1,0 +1,83 @@
+// Fast flows on coarse grids at a tilt, with nothing set in [solver].
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <numbers>
+
+#include "support/vessel_runs.hpp"
+
+namespace bruit::test {
+namespace {
+
+using testing::HasSubstr;
+
+// It is 6 mm wide and 48 mm long, with 12 cells across.
+std::string pipe_along(const Vec3& direction, double reynolds) {
+  const Vec3 end = unit(direction) * 48;
+  return fmt::format(R"(
+      geometry = {{ unit = "mm", tubes.pipe = {{ points = [[0, 0, 0], [{}, {}, {}]], radius = "3 mm" }} }}
+      inlets.pipe_start.flow = "{} m^3/s"
+      outlets.pipe_end.pressure = "0 Pa"
+      grid.spacing = "0.5 mm"
+      output = {{ fields = "none", report = false }})",
+                     end.x, end.y, end.z, reynolds * viscosity / density * std::numbers::pi / 4 * 6e-3);
+}
+
+double poiseuille_drop(double reynolds) {
+  return 32 * 8 * reynolds * viscosity * viscosity / density / 36e-6;
+}
+
+// Of all directions, this one has the most links that the wall and the inlet both cut.
+TEST(DefaultMethod, AnInletAlongADiagonalGivesPoiseuillesDrop) {
+  const Result result = Workspace().solve(pipe_along({1, 1, 0}, 450));
+  EXPECT_NEAR(result.drop("pipe_end") / poiseuille_drop(450), 1, 0.05);
+  EXPECT_EQ(result.summary.text("/solver/turbulence"), "none");
+  EXPECT_EQ(result.summary.text("/solver/precision"), "f32");
+}
+
+TEST(DefaultMethod, SinglePrecisionMovesNoFigure) {
+  const auto solve = [](const std::string& precision) {
+    return Workspace().solve(stenosis(18),
+                             {"inlets.pipe_start.flow=4 mL/s", "solver.precision=" + precision});
+  };
+  const Result narrow = solve("f32");
+  const Result wide = solve("f64");
+  for (const char* figure :
+       {"/pressure_drops/pipe_end/mean_pa", "/wall/tawss_pa/mean", "/wall/tawss_pa/p99"}) {
+    EXPECT_NEAR(narrow.summary.number(figure) / wide.summary.number(figure), 1, 0.003) << figure;
+  }
+}
+
+TEST(DefaultMethod, AFastLaminarFlowGetsTheGridThatItNeeds) {
+  const Workspace work;
+  const Result coarse = work.solve(pipe_along({1, 2, 3}, 1400), {"time.steps=4"});
+  EXPECT_THAT(coarse.err, HasSubstr("coarse for so fast a laminar flow"));
+  const Result chosen = work.solve(pipe_along({1, 2, 3}, 1400), {"time.steps=4", "grid={}"});
+  const double cells = chosen.summary.number("/checks/cells_across_narrowest");
+  EXPECT_LT(2 * 1400 / cells, 120);
+  EXPECT_THAT(chosen.err, testing::Not(HasSubstr("coarse")));
+}
+
+TEST(DefaultMethod, ALesionTwoCellsAcrossIsNoResult) {
+  const Result result =
+      Workspace().attempt(stenosis(18), {"inlets.pipe_start.flow=1 mL/s", "grid.spacing=2.5 mm"});
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.err, HasSubstr("a grid.spacing of 0.5 mm or less"));
+}
+
+// The flow speeds up into a throat at Re 1000, under a layer that is half a cell thick. With 40 cells across
+// the throat, where the fit and the law of thin layers agree, the shear peaks at 19.4 Pa.
+TEST(DefaultMethod, AThinLayerDoesNotDoubleTheShear) {
+  const std::string text = R"(
+      geometry.unit = "mm"
+      geometry.tubes.pipe.points = [[-4, -8, -12], [-2.67, -5.35, -8.02], [0, 0, 0], [2.67, 5.35, 8.02], [3.2, 6.4, 9.6]]
+      geometry.tubes.pipe.radius = ["5 mm", "5 mm", "2.5 mm", "5 mm", "5 mm"]
+      inlets.pipe_start.flow = "14.82 mL/s"
+      outlets.pipe_end.pressure = "0 Pa"
+      grid.spacing = "0.625 mm"
+      time.duration = "0.2 s")";
+  EXPECT_NEAR(Workspace().solve(text).summary.number("/wall/tawss_pa/p99") / 19.4, 1, 0.2);
+}
+
+}  // namespace
+}  // namespace bruit::test
