@@ -80,6 +80,8 @@ Circuit::Circuit(const Vessel& vessel, const Forecast& forecast, const Grid& gri
 Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const Grid& grid) const {
   Terminal terminal;
   terminal.area = vessel_.opening(opening).area / (scales_.spacing * scales_.spacing);
+  terminal.direction =
+      grid.voxels.grid().along_grid(vessel_.opening(opening).normal) / (terminal.area * lbm::hook_interval);
   if (const Inflow* in = vessel_.inflow(opening)) {
     terminal.kind =
         in->profile == Profile::womersley && !in->flow.steady() ? Terminal::shaped_inlet : Terminal::inlet;
@@ -92,8 +94,6 @@ Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const Gri
   // On any grid, a jet must be smoothed out before it reaches the profile that the far end imposes.
   const double cells = vessel_.opening(opening).radius() / scales_.spacing;
   terminal.sponge = grid.outlets == Outlets::free ? std::max(1.5, cells / 8) : 1;
-  terminal.direction =
-      grid.voxels.grid().along_grid(vessel_.opening(opening).normal) / (terminal.area * lbm::hook_interval);
   if (const Windkessel* outlet = vessel_.windkessel(opening)) {
     terminal.kind = Terminal::windkessel;
     // In an extension only a few cells wide, friction stops the piston before sound has crossed it. The cap

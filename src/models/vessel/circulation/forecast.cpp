@@ -42,15 +42,33 @@ void observe(Forecast& forecast, const Vessel& vessel, const LumpedModel& model)
   forecast.peak_drop = std::max(forecast.peak_drop, *high - *low);
 }
 
+// The farthest that a periodic motion goes back on its way, given its moves over one period.
+double return_stroke(const std::vector<double>& moves) {
+  double behind = 0;
+  double farthest = 0;
+  for (std::size_t k = 0; k < 2 * moves.size(); ++k) {
+    behind = std::max(0.0, behind - moves[k % moves.size()]);
+    farthest = std::max(farthest, behind);
+  }
+  return farthest;
+}
+
 void run_to_periodic(Forecast& forecast, const Vessel& vessel, LumpedModel& model) {
   constexpr int periods = 12;
   const double step = vessel.period() / steps_per_period;
+  std::vector<std::vector<double>> moves(vessel.opening_count());
   for (int period = 1; period <= periods; ++period) {
     std::vector<double> drift = model.capacitor_pressures();
     for (int k = 1; k <= steps_per_period; ++k) {
       model.advance(k * step, step);
       if (period == periods) {
         observe(forecast, vessel, model);
+        for (int opening = 0; opening < vessel.opening_count(); ++opening) {
+          const Inflow* in = vessel.inflow(opening);
+          const double flow =
+              in == nullptr ? model.flow(vessel.lines().ends[opening]) : in->flow.at(k * step);
+          moves[opening].push_back(flow * step / vessel.opening(opening).area);
+        }
       }
     }
     std::vector<double>& capacitors = model.capacitor_pressures();
@@ -58,6 +76,7 @@ void run_to_periodic(Forecast& forecast, const Vessel& vessel, LumpedModel& mode
     const std::vector<double> jump = jump_to_periodic(vessel, drift);
     std::transform(capacitors.begin(), capacitors.end(), jump.begin(), capacitors.begin(), std::plus());
   }
+  std::ranges::transform(moves, forecast.return_strokes.begin(), return_stroke);
 }
 
 double rise_time(const Vessel& vessel) {
@@ -95,6 +114,7 @@ double settling_time(const Vessel& vessel) {
 Forecast make_forecast(const Vessel& vessel) {
   Forecast forecast;
   forecast.opening_reynolds.resize(vessel.opening_count());
+  forecast.return_strokes.resize(vessel.opening_count());
   LumpedModel model(vessel);
   if (vessel.period() > 0) {
     run_to_periodic(forecast, vessel, model);

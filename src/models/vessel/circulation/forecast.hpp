@@ -9,6 +9,7 @@ struct Forecast {
   double peak_speed = 0;
   double peak_reynolds = 0;                   // on a section's mean speed and width
   std::vector<double> opening_reynolds = {};  // the peak at each
+  std::vector<double> return_strokes = {};    // how far the flow through each turns back, at its mean speed
   double peak_drop = 0;                       // between any two openings
   // How far sound travels in the vessel's longest resonance; a plain pipe's length.
   double acoustic_length = 0;

@@ -25,19 +25,41 @@ double sponge_length(const geometry::Opening& outlet, double spacing) {
 
 // A sponge is felt for about a diameter upstream, so a fast flow runs free for that long before it. A slow
 // one is even already, and a longer extension would only ring for longer.
+double wanted_extension(const Vessel& vessel, const Forecast& forecast, int index, double spacing,
+                        Outlets outlets) {
+  const geometry::Opening& opening = vessel.opening(index);
+  const Inflow* inflow = vessel.inflow(index);
+  if (outlets == Outlets::sponge_at_cap) {
+    return inflow == nullptr ? sponge_length(opening, spacing) : 0;
+  }
+  const double felt =
+      opening.radius() * std::clamp(std::floor(forecast.opening_reynolds[index] / 50) - 1, 0.0, 2.0);
+  const double stroke = forecast.return_strokes[index];
+  if (inflow == nullptr) {
+    // What has been in the sponge must not come back into the vessel, and the core goes farther than the
+    // mean.
+    return std::max(felt, std::min(1.3 * stroke, 16 * opening.radius())) + sponge_length(opening, spacing);
+  }
+  // An inlet has a sponge while its flow turns back. Womersley's profile is the same all along a pipe, so it
+  // can be imposed farther out, which keeps that sponge out of the vessel.
+  return inflow->profile == Profile::womersley && stroke > 0
+             ? felt + inlet_sponge_length(geometry::Cap(opening), spacing)
+             : 0;
+}
+
 std::vector<double> extension_lengths(const Vessel& vessel, const Forecast& forecast, double spacing,
                                       Outlets outlets) {
   std::vector<double> wanted;
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    const double free = outlets == Outlets::free
-                            ? 2 * vessel.opening(k).radius() *
-                                  std::clamp(std::floor(forecast.opening_reynolds[k] / 50) - 1, 0.0, 2.0) / 2
-                            : 0;
-    wanted.push_back(vessel.inflow(k) == nullptr ? free + sponge_length(vessel.opening(k), spacing) : 0);
+    wanted.push_back(wanted_extension(vessel, forecast, k, spacing, outlets));
   }
   std::vector<double> lengths = geometry::clear_lengths(vessel.shape(), wanted, spacing);
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    if (vessel.inflow(k) == nullptr && lengths[k] < 4 * spacing) {
+    if (lengths[k] >= 4 * spacing) {
+      continue;
+    }
+    lengths[k] = 0;
+    if (vessel.inflow(k) == nullptr) {
       throw InputError(
           fmt::format("outlet \"{}\" opens straight onto another part of the vessel; cut it further "
                       "back, or use a smaller grid.spacing",
@@ -69,7 +91,7 @@ Grid make_grid(const Vessel& vessel, const Forecast& forecast, double spacing, c
     lbm::OpeningNodes& nodes = result.openings.emplace_back(
         inflow == nullptr
             ? finder.outlet(lengths[k], std::min(lengths[k], sponge_length(vessel.opening(k), spacing)))
-            : finder.inlet(*inflow));
+            : finder.inlet(*inflow, lengths[k]));
     for (const lbm::ZoneNode& zone : nodes.zone) {
       result.in_extension[zone.node] = lengths[k] > 0;
     }

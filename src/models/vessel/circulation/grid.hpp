@@ -10,7 +10,7 @@ namespace bruit::vessel {
 struct Grid {
   geometry::Voxels voxels;
   Outlets outlets = Outlets::free;
-  std::vector<double> extensions;  // each opening's length, zero for inlets
+  std::vector<double> extensions;  // each opening's length, zero for most inlets
   std::vector<lbm::OpeningNodes> openings;
   std::vector<std::vector<CapLink>> cap_links;
   // For each node and ghost. The extensions are no part of the vessel, and appear in no result.

@@ -134,21 +134,40 @@ void OpeningFinder::add_flow_probes(lbm::OpeningNodes& nodes) const {
   }
 }
 
-lbm::OpeningNodes OpeningFinder::inlet(const Inflow& inflow) const {
+// `sponge` takes the distance from the true cap.
+template <class Sponge>
+void OpeningFinder::add_extension(lbm::OpeningNodes& nodes, double length, Sponge sponge) const {
+  const double margin = (0.1 + 1e-3 * std::sqrt(area_)) * spacing_;
+  const double end = length + cap_.raggedness() + margin;
+  voxels_.for_each_within(cap_.prism(0, end, spacing_), [&](NodeId node, const Int3& place) {
+    const Vec3 point = voxels_.grid().position(place);
+    if (const double depth = cap_.depth(point); depth > 0 && depth < end && cap_.covers(point, margin)) {
+      nodes.zone.push_back({node, static_cast<float>(sponge(depth)), depth > spacing_});
+    }
+  });
+  nodes.probes = lattice::pressure_probes(voxels_, team_, cap_, -1.5, 1.5);
+}
+
+lbm::OpeningNodes OpeningFinder::inlet(const Inflow& inflow, double extension) const {
   lbm::OpeningNodes nodes;
   nodes.links = share_out(1, [&](double laminar) { return inflow.profile == Profile::plug ? 1 : laminar; });
-  nodes.probes = lattice::pressure_probes(voxels_, team_, cap_, -4.5, 1);
   // Flow that leaves through an imposed profile needs a sponge, as at an outlet. Coupling turns it on.
+  const double reach = inlet_sponge_length(cap_, spacing_);
+  const auto sponge = [&](double depth) { return smooth_step(1.5 * (1 + (depth - extension) / reach)); };
+  if (extension > 0) {
+    add_extension(nodes, extension, sponge);
+    return nodes;
+  }
+  nodes.probes = lattice::pressure_probes(voxels_, team_, cap_, -4.5, 1);
   if (std::ranges::min(inflow.flow.values()) < 0) {
-    const double reach = 4 * spacing_ + cap_.raggedness();
-    voxels_.for_each_within(
-        cap_.prism(-reach, cap_.raggedness(), spacing_), [&](NodeId node, const Int3& place) {
-          const Vec3 point = voxels_.grid().position(place);
-          if (const double depth = cap_.depth(point);
-              depth > -reach && depth <= cap_.raggedness() && cap_.covers(point)) {
-            nodes.zone.push_back({node, static_cast<float>(smooth_step(1.5 * (1 + depth / reach))), false});
-          }
-        });
+    voxels_.for_each_within(cap_.prism(-reach, cap_.raggedness(), spacing_),
+                            [&](NodeId node, const Int3& place) {
+                              const Vec3 point = voxels_.grid().position(place);
+                              if (const double depth = cap_.depth(point);
+                                  depth > -reach && depth <= cap_.raggedness() && cap_.covers(point)) {
+                                nodes.zone.push_back({node, static_cast<float>(sponge(depth)), false});
+                              }
+                            });
   }
   return nodes;
 }
@@ -157,17 +176,9 @@ lbm::OpeningNodes OpeningFinder::outlet(double extension, double sponge) const {
   lbm::OpeningNodes nodes;
   // Between the plug that fast flow brings and the parabola that the sponge makes of it.
   nodes.links = share_out(-1, [](double laminar) { return 1 - std::pow(1 - std::min(laminar, 1.0), 2); });
-  const double margin = (0.1 + 1e-3 * std::sqrt(area_)) * spacing_;
-  const double end = extension + cap_.raggedness() + margin;
-  voxels_.for_each_within(cap_.prism(0, end, spacing_), [&](NodeId node, const Int3& place) {
-    const Vec3 point = voxels_.grid().position(place);
-    if (const double depth = cap_.depth(point); depth > 0 && depth < end && cap_.covers(point, margin)) {
-      nodes.zone.push_back(
-          {node, static_cast<float>(smooth_step(((depth - (extension - sponge)) / sponge - 0.15) / 0.6)),
-           depth > spacing_});
-    }
+  add_extension(nodes, extension, [&](double depth) {
+    return smooth_step(((depth - (extension - sponge)) / sponge - 0.15) / 0.6);
   });
-  nodes.probes = lattice::pressure_probes(voxels_, team_, cap_, -1.5, 1.5);
   add_flow_probes(nodes);
   return nodes;
 }

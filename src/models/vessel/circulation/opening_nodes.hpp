@@ -16,6 +16,10 @@ struct CapLink {
   double laminar_speed = 0;  // Cap::laminar_speed halfway along it
 };
 
+inline double inlet_sponge_length(const geometry::Cap& cap, double spacing) {
+  return 4 * spacing + cap.raggedness();
+}
+
 class OpeningFinder {
  public:
   OpeningFinder(const geometry::Voxels& voxels, const parallel::Team& team, lbm::Lattice lattice,
@@ -24,18 +28,20 @@ class OpeningFinder {
   // Makes the links carry just what they would in a developed flow, as quadratic walls do.
   void fit_parabola();
 
-  // Those of the inlet itself, or of the far end of an outlet's extension.
+  // Those of the opening itself, or of the far end of its extension.
   const std::vector<CapLink>& links() const { return links_; }
 
   // Each carries a flow of one unit, into the vessel for an inlet and out of it for an outlet. Zones include
   // ghosts.
-  lbm::OpeningNodes inlet(const Inflow& inflow) const;
+  lbm::OpeningNodes inlet(const Inflow& inflow, double extension) const;
   // The sponge is at the far end of the extension.
   lbm::OpeningNodes outlet(double extension, double sponge) const;
 
  private:
   template <class Speed>
   std::vector<lbm::OpenLink> share_out(double total, Speed speed) const;
+  template <class Sponge>
+  void add_extension(lbm::OpeningNodes& nodes, double length, Sponge sponge) const;
   void make_up_flow();
   void add_flow_probes(lbm::OpeningNodes& nodes) const;
 
