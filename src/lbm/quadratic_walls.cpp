@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "lbm/node/slip.hpp"
+
 namespace bruit::lbm {
 namespace {
 
@@ -52,26 +54,31 @@ std::vector<std::uint32_t> find_sharing(const geometry::Voxels& voxels, const La
   return sharing;
 }
 
-// The nodes with corrections, those behind them, and those that another part may read.
+// The nodes with corrections, those behind them, and those that another part may read. After these, which
+// `always_read` counts, come the other neighbours of the first.
 std::vector<WallNode> list_nodes(const geometry::Voxels& voxels, const LayoutTables& tables,
-                                 const Seams& seams) {
-  std::vector<bool> is_read(voxels.count());
+                                 const Seams& seams, std::int64_t& always_read) {
+  enum Need : std::uint8_t { never, for_slip, always };
+  std::vector<Need> needs(voxels.count());
   for_each_open_link(voxels, tables, [&](NodeId, std::uint32_t links, int link, NodeId other) {
-    is_read[other] = is_read[other] || (links >> opposite(link) & 1) != 0;
+    needs[other] = std::max(needs[other], (links >> opposite(link) & 1) != 0 ? always : for_slip);
   });
   for (const parallel::Route& route : seams.own_nodes) {
     for (const std::int64_t node : route.elements) {
-      is_read[node] = true;
+      needs[node] = always;
     }
   }
   std::vector<WallNode> nodes;
   for (const auto& [node, links] : tables.corrected) {
     nodes.push_back({node, links});
-    is_read[node] = false;
+    needs[node] = never;
   }
-  for (NodeId node = voxels.first_owned(); node < voxels.end_owned(); ++node) {
-    if (is_read[node]) {
-      nodes.push_back({node});
+  for (const Need need : {always, for_slip}) {
+    always_read = std::ssize(nodes);
+    for (NodeId node = voxels.first_owned(); node < voxels.end_owned(); ++node) {
+      if (needs[node] == need) {
+        nodes.push_back({node});
+      }
     }
   }
   return nodes;
@@ -97,9 +104,9 @@ QuadraticWalls::QuadraticWalls(const compute::Device& device, const parallel::Te
                                const LayoutTables& tables, const Seams& seams)
     : device_(device),
       precision_(method.precision),
-      rows_(voxels.links().size() / 2 + 1),
+      rows_(voxels.links().size() / 2 + WallUpdate::rows_after_pairs),
       are_used_(team.any(!tables.corrected.empty())),
-      nodes_(device, are_used_ ? list_nodes(voxels, tables, seams) : std::vector<WallNode>()),
+      nodes_(device, are_used_ ? list_nodes(voxels, tables, seams, always_read_) : std::vector<WallNode>()),
       sharing_(device, are_used_ ? find_sharing(voxels, tables, seams, team) : std::vector<std::uint32_t>()),
       shared_(device, are_used_
                           ? std::size_t{WallUpdate::shared_per_node} * voxels.count() * bytes_of(precision_)
@@ -114,13 +121,14 @@ QuadraticWalls::QuadraticWalls(const compute::Device& device, const parallel::Te
   }
 }
 
-void QuadraticWalls::queue_update(const Reader& reader) {
+void QuadraticWalls::queue_update(const Reader& reader, std::int64_t steps) {
   const WallUpdate update = {reader, nodes_.data(), {shared_.data(), precision_}};
-  const auto count = static_cast<std::int64_t>(nodes_.size());
-  compute::for_each(device_, count, BeginWallUpdate{update});
-  if (halo_) {
-    halo_->start();
-    halo_->finish();
+  static_assert(UpdateSlip::interval % interval == 0);
+  const bool renews_slip = steps % UpdateSlip::interval == 0;
+  compute::for_each(device_, renews_slip ? std::ssize(nodes_) : always_read_, BeginWallUpdate{update});
+  parallel::exchange(halo_);
+  if (renews_slip) {
+    compute::for_each(device_, std::ssize(records_), UpdateSlip{update});
   }
   compute::for_each(device_, std::ssize(records_), FinishWallUpdate{update});
 }

@@ -27,7 +27,7 @@ class QuadraticWalls {
     return nodes_.bytes() + sharing_.bytes() + shared_.bytes() + corrections_.bytes();
   }
 
-  void queue_update(const Reader& reader);
+  void queue_update(const Reader& reader, std::int64_t steps);
   void keep(parallel::Archive& archive);
 
  private:
@@ -38,6 +38,7 @@ class QuadraticWalls {
   std::size_t rows_;  // of corrections
   bool are_used_;
   std::vector<std::uint32_t> records_;  // of the nodes with corrections
+  std::int64_t always_read_ = 0;        // of the nodes; the rest only for the slip
   compute::Buffer<WallNode> nodes_;     // those with corrections first
   compute::Buffer<std::uint32_t> sharing_;
   compute::Buffer<std::byte> shared_;

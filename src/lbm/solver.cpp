@@ -87,7 +87,7 @@ void Solver::advance(std::int64_t count, const Hook& hook) {
     stepper_.advance(steps_, steps);
     steps_ += steps;
     if (walls_.are_used() && steps_ % QuadraticWalls::interval == 0) {
-      walls_.queue_update(reader());
+      walls_.queue_update(reader(), steps_);
     }
     if (team_.parts() > 1 && steps_ % hook_interval == 0) {
       compute::for_each(device_, 1, CountSoundIntervals{controls_.data()});
@@ -230,7 +230,7 @@ double estimated_bytes(const Method& method, double nodes) {
   // The index follows the wall, so its share falls as the grid is refined.
   const double index = 1 + 2000 / std::cbrt(nodes);
   const double for_walls =
-      method.walls == Walls::quadratic ? WallUpdate::shared_per_node + 150 / std::cbrt(nodes) : 0;
+      method.walls == Walls::quadratic ? WallUpdate::shared_per_node + 200 / std::cbrt(nodes) : 0;
   return nodes * ((link_count(method.lattice) + for_walls) * bytes_of(method.precision) + index);
 }
 

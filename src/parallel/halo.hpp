@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "compute/buffer.hpp"
@@ -47,5 +48,12 @@ class Halo {
   Side out_;
   Side in_;
 };
+
+inline void exchange(std::optional<Halo>& halo) {
+  if (halo) {
+    halo->start();
+    halo->finish();
+  }
+}
 
 }  // namespace bruit::parallel

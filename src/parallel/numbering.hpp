@@ -52,13 +52,6 @@ class Numbering {
   std::unordered_map<int, int> stray_places_;
 };
 
-inline void exchange(std::optional<Halo>& halo) {
-  if (halo) {
-    halo->start();
-    halo->finish();
-  }
-}
-
 // Cuts a row of layers into stretches of equal weight.
 // The first layer of each part, and then the number of layers. Each cut is the one nearest to its even share
 // that leaves every part `least` layers, of which there must be enough.

@@ -1,6 +1,6 @@
 #include "compute/launch.cuh"
 #include "lbm/node/neumann.hpp"
-#include "lbm/node/quadratic.hpp"
+#include "lbm/node/slip.hpp"
 #include "lbm/node/tasks.hpp"
 #include "lbm/wall/tasks.hpp"
 
@@ -14,6 +14,7 @@ template void for_each_on_gpu(const Device&, std::int64_t, const lbm::AddMomentu
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::CountSoundIntervals&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::CopyOutflow&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::BeginWallUpdate&);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::UpdateSlip&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::FinishWallUpdate&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::ReadStress&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::AddWall&);

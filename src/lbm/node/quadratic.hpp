@@ -12,7 +12,7 @@
 //   P = A (q^2 C + e(0) - g) - G D-
 //
 // leaves e(0) + q D+ + q^2 C = 0, whatever the collision's rates. Taking P from the past keeps the step
-// local, so a wavefront can run it.
+// local, so a wavefront can run it. A wall that slips (slip.hpp) has e(q) = E, and takes A E / (1 + q) off P.
 //
 // The links of one node gain or lose fluid that in truth slides along the wall to its neighbours, and putting
 // that back at the node would act as roughness. It is spread along the wall first, where nearly all of it
@@ -33,13 +33,24 @@ struct WallNode {
 struct WallUpdate {
   // Of a node in `shared`, after the three of its momentum.
   static constexpr int refill = 3;
-  static constexpr int shared_per_node = 4;
+  static constexpr int density = 4;
+  static constexpr int shared_per_node = 5;
+  // Of a node's corrections, counted from its refill, which follows one row for each pair of links.
+  static constexpr int push_row = 1;
+  static constexpr int speed_row = 2;
+  static constexpr int slip_row = 3;
+  static constexpr int rows_after_pairs = 6;
   // The part of its way that a correction goes in one update.
   static constexpr double correction_rate = 0.5;
 
   Reader reader;
   const WallNode* nodes;
   Numbers shared;
+
+  BRUIT_INLINE static std::int64_t row_of(NodeId node) { return std::int64_t{shared_per_node} * node; }
+  BRUIT_INLINE Vec3 momentum_of(NodeId node) const {
+    return {shared.read(row_of(node)), shared.read(row_of(node) + 1), shared.read(row_of(node) + 2)};
+  }
 
   struct Link {
     double fraction;
@@ -58,8 +69,10 @@ struct BeginWallUpdate : WallUpdate {
   BRUIT_INLINE void on(const WallNode& item) const {
     double f[L::q];
     reader.arrivals<L>(item.node, f);
-    const Vec3 momentum = moments<L>(f).momentum + reader.force() * 0.5;
-    const std::int64_t row = std::int64_t{shared_per_node} * item.node;
+    const Moments<double> m = moments<L>(f);
+    const Vec3 momentum = m.momentum + reader.force() * 0.5;
+    const std::int64_t row = row_of(item.node);
+    shared.write(row + density, m.density);
     each<3>([&]<int axis>() { shared.write(row + axis, momentum[axis]); });
     if (item.links == 0) {
       return;
@@ -98,7 +111,8 @@ struct FinishWallUpdate : WallUpdate {
   template <class L>
   BRUIT_INLINE void on(const WallNode& item) const {
     const Reader::Site site = reader.site(item.node);
-    const auto row_of = [](NodeId node) { return std::int64_t{shared_per_node} * node; };
+    Vec3 slip;
+    each<3>([&]<int axis>() { slip[axis] = reader.correction(site, L::pairs + slip_row + axis); });
     const double own = shared.read(row_of(item.node) + refill);
     double excess = 0;
     each_pair<L>([&]<int i, int o>() {
@@ -110,12 +124,11 @@ struct FinishWallUpdate : WallUpdate {
       if ((item.links >> i & 3) != 0) {
         constexpr double w = L::w(i);
         const bool is_forward = (item.links >> i & 1) != 0;
-        const std::int64_t row = row_of(reader.neighbour(site, is_forward ? o : i));
-        const Vec3 momentum = {shared.read(row), shared.read(row + 1), shared.read(row + 2)};
-        const double flux = (is_forward ? 3 : -3) * w * along<L, i>(momentum);
+        const Vec3 behind = momentum_of(reader.neighbour(site, is_forward ? o : i));
         const auto [q, weight, unused] = link_with(reader.mix(site, i));
-        reader.set_correction(
-            site, i / 2, reader.correction(site, i / 2) + correction_rate * weight * q * q / (1 + q) * flux);
+        const double flux = (is_forward ? 3 : -3) * w * along<L, i>(behind * (q * q) - slip);
+        reader.set_correction(site, i / 2,
+                              reader.correction(site, i / 2) + correction_rate * weight / (1 + q) * flux);
       }
     });
     reader.set_correction(site, L::pairs,

@@ -158,6 +158,21 @@ class Reader {
     return flow(node, 0, unused);
   }
 
+  // The fluid's own, without an eddy model's or a sponge's.
+  template <class L>
+  BRUIT_INLINE double viscosity(NodeId node) const {
+    if (state_.rheology == nullptr) {
+      return state_.viscosity;
+    }
+    double f[L::q];
+    arrivals<L>(node, f);
+    Moments<double> m = moments<L>(f);
+    const double inertia = standard() ? 1 + m.density : 1;
+    m.velocity = m.momentum / inertia;
+    const double size = root(nonequilibrium_stress<L>(f, m).squared()) / inertia;
+    return (relaxation_time_of(state_.rheology, size) - 0.5) / 3;
+  }
+
  private:
   BRUIT_INLINE Numbers numbers(void* data) const { return {data, state_.method.precision}; }
   BRUIT_INLINE std::int64_t in_row(const Site& site, int row) const {

@@ -25,7 +25,7 @@ bool is_within_budget(const CoreMesh& mesh, const Device& device, const Method& 
   return static_cast<double>(volume(mesh.largest_block()) * node_bytes(method)) <= budget_of(device, method);
 }
 
-bool has_kernel(const Method& method) {
+bool suits_lattice(const Method& method) {
   return method.lattice == Lattice::d2q9 || method.lattice == Lattice::d3q19;
 }
 
@@ -103,7 +103,7 @@ std::size_t held_bytes(const CoreMesh& mesh, const Method& method) {
 
 std::vector<CoreMesh> fit_meshes(const Device& device, const Method& method, const Grid& grid) {
   std::vector<CoreMesh> meshes;
-  if (!has_kernel(method) || has_too_many_cores(device, method)) {
+  if (!suits_lattice(method) || has_too_many_cores(device, method)) {
     return meshes;
   }
   for (const int depth : device.is_gpu() ? std::vector{2, 4, 8} : std::vector{0}) {
@@ -120,7 +120,7 @@ std::optional<std::string> why_no_mesh(const Device& device, const Method& metho
   if (!fit_meshes(device, method, grid).empty()) {
     return std::nullopt;
   }
-  if (!has_kernel(method)) {
+  if (!suits_lattice(method)) {
     return R"(the resident schedule is for D2Q9 and D3Q19; use one of those, or "auto")";
   }
   if (has_too_many_cores(device, method)) {
