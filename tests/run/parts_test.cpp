@@ -43,6 +43,8 @@ void expect_every_lattice_and_rule(const std::string& device) {
   expect_one_result(mixed::vessel,
                     {"solver.collision=cumulant", "solver.schedule=wavefront", "grid.spacing=0.4 mm"},
                     launches);
+  // So fast that the walls slip, and the inlet is drawn out.
+  expect_one_result(mixed::vessel, {"inlets.trunk_start.flow.values=[12, -2, 12]"}, launches);
   expect_one_result(mixed::duct, {line, "solver.collision=trt"}, launches);
   expect_one_result(mixed::duct,
                     {line, "inlets.in.rule=bounce-back", "outlets.out.rule=neumann", "solver.lattice=D3Q27"},

@@ -165,10 +165,7 @@ Plan make_plan(Case setup, const Context& context) {
   setup.warnings.insert(setup.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
   plan.method = lattice::choose_method(setup, forecast.peak_reynolds,
                                        forecast.peak_speed * spacing / setup.fluid.kinematic_viscosity());
-  double volume = loaded.shape->volume();
-  for (int k = 0; k < vessel.opening_count(); ++k) {
-    volume += vessel.inflow(k) == nullptr ? 4 * vessel.opening(k).radius() * vessel.opening(k).area : 0;
-  }
+  const double volume = loaded.shape->volume() + extension_volume(vessel, forecast, spacing, setup.outlets);
   lattice::check_memory(setup, plan.method, volume / std::pow(spacing, 3), spacing, context);
 
   plan.period = vessel.period();

@@ -133,7 +133,8 @@ void validate_sloshing(Validator& validator) {
   Overrides overrides = flow.overrides();
   overrides.insert(overrides.end(), {"grid.spacing=0.5 mm", "time.cycles=3"});
   const vessel::Summary::Wall wall = SolvedVessel(validator, "pipe", overrides).summary().wall.value();
-  validator.report("mean TAWSS over Womersley's", wall.mean_tawss / (2 / pi * std::abs(flow.shear())));
+  validator.within("mean TAWSS over Womersley's", wall.mean_tawss / (2 / pi * std::abs(flow.shear())), 1,
+                   0.05);
   validator.report("mean OSI, which should be 0.5", wall.mean_osi);
 }
 

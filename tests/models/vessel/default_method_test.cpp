@@ -79,5 +79,41 @@ TEST(DefaultMethod, AThinLayerDoesNotDoubleTheShear) {
   EXPECT_NEAR(Workspace().solve(text).summary.number("/wall/tawss_pa/p99") / 19.4, 1, 0.2);
 }
 
+// The same flow into a smooth throat. With 24 cells across it, the pressure there is 363 Pa under the
+// inlet's, whether walls may slip or not. With 8 and no slip it was 470.
+TEST(DefaultMethod, ACoarseThroatIsNotNarrowedByItsGrid) {
+  std::vector<std::string> points;
+  std::vector<std::string> radii;
+  for (int k = -21; k <= 21; ++k) {
+    const Vec3 point = unit({1, 2, 3}) * (std::abs(k) > 20 ? k / 21.0 * 20 : k / 2.0);
+    points.push_back(fmt::format("[{}, {}, {}]", point.x, point.y, point.z));
+    radii.push_back(
+        fmt::format("'{} mm'", 3.75 - 1.25 * std::cos(std::numbers::pi * std::min(std::abs(k), 20) / 20)));
+  }
+  const Result result = Workspace().solve(fmt::format(R"(
+      geometry = {{ unit = "mm", tubes.pipe = {{ points = [{}], radius = [{}], curve = "straight" }} }}
+      inlets.pipe_start.flow = "14.82 mL/s"
+      outlets.pipe_end.pressure = "0 Pa"
+      sections.throat.at = [0, 0, 0]
+      drops.in = {{ from = "pipe_start", to = "throat" }}
+      grid.spacing = "0.625 mm"
+      time.duration = "0.4 s")",
+                                                      fmt::join(points, ", "), fmt::join(radii, ", ")));
+  EXPECT_NEAR(result.summary.number("/drops/in/mean_pa") / 363, 1, 0.15);
+}
+
+// The blood goes back and forth by a little more than the pipe's length, so all of it leaves and returns.
+TEST(DefaultMethod, OpeningsDoNotReshapeAFlowThatReturns) {
+  const Result result = Workspace().solve(fmt::format(R"(
+      geometry = {{ unit = "mm", tubes.pipe = {{ points = [[0, 0, 0], [5.35, 10.69, 16.04]], radius = "5 mm" }} }}
+      inlets.pipe_start = {{ flow = {}, profile = "womersley" }}
+      outlets.pipe_end.pressure = "0 Pa"
+      grid.spacing = "0.7 mm"
+      time.cycles = 3)",
+                                                      sine_flow(0, 6, 1)));
+  EXPECT_GT(result.summary.number("/wall/osi/mean"), 0.49);
+  EXPECT_LT(result.summary.number("/wall/tawss_pa/p99") / result.summary.number("/wall/tawss_pa/mean"), 1.1);
+}
+
 }  // namespace
 }  // namespace bruit::test

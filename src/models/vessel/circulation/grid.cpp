@@ -32,18 +32,17 @@ double wanted_extension(const Vessel& vessel, const Forecast& forecast, int inde
   if (outlets == Outlets::sponge_at_cap) {
     return inflow == nullptr ? sponge_length(opening, spacing) : 0;
   }
-  const double felt =
-      opening.radius() * std::clamp(std::floor(forecast.opening_reynolds[index] / 50) - 1, 0.0, 2.0);
+  const double width = 2 * opening.radius();
+  const double fastness = std::clamp(std::floor(forecast.opening_reynolds[index] / 50) - 1, 0.0, 2.0) / 2;
   const double stroke = forecast.return_strokes[index];
   if (inflow == nullptr) {
-    // What has been in the sponge must not come back into the vessel, and the core goes farther than the
-    // mean.
-    return std::max(felt, std::min(1.3 * stroke, 16 * opening.radius())) + sponge_length(opening, spacing);
+    // What has been in the sponge must not come back into the vessel. The core goes farther than the mean.
+    return fastness * std::clamp(1.3 * stroke, width, 8 * width) + sponge_length(opening, spacing);
   }
   // An inlet has a sponge while its flow turns back. Womersley's profile is the same all along a pipe, so it
   // can be imposed farther out, which keeps that sponge out of the vessel.
   return inflow->profile == Profile::womersley && stroke > 0
-             ? felt + inlet_sponge_length(geometry::Cap(opening), spacing)
+             ? fastness * width + inlet_sponge_length(geometry::Cap(opening), spacing)
              : 0;
 }
 
@@ -70,6 +69,14 @@ std::vector<double> extension_lengths(const Vessel& vessel, const Forecast& fore
 }
 
 }  // namespace
+
+double extension_volume(const Vessel& vessel, const Forecast& forecast, double spacing, Outlets outlets) {
+  double volume = 0;
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    volume += vessel.opening(k).area * wanted_extension(vessel, forecast, k, spacing, outlets);
+  }
+  return volume;
+}
 
 Grid make_grid(const Vessel& vessel, const Forecast& forecast, double spacing, const lbm::Method& method,
                Outlets outlets, const parallel::Team& team) {

@@ -17,6 +17,9 @@ struct Grid {
   std::vector<bool> in_extension;
 };
 
+// Of all the extensions, if nothing is in their way.
+double extension_volume(const Vessel& vessel, const Forecast& forecast, double spacing, Outlets outlets);
+
 // Throws InputError if the grid is too coarse for a branch, or an outlet has no room for its extension.
 Grid make_grid(const Vessel& vessel, const Forecast& forecast, double spacing, const lbm::Method& method,
                Outlets outlets = Outlets::free, const parallel::Team& team = {});
