@@ -20,6 +20,8 @@ using NearestFirst = std::priority_queue<Entry, std::vector<Entry>, std::greater
 
 constexpr float far_away = std::numeric_limits<float>::infinity();
 
+constexpr std::size_t links_per_node = 18;
+
 std::vector<Int3> faces_and_edges() {
   std::vector<Int3> links = {{}};
   for (const Int3 link : {Int3{1, 0, 0},
@@ -60,31 +62,41 @@ class LumenGraph {
 
   Voxels voxels_;
   std::vector<Int3> places_;
-  std::vector<std::uint32_t> cut_links_;
+  std::vector<NodeId> neighbours_;  // for each node and link but the first; no_node where that is cut
   std::vector<float> clearances_;
 };
 
 LumenGraph::LumenGraph(const Shape& shape, double spacing)
     : voxels_(shape, grid_around(shape.bounds(), shape.bounds(), spacing), faces_and_edges()),
-      cut_links_(voxels_.count()) {
+      neighbours_(links_per_node * voxels_.count()) {
   for (const Span& span : voxels_.spans()) {
     for (int x = 0; x < span.length; ++x) {
       places_.push_back(span.start + Int3{x, 0, 0});
     }
   }
+#pragma omp parallel for schedule(dynamic, 64)
+  for (const Span& span : voxels_.spans()) {
+    for (std::size_t link = 0; link < links_per_node; ++link) {
+      NodeId other = no_node;
+      for (NodeId node = span.first; node < span.first + span.length; ++node) {
+        // The neighbours of a row mostly lie in a row too, which saves a search.
+        const Int3 place = places_[node] + voxels_.links()[link + 1];
+        other = other + 1 < voxels_.count() && places_[other + 1] == place ? other + 1 : voxels_.find(place);
+        neighbours_[links_per_node * node + link] = other;
+      }
+    }
+  }
   for (const Cut& cut : voxels_.cuts()) {
-    cut_links_[cut.node] |= 1U << cut.link;
+    neighbours_[links_per_node * cut.node + cut.link - 1] = no_node;
   }
   measure_clearances();
 }
 
 template <class Visit>
 void LumenGraph::for_each_neighbour(NodeId node, Visit visit) const {
-  for (std::size_t link = 1; link < voxels_.links().size(); ++link) {
-    if ((cut_links_[node] >> link & 1) == 0) {
-      if (const NodeId other = voxels_.find(places_[node] + voxels_.links()[link]); other != no_node) {
-        visit(other);
-      }
+  for (const NodeId other : std::span(&neighbours_[links_per_node * node], links_per_node)) {
+    if (other != no_node) {
+      visit(other);
     }
   }
 }

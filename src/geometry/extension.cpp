@@ -39,7 +39,8 @@ bool runs_into(const Opening& opening, double length, const Cap& other, double o
 
 }  // namespace
 
-std::vector<double> clear_lengths(const Shape& shape, std::span<const double> wanted, double spacing) {
+std::vector<double> clear_lengths(const Shape& shape, std::span<const double> wanted, double spacing,
+                                  const std::function<bool(std::size_t)>& is_optional) {
   const Voxels voxels(shape, grid_around(shape.bounds(), shape.bounds(), spacing),
                       {{}, {1, 0, 0}, {-1, 0, 0}});
   const std::vector<Opening>& openings = shape.openings();
@@ -58,8 +59,9 @@ std::vector<double> clear_lengths(const Shape& shape, std::span<const double> wa
       }
       const double step = std::max(spacing, std::min(openings[a].radius(), openings[b].radius()) / 8);
       while (lengths[b] > 0 && runs_into(openings[a], lengths[a], caps[b], lengths[b], step)) {
-        double& longer = lengths[a] > lengths[b] ? lengths[a] : lengths[b];
-        longer = std::max(0.0, longer - step);
+        const auto rank = [&](std::size_t k) { return std::pair(is_optional && is_optional(k), lengths[k]); };
+        double& yielding = lengths[rank(a) > rank(b) ? a : b];
+        yielding = std::max(0.0, yielding - step);
       }
     }
   }

@@ -5,6 +5,7 @@
 
 #include "geometry/tube.hpp"
 #include "lattice/flow/scales.hpp"
+#include "lattice/ladder/ladder.hpp"
 #include "run/run_case.hpp"
 #include "surface/cutting/cut_vessel.hpp"
 #include "surface/imaging/lumen_field.hpp"
@@ -51,9 +52,15 @@ struct Case : RunCase {
   Geometry geometry;
   Fluid fluid;
   std::optional<double> spacing;
+  std::optional<double> tolerance;  // as given
+  std::optional<Ladder> ladder;     // of a run that chooses its grids; no key sets it
   Solver solver;
   std::vector<Probe> probes;
   std::vector<Line> lines;
+
+  double allowed_error() const { return tolerance.value_or(default_tolerance); }
+  // A step, or a number of them, suits one grid only.
+  bool leaves_grid_open() const { return !spacing && !time.step && !time.steps; }
 };
 
 // The top level and [geometry], with the model's own keys.

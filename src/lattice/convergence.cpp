@@ -8,9 +8,6 @@
 namespace bruit::lattice {
 namespace {
 
-constexpr double steady_tolerance = 1e-3;
-constexpr double unsteady_tolerance = 1e-2;
-
 class Comparison {
  public:
   // A mean near zero cannot be known to 1% of itself, so a group's scale is its largest mean, or a
@@ -52,7 +49,8 @@ class Comparison {
   std::vector<std::pair<const Series*, double>> scaled_;
 };
 
-Convergence judge_periodic(const std::vector<Quantities>& groups, double end, double period) {
+Convergence judge_periodic(const std::vector<Quantities>& groups, double end, const Settling& settling) {
+  const double period = settling.period;
   const auto back = [&](int periods) {
     return Window{std::max(0.0, end - (periods + 1) * period), end - periods * period};
   };
@@ -60,50 +58,73 @@ Convergence judge_periodic(const std::vector<Quantities>& groups, double end, do
   Convergence result = {back(0), {}};
   if (periods >= 2) {
     const Comparison comparison(groups, back(0));
-    result.change = comparison.change(back(1), back(0));
+    // A flow that was poured in from another grid rings for the first quarter of a cycle.
+    const double skipped = !settling.starts_from_rest && periods < 3 ? period / 4 : 0;
+    result.compared = {{back(1).from + skipped, back(1).to}, {back(0).from + skipped, back(0).to}};
+    result.change = comparison.change(result.compared->first, result.compared->second);
     // Changes that shrink by a ratio r leave r / (1 - r) of the last one still to come. Two periods give no
-    // ratio, so a slow one is assumed.
-    double to_come = 3;
+    // ratio, so a slow one is assumed, unless the flow began close to its limit.
+    result.to_come = settling.starts_from_rest ? 3 : 1;
     if (periods >= 3) {
       const double earlier = comparison.change(back(2), back(0)) - *result.change;
       const double ratio = earlier > 0 ? std::min(*result.change / earlier, 0.75) : 0;
-      to_come = std::max(1.0, ratio / (1 - ratio));
+      result.to_come = std::max(1.0, ratio / (1 - ratio));
     }
-    result.converged = *result.change * to_come < unsteady_tolerance;
   }
+  result.converged =
+      result.change.value_or(1) * result.to_come < settling.unsteady_limit && end >= settling.developed;
   return result;
 }
 
 // The stretches compared grow with the run, so a slow drift cannot pass for a steady state.
-Convergence judge_steady(const std::vector<Quantities>& groups, double end, double developed) {
+Convergence judge_steady(const std::vector<Quantities>& groups, double end, const Settling& settling) {
+  const double developed = settling.developed;
   const Window before = {end / 2, 3 * end / 4};
   const Window latest = {3 * end / 4, end};
   const Comparison comparison(groups, latest);
   Convergence result = {{end, end}, comparison.change(before, latest)};
+  result.compared = {before, latest};
   // A decay spreads less over the later stretch than it moves between the two, and less than over the
   // earlier.
   const double spread = comparison.spread(latest);
-  result.fluctuates = end > developed && spread > 3 * std::max(*result.change, steady_tolerance) &&
+  result.fluctuates = end > developed && spread > 3 * std::max(*result.change, settling.steady_limit) &&
                       spread > comparison.spread(before) / 2;
   if (result.fluctuates) {
     result.window = {end / 2, end};
-    result.converged = *result.change < unsteady_tolerance && end > 3 * developed;
+    result.converged = *result.change < settling.unsteady_limit && end > 3 * developed;
   } else {
-    result.converged = *result.change < steady_tolerance && spread < 3 * steady_tolerance && end > developed;
+    result.to_come = 2;
+    result.converged =
+        *result.change < settling.steady_limit && spread < 3 * settling.steady_limit && end > developed;
   }
   return result;
 }
 
 }  // namespace
 
-Convergence judge_convergence(const std::vector<Quantities>& groups, double end, double period,
-                              double developed) {
-  if (period == 0) {
-    return judge_steady(groups, end, developed);
+std::optional<double> Convergence::unsettled(const Series& series, double Statistics::*part) const {
+  if (!compared) {
+    return std::nullopt;
   }
-  Convergence result = judge_periodic(groups, end, period);
-  result.converged = result.converged && end >= developed;
-  return result;
+  const double difference =
+      std::abs(series.over(compared->second).*part - series.over(compared->first).*part);
+  if (!fluctuates || part != &Statistics::mean) {
+    return to_come * difference;
+  }
+  // Twice the standard error of the means of a few stretches, each long enough to be on its own.
+  constexpr int stretches = 6;
+  const double length = (window.to - window.from) / stretches;
+  const double mean = series.over(window).mean;
+  double squares = 0;
+  for (int k = 0; k < stretches; ++k) {
+    squares +=
+        std::pow(series.over({window.from + k * length, window.from + (k + 1) * length}).mean - mean, 2);
+  }
+  return larger_or_nan(difference, 2 * std::sqrt(squares / (stretches * (stretches - 1))));
+}
+
+Convergence judge_convergence(const std::vector<Quantities>& groups, double end, const Settling& settling) {
+  return settling.period > 0 ? judge_periodic(groups, end, settling) : judge_steady(groups, end, settling);
 }
 
 }  // namespace bruit::lattice

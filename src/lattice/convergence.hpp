@@ -13,6 +13,22 @@ struct Convergence {
   std::optional<double> change;
   bool converged = false;
   bool fluctuates = false;  // under steady driving, so results are means over time
+  // The two stretches whose figures were compared, if there were two, and how many times their difference is
+  // still to come.
+  std::optional<std::pair<Window, Window>> compared = std::nullopt;
+  double to_come = 1;
+
+  // How far one part of a series' statistics over the window may be from where it would settle.
+  std::optional<double> unsettled(const Series& series, double Statistics::*part) const;
+};
+
+struct Settling {
+  double period = 0;     // 0 when steady
+  double developed = 0;  // the earliest time at which the flow can have forgotten its start
+  // Of the change in a steady flow, and in one that varies.
+  double steady_limit = 1e-3;
+  double unsteady_limit = 1e-2;
+  bool starts_from_rest = true;  // or else close to its limit
 };
 
 // Quantities that must settle and that share a scale, such as all the pressure drops.
@@ -21,8 +37,6 @@ struct Quantities {
   double least_scale = 0;  // keeps round-off in quantities that should be zero from counting as change
 };
 
-// `developed` is the earliest time at which the flow can have forgotten its start. `period` is 0 when steady.
-Convergence judge_convergence(const std::vector<Quantities>& groups, double end, double period,
-                              double developed);
+Convergence judge_convergence(const std::vector<Quantities>& groups, double end, const Settling& settling);
 
 }  // namespace bruit::lattice

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "lattice/ladder/climb.hpp"
+
 namespace bruit::lattice {
 
 std::string Model::plan_text() const {
@@ -30,7 +32,8 @@ void Model::start_monitors(GridFlow on_grid, const std::map<int, std::string>& p
 std::int64_t Model::expected_steps() const {
   const double period = plan().period;
   const double time =
-      period > 0 ? std::max(3.0, std::ceil(plan().developed / period)) * period : 1.5 * plan().developed;
+      period > 0 ? std::max(plan().start_time > 0 ? 3.0 : 2.0, std::ceil(plan().developed / period)) * period
+                 : 1.5 * plan().developed;
   return timing().steps.value_or(steps_in(time));
 }
 
@@ -77,6 +80,37 @@ bool Model::has_ended() const {
 void Model::keep(parallel::Archive& archive) {
   archive.numbers["grid.spacing"] = {plan().scales.spacing};
   fingerprint_->keep(archive, setup());
+  if (std::optional<Ladder> ladder = setup().ladder; ladder && !archive.restores) {
+    ladder->keep(archive);
+  }
+}
+
+Settling Model::settling() const {
+  Settling settling = {plan().period, plan().developed};
+  if (setup().ladder) {
+    const double tolerance = setup().allowed_error();
+    settling.starts_from_rest = setup().ladder->starts_from_rest;
+    settling.steady_limit = tolerance / 20;
+    settling.unsteady_limit = tolerance / 5;
+  }
+  return settling;
+}
+
+double Model::cost_of_next_grid() const {
+  if (!setup().ladder) {
+    return 0;
+  }
+  const double ratio =
+      summary().next ? plan().scales.spacing / summary().next->wanted_spacing.value() : Ladder::usual_ratio;
+  return std::pow(ratio, setup().dimensions + 1);
+}
+
+std::string Model::early_answer() const {
+  const Summary& found = summary();
+  if (!found.believable()) {
+    return "This grid has failed, so a finer one is tried.\n";
+  }
+  return fmt::format("Found      {}\n", found.next.value().answer);
 }
 
 std::string Model::write_fields(const std::filesystem::path& folder, const std::string& stem) {
@@ -122,6 +156,22 @@ void Model::summarise(Summary& summary, const Performance& performance, const st
   }
   give_verdict(summary, setup(), state);
   summary.status = is_interrupted ? Status::interrupted : summary.status;
+  summary.ladder = setup().ladder;
+  summary.tolerance = setup().allowed_error();
+  if (setup().ladder && !is_interrupted) {
+    if (!has_failed()) {
+      FigureList list(summary, history(), state);
+      list_figures(list);
+      summary.rung = {plan().scales.spacing, plan().fluid_nodes, list.figures()};
+    }
+    judge_ladder(summary, setup(), [&] {
+      const auto nodes = static_cast<double>(plan().fluid_nodes + plan().extension_nodes);
+      // A coarse grid's wall and index take a larger share than a fine one's, which leaves a margin.
+      const double excess =
+          memory_excess(setup(), plan().method, nodes, context_, static_cast<double>(device_bytes()));
+      return std::pow(1.25 * context_.team.largest(excess), -1.0 / setup().dimensions);
+    });
+  }
   lines_ = read_lines(flow(), setup(), means_->mean());
 }
 

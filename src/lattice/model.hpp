@@ -7,6 +7,7 @@
 #include <map>
 
 #include "lattice/grid_fingerprint.hpp"
+#include "lattice/ladder/figures.hpp"
 #include "lattice/probes.hpp"
 #include "lattice/summary.hpp"
 
@@ -32,6 +33,10 @@ class Model : public bruit::Model {
   std::vector<std::string> result_names() const override;
   void write_results(OutputFolder& folder) const override;
 
+  bool follows_results() const override { return setup().ladder && !setup().ladder->finished.empty(); }
+  double cost_of_next_grid() const override;
+  std::string early_answer() const override;
+
   const Context& context() const { return context_; }
   const GridFlow& on_grid() const { return *on_grid_; }
   Flow flow() const { return Flow(*on_grid_); }
@@ -51,6 +56,11 @@ class Model : public bruit::Model {
   void summarise(Summary& summary, const Performance& performance, const std::function<void()>& catch_up,
                  const std::function<void(double flow)>& add_own);
 
+  // With the limits that the case's tolerance allows.
+  Settling settling() const;
+
+  // The model's own, once the summary has them.
+  virtual void list_figures(FigureList& list) const = 0;
   virtual const std::optional<Failure>& failure() const = 0;
   virtual Convergence convergence() const = 0;
 
@@ -76,7 +86,9 @@ class ModelOf : public Model {
 
   // A run that resumes gives its checkpoint, whose choices then hold.
   ModelOf(OwnCase setup, const Context& context, parallel::Archive* checkpoint = nullptr)
-      : Model(context), plan_(make_plan(with_choices_of(checkpoint, std::move(setup)), context)) {}
+      : Model(context),
+        asked_(setup),
+        plan_(make_plan(with_choices_of(checkpoint, std::move(setup)), context)) {}
 
   const OwnCase& setup() const override { return plan_.resolved; }
   const OwnPlan& plan() const override { return plan_; }
@@ -92,6 +104,17 @@ class ModelOf : public Model {
  protected:
   const std::optional<Failure>& failure() const override { return solver_->failure(); }
 
+  // All grids have one method, or they would not be one series.
+  OwnCase next_case() const {
+    OwnCase next = asked_;
+    next.ladder = summary_.next;
+    next.solver = setup().solver;
+    next.time.step.reset();
+    next.output = setup().output;
+    return next;
+  }
+
+  OwnCase asked_;
   OwnPlan plan_;
   std::optional<Solver> solver_;
   OwnSummary summary_;

@@ -55,6 +55,15 @@ void check_resident(const Case& setup, const Plan& plan, const geometry::Grid& g
   }
 }
 
+double bytes_on_device(const Case& setup, const lbm::Method& method, double nodes) {
+  return lbm::estimated_bytes(method, nodes) +
+         (setup.output.average_from ? 2 * nodes * sizeof(lbm::NodeFlow) : 0);
+}
+
+double bytes_on_host(const Case& setup, double nodes) {
+  return nodes * (setup.output.fields ? 180 : 20);
+}
+
 // To two digits, so that round-off in the geometry does not change the step.
 double rounded_down(double value) {
   const double digit = std::pow(10, std::floor(std::log10(value)) - 1);
@@ -66,6 +75,19 @@ double rounded_down(double value) {
 void adopt_choices(Case& setup, parallel::Archive& checkpoint) {
   refuse_other_model(setup, checkpoint, false);
   CaseKeys before = noted_keys(checkpoint);
+  if (checkpoint.numbers.contains("ladder.finished")) {
+    if (setup.spacing) {
+      setup.refuse(
+          "grid.spacing",
+          "the checkpoint is of a run that chooses its own grids; remove this, or run without --resume");
+    }
+    setup.ladder.emplace().keep(checkpoint);
+  } else if (setup.tolerance) {
+    setup.refuse("grid.tolerance",
+                 "the checkpoint is of a run on one grid; remove this, or run without --resume");
+  } else {
+    setup.ladder.reset();
+  }
   setup.spacing = setup.spacing.value_or(noted_number(checkpoint, "grid.spacing"));
   take_choice(setup.solver.lattice, before["solver.lattice"]);
   take_choice(setup.solver.walls, before["solver.walls"]);
@@ -96,22 +118,27 @@ lbm::Method choose_method(const Case& setup, double reynolds, double cell_reynol
           solver.resident.value_or(lbm::MeshSettings{})};
 }
 
+double memory_excess(const Case& setup, const lbm::Method& method, double nodes, const Context& context,
+                     double freed) {
+  const double parts = context.team.parts();
+  const double device_bytes =
+      static_cast<double>(context.device.free_bytes()) / context.on_device * parts + freed;
+  const double host_bytes =
+      static_cast<double>(compute::Device::cpu().free_bytes()) / context.on_host * parts +
+      (context.device.is_gpu() ? 0 : freed);
+  return std::max({bytes_on_device(setup, method, nodes) / device_bytes,
+                   bytes_on_host(setup, nodes) / host_bytes, nodes / parts / geometry::most_nodes});
+}
+
 void check_memory(const Case& setup, const lbm::Method& method, double nodes, double spacing,
                   const Context& context) {
-  const double parts = context.team.parts();
-  const double device_bytes = static_cast<double>(context.device.free_bytes()) / context.on_device * parts;
-  const double host_bytes =
-      static_cast<double>(compute::Device::cpu().free_bytes()) / context.on_host * parts;
-  const double needed = lbm::estimated_bytes(method, nodes) +
-                        (setup.output.average_from ? 2 * nodes * sizeof(lbm::NodeFlow) : 0);
-  const double needed_on_host = nodes * (setup.output.fields ? 180 : 20);
-  const double excess =
-      std::max({needed / device_bytes, needed_on_host / host_bytes, nodes / parts / geometry::most_nodes});
+  const double excess = memory_excess(setup, method, nodes, context);
   if (excess > 1) {
     throw ResourceError(
         fmt::format("{}: a spacing of {:.3g} mm makes about {:.2g} nodes, which need {:.3g} GB, more "
                     "than is free; a grid.spacing of {:.2g} mm would fit",
-                    setup.where("grid.spacing"), spacing * 1e3, nodes, std::max(needed, needed_on_host) / 1e9,
+                    setup.where("grid.spacing"), spacing * 1e3, nodes,
+                    std::max(bytes_on_device(setup, method, nodes), bytes_on_host(setup, nodes)) / 1e9,
                     spacing * 1e3 * std::pow(excess, 1.0 / setup.dimensions) * 1.2));
   }
 }

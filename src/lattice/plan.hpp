@@ -18,7 +18,9 @@ struct Plan {
   double developed = 0;   // when the flow can first have forgotten its start
   double expected_mach = 0;
   double cells_across_narrowest = 0;
-  bool is_throttled = false;  // a flow must pass so few cells that its drop is half as large again, or more
+  double enough_spacing = 0;   // by the rules of thumb
+  bool is_too_coarse = false;  // for the changes from grid to grid to show the error
+  bool is_throttled = false;   // a flow must pass so few cells that its drop is half as large again, or more
 };
 
 // Gives the case the choices that its first run made. Throws InputError if it asks for another time step.
@@ -27,6 +29,9 @@ void adopt_choices(Case& setup, parallel::Archive& checkpoint);
 // The case's own choices, and the defaults for the rest.
 lbm::Method choose_method(const Case& setup, double reynolds, double cell_reynolds);
 
+// What so many nodes need, over what is free once `freed` bytes on the devices have been given back.
+double memory_excess(const Case& setup, const lbm::Method& method, double nodes, const Context& context,
+                     double freed = 0);
 // Throws ResourceError, naming a spacing that would fit.
 void check_memory(const Case& setup, const lbm::Method& method, double nodes, double spacing,
                   const Context& context);

@@ -123,6 +123,21 @@ void read_probes_and_lines(const Table& root, Case& setup) {
   }
 }
 
+void read_grid(const Table& root, Case& setup) {
+  const Table grid = root.table("grid", {"spacing", "tolerance"});
+  const std::optional<Value> given = grid.one_of({"spacing", "tolerance"});
+  if (given && given->name() == "spacing") {
+    setup.spacing = given->quantity(dimension::length, Range::positive);
+  } else if (given) {
+    setup.tolerance = given->number();
+    if (!(*setup.tolerance >= 0.01 && *setup.tolerance <= 0.5)) {
+      given->refuse("this is a fraction from 0.01 to 0.5, such as 0.05 for 5%");
+    }
+    root.forbid({"time.step", "time.steps"},
+                "this suits one grid only, and grid.tolerance takes several; remove one of the two");
+  }
+}
+
 }  // namespace
 
 Table root_table(const Value& document, const Words& own_keys) {
@@ -134,7 +149,7 @@ Table root_table(const Value& document, const Words& own_keys) {
 
 void read_settings(const Table& root, Case& setup) {
   setup.fluid = read_fluid(root);
-  setup.spacing = root.table("grid", {"spacing"}).quantity_if("spacing", dimension::length);
+  read_grid(root, setup);
   setup.solver = read_solver(root, setup.dimensions);
   read_probes_and_lines(root, setup);
 }

@@ -12,6 +12,13 @@ namespace {
 report::Checks checks_of(const Reported& run) {
   const Summary& summary = run.summary;
   report::Checks checks;
+  if (const std::optional<double> error = summary.rung.error) {
+    checks.push_back(
+        {"Largest error bar", percent_text(*error), *error <= summary.tolerance,
+         fmt::format("Of a mean drop, flow, wall shear or force, against the largest of its kind. It "
+                     "comes from {} grids, and up to {:g}% is allowed.",
+                     summary.ladder->finished.size() + 1, 100 * summary.tolerance)});
+  }
   if (summary.last_change) {
     checks.push_back({summary.plan.period > 0 ? "Change between cycles" : "Change at the end",
                       percent_text(*summary.last_change), summary.has_settled,
@@ -29,16 +36,21 @@ report::Checks checks_of(const Reported& run) {
                                   "flow is harmless.",
                                   100 * most_imbalance)});
   }
+  // The error bars take the place of these two rules of thumb.
+  const auto if_judged = [&](bool passes) { return summary.ladder ? std::nullopt : std::optional(passes); };
   checks.push_back(
       {"Cells across the narrowest place", fmt::format("{:.1f}", summary.plan.cells_across_narrowest),
-       summary.plan.cells_across_narrowest >= fewest_cells_across,
-       fmt::format("Under {:.0f} is too coarse. Only a run with a smaller grid.spacing can show that "
-                   "the answer no longer depends on the grid.",
-                   fewest_cells_across)});
+       if_judged(summary.plan.cells_across_narrowest >= fewest_cells_across),
+       summary.ladder
+           ? "The error bars allow for this."
+           : fmt::format(
+                 "Under {:.0f} is too coarse. A run without grid.spacing finds the grid that it needs, and "
+                 "gives error bars.",
+                 fewest_cells_across)});
   if (summary.layer_cells) {
     checks.push_back(
         {"Cells in the boundary layer", fmt::format("{:.1f}", *summary.layer_cells),
-         *summary.layer_cells >= fewest_layer_cells,
+         if_judged(*summary.layer_cells >= fewest_layer_cells),
          fmt::format("Wall shear needs {} or more across the thin layer in which the flow slows down "
                      "at the wall.",
                      fewest_layer_cells)});
@@ -84,11 +96,17 @@ std::vector<report::Mark> marks_of(const Reported& run) {
 
 report::Page report_page(const Reported& run, OwnChapters own) {
   const Summary& summary = run.summary;
-  const bool answers = has_answer(summary.status);
+  const bool answers = summary.has_figures();
   const char* settled = summary.plan.period > 0 ? "The flow repeated itself from cycle to cycle"
                         : run.summary.varies()  ? "The means of the flow settled"
                                                 : "The flow became steady";
   report::Page page = start_page(run.setup, std::move(own.kind), summary, settled, length_text(summary));
+  if (summary.goes_on) {
+    page.verdict.title = "An early answer.";
+    page.verdict.text = "This grid has finished, and a finer one had yet to.";
+  } else if (summary.status == Status::not_converged && summary.has_settled) {
+    page.verdict.text = "The flow settled, but its figures are not within the tolerance.";
+  }
   std::vector<report::Chapter>& chapters = page.chapters;
   if (answers) {
     chapters.push_back({"Answer", std::move(own.answer)});

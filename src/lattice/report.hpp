@@ -42,12 +42,14 @@ std::vector<report::Mark> marks_of(const Reported& run);
 
 // Such as "over the last cycle".
 std::string span_text(const Summary& summary);
+// One of a drop's figures, by its key, in the unit of the report.
+std::string drop_text(const Reported& run, const Summary::Drop& drop, const char* key, double value);
 report::Tile drop_tile(const Reported& run, const Summary::Drop& drop);
-std::string ffr_text(const Summary::Drop& drop);
+std::string ffr_text(const Summary& summary, const Summary::Drop& drop);
 // These two add the columns that openings and sections have alike.
 report::Table flows_table(const Reported& run, const char* title, report::Table::Row header);
-report::Table::Row flows_row(const Reported& run, report::Table::Row row, const Statistics& flow,
-                             const Statistics& pressure);
+report::Table::Row flows_row(const Reported& run, const char* group, const std::string& name,
+                             report::Table::Row row, const Statistics& flow, const Statistics& pressure);
 report::Table openings_table(const Reported& run);
 report::Table drops_table(const Reported& run, const std::vector<Summary::Drop>& drops);
 

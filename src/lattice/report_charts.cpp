@@ -110,7 +110,7 @@ Curve curve_of(std::string name, const Series& series, double unit) {
 Chart history_chart(const Reported& run, std::string title, const std::string& unit, Curves curves) {
   const Summary& summary = run.summary;
   Chart chart = {std::move(title), unit, "Time, s", std::move(curves)};
-  if (has_answer(summary.status)) {
+  if (summary.has_figures()) {
     chart.fitted_from = std::min(summary.window.from, summary.window.to / 10);
     if (summary.varies()) {
       chart.shaded = summary.window;
@@ -184,7 +184,7 @@ std::vector<report::Block> probe_charts(const Reported& run) {
   for (int axis = 0; axis < run.setup.dimensions; ++axis) {
     add(fmt::format("Velocity along {}", "xyz"[axis]), {"m/s"}, axis);
   }
-  if (has_answer(run.summary.status)) {
+  if (run.summary.has_figures()) {
     blocks.insert(blocks.begin(), last);
   }
   return blocks;
@@ -196,7 +196,7 @@ std::vector<report::Block> opening_histories(const Reported& run, bool has_press
   if (run.model.history().openings.empty()) {
     return blocks;
   }
-  const Summary::Drop* drop = has_answer(summary.status) ? summary.main_drop() : nullptr;
+  const Summary::Drop* drop = summary.has_figures() ? summary.main_drop() : nullptr;
   if (drop != nullptr) {
     blocks.emplace_back(history_chart(run, drops_title(run), run.pressure.name, drops(run)));
   }

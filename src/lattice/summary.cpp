@@ -12,10 +12,10 @@ namespace {
 // Of the flow, lost or gained.
 constexpr double implausible_share = 0.1;
 
-// At most `share` of the present one, and with 12 cells across the narrowest place.
+// At most `share` of the present one.
 std::string needed_spacing(const Plan& plan, double share) {
   return fmt::format("a grid.spacing of {:.2g} mm or less",
-                     1e3 * plan.scales.spacing * std::min(share, plan.cells_across_narrowest / 12));
+                     1e3 * std::min(share * plan.scales.spacing, plan.enough_spacing));
 }
 
 void report_failure(Summary& summary, const Failure& failure, const Case& setup) {
@@ -117,7 +117,7 @@ void give_verdict(Summary& summary, const Case& setup, const Convergence& conver
                     plan.period > 0 ? "periodic" : "steady", 100 * *convergence.change));
   }
   if (convergence.fluctuates) {
-    summary.warnings.push_back(
+    summary.notes.push_back(
         fmt::format("the flow fluctuates although it is driven steadily; results are means "
                     "from {:.4g} to {:.4g} s",
                     convergence.window.from, convergence.window.to));

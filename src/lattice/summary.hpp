@@ -47,6 +47,14 @@ struct Summary : RunSummary {
   std::string main_inlet;
   std::vector<Drop> drops;
 
+  Rung rung;                   // its figures have errors if a coarser grid has finished
+  std::optional<Ladder> next;  // with which the run goes on
+  std::optional<Ladder> ladder;
+  double tolerance = default_tolerance;
+
+  // A figure with its error if it has one, and otherwise to so many digits, or as four_digits() has it.
+  std::string text(const Figure::Path& path, double value, double unit = 1, int digits = 0) const;
+
   // To the outlet to which the pressure falls most. Null without outlets.
   const Drop* main_drop() const {
     return drops.empty() ? nullptr : &*std::ranges::max_element(drops, {}, &Drop::mean);
@@ -67,7 +75,7 @@ constexpr bool has_shares(double mean_flow, double peak_flow) {
   return mean_flow > 0.01 * peak_flow;
 }
 // Of the inflow, such as "25.5%". Empty for a flow without shares.
-std::string share_text(const Summary& summary, double flow);
+std::string share_text(const Summary& summary, double flow, const Figure::Path& path = {});
 // Such as "3 cycles".
 std::string length_text(const Summary& summary);
 // Such as "D3Q19, regularised, smagorinsky, f64".
@@ -79,6 +87,11 @@ std::string drops_text(const Summary& summary, const std::vector<Summary::Drop>&
                        const std::string& title);
 // Four digits, in plain notation for all the sizes that vessels have.
 std::string four_digits(double value);
+
+// Where a drop's figure is in summary.json.
+inline Figure::Path path_of(const Summary::Drop& drop, const char* key) {
+  return {drop.from.empty() ? "pressure_drops" : "drops", drop.name, key};
+}
 
 // The model's `own` entries follow those of the openings.
 Json summary_json(const Summary& summary, const Json& own);

@@ -5,6 +5,7 @@
 
 #include "lattice/report.hpp"
 #include "run/json.hpp"
+#include "run/page.hpp"
 
 namespace bruit::lattice {
 namespace {
@@ -22,25 +23,63 @@ std::size_t name_width(const std::vector<Named>& rows) {
   return width;
 }
 
+// An error bar needs a wider column.
+std::size_t wide(const Summary& summary, std::size_t plain) {
+  return summary.rung.error ? 17 : plain;
+}
+
 std::string openings_table(const Summary& summary) {
+  const auto row = [&](const std::string& name, const std::string& flow, const std::string& share,
+                       const std::string& pressure) {
+    return fmt::format("{:{}}  {:>{}}  {:>{}}  {:>{}}", name, name_width(summary.openings), flow,
+                       wide(summary, 11), share, wide(summary, 7), pressure, wide(summary, 15));
+  };
   const bool varies = summary.varies();
   std::string text =
-      fmt::format("\n{:{}}  {:>11}  {:>7}  {:>15}{}\n", "opening", name_width(summary.openings), "flow, mL/s",
-                  "share", "pressure, mmHg", varies ? "    max / min" : "");
+      '\n' + row("opening", "flow, mL/s", "share", "pressure, mmHg") + (varies ? "    max / min\n" : "\n");
   for (const Summary::Opening& opening : summary.openings) {
-    const std::string share = share_text(summary, opening.flow.mean);
-    text += fmt::format("{:{}}  {:>11}  {:>7}  {:>15}", opening.name, name_width(summary.openings),
-                        four_digits(opening.flow.mean * 1e6), opening.is_inlet ? "in" : share,
-                        four_digits(opening.pressure.mean / mmhg));
-    text += varies ? fmt::format("  {:>5} / {}\n", four_digits(opening.pressure.max / mmhg),
-                                 four_digits(opening.pressure.min / mmhg))
+    const Figure::Path flow = {"openings", opening.name, "flow_m3_s", "mean"};
+    const auto pressure = [&](const char* part, double value) {
+      return summary.text({"openings", opening.name, "pressure_pa", part}, value, mmhg);
+    };
+    text += row(opening.name, summary.text(flow, opening.flow.mean, 1e-6),
+                opening.is_inlet ? "in" : share_text(summary, opening.flow.mean, flow),
+                pressure("mean", opening.pressure.mean));
+    text += varies ? fmt::format("  {:>5} / {}\n", pressure("max", opening.pressure.max),
+                                 pressure("min", opening.pressure.min))
                    : "\n";
   }
   return text;
 }
 
+// The keys of the figures that have errors, or null.
+Json uncertainty_json(const Rung& rung) {
+  Json json;
+  for (const Figure& figure : rung.figures) {
+    if (!figure.error || figure.kind == Figure::Kind::speed) {
+      continue;
+    }
+    Json* entry = &json;
+    for (std::size_t k = 0; k + 1 < figure.path.size(); ++k) {
+      entry = &(*entry)[figure.path[k]];
+    }
+    const std::string& last = figure.path.back();
+    (last.size() == 1 ? (*entry)[last[0] - 'x'] : (*entry)[last]) = *figure.error;
+  }
+  return json;
+}
+
 std::string verdict(const Summary& summary) {
-  std::string text = verdict_line(summary.warnings.size());
+  std::string text;
+  for (const std::string& note : summary.notes) {
+    text += fmt::format("{}Note: {}\n", text.empty() ? "\n" : "", note);
+  }
+  text += verdict_line(summary.warnings.size());
+  if (summary.rung.error) {
+    text += check_line("largest error bar",
+                       fmt::format("{} on {} grids; {:g}% is allowed", percent_text(*summary.rung.error),
+                                   summary.ladder->finished.size() + 1, 100 * summary.tolerance));
+  }
   if (summary.mass_imbalance) {
     text += check_line("mass imbalance", percent(summary.mass_imbalance));
   }
@@ -60,14 +99,28 @@ std::string verdict(const Summary& summary) {
 
 }  // namespace
 
-std::string share_text(const Summary& summary, double flow) {
+std::string Summary::text(const Figure::Path& path, double value, double unit, int digits) const {
+  const Figure* found = rung.find(path);
+  if (found != nullptr && found->error) {
+    return figure_with_error(value / unit, *found->error / unit);
+  }
+  return digits > 0 ? figure(value / unit, digits) : four_digits(value / unit);
+}
+
+std::string share_text(const Summary& summary, double flow, const Figure::Path& path) {
   double inflow = 0;
   double swing = 0;
   for (const Summary::Opening& opening : summary.openings) {
     inflow += opening.is_inlet ? opening.flow.mean : 0;
     swing = std::max(swing, opening.flow.max);
   }
-  return has_shares(inflow, swing) ? fmt::format("{:.1f}%", 100 * flow / inflow) : "";
+  if (!has_shares(inflow, swing)) {
+    return "";
+  }
+  const Figure* found = summary.rung.find(path);
+  return found != nullptr && found->error
+             ? figure_with_error(100 * flow / inflow, std::max(100 * *found->error / inflow, 0.03)) + '%'
+             : fmt::format("{:.1f}%", 100 * flow / inflow);
 }
 
 std::string length_text(const Summary& summary) {
@@ -82,15 +135,18 @@ std::string drops_text(const Summary& summary, const std::vector<Summary::Drop>&
   const std::size_t width = std::max(name_width(summary.openings), name_width(drops));
   std::string text = fmt::format("\n{}, mmHg\n", title);
   if (varies) {
-    text += fmt::format("{:{}}  {:>11}  {:>9}  {:>13}\n", drops[0].from.empty() ? "to" : "", width, "mean",
-                        "peak", "peak to peak");
+    text += fmt::format("{:{}}  {:>{}}  {:>{}}  {:>{}}\n", drops[0].from.empty() ? "to" : "", width, "mean",
+                        wide(summary, 11), "peak", wide(summary, 9), "peak to peak", wide(summary, 13));
   }
   for (const Summary::Drop& drop : drops) {
-    text += fmt::format("{:{}}  {:>11}", drop.name, width, four_digits(drop.mean / mmhg));
-    text += varies ? fmt::format("  {:>9}  {:>13}", four_digits(drop.peak / mmhg),
-                                 four_digits(drop.peak_to_peak / mmhg))
-                   : fmt::format("  ({} Pa)", four_digits(drop.mean));
-    text += drop.ffr && !drop.from.empty() ? fmt::format("  FFR {:.3f}\n", *drop.ffr) : "\n";
+    const auto part = [&](const char* key, double value) {
+      return summary.text(path_of(drop, key), value, mmhg);
+    };
+    text += fmt::format("{:{}}  {:>{}}", drop.name, width, part("mean_pa", drop.mean), wide(summary, 11));
+    text += varies ? fmt::format("  {:>{}}  {:>{}}", part("peak_pa", drop.peak), wide(summary, 9),
+                                 part("peak_to_peak_pa", drop.peak_to_peak), wide(summary, 13))
+                   : fmt::format("  ({} Pa)", summary.text(path_of(drop, "mean_pa"), drop.mean));
+    text += drop.ffr && !drop.from.empty() ? fmt::format("  FFR {}\n", ffr_text(summary, drop)) : "\n";
   }
   return text;
 }
@@ -108,6 +164,10 @@ std::string method_text(const lbm::Method& method) {
 std::string summary_text(const Summary& summary, const std::string& own) {
   std::string text =
       headline(summary.status, summary.plan.period > 0 ? "Periodic" : "Steady", length_text(summary)) + '\n';
+  if (summary.status == Status::interrupted && summary.ladder && !summary.ladder->finished.empty()) {
+    return text +
+           fmt::format("The results are those of the last finished grid: {}\n", summary.ladder->answer);
+  }
   if (!summary.believable() || summary.status == Status::interrupted) {
     return text;
   }
@@ -137,6 +197,17 @@ Json summary_json(const Summary& summary, const Json& own) {
                   {"spacing_m", summary.plan.scales.spacing},
                   {"time_step_s", summary.plan.scales.step},
                   {"steps", summary.steps}};
+  json["grid"]["levels"].push_back(
+      {{"spacing_m", summary.plan.scales.spacing}, {"fluid_nodes", summary.plan.fluid_nodes}});
+  if (summary.ladder) {
+    json["grid"]["tolerance"] = summary.tolerance;
+    json["grid"]["error"] = json_of(summary.rung.error);
+    json["grid"]["coarser"] = Json::array();
+    for (const Rung& rung : summary.ladder->finished) {
+      json["grid"]["coarser"].push_back(
+          {{"spacing_m", rung.spacing}, {"fluid_nodes", rung.fluid_nodes}, {"error", json_of(rung.error)}});
+    }
+  }
   json["solver"] = {{"lattice", name(summary.plan.method.lattice)},
                     {"collision", name(summary.plan.method.collision)},
                     {"turbulence", name(summary.plan.method.turbulence)},
@@ -160,6 +231,7 @@ Json summary_json(const Summary& summary, const Json& own) {
     json["pressure_drops"][drop.name] = json_of(drop);
   }
   json.update(own);
+  json["uncertainty"] = uncertainty_json(summary.rung);
   json = bruit::summary_json(summary, "incompressible", json);
   json["performance"]["schedule"] = name(summary.plan.method.schedule);
   return json;

@@ -84,8 +84,15 @@ void write_domain(ResolvedCase& out, const Case& setup) {
 }
 
 void write_settings(ResolvedCase& out, const Case& setup) {
-  out.add("grid", {{"spacing", literal::quantity(setup.spacing, dimension::length)}});
-  write_time(out, setup.time);
+  // Each grid of a ladder has its own spacing and step.
+  RunCase::Time time = setup.time;
+  time.step = setup.ladder ? std::nullopt : time.step;
+  out.add("grid",
+          {{"spacing", setup.ladder ? Literal() : literal::quantity(setup.spacing, dimension::length)}});
+  const bool needs_tolerance = setup.ladder && !time.steps;
+  out.add("grid", {{"tolerance", literal::number(needs_tolerance ? setup.allowed_error() : setup.tolerance)}},
+          may_change);
+  write_time(out, time);
   write_solver(out, setup.solver, setup.dimensions);
   write_output(out, setup.output);
   const auto point = [&](const Vec3& place) {

@@ -41,6 +41,17 @@ void note_reading(CaseFile& setup, const std::filesystem::path& file, Reading re
   setup = {file, std::move(reading.warnings), std::move(reading.origins), std::move(reading.inputs)};
 }
 
+AnyCase with_ladder(AnyCase setup) {
+  std::visit(
+      []<class Case>(Case& own) {
+        if constexpr (std::derived_from<Case, lattice::Case>) {
+          own.ladder = own.leaves_grid_open() ? std::optional(lattice::Ladder()) : std::nullopt;
+        }
+      },
+      setup);
+  return setup;
+}
+
 }  // namespace
 
 std::string read_case_text(const std::filesystem::path& file) {
@@ -95,12 +106,12 @@ std::unique_ptr<Model> make_model(const AnyCase& setup, const Context& context,
 }
 
 Outcome run_case(const AnyCase& setup, const RunOptions& options, const Context& context) {
-  return run_model(common_part(setup), std::bind_front(make_model, std::cref(setup), context), options,
+  return run_model(common_part(setup), std::bind_front(make_model, with_ladder(setup), context), options,
                    context);
 }
 
 std::string dry_run(const AnyCase& setup, const RunOptions& options, const Context& context) {
-  return estimate_run(common_part(setup), std::bind_front(make_model, std::cref(setup), context), options,
+  return estimate_run(common_part(setup), std::bind_front(make_model, with_ladder(setup), context), options,
                       context);
 }
 

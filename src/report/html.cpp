@@ -113,8 +113,12 @@ class Writer {
     for (const std::string& warning : shown) {
       add("<li>{}</li>", text(warning));
     }
+    const std::span<const std::string> notes = first_of(verdict.notes, 100);
+    for (const std::string& note : notes) {
+      add("<li>Note: {}</li>", text(note));
+    }
     add("</ul>");
-    note_rest(verdict.warnings.size(), shown.size());
+    note_rest(verdict.warnings.size() + verdict.notes.size(), shown.size() + notes.size());
     add("</div>\n");
   }
 

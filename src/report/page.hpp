@@ -58,6 +58,7 @@ struct Verdict {
   std::string title;
   std::string text;
   std::vector<std::string> warnings = {};
+  std::vector<std::string> notes = {};
 };
 
 struct Page {

@@ -30,13 +30,15 @@ inline Json summary_json(const RunSummary& summary, std::string_view model, cons
                {"version", BRUIT_VERSION},
                {"model", model},
                {"status", name(summary.status)},
-               {"warnings", summary.warnings}};
+               {"warnings", summary.warnings},
+               {"notes", summary.notes}};
   if (summary.failure) {
     json["failure"] = {{"what", summary.failure->what},
                        {"place_m", json_of(summary.failure->place)},
                        {"time_s", summary.failure->time}};
   }
   json.update(figures);
+  json.emplace("uncertainty", nullptr);
   const Performance& took = summary.performance;
   json["performance"] = {{"device", took.device},
                          {"setup_s", took.setup_seconds},

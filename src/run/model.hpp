@@ -4,7 +4,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <limits>
+#include <memory>
 
 #include "parallel/archive.hpp"
 #include "report/page.hpp"
@@ -80,6 +82,16 @@ class Model : public Simulation {
   virtual void write_results(OutputFolder& folder) const = 0;
   virtual std::string summary_text() const = 0;
   virtual report::Page report_page() const = 0;
+
+  // The rest is for a case that is solved on ever finer grids, each with a model of its own.
+
+  // Whether a coarser grid has finished, and its results stand until this one's replace them.
+  virtual bool follows_results() const { return false; }
+  // A guess at the next grid's time over this one's, or zero if there can be none.
+  virtual double cost_of_next_grid() const { return 0; }
+  // These two are for a summary that goes on. What the second gives outlives the model.
+  virtual std::string early_answer() const { return ""; }
+  virtual std::function<std::unique_ptr<Model>()> next_grid() const { return {}; }
 };
 
 }  // namespace bruit

@@ -48,6 +48,24 @@ std::string figure(double value, int digits) {
                                  : fmt::format("{:.{}f}", value, std::max(digits - 1 - power, 0));
 }
 
+std::string figure_with_error(double value, double error) {
+  error = std::max(error, 3e-4 * std::abs(value));
+  if (!(error > 0 && std::isfinite(error))) {
+    return figure(value);
+  }
+  // One digit of the error, or two if the first is 1 or 2.
+  const int place = static_cast<int>(std::floor(std::log10(error / 2.9)));
+  const double digit = std::pow(10, place);
+  value = std::round(value / digit) * digit + 0.0;
+  error = std::ceil(error / digit - 1e-9) * digit;
+  const int power = static_cast<int>(std::floor(std::log10(std::max(std::abs(value), error)) + 1e-9));
+  if (power < -4 || power > 6) {
+    const double unit = std::pow(10, power);
+    return fmt::format("({0:.{2}f} \u00b1 {1:.{2}f})e{3}", value / unit, error / unit, power - place, power);
+  }
+  return fmt::format("{0:.{2}f} \u00b1 {1:.{2}f}", value, error, std::max(-place, 0));
+}
+
 std::string percent_text(double fraction) {
   return std::abs(fraction) < 1e-5 ? "under 0.001%" : figure(100 * fraction, 2) + '%';
 }
@@ -61,6 +79,7 @@ report::Page start_page(const CaseFile& setup, std::string kind, const RunSummar
   report::Page page = {setup.file.has_stem() ? setup.file.stem().string() : "case", std::move(kind),
                        verdict_of(summary.status, settled, length, !summary.warnings.empty())};
   page.verdict.warnings = summary.warnings;
+  page.verdict.notes = summary.notes;
   return page;
 }
 

@@ -9,6 +9,8 @@ namespace bruit {
 
 // With at least this many significant digits, and trailing zeros that are among them.
 std::string figure(double value, int digits = 3);
+// Such as "11.2 ± 0.5", to the digits that the error leaves.
+std::string figure_with_error(double value, double error);
 std::string percent_text(double fraction);
 // Such as "1,234,567".
 std::string count_text(std::int64_t count);

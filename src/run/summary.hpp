@@ -49,7 +49,9 @@ struct Performance {
 // In SI. Each model adds its own figures.
 struct RunSummary {
   Status status = Status::finished;
-  std::vector<std::string> warnings;
+  bool goes_on = false;               // to a finer grid, though this one has finished
+  std::vector<std::string> warnings;  // each casts doubt on the results
+  std::vector<std::string> notes;     // and these do not
   std::optional<Failure> failure;
   std::int64_t steps = 0;
   Window window;  // that the figures describe
@@ -58,6 +60,7 @@ struct RunSummary {
   Performance performance;
 
   bool believable() const { return status != Status::diverged && status != Status::implausible; }
+  bool has_figures() const { return has_answer(status) || (goes_on && believable()); }
   bool varies() const { return window.to > window.from; }
 };
 

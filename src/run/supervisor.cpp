@@ -80,15 +80,17 @@ void Supervisor::begin(const std::string& plan_text) {
 // --resume is easily forgotten.
 void Supervisor::set_aside_unfinished() {
   const std::filesystem::path file = options_.folder / checkpoint_name_;
+  parallel::Archive archive;
   try {
-    if (!context_.team.leads() || io::Checkpoint(file).archive().numbers["run.is_over"] != std::vector{0.0}) {
-      return;
-    }
+    archive = context_.team.leads() ? io::Checkpoint(file).archive() : archive;
   } catch (const InputError&) {
     return;
   }
+  if (archive.numbers["run.is_over"] != std::vector{0.0}) {
+    return;
+  }
   if (frames_ != nullptr) {
-    frames_->set_aside(file_checksum(file));
+    frames_->set_aside(file_checksum(file), archive);
   }
   const std::string aside = std::filesystem::path(checkpoint_name_).replace_extension(".earlier.bruit");
   if (const std::string older = folder_.free_name(aside); older != aside) {
@@ -102,7 +104,8 @@ void Supervisor::set_aside_unfinished() {
 }
 
 Performance Supervisor::solve() {
-  Performance took = {context_.device.name(), context_.team.parts(), simulation_->steps(), seconds()};
+  Performance took = {context_.device.name(), context_.team.parts(), simulation_->steps(),
+                      seconds() - began_};
   const std::int64_t done_before = simulation_->completion().done;
   ProgressBar bar(context_.log);
   bool is_asked_to_stop = false;
@@ -122,8 +125,13 @@ Performance Supervisor::solve() {
   };
   took.solve_seconds = bruit::solve(*simulation_, context_.team, goes_on, frames_);
   bar.clear();
-  turn_.reset();
   return took;
+}
+
+void Supervisor::start_over() {
+  source_.reset();
+  identity_ = {};
+  began_ = seconds();
 }
 
 // Writes a checkpoint if one is due, and says whether the run must stop.

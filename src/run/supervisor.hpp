@@ -15,7 +15,7 @@ namespace bruit {
 // the run. With one, the run leaves the process's signals alone.
 using ProgressCallback = std::function<bool(std::int64_t done, std::int64_t expected)>;
 // For runs that share a device. It waits until the device is free, and what it gives is dropped after the
-// last step. It may throw.
+// last grid. It may throw.
 using TakeTurn = std::function<std::shared_ptr<void>()>;
 
 struct RunOptions {
@@ -53,6 +53,10 @@ class Supervisor {
   void begin(const std::string& plan_text);
   // All but the memory and the number of updates.
   Performance solve();
+  // Lets the next run that shares the device have it.
+  void end_turn() { turn_.reset(); }
+  // Before tie_to() and take_charge() are called again, for another simulation.
+  void start_over();
 
   parallel::Archive snapshot();
   void save(parallel::Archive archive, bool is_over);
@@ -75,6 +79,7 @@ class Supervisor {
   Frames* frames_ = nullptr;
   std::shared_ptr<void> turn_;
   double waited_ = 0;
+  double began_ = 0;
   double saved_at_ = 0;
 };
 

@@ -28,15 +28,6 @@ std::string steps(double count) {
   return fmt::format("time.steps={:.0f}", count);
 }
 
-// Runs the program in the background, and then `script`, in which $! is its process.
-Launch watched(const std::string& script) {
-  return {"cpu", {"sh", "-c", R"("$@" & )" + script + "; wait $!", "sh"}};
-}
-
-std::string once_there_is(const std::string& file) {
-  return fmt::format("until [ -f case.out/{} ] || ! kill -0 $!; do sleep 0.01; done", file);
-}
-
 // Wherever the run in `work` stopped, it goes on for a cycle and more like one that never did.
 void expect_to_carry_on(const Workspace& work) {
   const double reached = work.attempt(recorded_vessel(), {steps(1e9), "time.wall_limit=1 us"}, resumed)

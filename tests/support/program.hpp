@@ -84,6 +84,15 @@ inline constexpr const char* without_leak_check = "LSAN_OPTIONS=detect_leaks=0";
 Launch parts(int count, const std::string& device = "cpu");
 Launch ranks(int count, const std::string& device = "cpu");
 
+// Runs the program in the background, and then `script`, in which $! is its process.
+inline Launch watched(const std::string& script) {
+  return {"cpu", {"sh", "-c", R"("$@" & )" + script + "; wait $!", "sh"}};
+}
+
+inline std::string once_there_is(const std::string& file) {
+  return "until [ -f case.out/" + file + " ] || ! kill -0 $!; do sleep 0.01; done";
+}
+
 // Fails the test unless both have the same tables, figures and fields, to the last bit.
 void expect_identical(const Result& found, const Result& wanted);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "geometry/cap.hpp"
+
 namespace bruit::lattice {
 namespace {
 
@@ -41,16 +43,29 @@ WallValues values_of(const geometry::Mesh& mesh, const std::vector<PointSums>& s
   return found;
 }
 
+std::vector<geometry::Site> sites_of(const geometry::Mesh& wall, const geometry::Grid& grid,
+                                     const std::vector<geometry::Opening>& unread) {
+  std::vector<geometry::Site> sites = geometry::choose_sites(wall, grid);
+  for (const geometry::Opening& opening : unread) {
+    const geometry::Cap cap(opening);
+    const double reach = 3 * grid.spacing + cap.raggedness();
+    std::erase_if(sites, [&](const geometry::Site& site) {
+      return std::abs(cap.depth(site.position)) < reach && cap.covers(site.position, grid.spacing);
+    });
+  }
+  return sites;
+}
+
 }  // namespace
 
-WallReader::WallReader(const GridFlow& flow, const geometry::Mesh& wall, Pieces pieces)
+WallReader::WallReader(const GridFlow& flow, const geometry::Mesh& wall, Pieces pieces,
+                       const std::vector<geometry::Opening>& unread)
     : flow_(flow),
       wall_(wall),
       pieces_(geometry::split_long_edges(wall, pieces == Pieces::fine
                                                    ? 2 * geometry::site_pitch(wall, flow.voxels.grid())
                                                    : std::numeric_limits<double>::infinity())),
-      meter_(flow.solver, flow.voxels, flow.hidden,
-             geometry::choose_sites(pieces_.mesh, flow.voxels.grid())) {}
+      meter_(flow.solver, flow.voxels, flow.hidden, sites_of(pieces_.mesh, flow.voxels.grid(), unread)) {}
 
 std::vector<double> WallReader::fingerprint() const {
   std::vector<double> fingerprint = {static_cast<double>(meter_.sites().size()), 0};

@@ -39,7 +39,9 @@ class WallReader {
   };
 
   // The wall must outlive it.
-  WallReader(const GridFlow& flow, const geometry::Mesh& wall, Pieces pieces);
+  // Within a few cells of the `unread` caps, the wall takes the values from just beyond.
+  WallReader(const GridFlow& flow, const geometry::Mesh& wall, Pieces pieces,
+             const std::vector<geometry::Opening>& unread);
 
   std::size_t device_bytes() const { return meter_.device_bytes(); }
   // Changes if the places at which the wall is read do.

@@ -76,7 +76,8 @@ struct UpdateSlip : WallUpdate {
     };
     const double pulse = (speed - reader.correction(site, L::pairs + speed_row)) / interval;
     reader.set_correction(site, L::pairs + speed_row, speed);
-    const double push = follow(L::pairs + push_row, -dot(pressure.slope(), outer) / speed - pulse);
+    const double push =
+        follow(L::pairs + push_row, dot(reader.force() - pressure.slope(), outer) / speed - pulse);
     // A flow takes more than two cells to double its speed, so the rest of a steeper gradient is friction.
     const double friction = reader.viscosity<L>(item.node) * speed;
     const double s = fmax(fmin(push - friction, speed * speed / 2), 0.0) / friction;

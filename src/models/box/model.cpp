@@ -42,7 +42,50 @@ lattice::Convergence Model::convergence() const {
       groups.push_back({{body.loads.begin(), body.loads.begin() + 3}});
     }
   }
-  return lattice::judge_convergence(groups, flow().time(), plan_.period, plan_.developed);
+  return lattice::judge_convergence(groups, flow().time(), settling());
+}
+
+// The force on a wall need not be within the tolerance: that on a sliding lid has no limit.
+void Model::list_figures(lattice::FigureList& list) const {
+  using Kind = lattice::Figure::Kind;
+  const double speed = history().rms_speed.over(summary_.window).mean;
+  list.add_mean({"rms_speed"}, Kind::speed, history().rms_speed, speed);
+  list.set_least_size(Kind::drop, setup().fluid.density * speed * speed / 10);
+  const ForceReference& reference = plan_.reference;
+  const double scale = setup().fluid.density * reference.speed * reference.speed * reference.area / 2;
+  for (const Forces::Body& body : forces_->bodies()) {
+    if (body.name.empty()) {
+      continue;
+    }
+    // Of the force along a direction, or else of the moment.
+    const auto part = [&](const Vec3& direction, double of_moment = 0) {
+      Series sum = body.loads[3];
+      for (std::size_t k = 0; k < sum.values.size(); ++k) {
+        sum.values[k] =
+            of_moment * sum.values[k] +
+            dot(direction, {body.loads[0].values[k], body.loads[1].values[k], body.loads[2].values[k]});
+      }
+      return sum;
+    };
+    for (int axis = 0; axis < 3; ++axis) {
+      const Statistics force = body.loads[axis].over(summary_.window);
+      const double size = plan_.period > 0 ? std::max(force.max, -force.min) : std::abs(force.mean);
+      list.add_mean({"forces", body.name, "force_n", {"xyz"[axis]}}, Kind::force, body.loads[axis],
+                    body.is_obstacle ? std::optional(size) : std::nullopt);
+    }
+    if (reference.speed > 0) {
+      list.add_mean({"forces", body.name, "cl"}, Kind::force, part(reference.lift / scale), std::nullopt);
+      list.add_mean({"forces", body.name, "cd"}, Kind::force, part(reference.drag / scale), std::nullopt);
+      list.add_mean({"forces", body.name, "cm"}, Kind::force, part({}, -1 / (scale * reference.length)),
+                    std::nullopt);
+    }
+  }
+}
+
+std::function<std::unique_ptr<bruit::Model>()> Model::next_grid() const {
+  Case next = next_case();
+  next.ladder->starts_from_rest = true;
+  return [next, context = context()] { return std::make_unique<Model>(next, context); };
 }
 
 Summary::Force Model::force_on(const Forces::Body& body) const {
@@ -113,11 +156,14 @@ std::string Model::summary_text() const {
   }
   std::string text = "\nForce, N\n";
   for (const Summary::Force& force : summary_.forces) {
-    text += fmt::format("{:{}}  ({}, {}, {})", force.name, width, lattice::four_digits(force.force.x),
-                        lattice::four_digits(force.force.y), lattice::four_digits(force.force.z));
+    const auto along = [&](int axis) {
+      return summary_.text({"forces", force.name, "force_n", {"xyz"[axis]}}, force.force[axis]);
+    };
+    text += fmt::format("{:{}}  ({}, {}, {})", force.name, width, along(0), along(1), along(2));
     text += force.coefficients
-                ? fmt::format("  cd {}, cl {}\n", lattice::four_digits(force.coefficients->drag),
-                              lattice::four_digits(force.coefficients->lift))
+                ? fmt::format("  cd {}, cl {}\n",
+                              summary_.text({"forces", force.name, "cd"}, force.coefficients->drag),
+                              summary_.text({"forces", force.name, "cl"}, force.coefficients->lift))
                 : "\n";
   }
   return lattice::summary_text(summary_, text);

@@ -35,11 +35,13 @@ class Model : public lattice::ModelOf<Plan, Solver, Summary> {
   void write_results(OutputFolder& folder) const override;
   std::string summary_text() const override;
   report::Page report_page() const override;
+  std::function<std::unique_ptr<bruit::Model>()> next_grid() const override;
 
   const Forces& forces() const { return *forces_; }
 
  private:
   lattice::Convergence convergence() const override;
+  void list_figures(lattice::FigureList& list) const override;
   Summary::Force force_on(const Forces::Body& body) const;
 
   std::optional<Forces> forces_;

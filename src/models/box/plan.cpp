@@ -18,10 +18,13 @@ namespace {
 
 using Kind = Box::Boundary::Kind;
 
-double choose_spacing(const Box& box, const Shapes& shapes) {
-  const double wanted =
-      std::min(shapes.widest / (box.dimensions == 2 ? 64 : 32), shapes.smallest_feature / 16);
-  return dividing_spacing(box, wanted).value_or(wanted);
+// A ladder's second grid is the usual one.
+double choose_spacing(const Case& setup, const Shapes& shapes) {
+  double wanted = std::min(shapes.widest / (setup.dimensions == 2 ? 64 : 32), shapes.smallest_feature / 16);
+  if (setup.ladder) {
+    wanted = setup.ladder->wanted_spacing.value_or(wanted * lattice::Ladder::usual_ratio);
+  }
+  return dividing_spacing(setup.box, wanted).value_or(wanted);
 }
 
 // How much faster than at its inlet the flow must go to get past obstacles or through a throat.
@@ -141,7 +144,7 @@ Plan make_plan(const Case& setup, const Context& context) {
                  R"(a Neumann outlet needs the plain schedule, or a wavefront on a single GPU; use "auto")");
   }
   const Shapes shapes = load_shapes(setup);
-  const double spacing = setup.spacing.value_or(choose_spacing(box, shapes));
+  const double spacing = setup.spacing.value_or(choose_spacing(setup, shapes));
   double nodes =
       box.size.x * box.size.y * (box.dimensions == 2 ? spacing : box.size.z) / std::pow(spacing, 3);
   nodes = shapes.lumen ? std::min(nodes, shapes.lumen->volume() / std::pow(spacing, 3)) : nodes;
@@ -191,7 +194,8 @@ Plan make_plan(const Case& setup, const Context& context) {
   plan.developed = box.force_period > 0 ? 2 * plan.start_time : 2 * plan.start_time + 3 / settling_rate;
   plan.expected_mach = peak_speed / sound;
   plan.cells_across_narrowest = shapes.smallest_feature / spacing;
-  if (plan.cells_across_narrowest < lattice::fewest_cells_across) {
+  plan.enough_spacing = shapes.smallest_feature / 12;
+  if (!setup.ladder && plan.cells_across_narrowest < lattice::fewest_cells_across) {
     warnings.push_back(
         fmt::format("the grid is coarse, with {:.1f} cells across the smallest feature; use a "
                     "grid.spacing of {:.2g} {} or less",

@@ -29,8 +29,12 @@ report::Tiles tiles_of(const Reported& run, const Summary& summary) {
                                           is_total ? "all walls" : force.name,
                                           run.summary.varies() ? ", " + lattice::span_text(run.summary) : "");
     if (force.is_obstacle && force.coefficients) {
-      tiles.push_back({"Drag coefficient", figure(force.coefficients->drag, 4), "", about});
-      tiles.push_back({"Lift coefficient", figure(force.coefficients->lift), "", about});
+      tiles.push_back({"Drag coefficient",
+                       summary.text({"forces", force.name, "cd"}, force.coefficients->drag, 1, 4), "",
+                       about});
+      tiles.push_back({"Lift coefficient",
+                       summary.text({"forces", force.name, "cl"}, force.coefficients->lift, 1, 3), "",
+                       about});
     } else {
       tiles.push_back({"Force", figure(norm(force.force)), force_unit(run), about});
     }
@@ -55,13 +59,15 @@ report::Table forces_table(const Reported& run, const Summary& summary) {
     table.header.insert(table.header.end(), {"Drag coefficient", "Lift coefficient"});
   }
   for (const auto& [name, is_obstacle, force, coefficients] : summary.forces) {
-    report::Table::Row& row =
-        table.rows.emplace_back(report::Table::Row{name, figure(force.x), figure(force.y)});
+    report::Table::Row& row = table.rows.emplace_back(
+        report::Table::Row{name, summary.text({"forces", name, "force_n", "x"}, force.x, 1, 3),
+                           summary.text({"forces", name, "force_n", "y"}, force.y, 1, 3)});
     if (!is_flat) {
-      row.push_back(figure(force.z));
+      row.push_back(summary.text({"forces", name, "force_n", "z"}, force.z, 1, 3));
     }
     if (coefficients) {
-      row.insert(row.end(), {figure(coefficients->drag, 4), figure(coefficients->lift)});
+      row.insert(row.end(), {summary.text({"forces", name, "cd"}, coefficients->drag, 1, 4),
+                             summary.text({"forces", name, "cl"}, coefficients->lift, 1, 3)});
     }
   }
   return table;
@@ -105,7 +111,7 @@ report::Page Model::report_page() const {
   }
   own.histories = force_charts(run, forces_->bodies());
   std::ranges::move(lattice::opening_histories(run, false), std::back_inserter(own.histories));
-  if (has_answer(summary_.status)) {
+  if (summary_.has_figures()) {
     own.answer = {tiles_of(run, summary_)};
     own.tables = {lattice::openings_table(run), lattice::drops_table(run, summary_.drops),
                   forces_table(run, summary_)};

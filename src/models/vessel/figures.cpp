@@ -123,7 +123,7 @@ double diameter_of(double area) {
 report::Scene vessel_scene(const lattice::Reported& run, const Model& model) {
   const LengthUnit& unit = model.setup().geometry.unit;
   const Vessel& vessel = model.plan().vessel;
-  const Findings* findings = has_answer(model.summary().status) ? &*model.findings() : nullptr;
+  const Findings* findings = model.summary().has_figures() ? &*model.findings() : nullptr;
   const bool has_wall = findings != nullptr && !findings->wall.mesh.triangles.empty();
   report::Scene scene =
       has_wall ? mesh_scene(findings->wall.mesh, unit) : mesh_scene(vessel.shape().mesh(), unit);

@@ -1,17 +1,55 @@
 #include "models/vessel/model.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <iterator>
 #include <map>
 
 #include "run/json.hpp"
+#include "run/page.hpp"
 
 namespace bruit::vessel {
+
+std::string Model::plan_text() const {
+  const Vessel& vessel = plan_.vessel;
+  if (!setup().ladder || follows_results() || setup().ladder->failures > 0) {
+    return lattice::Model::plan_text();
+  }
+  const std::vector<double>& drops = plan_.forecast.mean_drops;
+  int outlet = -1;
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    outlet = vessel.inflow(k) == nullptr && (outlet < 0 || drops[k] > drops[outlet]) ? k : outlet;
+  }
+  const bool in_mmhg = drops[outlet] > 0.1 * mmhg;
+  return fmt::format("Expected   drop to {} about {} {}, by the lumped model\n{}", vessel.name(outlet),
+                     figure(drops[outlet] / (in_mmhg ? mmhg : 1), 2), in_mmhg ? "mmHg" : "Pa",
+                     lattice::Model::plan_text());
+}
+
+// A start from a coarser grid's flow takes about two thirds of the steps of one from rest.
+double Model::cost_of_next_grid() const {
+  return lattice::Model::cost_of_next_grid() *
+         (plan_.forecast.starts_from_rest && !timing().steps ? 0.65 : 1);
+}
+
+std::function<std::unique_ptr<bruit::Model>()> Model::next_grid() const {
+  Case next = next_case();
+  next.loaded = std::make_shared<Vessel>(plan_.vessel);
+  next.warnings = setup().warnings;
+  next.warnings.resize(plan_.warnings_of_input);
+  if (!next.ladder->starts_from_rest) {
+    next.start = std::make_shared<Start>(Start{lattice::CoarseFlow(on_grid()), solver_->terminals()});
+  }
+  return [next, context = context()] { return std::make_unique<Model>(next, context); };
+}
 
 void Model::start() {
   const Vessel& vessel = plan_.vessel;
   solver_.emplace(vessel, plan_.forecast, plan_.grid, plan_.method, timing().step, context().device,
-                  context().team);
+                  context().team, setup().start.get());
+  plan_.resolved.start.reset();
+  asked_.start.reset();
   std::map<int, std::string> patches;
   for (int k = 0; k < vessel.opening_count(); ++k) {
     patches[geometry::patch_of_opening(k)] = vessel.name(k);
@@ -24,7 +62,7 @@ void Model::start() {
                  patches);
   sections_.emplace(flow(), vessel, plan_.sections);
   if (!plan_.wall.triangles.empty()) {
-    wall_shear_.emplace(flow(), plan_.wall, plan_.period);
+    wall_shear_.emplace(flow(), vessel, plan_.wall);
   }
   if (setup().streamlines > 0) {
     streamlines_.emplace(flow(), vessel, setup().streamlines);
@@ -61,9 +99,28 @@ lattice::Convergence Model::convergence() const {
   if (plan().period == 0) {
     groups.push_back({{history.rms_speed}});
   }
+  return lattice::judge_convergence(groups, solver_->failure() ? history.end() : flow().time(), settling());
+}
 
-  return lattice::judge_convergence(groups, solver_->failure() ? history.end() : flow().time(), plan().period,
-                                    plan().developed);
+void Model::list_figures(lattice::FigureList& list) const {
+  vessel::list_figures(list, summary_, findings_.value(), history());
+  // The walls' slip keeps the drop across a fast throat nearly the same on grids that are all too coarse. In
+  // a smooth throat at Re 1000, it is too high by about 6 over the square of the cells across.
+  const Vessel& vessel = plan_.vessel;
+  const double spacing = plan_.scales.spacing;
+  const double cell_reynolds = plan_.forecast.peak_speed * spacing / vessel.fluid().kinematic_viscosity();
+  const auto error_before = [&](const std::string& name) {
+    const auto opening = std::ranges::find(history().openings, name, &lattice::History::Opening::name);
+    const double width =
+        vessel.lines().narrowest_before(static_cast<int>(opening - history().openings.begin())).width;
+    return 6 * std::pow(spacing / width, 2) * std::min(cell_reynolds / 200, 1.0);
+  };
+  for (const Summary::Drop& drop : summary_.drops) {
+    list.set_least_error(drop, error_before(drop.name));
+  }
+  for (const Summary::Drop& drop : summary_.named_drops) {
+    list.set_least_error(drop, error_before(summary_.main_drop()->name));
+  }
 }
 
 const Summary& Model::finish(const Performance& performance) {

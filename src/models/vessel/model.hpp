@@ -24,12 +24,16 @@ class Model : public lattice::ModelOf<Plan, Solver, Summary> {
   void write_results(OutputFolder& folder) const override;
   std::string summary_text() const override { return vessel::summary_text(summary_); }
   report::Page report_page() const override;
+  std::string plan_text() const override;
+  double cost_of_next_grid() const override;
+  std::function<std::unique_ptr<bruit::Model>()> next_grid() const override;
 
   // After finish(), and none if the flow has failed.
   const std::optional<Findings>& findings() const { return findings_; }
 
  private:
   lattice::Convergence convergence() const override;
+  void list_figures(lattice::FigureList& list) const override;
   void gather_findings(double flow);
 
   std::optional<Sections> sections_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "case/text.hpp"
 #include "geometry/wall/wall_mesh.hpp"
@@ -37,6 +38,32 @@ void check_speed(const Case& setup, const Vessel& vessel, const Forecast& foreca
   }
 }
 
+Vessel load(Case& setup) {
+  const lattice::LoadedShape loaded = load_checked_vessel(setup);
+  const std::vector<Condition> conditions = assign_conditions(setup, loaded.shape->openings());
+  setup.warnings.insert(setup.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+  return blaming(setup.where("geometry"), [&] { return Vessel(loaded.shape, setup.fluid, conditions); });
+}
+
+double spacing_of(const Case& setup, const Vessel& vessel, const Forecast& forecast) {
+  if (setup.spacing || !setup.ladder) {
+    return setup.spacing.value_or(choose_spacing(vessel, forecast));
+  }
+  return to_two_digits(
+      setup.ladder->wanted_spacing.value_or(choose_first_spacing(vessel, forecast, setup.allowed_error())));
+}
+
+// When the flow can first have forgotten its start. A coarser grid's flow leaves little to forget, and three
+// cycles show for themselves how much is still to come.
+double developed_time(const Case& setup, const lattice::Plan& plan, const Forecast& forecast) {
+  const double from_rest = (plan.period > 0 ? 1 : 2) * plan.start_time + 3 * forecast.settling_time;
+  if (plan.period > 0 && setup.ladder) {
+    return std::min(forecast.starts_from_rest ? from_rest : forecast.settling_time, 2.5 * plan.period);
+  }
+  const double ringing = 8 * forecast.acoustic_length / plan.scales.sound();
+  return forecast.starts_from_rest ? from_rest : ringing + forecast.settling_time;
+}
+
 void warn_of_coarse_grid(Plan& plan) {
   const Vessel& vessel = plan.vessel;
   const double spacing = plan.scales.spacing;
@@ -50,18 +77,30 @@ void warn_of_coarse_grid(Plan& plan) {
   }
   const geometry::Station& narrowest = lines.narrowest_before(narrowest_branch(vessel));
   plan.cells_across_narrowest = narrowest.width / spacing;
-  plan.is_throttled = plan.cells_across_narrowest < 3.5;
+  const double laminar = laminar_spacing(vessel, plan.forecast);
+  plan.is_throttled = plan.cells_across_narrowest < 3.5 || spacing > 4 * laminar;
+  plan.is_too_coarse = spacing > laminar;
+  plan.enough_spacing = std::min(narrowest.width / 12, 0.9 * laminar);
+  if (plan.resolved.ladder) {
+    return;
+  }
   if (!coarse.empty()) {
-    plan.resolved.warnings.push_back(fmt::format(
-        "the grid is coarse, so pressure drops may be off by {}. Cells across on the way: {}; the narrowest "
-        "place is at {}. Use a grid.spacing of {:.2g} mm or less",
-        plan.cells_across_narrowest < 5 ? "half or more" : "tens of percent", fmt::join(coarse, ", "),
-        place_text(narrowest.position, plan.resolved.geometry.unit), narrowest.width / 12 * 1e3));
-  } else if (const double laminar = laminar_spacing(vessel, plan.forecast); spacing > laminar) {
+    // The narrowest place is named anyway.
+    constexpr std::size_t most_named = 3;
+    const std::size_t more = coarse.size() - std::min(coarse.size(), most_named);
+    coarse.resize(coarse.size() - more);
+    plan.resolved.warnings.push_back(
+        fmt::format("the grid is coarse, so pressure drops may be off by {}. Cells across on the way: {}{}; "
+                    "the narrowest "
+                    "place is at {}. Use a grid.spacing of {:.2g} mm or less",
+                    plan.cells_across_narrowest < 5 ? "half or more" : "tens of percent",
+                    fmt::join(coarse, ", "), more > 0 ? fmt::format(" and under 10 to {} more", more) : "",
+                    place_text(narrowest.position, plan.resolved.geometry.unit), plan.enough_spacing * 1e3));
+  } else if (plan.is_too_coarse) {
     plan.resolved.warnings.push_back(fmt::format(
         "the grid is coarse for so fast a laminar flow, so pressure drops and wall shear may be too "
         "high. Use a grid.spacing of {:.2g} mm or less",
-        0.9 * laminar * 1e3));
+        plan.enough_spacing * 1e3));
   }
 }
 
@@ -153,19 +192,17 @@ void adopt_choices(Case& setup, parallel::Archive& checkpoint) {
 }
 
 Plan make_plan(Case setup, const Context& context) {
-  const lattice::LoadedShape loaded = load_checked_vessel(setup);
-  const std::vector<Condition> conditions = assign_conditions(setup, loaded.shape->openings());
-  Vessel vessel =
-      blaming(setup.where("geometry"), [&] { return Vessel(loaded.shape, setup.fluid, conditions); });
-  const Forecast forecast = make_forecast(vessel);
+  Vessel vessel = setup.loaded ? *std::exchange(setup.loaded, nullptr) : load(setup);
+  const std::size_t warnings_of_input = setup.warnings.size();
+  Forecast forecast = make_forecast(vessel);
+  forecast.starts_from_rest = !setup.ladder || setup.ladder->starts_from_rest;
   check_speed(setup, vessel, forecast);
 
-  const double spacing = setup.spacing.value_or(choose_spacing(vessel, forecast));
+  const double spacing = spacing_of(setup, vessel, forecast);
   lattice::Plan plan;
-  setup.warnings.insert(setup.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
   plan.method = lattice::choose_method(setup, forecast.peak_reynolds,
                                        forecast.peak_speed * spacing / setup.fluid.kinematic_viscosity());
-  const double volume = loaded.shape->volume() + extension_volume(vessel, forecast, spacing, setup.outlets);
+  const double volume = vessel.shape().volume() + extension_volume(vessel, forecast, spacing, setup.outlets);
   lattice::check_memory(setup, plan.method, volume / std::pow(spacing, 3), spacing, context);
 
   plan.period = vessel.period();
@@ -178,14 +215,14 @@ Plan make_plan(Case setup, const Context& context) {
   lattice::resolve(setup, plan, grid.voxels.grid(), context);
   plan.expected_mach = forecast.peak_speed / plan.scales.sound();
   plan.start_time = start_time(vessel, forecast, plan.scales.sound());
-  plan.developed = (plan.period > 0 ? 1 : 2) * plan.start_time + 3 * forecast.settling_time;
+  plan.developed = developed_time(setup, plan, forecast);
   const auto in_extension = grid.in_extension.begin();
   plan.extension_nodes = context.team.count(
       std::count(in_extension + grid.voxels.first_owned(), in_extension + grid.voxels.end_owned(), true));
   plan.fluid_nodes =
       context.team.count(grid.voxels.end_owned() - grid.voxels.first_owned()) - plan.extension_nodes;
 
-  Plan whole = {plan, std::move(setup), std::move(vessel), forecast, std::move(grid)};
+  Plan whole = {plan, std::move(setup), std::move(vessel), forecast, std::move(grid), warnings_of_input};
   warn_of_coarse_grid(whole);
   plan_findings(whole);
   return whole;

@@ -21,6 +21,7 @@ struct Plan : lattice::Plan {
   Vessel vessel;
   Forecast forecast;
   Grid grid;
+  std::size_t warnings_of_input = 0;  // the first ones, which hold for any grid
   SectionPlan sections = {};
   geometry::Mesh wall = {};  // without its caps; empty for no wall shear
 };

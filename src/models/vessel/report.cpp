@@ -24,11 +24,11 @@ std::string drop_sentence(const Reported& run, const Summary::Drop& drop) {
   const std::string& to = drop.to.empty() ? drop.name : drop.to;
   std::string text =
       fmt::format("From {} to {} the pressure {} by {} {}", from, to, drop.mean < 0 ? "rises" : "falls",
-                  figure(std::abs(drop.mean) / unit.size), unit.name);
-  text += run.summary.varies()
-              ? fmt::format(" on average {}, and {}by {} {} at its peak.", lattice::span_text(run.summary),
-                            drop.mean < 0 ? "falls " : "", figure(drop.peak / unit.size), unit.name)
-              : ".";
+                  drop_text(run, drop, "mean_pa", std::abs(drop.mean)), unit.name);
+  text += run.summary.varies() ? fmt::format(" on average {}, and {}by {} {} at its peak.",
+                                             lattice::span_text(run.summary), drop.mean < 0 ? "falls " : "",
+                                             drop_text(run, drop, "peak_pa", drop.peak), unit.name)
+                               : ".";
   if (drop.to.empty() && summary.drops.size() > 1) {
     const std::string share = lattice::share_text(summary, opening_named(summary, drop.name).flow.mean);
     text += fmt::format(" That is the largest mean drop to any of the {} outlets{}.", summary.drops.size(),
@@ -41,12 +41,13 @@ void add_drop_tiles(Tiles& tiles, const Reported& run, const Summary::Drop& drop
   const lattice::ShownUnit& unit = run.pressure;
   tiles.push_back(lattice::drop_tile(run, drop));
   if (run.summary.varies()) {
-    tiles.push_back(
-        {"Peak drop", figure(drop.peak / unit.size), unit.name,
-         fmt::format("Peak to peak, as by catheter, it is {}.", figure(drop.peak_to_peak / unit.size))});
+    tiles.push_back({"Peak drop", drop_text(run, drop, "peak_pa", drop.peak), unit.name,
+                     fmt::format("Peak to peak, as by catheter, it is {}.",
+                                 drop_text(run, drop, "peak_to_peak_pa", drop.peak_to_peak))});
   }
   if (drop.ffr && !drop.to.empty()) {
-    tiles.push_back({"FFR", lattice::ffr_text(drop), "", "Mean pressure after over that before."});
+    tiles.push_back(
+        {"FFR", lattice::ffr_text(run.summary, drop), "", "Mean pressure after over that before."});
   }
 }
 
@@ -71,9 +72,11 @@ void add_vessel_tiles(Tiles& tiles, const Summary& summary) {
          fmt::format("Across, {} mm along the way to {}.", figure(1e3 * place->distance), place->outlet)});
   }
   if (summary.wall) {
-    tiles.push_back({"Wall shear stress", figure(summary.wall->mean_tawss), "Pa",
-                     fmt::format("The mean{}. 1% of the wall has over {} Pa.",
-                                 summary.varies() ? " TAWSS" : "", figure(summary.wall->p99_tawss))});
+    tiles.push_back(
+        {"Wall shear stress", summary.text({"wall", "tawss_pa", "mean"}, summary.wall->mean_tawss, 1, 3),
+         "Pa",
+         fmt::format("The mean{}. 1% of the wall has over {} Pa.", summary.varies() ? " TAWSS" : "",
+                     summary.text({"wall", "tawss_pa", "p99"}, summary.wall->p99_tawss, 1, 3))});
   }
 }
 
@@ -101,8 +104,9 @@ std::vector<report::Table> tables_of(const Reported& run, const Summary& summary
   }
   report::Table sections = lattice::flows_table(run, "Sections", {"Section", "Area, mm\u00b2"});
   for (const Summary::Section& section : summary.sections) {
-    sections.rows.push_back(
-        lattice::flows_row(run, {section.name, figure(1e6 * section.area)}, section.flow, section.pressure));
+    sections.rows.push_back(lattice::flows_row(run, "sections", section.name,
+                                               {section.name, figure(1e6 * section.area)}, section.flow,
+                                               section.pressure));
   }
   return {lattice::openings_table(run), drops, sections, lattice::drops_table(run, summary.named_drops)};
 }
@@ -122,7 +126,7 @@ report::Page Model::report_page() const {
       {"The vessel"}};
   own.picture.blocks.emplace_back(vessel_scene(run, *this));
   own.histories = lattice::opening_histories(run, true);
-  if (has_answer(summary_.status)) {
+  if (summary_.has_figures()) {
     own.answer = answer_of(run, summary_);
     own.tables = tables_of(run, summary_);
     own.waveforms = lattice::waveform_charts(run);

@@ -59,14 +59,18 @@ void add_wall(Summary& summary, const Case& setup, const lattice::WallValues& wa
   // Where the shear is near zero any layer seems thin, and it does not matter.
   std::ranges::transform(weights, wall.tawss, weights.begin(), std::multiplies());
   summary.layer_cells = percentile(wall.layer_cells, weights, 0.25);
+  if (setup.ladder) {
+    return;
+  }
   if (*summary.layer_cells < lattice::fewest_layer_cells) {
     summary.warnings.emplace_back(
         "the boundary layer is not resolved: it is under two cells thick, so wall shear may be off by tens "
-        "of percent, most of all at its peaks. Use a smaller grid.spacing, and check with bruit refine");
+        "of percent, most of all at its peaks. Remove grid.spacing, and the run finds the grid that it "
+        "needs");
   } else if (const double share = eddy_share(setup, summary.wall->mean_tawss); share > most_eddy_share) {
     summary.warnings.push_back(fmt::format(
         "the eddy model adds {:.0f}% to the viscosity at the wall, so friction "
-        "may be too high by that or more. Use a smaller grid.spacing, and check with bruit refine",
+        "may be too high by that or more. Remove grid.spacing, and the run finds the grid that it needs",
         100 * share));
   }
 }
@@ -79,11 +83,29 @@ void add_narrowest(Summary& summary, const Findings& findings, const Path& path)
       {path.outlet, section.centre, section.area, path.distances[least - path.sections.begin()]});
 }
 
+// At two openings or named sections. A section is sampled less often, and both need the same times.
+std::pair<Series, Series> pressures_of(const std::string& from, const std::string& to,
+                                       const Findings& findings, const lattice::History& history) {
+  const auto opening = [&](const std::string& name) -> const Series* {
+    const auto found = std::ranges::find(history.openings, name, &lattice::History::Opening::name);
+    return found == history.openings.end() ? nullptr : &history.pressures[found - history.openings.begin()];
+  };
+  const auto series = [&](const std::string& name) -> const Series& {
+    return opening(name) != nullptr ? *opening(name)
+                                    : std::ranges::find(findings.sections, name, &Section::name)->pressure;
+  };
+  const std::vector<double>& times = series(opening(from) != nullptr ? to : from).times;
+  return {series(from).resampled(times), series(to).resampled(times)};
+}
+
 std::string wall_line(const Summary& summary, const Summary::Wall& wall) {
+  const std::string osi = summary.rung.error ? summary.text({"wall", "osi", "mean"}, wall.mean_osi)
+                                             : fmt::format("{:.3f}", wall.mean_osi);
   return fmt::format("\nWall shear {}{} Pa on average, and under {} Pa on 99% of the wall{}\n",
-                     summary.plan.period > 0 ? "(TAWSS) " : "", lattice::four_digits(wall.mean_tawss),
-                     lattice::four_digits(wall.p99_tawss),
-                     summary.plan.period > 0 ? fmt::format("; mean OSI {:.3f}", wall.mean_osi) : "");
+                     summary.plan.period > 0 ? "(TAWSS) " : "",
+                     summary.text({"wall", "tawss_pa", "mean"}, wall.mean_tawss),
+                     summary.text({"wall", "tawss_pa", "p99"}, wall.p99_tawss),
+                     summary.plan.period > 0 ? "; mean OSI " + osi : "");
 }
 
 }  // namespace
@@ -93,16 +115,10 @@ void add_findings(Summary& summary, const Case& setup, const Findings& findings,
   if (!findings.wall.tawss.empty()) {
     add_wall(summary, setup, findings.wall_pieces);
   }
-  std::map<std::string, Series> pressures;
-  for (std::size_t k = 0; k < history.openings.size(); ++k) {
-    pressures[history.openings[k].name] = history.pressures[k];
-  }
-  std::map<std::string, Series> named = pressures;
   for (std::size_t k = 0; k < setup.sections.size(); ++k) {
     const Section& section = findings.sections[k];
     summary.sections.push_back({section.name, section.centre, section.area, section.flow.over(summary.window),
                                 section.pressure.over(summary.window)});
-    named[section.name] = section.pressure;
     if (std::isnan(section.pressure.values[0])) {
       summary.warnings.push_back(
           fmt::format("section {} holds no node, so it has no pressure; use a smaller grid.spacing",
@@ -110,12 +126,9 @@ void add_findings(Summary& summary, const Case& setup, const Findings& findings,
     }
   }
   for (const Case::Drop& asked : setup.drops) {
-    // A section is sampled less often than an opening, and both ends need the same times.
-    const Series& from = named.at(asked.from);
-    const Series& to = named.at(asked.to);
-    const std::vector<double>& times = pressures.contains(asked.from) ? to.times : from.times;
-    Summary::Drop& drop = summary.named_drops.emplace_back(
-        lattice::drop_between(asked.name, from.resampled(times), to.resampled(times), summary.window));
+    const auto [from, to] = pressures_of(asked.from, asked.to, findings, history);
+    Summary::Drop& drop =
+        summary.named_drops.emplace_back(lattice::drop_between(asked.name, from, to, summary.window));
     drop.from = asked.from;
     drop.to = asked.to;
   }
@@ -127,6 +140,27 @@ void add_findings(Summary& summary, const Case& setup, const Findings& findings,
   if (findings.is_partial) {
     summary.warnings.emplace_back(
         "the figures of the wall or the sections cover too little of the flow's time; run for longer");
+  }
+}
+
+void list_figures(lattice::FigureList& list, const Summary& summary, const Findings& findings,
+                  const lattice::History& history) {
+  for (std::size_t k = 0; k < summary.sections.size(); ++k) {
+    const Section& section = findings.sections[k];
+    if (!std::isnan(section.pressure.values[0])) {
+      list.add_plane({"sections", section.name}, section.flow, section.pressure, false);
+    }
+  }
+  for (const Summary::Drop& drop : summary.named_drops) {
+    if (const auto [from, to] = pressures_of(drop.from, drop.to, findings, history); !std::isnan(drop.mean)) {
+      list.add_drop({"drops", drop.name}, drop, from, to);
+    }
+  }
+  if (summary.wall) {
+    constexpr auto shear = lattice::Figure::Kind::shear;
+    list.add({"wall", "tawss_pa", "mean"}, shear, summary.wall->mean_tawss, true);
+    list.add({"wall", "tawss_pa", "p99"}, shear, summary.wall->p99_tawss, false);
+    list.add({"wall", "osi", "mean"}, shear, summary.wall->mean_osi, false);
   }
 }
 

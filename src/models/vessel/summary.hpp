@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "lattice/summary.hpp"
+#include "lattice/ladder/figures.hpp"
 #include "models/vessel/case/case.hpp"
 #include "models/vessel/findings/findings.hpp"
 
@@ -46,6 +46,9 @@ struct Summary : lattice::Summary {
 
 // Once the summary has its openings.
 void add_findings(Summary& summary, const Case& setup, const Findings& findings,
+                  const lattice::History& history);
+
+void list_figures(lattice::FigureList& list, const Summary& summary, const Findings& findings,
                   const lattice::History& history);
 
 std::string summary_json(const Summary& summary);

@@ -6,6 +6,7 @@
 
 #include "case/text.hpp"
 #include "io/write_text.hpp"
+#include "run/page.hpp"
 #include "studies/batch/batch.hpp"
 #include "studies/runs/text_table.hpp"
 
@@ -59,11 +60,19 @@ void add_columns(std::vector<std::string>& lines, const std::vector<BatchRow>& r
   }
 }
 
+std::string text_of(const Figures& figures, Figures::Path path, double unit = 1) {
+  const double value = figures.at(path) / unit;
+  path.insert(path.begin(), "uncertainty");
+  const std::optional<double> error = figures.find(path);
+  return error ? figure_with_error(value, *error / unit) : fmt::format("{:.4g}", value);
+}
+
 // The largest mean drop, or else the total force's coefficients.
 std::string main_figure(const Figures& figures) {
   const std::vector<std::string> outlets = figures.outlets();
-  if (const std::optional<double> drag = figures.find({"forces", "total", "cd"}); drag && outlets.empty()) {
-    return fmt::format("cl {:.4g}, cd {:.4g}", figures.at({"forces", "total", "cl"}), *drag);
+  if (figures.find({"forces", "total", "cd"}) && outlets.empty()) {
+    return fmt::format("cl {}, cd {}", text_of(figures, {"forces", "total", "cl"}),
+                       text_of(figures, {"forces", "total", "cd"}));
   }
   if (outlets.empty()) {
     return "";
@@ -73,7 +82,8 @@ std::string main_figure(const Figures& figures) {
   };
   const std::string name = std::ranges::max(outlets, {}, drop_to);
   const bool in_mmhg = drop_to(name) > 0.1 * mmhg;
-  return fmt::format("mean drop of {:.4g} {} to {}", drop_to(name) / (in_mmhg ? mmhg : 1),
+  return fmt::format("mean drop of {} {} to {}",
+                     text_of(figures, {"pressure_drops", name, "mean_pa"}, in_mmhg ? mmhg : 1),
                      in_mmhg ? "mmHg" : "Pa", name);
 }
 

@@ -12,7 +12,7 @@ namespace {
 void collect(const Json& json, Figures::Path path, std::vector<Figures::Number>& numbers) {
   if (json.is_number()) {
     numbers.push_back({std::move(path), json.get<double>()});
-  } else if (json.is_object() || (json.is_array() && json.size() == 3)) {
+  } else if (json.is_object() || (json.is_array() && json.size() == 3 && json[0].is_number())) {
     path.emplace_back();
     char axis = 'x';
     for (auto item = json.begin(); item != json.end(); ++item) {

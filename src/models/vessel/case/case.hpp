@@ -1,6 +1,8 @@
 // A vessel's case once it has been read and checked. docs/case-files.md describes the keys.
 #pragma once
 
+#include <memory>
+
 #include "lattice/case.hpp"
 #include "models/vessel/circulation/conditions.hpp"
 
@@ -11,6 +13,9 @@ inline constexpr std::array<std::string_view, 3> profile_names = {"plug", "parab
 
 // How far shares may miss a sum of 1.
 inline constexpr double share_tolerance = 1e-5;
+
+struct Start;
+class Vessel;
 
 struct Case : lattice::Case {
   // One [inlets.NAME] or [outlets.NAME] table.
@@ -36,6 +41,9 @@ struct Case : lattice::Case {
   std::vector<Boundary> boundaries;  // inlets, then outlets, each in order of name
   std::optional<Condition> others;
   Outlets outlets = Outlets::free;  // no key sets it
+  // A coarser grid gives these two, and the warnings from loading the vessel.
+  std::shared_ptr<const Vessel> loaded;
+  std::shared_ptr<const Start> start;
   std::vector<Section> sections;
   std::vector<Drop> drops;
   // Of [output].

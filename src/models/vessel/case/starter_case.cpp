@@ -87,7 +87,7 @@ constexpr std::string_view optional_tables = R"(
 # viscosity = "4 cP"
 
 # [grid]
-# spacing = "0.5 mm"  # default: automatic
+# tolerance = 0.05  # the error that the figures may have
 
 # [time]  # default: until the results settle
 # duration = "2 s"  # or steps = 10000, or with a waveform cycles = 3

@@ -186,7 +186,7 @@ Sample Circuit::sample() {
   return sample;
 }
 
-void Circuit::skip_charging() {
+std::vector<Terminal> Circuit::charged_terminals() const {
   std::vector<Terminal> terminals = terminals_.read();
   std::vector<double> drift;
   drift.reserve(terminals.size());
@@ -196,9 +196,38 @@ void Circuit::skip_charging() {
   const std::vector<double> jump = jump_to_periodic(vessel_, drift);
   for (std::size_t k = 0; k < terminals.size(); ++k) {
     terminals[k].capacitor += jump[k];
-    last_capacitors_[k] = terminals[k].capacitor;
   }
+  return terminals;
+}
+
+void Circuit::skip_charging() {
+  const std::vector<Terminal> terminals = charged_terminals();
+  std::ranges::transform(terminals, last_capacitors_.begin(), &Terminal::capacitor);
   terminals_.write(terminals);
+}
+
+std::vector<TerminalState> Circuit::state() const {
+  std::vector<TerminalState> state;
+  for (const Terminal& terminal : vessel_.period() > 0 ? charged_terminals() : terminals_.read()) {
+    state.push_back({terminal.flow * scales_.flow(), terminal.capacitor * scales_.pressure()});
+  }
+  return state;
+}
+
+void Circuit::start_from(const std::vector<TerminalState>& state) {
+  std::vector<Terminal> terminals = terminals_.read();
+  Junction junction = junction_.read()[0];
+  const std::vector<compute::Tally> readings = solver_.read_openings();
+  for (std::size_t k = 0; k < terminals.size(); ++k) {
+    Terminal& terminal = terminals[k];
+    terminal.flow = terminal.last_flow = terminal.steady_flow = state[k].outflow / scales_.flow();
+    terminal.capacitor = last_capacitors_[k] = state[k].capacitor / scales_.pressure();
+    junction.slow[0] +=
+        terminal.admittance / junction.total_admittance * readings[k].sum(lbm::density_reading) / 3;
+  }
+  junction.net_inflow = solver_.survey().mean_density * static_cast<double>(solver_.all_nodes());
+  terminals_.write(terminals);
+  junction_.write(std::vector{junction});
 }
 
 void Circuit::keep(parallel::Archive& archive) {

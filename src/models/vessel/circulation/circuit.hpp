@@ -14,6 +14,12 @@ struct Sample {
   std::vector<double> flows;
 };
 
+// An outlet or an inlet, in SI.
+struct TerminalState {
+  double outflow = 0;
+  double capacitor = 0;
+};
+
 class Circuit {
  public:
   Circuit(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lattice::Scales& scales,
@@ -30,6 +36,10 @@ class Circuit {
 
   // Moves the capacitors towards their periodic state. Call it after each whole period.
   void skip_charging();
+  // After a whole period, or at any time in a steady flow.
+  std::vector<TerminalState> state() const;
+  // Before the first update, when the lattice holds the flow that goes with that state.
+  void start_from(const std::vector<TerminalState>& state);
 
   // Only when all samples have been collected.
   void keep(parallel::Archive& archive);
@@ -42,6 +52,7 @@ class Circuit {
  private:
   Terminal make_terminal(int opening, const Forecast& forecast, const Grid& grid) const;
   double inflow(int opening, double time) const;
+  std::vector<Terminal> charged_terminals() const;
   Coupling coupling() const;
 
   const Vessel& vessel_;

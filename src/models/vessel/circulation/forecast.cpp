@@ -34,6 +34,11 @@ void observe(Forecast& forecast, const Vessel& vessel, const LumpedModel& model)
       forecast.peak_speed = std::max(forecast.peak_speed, 2 * mean_speed(lines.ends[k]));
     }
     pressures.push_back(model.pressure_at(k));
+    // The model takes the fluid to enter from rest.
+    const double entering =
+        vessel.fluid().density / 2 * std::pow(mean_speed(lines.ends[vessel.main_inlet()]), 2);
+    forecast.mean_drops[k] += (model.pressure_at(vessel.main_inlet()) - entering - model.pressure_at(k)) /
+                              (vessel.period() > 0 ? steps_per_period : 1);
     forecast.opening_reynolds[k] =
         std::max(forecast.opening_reynolds[k], mean_speed(lines.ends[k]) * 2 * vessel.opening(k).radius() /
                                                    vessel.fluid().kinematic_viscosity());
@@ -109,12 +114,29 @@ double settling_time(const Vessel& vessel) {
          (1 / viscous + std::abs(vessel.inflow(vessel.main_inlet())->flow.mean()) / vessel.shape().volume());
 }
 
+struct GridSize {
+  double cells;         // across the narrowest place
+  double fewest_cells;  // even with more than the most nodes
+  double fewest_nodes;
+  double most_nodes;
+};
+
+double spacing_for(const Vessel& vessel, const GridSize& size, double laminar) {
+  const double width = vessel.lines().narrowest_before(narrowest_branch(vessel)).width;
+  const auto for_nodes = [&](double nodes) { return std::cbrt(vessel.shape().volume() / nodes); };
+  const double wanted =
+      std::clamp(width / size.cells, std::min(for_nodes(size.most_nodes), width / size.fewest_cells),
+                 for_nodes(size.fewest_nodes));
+  return to_two_digits(std::min(wanted, std::max(laminar, for_nodes(size.most_nodes))));
+}
+
 }  // namespace
 
 Forecast make_forecast(const Vessel& vessel) {
   Forecast forecast;
   forecast.opening_reynolds.resize(vessel.opening_count());
   forecast.return_strokes.resize(vessel.opening_count());
+  forecast.mean_drops.resize(vessel.opening_count());
   LumpedModel model(vessel);
   if (vessel.period() > 0) {
     run_to_periodic(forecast, vessel, model);
@@ -154,14 +176,18 @@ double laminar_spacing(const Vessel& vessel, const Forecast& forecast) {
   return lbm::most_laminar_cell_reynolds(forecast.acoustic_length / width) * per_reynolds;
 }
 
+double to_two_digits(double spacing) {
+  const double digit = std::pow(10, std::floor(std::log10(spacing)) - 1);
+  return std::round(spacing / digit) * digit;
+}
+
 double choose_spacing(const Vessel& vessel, const Forecast& forecast) {
-  const double width = vessel.lines().narrowest_before(narrowest_branch(vessel)).width;
-  const auto for_nodes = [&](double nodes) { return std::cbrt(vessel.shape().volume() / nodes); };
-  double wanted = std::clamp(width / 12, std::min(for_nodes(4e6), width / 5), for_nodes(5e4));
-  wanted = std::min(wanted, std::max(0.9 * laminar_spacing(vessel, forecast), for_nodes(4e6)));
-  // Two digits, so that round-off in the geometry does not change it.
-  const double digit = std::pow(10, std::floor(std::log10(wanted)) - 1);
-  return std::round(wanted / digit) * digit;
+  return spacing_for(vessel, {12, 5, 5e4, 4e6}, 0.9 * laminar_spacing(vessel, forecast));
+}
+
+double choose_first_spacing(const Vessel& vessel, const Forecast& forecast, double tolerance) {
+  const double fewest_nodes = 1.5e4 * std::pow(std::min(lattice::default_tolerance / tolerance, 1.0), 1.5);
+  return spacing_for(vessel, {6, 4, fewest_nodes, 1e6}, 1.4 * laminar_spacing(vessel, forecast));
 }
 
 double sponge_viscosity(const Forecast& forecast, double spacing) {
@@ -169,7 +195,7 @@ double sponge_viscosity(const Forecast& forecast, double spacing) {
 }
 
 double start_time(const Vessel& vessel, const Forecast& forecast, double sound) {
-  const double quiet = 8 * forecast.acoustic_length / sound;
+  const double quiet = forecast.starts_from_rest ? 8 * forecast.acoustic_length / sound : 0;
   return vessel.period() > 0 ? std::min(quiet, vessel.period() / 4) : quiet;
 }
 

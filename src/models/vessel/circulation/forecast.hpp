@@ -19,6 +19,8 @@ struct Forecast {
   double settling_time = 0;
   // For each opening, at the start of a period in the periodic state.
   std::vector<double> capacitor_pressures;
+  std::vector<double> mean_drops = {};  // from the main inlet to each opening
+  bool starts_from_rest = true;         // or else from a coarser grid's flow
 };
 
 Forecast make_forecast(const Vessel& vessel);
@@ -28,14 +30,18 @@ int narrowest_branch(const Vessel& vessel);
 
 // The widest at which a laminar flow stays laminar. Infinite for a flow that is not.
 double laminar_spacing(const Vessel& vessel, const Forecast& forecast);
+// Of the only grid, and of the first of a ladder.
 double choose_spacing(const Vessel& vessel, const Forecast& forecast);
+double choose_first_spacing(const Vessel& vessel, const Forecast& forecast, double tolerance);
+// So that round-off in the geometry does not change a spacing.
+double to_two_digits(double spacing);
 double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing,
                    lbm::Equilibrium equilibrium);
 
 // Kinematic. It holds the cell Reynolds number near 3, and so is the same fluid whatever the time step.
 double sponge_viscosity(const Forecast& forecast, double spacing);
 
-// The flow starts from rest, and has caught up with the inflow after this long.
+// A flow that starts from rest has caught up with the inflow after this long.
 double start_time(const Vessel& vessel, const Forecast& forecast, double sound);
 
 }  // namespace bruit::vessel

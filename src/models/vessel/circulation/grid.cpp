@@ -52,7 +52,9 @@ std::vector<double> extension_lengths(const Vessel& vessel, const Forecast& fore
   for (int k = 0; k < vessel.opening_count(); ++k) {
     wanted.push_back(wanted_extension(vessel, forecast, k, spacing, outlets));
   }
-  std::vector<double> lengths = geometry::clear_lengths(vessel.shape(), wanted, spacing);
+  std::vector<double> lengths = geometry::clear_lengths(vessel.shape(), wanted, spacing, [&](std::size_t k) {
+    return vessel.inflow(static_cast<int>(k)) != nullptr;
+  });
   for (int k = 0; k < vessel.opening_count(); ++k) {
     if (lengths[k] >= 4 * spacing) {
       continue;

@@ -1,4 +1,4 @@
-// A part's slab of a vessel on a grid, with each outlet drawn out into a short straight extension.
+// A part's slab of a vessel on a grid, with its openings drawn out into short straight extensions.
 #pragma once
 
 #include "models/vessel/circulation/forecast.hpp"

@@ -18,7 +18,7 @@ lbm::Physics physics_of(const Vessel& vessel, const Forecast& forecast, const la
 }  // namespace
 
 Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lbm::Method& method,
-               double step, const compute::Device& device, const parallel::Team& team)
+               double step, const compute::Device& device, const parallel::Team& team, const Start* start)
     : vessel_(vessel),
       grid_(grid),
       expected_peak_speed_(forecast.peak_speed),
@@ -32,8 +32,12 @@ Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid,
   for (int k = 0; k < vessel.opening_count(); ++k) {
     history_.add_opening(vessel.name(k), vessel.inflow(k) != nullptr);
   }
-  history_.peak_speed.add(0, 0);
-  history_.rms_speed.add(0, 0);
+  if (start != nullptr) {
+    start->flow.pour_into(solver_, grid.voxels, scales_);
+    circuit_.start_from(start->terminals);
+    solver_.queue_readings();
+  }
+  watch();
   history_.leaked.add(0, 0);
   circuit_.prepare(0);
   circuit_.queue_update();

@@ -1,11 +1,18 @@
 // The flow through a vessel, stepped in time and watched.
 #pragma once
 
+#include "lattice/flow/coarse_flow.hpp"
 #include "lattice/history.hpp"
 #include "models/vessel/circulation/circuit.hpp"
 #include "run/summary.hpp"
 
 namespace bruit::vessel {
+
+// Where the same vessel's flow stood on another grid.
+struct Start {
+  lattice::CoarseFlow flow;
+  std::vector<TerminalState> terminals;
+};
 
 class Solver {
  public:
@@ -14,7 +21,8 @@ class Solver {
 
   // The vessel and the grid must outlive the flow.
   Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lbm::Method& method,
-         double step, const compute::Device& device, const parallel::Team& team);
+         double step, const compute::Device& device, const parallel::Team& team,
+         const Start* start = nullptr);
 
   // Stops early if the flow fails.
   void advance(std::int64_t steps);
@@ -27,6 +35,7 @@ class Solver {
 
   double time() const { return static_cast<double>(solver_.steps()) * scales_.step; }
 
+  std::vector<TerminalState> terminals() const { return circuit_.state(); }
   double gauge() const { return circuit_.gauge(); }
   const lbm::Solver& lattice() const { return solver_; }
 

@@ -6,15 +6,23 @@
 
 namespace bruit::vessel {
 
-WallShear::WallShear(const lattice::Flow& flow, const geometry::Mesh& wall, double period)
+WallShear::WallShear(const lattice::Flow& flow, const Vessel& vessel, const geometry::Mesh& wall)
     : flow_(flow),
+      vessel_(vessel),
       wall_(wall),
-      is_periodic_(period > 0),
-      schedule_(period, flow.time_step()),
+      is_periodic_(vessel.period() > 0),
+      schedule_(vessel.period(), flow.time_step()),
       gauge_(make_gauge(Pieces::fine)) {}
 
 std::unique_ptr<WallShear::Gauge> WallShear::make_gauge(Pieces pieces) const {
-  return std::make_unique<Gauge>(Gauge{flow_.on(wall_, pieces)});
+  // An inlet's rule makes a ring of false shear. Only a plug has a true one.
+  std::vector<geometry::Opening> unread;
+  for (int k = 0; k < vessel_.opening_count() && pieces == Pieces::fine; ++k) {
+    if (const Inflow* inflow = vessel_.inflow(k); inflow != nullptr && inflow->profile != Profile::plug) {
+      unread.push_back(vessel_.opening(k));
+    }
+  }
+  return std::make_unique<Gauge>(Gauge{flow_.on(wall_, pieces, unread)});
 }
 
 void WallShear::sample() {

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "models/vessel/circulation/vessel.hpp"
 #include "models/vessel/findings/findings.hpp"
 #include "models/vessel/findings/sample_schedule.hpp"
 #include "run/model.hpp"
@@ -12,7 +13,7 @@ namespace bruit::vessel {
 class WallShear : public Monitor {
  public:
   // The wall must outlive it.
-  WallShear(const lattice::Flow& flow, const geometry::Mesh& wall, double period);
+  WallShear(const lattice::Flow& flow, const Vessel& vessel, const geometry::Mesh& wall);
 
   std::int64_t next_sample(std::int64_t step) const override { return schedule_.first_after(step); }
   void sample() override;
@@ -36,6 +37,7 @@ class WallShear : public Monitor {
   std::unique_ptr<Gauge> make_gauge(Pieces pieces) const;
 
   lattice::Flow flow_;
+  const Vessel& vessel_;
   const geometry::Mesh& wall_;
   bool is_periodic_;
   SampleSchedule schedule_;

@@ -1,0 +1,33 @@
+// A whole flow, copied to the host, from which a solver on another grid can start.
+#pragma once
+
+#include "lattice/flow/grid_flow.hpp"
+
+namespace bruit::lattice {
+
+class CoarseFlow {
+ public:
+  // Every part makes one, and each holds the nodes of all.
+  explicit CoarseFlow(const GridFlow& flow);
+
+  // Before the solver's first step. Pressures are the lattice's own, without its gauge.
+  void pour_into(lbm::Solver& solver, const geometry::Voxels& voxels, const Scales& scales) const;
+
+ private:
+  // In SI, along the axes of space.
+  struct Value {
+    Vec<float> velocity;
+    float pressure = 0;
+  };
+
+  const Value* find(const Int3& place) const;
+  PointValue at(const Vec3& point) const;
+
+  geometry::Grid grid_;
+  std::vector<geometry::Span> spans_;
+  std::vector<std::size_t> first_values_;  // for each span
+  std::vector<std::size_t> first_spans_;   // for each plane of constant z, and one more
+  std::vector<Value> values_;
+};
+
+}  // namespace bruit::lattice

@@ -1,0 +1,104 @@
+#include "lattice/ladder/climb.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "run/page.hpp"
+
+namespace bruit::lattice {
+namespace {
+
+// The lattice's Mach number is the same on every grid, so no change between them shows what it costs. In a
+// flow that varies, that is about the swing of the density. Rounding and the openings' rules take the rest.
+double step_error(const Summary& summary) {
+  constexpr double least = 0.005;
+  double swell = 0;
+  for (const Summary::Drop& drop : summary.drops) {
+    swell = std::max(swell, 3 * std::abs(drop.peak) / summary.plan.scales.pressure());
+  }
+  const bool counts =
+      summary.plan.period > 0 || summary.plan.method.equilibrium == lbm::Equilibrium::standard;
+  return std::hypot(least, counts ? swell : 0);
+}
+
+std::string standing(const Summary& summary, double tolerance) {
+  const std::optional<double> error = summary.rung.error;
+  return !error ? "the figures have no error bar, which takes a second grid"
+         : *error <= tolerance
+             ? "the grid is too coarse for so fast a laminar flow, so the error bars may be too small"
+             : fmt::format("the figures are within {}, and the tolerance is {:g}%", percent_text(*error),
+                           100 * tolerance);
+}
+
+void go_on(Summary& summary, Ladder next, double ratio) {
+  next.wanted_spacing = summary.plan.scales.spacing / ratio;
+  summary.next = std::move(next);
+  summary.goes_on = true;
+}
+
+}  // namespace
+
+void judge_ladder(Summary& summary, const Case& setup, const std::function<double()>& room) {
+  Ladder ladder = setup.ladder.value();
+  const double tolerance = summary.tolerance;
+  const bool may_climb = !setup.time.steps && std::ssize(ladder.finished) + 1 < Ladder::most_grids;
+  if (!summary.believable()) {
+    if (may_climb && ladder.failures++ < Ladder::most_failures && room() >= Ladder::usual_ratio) {
+      ladder.starts_from_rest = true;
+      go_on(summary, ladder, Ladder::usual_ratio);
+    }
+    return;
+  }
+  const std::optional<double> of_grid = add_error_bars(summary.rung, ladder.finished, step_error(summary));
+  const bool is_met = summary.rung.error.value_or(1) <= tolerance && !summary.plan.is_too_coarse;
+  const bool has_length = summary.plan.timing.steps.has_value();
+  if (is_met) {
+    summary.status = has_length ? Status::finished : Status::converged;
+    return;
+  }
+  summary.status = has_length ? Status::finished : Status::not_converged;
+  if (!summary.plan.is_too_coarse && of_grid.value_or(1) <= tolerance / 2) {
+    summary.warnings.push_back(standing(summary, tolerance) +
+                               (summary.has_settled ? "; a finer grid would not help, so allow more"
+                                                    : "; a finer grid would not help, so run for longer"));
+    return;
+  }
+  const double ratio = may_climb ? std::min(next_ratio(of_grid, tolerance), room()) : 0;
+  if (ratio < Ladder::least_ratio) {
+    summary.status = setup.time.steps ? Status::finished : Status::not_converged;
+    summary.warnings.push_back(standing(summary, tolerance) +
+                               (may_climb ? "; a finer grid would not fit in the memory" : ""));
+    return;
+  }
+  summary.status = Status::interrupted;
+  summary.warnings.push_back(standing(summary, tolerance) + "; add --resume to go on to a finer grid");
+  ladder.finished.push_back(summary.rung);
+  ladder.answer = brief_answer(summary);
+  // A run of a given length describes the flow that long after rest.
+  ladder.starts_from_rest = has_length;
+  go_on(summary, std::move(ladder), ratio);
+}
+
+std::string brief_answer(const Summary& summary) {
+  std::vector<std::string> parts;
+  if (const Summary::Drop* drop = summary.main_drop()) {
+    const bool in_mmhg = drop->mean > 0.1 * mmhg;
+    parts.push_back(
+        fmt::format("drop to {} {} {}", drop->name,
+                    summary.text({"pressure_drops", drop->name, "mean_pa"}, drop->mean, in_mmhg ? mmhg : 1),
+                    in_mmhg ? "mmHg" : "Pa"));
+  }
+  for (const Figure& figure : summary.rung.figures) {
+    const std::string text = summary.text(figure.path, figure.value);
+    if (figure.kind == Figure::Kind::shear && figure.judged_size) {
+      parts.push_back(fmt::format("wall shear {} Pa", text));
+    } else if (figure.kind == Figure::Kind::speed) {
+      parts.push_back(fmt::format("RMS speed {} m/s", text));
+    }
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace bruit::lattice

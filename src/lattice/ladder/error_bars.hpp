@@ -1,0 +1,51 @@
+// The error bar of a figure, from its values on grids of falling spacing.
+//
+// Let d be the figure's change from the grid before, and r the ratio of the two spacings. The grid's part of
+// the bar is Roache's convergence index (J. Fluids Eng. 116, 1994):
+//
+//   two grids      3 d / (r^2 - 1)
+//   three or more  1.25 d / (r^p - 1), with the observed order p kept between 1 and 2
+//
+// Two grids can agree by chance, so the bar is never under half of what the change before would leave at
+// second order, nor under a share of the bars of like figures. The time step's part and the part of a flow
+// that has not settled are added in squares.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace bruit::lattice {
+
+// In SI.
+struct Figure {
+  // Of the judged ones, the largest of a kind is the measure of them all.
+  enum class Kind { drop, shear, force, speed, flow, pressure, ratio };
+  using Path = std::vector<std::string>;
+
+  Path path;  // in summary.json, where a vector's entries are "x", "y" and "z"
+  Kind kind = Kind::drop;
+  double value = 0;
+  // How far it may be from where it would settle on this grid. Unknown after a single cycle.
+  std::optional<double> unsettled = std::nullopt;
+  // What it brings to the measure of its kind. A figure without that need not meet the tolerance.
+  std::optional<double> judged_size = std::nullopt;
+  double least_error = 0;  // that is known of so coarse a grid, whatever the coarser ones gave
+  std::optional<double> error = std::nullopt;
+};
+
+struct Rung {
+  double spacing = 0;
+  std::int64_t fluid_nodes = 0;
+  std::vector<Figure> figures;
+  std::optional<double> error = std::nullopt;  // the largest of a judged figure, over its measure
+
+  const Figure* find(const Figure::Path& path) const;
+};
+
+// Gives the rung and its figures their errors. `step_error` is relative, and the same on every grid. Returns
+// the part of the rung's error that a finer grid would lessen, or nothing if there is no coarser one.
+std::optional<double> add_error_bars(Rung& rung, std::span<const Rung> coarser, double step_error);
+
+}  // namespace bruit::lattice

@@ -1,0 +1,54 @@
+#include "lattice/ladder/ladder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace bruit::lattice {
+namespace {
+
+void keep_if_known(parallel::Archive& archive, const std::string& name, std::optional<double>& value) {
+  std::vector<double> values(value ? 1 : 0, value.value_or(0));
+  archive.keep(name, values);
+  value = values.empty() ? std::nullopt : std::optional(values[0]);
+}
+
+template <class Item>
+void keep_count(parallel::Archive& archive, const std::string& name, std::vector<Item>& items) {
+  std::size_t count = items.size();
+  archive.keep(name, count);
+  items.resize(count);
+}
+
+}  // namespace
+
+// Of a coarser grid's figures, only these parts are used again.
+void Ladder::keep(parallel::Archive& archive) {
+  archive.keep("ladder.failures", failures);
+  archive.keep("ladder.starts_from_rest", starts_from_rest);
+  std::vector<std::string> texts = {answer};
+  archive.keep("ladder.answer", texts);
+  answer = texts.at(0);
+  keep_count(archive, "ladder.finished", finished);
+  for (std::size_t k = 0; k < finished.size(); ++k) {
+    Rung& rung = finished[k];
+    const std::string name = fmt::format("ladder.{}", k);
+    archive.keep(name + ".spacing", rung.spacing);
+    archive.keep(name + ".fluid_nodes", rung.fluid_nodes);
+    keep_if_known(archive, name + ".error", rung.error);
+    keep_count(archive, name + ".figures", rung.figures);
+    for (std::size_t n = 0; n < rung.figures.size(); ++n) {
+      Figure& figure = rung.figures[n];
+      archive.keep(fmt::format("{}.{}.path", name, n), figure.path);
+      archive.keep(fmt::format("{}.{}.value", name, n), figure.value);
+    }
+  }
+}
+
+double next_ratio(std::optional<double> grid_error, double tolerance) {
+  return grid_error ? std::clamp(std::sqrt(*grid_error / tolerance), Ladder::least_ratio, Ladder::usual_ratio)
+                    : Ladder::usual_ratio;
+}
+
+}  // namespace bruit::lattice

@@ -1,0 +1,33 @@
+// A run without a spacing climbs a ladder of ever finer grids, until its figures are within the tolerance.
+#pragma once
+
+#include "lattice/ladder/error_bars.hpp"
+#include "parallel/archive.hpp"
+
+namespace bruit::lattice {
+
+inline constexpr double default_tolerance = 0.05;
+
+// How far a run has come.
+struct Ladder {
+  // Of two spacings in a row. Grids that are closer differ by little more than their noise.
+  static constexpr double least_ratio = 1.3;
+  static constexpr double usual_ratio = 1.5;
+  static constexpr int most_grids = 10;
+  // A coarse grid may fail where a finer one does not.
+  static constexpr int most_failures = 2;
+
+  std::vector<Rung> finished = {};
+  std::string answer = {};  // of the last of those, for the terminal
+  int failures = 0;
+  // The next two are of the present grid. The first grid chooses its own spacing.
+  std::optional<double> wanted_spacing = std::nullopt;
+  bool starts_from_rest = true;
+
+  void keep(parallel::Archive& archive);
+};
+
+// The ratio that should bring the grid's error, which is relative, well within the tolerance.
+double next_ratio(std::optional<double> grid_error, double tolerance);
+
+}  // namespace bruit::lattice
