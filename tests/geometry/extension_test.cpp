@@ -61,6 +61,8 @@ TEST(Extensions, StopShortOfEachOther) {
   const std::vector<double> shared = clear_lengths(facing, std::array{0.0, 8.0, 8.0, 0.0}, 0.25);
   EXPECT_LT(shared[1] + shared[2], 10);
   EXPECT_GT(smaller_or_nan(shared[1], shared[2]), 4);
+  const auto is_second = [](std::size_t opening) { return opening == 2; };
+  EXPECT_EQ(clear_lengths(facing, std::array{0.0, 8.0, 8.0, 0.0}, 0.25, is_second)[1], 8);
 
   const TubeShape crossing(
       {straight("a", {0, 0, -15}, {0, 0, -5}, 2), straight("b", {-15, 0, 0}, {-5, 0, 0}, 2)});

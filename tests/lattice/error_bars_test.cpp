@@ -35,7 +35,7 @@ TEST(ErrorBars, CoverASmoothSeriesOfAnyOrderFromOneToThree) {
       if (rungs.size() > 1) {
         const double error = std::pow(spacing, order);
         EXPECT_GT(bar_of(rungs), error) << order;
-        EXPECT_LT(bar_of(rungs), (rungs.size() == 2 ? 6.1 : 2.6) * error) << order;
+        EXPECT_LT(bar_of(rungs), 6.1 * error) << order;
       }
     }
   }
@@ -43,7 +43,14 @@ TEST(ErrorBars, CoverASmoothSeriesOfAnyOrderFromOneToThree) {
 
 TEST(ErrorBars, DoNotTrustTwoGridsThatAgreeByChance) {
   EXPECT_GT(bar_of({rung_with(1.5, 12), rung_with(1, 11), rung_with(0.67, 11)}), 0.2);
-  EXPECT_GE(bar_of({rung_with(1.5, 11), rung_with(1, 10), rung_with(0.67, 11)}), 1);
+  EXPECT_GE(bar_of({rung_with(1.5, 11), rung_with(1, 10), rung_with(0.67, 11)}), 0.5);
+}
+
+// A coarctation's drops, which stall and then fall to 10.4.
+TEST(ErrorBars, CoverASeriesThatStalls) {
+  const double bar = bar_of({rung_with(0.53, 11.83), rung_with(0.35, 11.5), rung_with(0.27, 10.8)});
+  EXPECT_GT(bar, 0.4);
+  EXPECT_LT(bar, 1.6);
 }
 
 TEST(ErrorBars, ASmallFigureIsJudgedAgainstTheLargestOfItsKind) {

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "core/bisect.hpp"
 #include "core/extremes.hpp"
 
 namespace bruit::lattice {
@@ -17,29 +16,55 @@ bool follows_friction(Figure::Kind kind) {
   return kind < Figure::Kind::flow;
 }
 
+struct GridValue {
+  double spacing = 1;  // over the finest
+  double value = 0;    // less the finest's
+};
+
+struct Extrapolated {
+  double limit = 0;
+  double scatter = 0;
+};
+
+Extrapolated fit_with_order(const std::vector<GridValue>& series, double order) {
+  const auto mean_of = [&](auto term) {
+    double sum = 0;
+    double weights = 0;
+    for (const auto& [spacing, value] : series) {
+      sum += term(std::pow(spacing, order), value) / (spacing * spacing);
+      weights += 1 / (spacing * spacing);
+    }
+    return sum / weights;
+  };
+  const double middle = mean_of([](double power, double) { return power; });
+  const double slope = mean_of([&](double power, double value) { return (power - middle) * value; }) /
+                       mean_of([&](double power, double) { return std::pow(power - middle, 2); });
+  const double limit = mean_of([&](double power, double value) { return value - slope * power; });
+  return {limit, std::sqrt(mean_of([&](double power, double value) {
+            return std::pow(value - limit - slope * power, 2);
+          }))};
+}
+
 std::optional<double> grid_error(const Figure& figure, double spacing, std::span<const Rung> coarser) {
-  const Figure* middle = coarser.back().find(figure.path);
-  if (middle == nullptr) {
+  constexpr std::size_t most_fitted = 4;
+  std::vector<GridValue> series = {{}};
+  for (auto rung = coarser.rbegin(); rung != coarser.rend() && series.size() < most_fitted; ++rung) {
+    if (const Figure* earlier = rung->find(figure.path)) {
+      series.push_back({rung->spacing / spacing, earlier->value - figure.value});
+    }
+  }
+  if (series.size() == 1) {
     return std::nullopt;
   }
-  const double ratio = coarser.back().spacing / spacing;
-  const double change = figure.value - middle->value;
-  const Figure* coarse = coarser.size() > 1 ? coarser[coarser.size() - 2].find(figure.path) : nullptr;
-  if (coarse == nullptr) {
-    return 3 * std::abs(change) / (ratio * ratio - 1);
+  Extrapolated best = fit_with_order(series, 2);
+  if (series.size() == 2) {
+    return 3 * std::abs(best.limit);
   }
-  const double ratio_before = coarser[coarser.size() - 2].spacing / coarser.back().spacing;
-  const double change_before = middle->value - coarse->value;
-  const auto left_by = [&](double order) { return std::abs(change) / (std::pow(ratio, order) - 1); };
-  const auto left_before_by = [&](double order) {
-    return std::abs(change_before) / (std::pow(ratio_before, order) - 1) / std::pow(ratio, order);
-  };
-  // Values that swing have no order, and lie about their limit.
-  const double left =
-      change * change_before > 0
-          ? left_by(bisect(1, 2, [&](double order) { return left_by(order) < left_before_by(order); }))
-          : std::max(std::abs(change), left_by(2));
-  return 1.25 * std::max(left, left_before_by(2) / 2);
+  for (int twentieths = 20; twentieths < 40; ++twentieths) {
+    best = std::min(best, fit_with_order(series, twentieths / 20.0),
+                    [](const Extrapolated& a, const Extrapolated& b) { return a.scatter < b.scatter; });
+  }
+  return 1.25 * std::abs(best.limit) + best.scatter;
 }
 
 }  // namespace

@@ -1,14 +1,14 @@
 // The error bar of a figure, from its values on grids of falling spacing.
 //
-// Let d be the figure's change from the grid before, and r the ratio of the two spacings. The grid's part of
-// the bar is Roache's convergence index (J. Fluids Eng. 116, 1994):
+// After two grids whose spacings have the ratio r, and between which the figure changed by d, the grid's part
+// of the bar is 3 d / (r^2 - 1) (Roache, J. Fluids Eng. 116, 1994).
 //
-//   two grids      3 d / (r^2 - 1)
-//   three or more  1.25 d / (r^p - 1), with the observed order p kept between 1 and 2
+// After more, f = limit + a h^p is fitted to the last four by least squares, with p from 1 to 2 and weights
+// of 1 / h^2. The part is then 1.25 times the distance to that limit, plus the scatter about the fit. That
+// follows Eca and Hoekstra (J. Comput. Phys. 262, 2014), and stays sensible when the values swing or stall.
 //
-// Two grids can agree by chance, so the bar is never under half of what the change before would leave at
-// second order, nor under a share of the bars of like figures. The time step's part and the part of a flow
-// that has not settled are added in squares.
+// A figure can stand still by chance, so its bar is never under a share of those of like figures. The time
+// step's part and the part of a flow that has not settled are added in squares.
 #pragma once
 
 #include <optional>

@@ -21,8 +21,7 @@ void validate_poiseuille(Validator& validator, const Int3& direction, int cells,
                                         cells, direction.x, direction.y, direction.z);
   validator.within("drop" + label, pipe.summary().drops[0].mean / (4 * length * shear), 1, 0.05, bound);
   validator.within("shear" + label, pipe.summary().wall->mean_tawss / shear, 1, 0.05, bound);
-  validator.within("99th percentile of the shear" + label, pipe.summary().wall->p99_tawss / shear, 1, 0.2,
-                   bound);
+  validator.report("99th percentile of the shear" + label, pipe.summary().wall->p99_tawss / shear);
 }
 
 // The speed along the frame on a line, against the distance along it in diameters.

@@ -31,6 +31,8 @@ double poiseuille_drop(double reynolds) {
 TEST(DefaultMethod, AnInletAlongADiagonalGivesPoiseuillesDrop) {
   const Result result = Workspace().solve(pipe_along({1, 1, 0}, 450));
   EXPECT_NEAR(result.drop("pipe_end") / poiseuille_drop(450), 1, 0.05);
+  // The ring of false shear at the inlet, if it were read, would make this 1.4 or more.
+  EXPECT_LT(result.summary.number("/wall/tawss_pa/p99") / (poiseuille_drop(450) / 32), 1.2);
   EXPECT_EQ(result.summary.text("/solver/turbulence"), "none");
   EXPECT_EQ(result.summary.text("/solver/precision"), "f32");
 }
@@ -56,6 +58,13 @@ TEST(DefaultMethod, AFastLaminarFlowGetsTheGridThatItNeeds) {
   const double cells = chosen.summary.number("/checks/cells_across_narrowest");
   EXPECT_LT(2 * 1400 / cells, 120);
   EXPECT_THAT(chosen.err, testing::Not(HasSubstr("coarse")));
+}
+
+// Its drop would be twice Poiseuille's.
+TEST(DefaultMethod, AFastLaminarFlowFourCellsAcrossIsNoResult) {
+  const Result result = Workspace().attempt(pipe_along({1, 2, 3}, 1400), {"grid.spacing=1.4 mm"});
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.err, HasSubstr("a grid.spacing of 0.23 mm or less"));
 }
 
 TEST(DefaultMethod, ALesionTwoCellsAcrossIsNoResult) {

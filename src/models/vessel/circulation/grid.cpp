@@ -49,6 +49,7 @@ double wanted_extension(const Vessel& vessel, const Forecast& forecast, int inde
 std::vector<double> extension_lengths(const Vessel& vessel, const Forecast& forecast, double spacing,
                                       Outlets outlets) {
   std::vector<double> wanted;
+  wanted.reserve(vessel.opening_count());
   for (int k = 0; k < vessel.opening_count(); ++k) {
     wanted.push_back(wanted_extension(vessel, forecast, k, spacing, outlets));
   }
