@@ -88,7 +88,7 @@ void Model::keep(parallel::Archive& archive) {
 Settling Model::settling() const {
   Settling settling = {plan().period, plan().developed};
   if (setup().ladder) {
-    const double tolerance = setup().allowed_error();
+    const double tolerance = setup().ladder->settling_tolerance;
     settling.starts_from_rest = setup().ladder->starts_from_rest;
     settling.steady_limit = tolerance / 20;
     settling.unsteady_limit = tolerance / 5;
@@ -107,6 +107,9 @@ double Model::cost_of_next_grid() const {
 
 std::string Model::early_answer() const {
   const Summary& found = summary();
+  if (!found.goes_on) {
+    return fmt::format("The results are those of the last finished grid: {}\n", setup().ladder->answer);
+  }
   if (!found.believable()) {
     return "This grid has failed, so a finer one is tried.\n";
   }
@@ -163,6 +166,7 @@ void Model::summarise(Summary& summary, const Performance& performance, const st
       FigureList list(summary, history(), state);
       list_figures(list);
       summary.rung = {plan().scales.spacing, plan().fluid_nodes, list.figures()};
+      summary.rung.length = setup().time.steps ? flow().time() : setup().time.length(plan().period);
     }
     judge_ladder(summary, setup(), [&] {
       const auto nodes = static_cast<double>(plan().fluid_nodes + plan().extension_nodes);
@@ -172,6 +176,7 @@ void Model::summarise(Summary& summary, const Performance& performance, const st
       return std::pow(1.25 * context_.team.largest(excess), -1.0 / setup().dimensions);
     });
   }
+  warn_if_unsettled(summary);
   lines_ = read_lines(flow(), setup(), means_->mean());
 }
 

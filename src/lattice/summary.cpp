@@ -101,6 +101,14 @@ double add_openings(Summary& summary, const History& history) {
   return scale;
 }
 
+void warn_if_unsettled(Summary& summary) {
+  if (!summary.failure && !summary.has_settled && summary.last_change) {
+    summary.warnings.push_back(
+        fmt::format("the flow is not yet {}: its last change was {:.2g}%; run for longer",
+                    summary.plan.period > 0 ? "periodic" : "steady", 100 * *summary.last_change));
+  }
+}
+
 void give_verdict(Summary& summary, const Case& setup, const Convergence& convergence) {
   const Plan& plan = summary.plan;
   summary.last_change = convergence.change;
@@ -111,11 +119,6 @@ void give_verdict(Summary& summary, const Case& setup, const Convergence& conver
   summary.status = plan.timing.steps       ? Status::finished
                    : convergence.converged ? Status::converged
                                            : Status::not_converged;
-  if (!convergence.converged && convergence.change) {
-    summary.warnings.push_back(
-        fmt::format("the flow is not yet {}: its last change was {:.2g}%; run for longer",
-                    plan.period > 0 ? "periodic" : "steady", 100 * *convergence.change));
-  }
   if (convergence.fluctuates) {
     summary.notes.push_back(
         fmt::format("the flow fluctuates although it is driven steadily; results are means "

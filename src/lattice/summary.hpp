@@ -69,6 +69,8 @@ Summary::Drop drop_between(const std::string& name, const Series& from, const Se
                            const Window& window);
 // Sets the status, and adds a warning for each check that fails.
 void give_verdict(Summary& summary, const Case& setup, const Convergence& convergence);
+// Apart from the rest, since error bars may show that a flow has settled well enough.
+void warn_if_unsettled(Summary& summary);
 
 // A flow that only sloshes to and fro has none.
 constexpr bool has_shares(double mean_flow, double peak_flow) {

@@ -164,10 +164,6 @@ std::string method_text(const lbm::Method& method) {
 std::string summary_text(const Summary& summary, const std::string& own) {
   std::string text =
       headline(summary.status, summary.plan.period > 0 ? "Periodic" : "Steady", length_text(summary)) + '\n';
-  if (summary.status == Status::interrupted && summary.ladder && !summary.ladder->finished.empty()) {
-    return text +
-           fmt::format("The results are those of the last finished grid: {}\n", summary.ladder->answer);
-  }
   if (!summary.believable() || summary.status == Status::interrupted) {
     return text;
   }

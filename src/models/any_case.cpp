@@ -45,7 +45,9 @@ AnyCase with_ladder(AnyCase setup) {
   std::visit(
       []<class Case>(Case& own) {
         if constexpr (std::derived_from<Case, lattice::Case>) {
-          own.ladder = own.leaves_grid_open() ? std::optional(lattice::Ladder()) : std::nullopt;
+          own.ladder = own.leaves_grid_open()
+                           ? std::optional(lattice::Ladder{.settling_tolerance = own.allowed_error()})
+                           : std::nullopt;
         }
       },
       setup);

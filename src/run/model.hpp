@@ -89,8 +89,9 @@ class Model : public Simulation {
   virtual bool follows_results() const { return false; }
   // A guess at the next grid's time over this one's, or zero if there can be none.
   virtual double cost_of_next_grid() const { return 0; }
-  // These two are for a summary that goes on. What the second gives outlives the model.
+  // After finish(), a line on the last grid that has finished.
   virtual std::string early_answer() const { return ""; }
+  // For a summary that goes on. What it gives outlives the model.
   virtual std::function<std::unique_ptr<Model>()> next_grid() const { return {}; }
 };
 

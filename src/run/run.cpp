@@ -102,11 +102,14 @@ struct Run {
     if (!summary.goes_on) {
       supervisor.end_turn();
     }
-    const bool is_passed_over = summary.goes_on
-                                    ? !summary.believable()
-                                    : summary.status == Status::interrupted && frames->are_waiting();
-    if (!is_passed_over) {
+    // A grid without figures replaces no results, unless there will be no others.
+    if (summary.has_figures() || !(summary.goes_on || frames->are_waiting())) {
       write_results(summary, std::move(last));
+    }
+    for (std::size_t k = model->setup().warnings.size(); k < summary.warnings.size(); ++k) {
+      if (!summary.goes_on && !(summary.status == Status::interrupted && frames->are_waiting())) {
+        context.warn(summary.warnings[k]);
+      }
     }
     return summary;
   }
@@ -124,9 +127,6 @@ struct Run {
     }
     frames->write_index();
     model->write_results(folder);
-    for (std::size_t k = setup.warnings.size(); k < summary.warnings.size() && !summary.goes_on; ++k) {
-      context.warn(summary.warnings[k]);
-    }
     // The results come first, in case the disk has room only for them.
     if (setup.output.checkpoint_interval && summary.has_figures()) {
       supervisor.save(std::move(last), summary.status < Status::not_converged);
@@ -154,7 +154,8 @@ Outcome run_model(const RunCase& asked, const MakeModel& make_model, const RunOp
   while (true) {
     const RunSummary& summary = run.solve_grid();
     if (!summary.goes_on) {
-      return {summary.status, run.model->summary_text()};
+      return {summary.status,
+              run.model->summary_text() + (run.frames->are_waiting() ? run.model->early_answer() : "")};
     }
     const Performance& took = summary.performance;
     const auto steps = static_cast<double>(summary.steps);

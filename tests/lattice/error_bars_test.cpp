@@ -53,6 +53,13 @@ TEST(ErrorBars, CoverASeriesThatStalls) {
   EXPECT_LT(bar, 1.6);
 }
 
+TEST(ErrorBars, ComeOnlyFromRunsOfTheSameLength) {
+  Rung longer = rung_with(1, 11);
+  longer.length = 3;
+  EXPECT_FALSE(add_error_bars(longer, {rung_with(1.5, 30)}, 0));
+  EXPECT_FALSE(longer.error);
+}
+
 TEST(ErrorBars, ASmallFigureIsJudgedAgainstTheLargestOfItsKind) {
   const auto with_small = [](double spacing, double small) {
     Rung rung = rung_with(spacing, 100);

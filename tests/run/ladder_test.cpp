@@ -73,6 +73,22 @@ TEST(Ladder, ATighterToleranceGoesOnFromTheLastGrid) {
   EXPECT_EQ(tight.summary.number("/grid/coarser/1/spacing_m"), loose.summary.number("/grid/spacing_m"));
 }
 
+TEST(Ladder, ARunTooShortToSettleDoesNotClimbOn) {
+  const Result result = Workspace().solve(open_pipe, {"grid.tolerance=0.2", "time.duration=10 ms"});
+  EXPECT_FALSE(result.summary.has("/grid/coarser/1/spacing_m"));
+  EXPECT_THAT(result.err, HasSubstr("a finer grid would not help, so run for longer"));
+}
+
+TEST(Ladder, AFinishedGridOutlastsATighterToleranceThatIsStopped) {
+  const Workspace work;
+  const Result loose = work.solve(open_pipe, {"grid.tolerance=0.2"});
+  const Result stopped =
+      work.attempt(open_pipe, {"grid.tolerance=0.01", "time.wall_limit=1 us"}, Launch().resumed());
+  EXPECT_EQ(stopped.status, 5);
+  EXPECT_EQ(stopped.drop("pipe_end"), loose.drop("pipe_end"));
+  EXPECT_EQ(stopped.summary.number("/grid/error"), loose.summary.number("/grid/error"));
+}
+
 TEST(Ladder, TheResolvedCaseGivesTheSameBits) {
   const Workspace first;
   const Workspace second;

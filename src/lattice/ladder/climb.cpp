@@ -34,6 +34,7 @@ std::string standing(const Summary& summary, double tolerance) {
 
 void go_on(Summary& summary, Ladder next, double ratio) {
   next.wanted_spacing = summary.plan.scales.spacing / ratio;
+  next.settling_tolerance = summary.tolerance;
   summary.next = std::move(next);
   summary.goes_on = true;
 }
@@ -51,21 +52,26 @@ void judge_ladder(Summary& summary, const Case& setup, const std::function<doubl
     }
     return;
   }
-  const std::optional<double> of_grid = add_error_bars(summary.rung, ladder.finished, step_error(summary));
+  const std::optional<ErrorParts> parts = add_error_bars(summary.rung, ladder.finished, step_error(summary));
   const bool is_met = summary.rung.error.value_or(1) <= tolerance && !summary.plan.is_too_coarse;
   const bool has_length = summary.plan.timing.steps.has_value();
   if (is_met) {
     summary.status = has_length ? Status::finished : Status::converged;
+    summary.has_settled = summary.has_settled || !has_length;
     return;
   }
   summary.status = has_length ? Status::finished : Status::not_converged;
-  if (!summary.plan.is_too_coarse && of_grid.value_or(1) <= tolerance / 2) {
+  const bool is_stuck = parts && (parts->unsettled > tolerance ||
+                                  (parts->grid <= tolerance / 2 && !summary.plan.is_too_coarse));
+  if (is_stuck && (has_length || ladder.settling_tolerance <= tolerance)) {
     summary.warnings.push_back(standing(summary, tolerance) +
                                (summary.has_settled ? "; a finer grid would not help, so allow more"
                                                     : "; a finer grid would not help, so run for longer"));
     return;
   }
-  const double ratio = may_climb ? std::min(next_ratio(of_grid, tolerance), room()) : 0;
+  const double ratio =
+      may_climb ? std::min(next_ratio(parts ? std::optional(parts->grid) : std::nullopt, tolerance), room())
+                : 0;
   if (ratio < Ladder::least_ratio) {
     summary.status = setup.time.steps ? Status::finished : Status::not_converged;
     summary.warnings.push_back(standing(summary, tolerance) +

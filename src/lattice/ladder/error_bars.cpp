@@ -45,7 +45,7 @@ Extrapolated fit_with_order(const std::vector<GridValue>& series, double order) 
           }))};
 }
 
-std::optional<double> grid_error(const Figure& figure, double spacing, std::span<const Rung> coarser) {
+std::optional<double> grid_error(const Figure& figure, double spacing, const std::vector<Rung>& coarser) {
   constexpr std::size_t most_fitted = 4;
   std::vector<GridValue> series = {{}};
   for (auto rung = coarser.rbegin(); rung != coarser.rend() && series.size() < most_fitted; ++rung) {
@@ -74,7 +74,8 @@ const Figure* Rung::find(const Figure::Path& path) const {
   return found == figures.end() ? nullptr : &*found;
 }
 
-std::optional<double> add_error_bars(Rung& rung, std::span<const Rung> coarser, double step_error) {
+std::optional<ErrorParts> add_error_bars(Rung& rung, std::vector<Rung> coarser, double step_error) {
+  std::erase_if(coarser, [&](const Rung& other) { return other.length != rung.length; });
   if (coarser.empty()) {
     return std::nullopt;
   }
@@ -85,14 +86,17 @@ std::optional<double> add_error_bars(Rung& rung, std::span<const Rung> coarser, 
         figure.error ? std::optional(larger_or_nan(*figure.error, figure.least_error)) : std::nullopt;
     measures[figure.kind] = std::max(measures[figure.kind], figure.judged_size.value_or(0));
   }
-  const auto share = [&](const Figure& figure) {
+  const auto share = [&](const Figure& figure, std::optional<double> error) {
     const double measure = measures[figure.kind];
-    return figure.judged_size && measure > 0 ? figure.error.value_or(0) / measure : 0;
+    return figure.judged_size && measure > 0 ? error.value_or(0) / measure : 0;
   };
   std::map<bool, double> like_shares;
+  ErrorParts parts;
   for (const Figure& figure : rung.figures) {
     double& largest = like_shares[follows_friction(figure.kind)];
-    largest = larger_or_nan(largest, share(figure));
+    largest = larger_or_nan(largest, share(figure, figure.error));
+    parts = {larger_or_nan(parts.grid, largest),
+             larger_or_nan(parts.unsettled, share(figure, figure.unsettled))};
   }
   double of_all = 0;
   for (Figure& figure : rung.figures) {
@@ -106,10 +110,10 @@ std::optional<double> add_error_bars(Rung& rung, std::span<const Rung> coarser, 
     // A pressure that the case fixes would otherwise be known to its round-off.
     figure.error = larger_or_nan(
         *figure.error, figure.kind == Figure::Kind::pressure ? 1e-3 * measures[Figure::Kind::drop] : 0);
-    of_all = larger_or_nan(of_all, share(figure));
+    of_all = larger_or_nan(of_all, share(figure, figure.error));
   }
   rung.error = of_all;
-  return larger_or_nan(like_shares[true], like_shares[false]);
+  return parts;
 }
 
 }  // namespace bruit::lattice

@@ -12,7 +12,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -40,12 +39,19 @@ struct Rung {
   std::int64_t fluid_nodes = 0;
   std::vector<Figure> figures;
   std::optional<double> error = std::nullopt;  // the largest of a judged figure, over its measure
+  double length = 0;                           // that the case gave its run; zero if it ran until it settled
 
   const Figure* find(const Figure::Path& path) const;
 };
 
-// Gives the rung and its figures their errors. `step_error` is relative, and the same on every grid. Returns
-// the part of the rung's error that a finer grid would lessen, or nothing if there is no coarser one.
-std::optional<double> add_error_bars(Rung& rung, std::span<const Rung> coarser, double step_error);
+// The largest relative errors of a rung's judged figures, by their cause.
+struct ErrorParts {
+  double grid = 0;
+  double unsettled = 0;
+};
+
+// Gives the rung and its figures their errors, if a coarser one ran for as long. `step_error` is relative,
+// and the same on every grid.
+std::optional<ErrorParts> add_error_bars(Rung& rung, std::vector<Rung> coarser, double step_error);
 
 }  // namespace bruit::lattice

@@ -27,6 +27,7 @@ void keep_count(parallel::Archive& archive, const std::string& name, std::vector
 void Ladder::keep(parallel::Archive& archive) {
   archive.keep("ladder.failures", failures);
   archive.keep("ladder.starts_from_rest", starts_from_rest);
+  archive.keep("ladder.settling_tolerance", settling_tolerance);
   std::vector<std::string> texts = {answer};
   archive.keep("ladder.answer", texts);
   answer = texts.at(0);
@@ -36,6 +37,7 @@ void Ladder::keep(parallel::Archive& archive) {
     const std::string name = fmt::format("ladder.{}", k);
     archive.keep(name + ".spacing", rung.spacing);
     archive.keep(name + ".fluid_nodes", rung.fluid_nodes);
+    archive.keep(name + ".length", rung.length);
     keep_if_known(archive, name + ".error", rung.error);
     keep_count(archive, name + ".figures", rung.figures);
     for (std::size_t n = 0; n < rung.figures.size(); ++n) {

@@ -20,9 +20,11 @@ struct Ladder {
   std::vector<Rung> finished = {};
   std::string answer = {};  // of the last of those, for the terminal
   int failures = 0;
-  // The next two are of the present grid. The first grid chooses its own spacing.
+  // The rest is of the present grid. The first grid chooses its own spacing.
   std::optional<double> wanted_spacing = std::nullopt;
   bool starts_from_rest = true;
+  // That by which it settles. A resumed run may ask for another, which holds from the next grid on.
+  double settling_tolerance = default_tolerance;
 
   void keep(parallel::Archive& archive);
 };

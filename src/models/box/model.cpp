@@ -50,6 +50,7 @@ void Model::list_figures(lattice::FigureList& list) const {
   using Kind = lattice::Figure::Kind;
   const double speed = history().rms_speed.over(summary_.window).mean;
   list.add_mean({"rms_speed"}, Kind::speed, history().rms_speed, speed);
+  list.set_least_size(Kind::speed, 1e-4 * plan_.expected_mach * plan_.scales.sound());
   list.set_least_size(Kind::drop, setup().fluid.density * speed * speed / 10);
   const ForceReference& reference = plan_.reference;
   const double scale = setup().fluid.density * reference.speed * reference.speed * reference.area / 2;

@@ -20,11 +20,12 @@ using Kind = Box::Boundary::Kind;
 
 // A ladder's second grid is the usual one.
 double choose_spacing(const Case& setup, const Shapes& shapes) {
-  double wanted = std::min(shapes.widest / (setup.dimensions == 2 ? 64 : 32), shapes.smallest_feature / 16);
-  if (setup.ladder) {
-    wanted = setup.ladder->wanted_spacing.value_or(wanted * lattice::Ladder::usual_ratio);
-  }
-  return dividing_spacing(setup.box, wanted).value_or(wanted);
+  const double usual =
+      std::min(shapes.widest / (setup.dimensions == 2 ? 64 : 32), shapes.smallest_feature / 16);
+  const double wanted =
+      setup.ladder ? setup.ladder->wanted_spacing.value_or(usual * lattice::Ladder::usual_ratio) : usual;
+  return dividing_spacing(setup.box, wanted)
+      .value_or(dividing_spacing(setup.box, std::min(wanted, usual)).value_or(wanted));
 }
 
 // How much faster than at its inlet the flow must go to get past obstacles or through a throat.

@@ -92,6 +92,7 @@ lattice::Plan plan_of(const Case& setup, const Context& context) {
 template <class Case>
 Case on_grid(Case setup, double spacing, std::optional<double> step) {
   setup.spacing = spacing;
+  setup.tolerance.reset();
   setup.time.step = step;
   return setup;
 }

@@ -37,6 +37,12 @@ TEST(DefaultMethod, AnInletAlongADiagonalGivesPoiseuillesDrop) {
   EXPECT_EQ(result.summary.text("/solver/precision"), "f32");
 }
 
+// By Shah's correlation (1978), the apparent Fanning factor over 8 diameters at Re 450 is 30.5 over that.
+TEST(DefaultMethod, APlugLosesWhatItsEntryFlowDoes) {
+  const Result result = Workspace().solve(pipe_along({1, 2, 3}, 450), {"inlets.pipe_start.profile=plug"});
+  EXPECT_NEAR(result.drop("pipe_end") / (poiseuille_drop(450) * 30.5 / 16), 1, 0.07);
+}
+
 TEST(DefaultMethod, SinglePrecisionMovesNoFigure) {
   const auto solve = [](const std::string& precision) {
     return Workspace().solve(stenosis(18),

@@ -90,8 +90,7 @@ constexpr std::string_view optional_tables = R"(
 # tolerance = 0.05  # the error that the figures may have
 
 # [time]  # default: until the results settle
-# duration = "2 s"  # or steps = 10000, or with a waveform cycles = 3
-# step = "10 us"  # default: automatic
+# duration = "2 s"  # or with a waveform cycles = 3
 
 # [solver]
 # lattice = "D3Q27"  # {}

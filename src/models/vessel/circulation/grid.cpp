@@ -102,6 +102,9 @@ Grid make_grid(const Vessel& vessel, const Forecast& forecast, double spacing, c
         inflow == nullptr
             ? finder.outlet(lengths[k], std::min(lengths[k], sponge_length(vessel.opening(k), spacing)))
             : finder.inlet(*inflow, lengths[k]));
+    if (inflow != nullptr && inflow->profile == Profile::plug && outlets == Outlets::free) {
+      finder.probe_core(nodes, vessel.opening(k));
+    }
     for (const lbm::ZoneNode& zone : nodes.zone) {
       result.in_extension[zone.node] = lengths[k] > 0;
     }

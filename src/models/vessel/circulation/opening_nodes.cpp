@@ -12,6 +12,8 @@ namespace {
 
 using geometry::NodeId;
 
+constexpr double inlet_probe_depth = 4.5;  // in cells
+
 double smooth_step(double x) {
   x = std::clamp(x, 0.0, 1.0);
   return x * x * (3 - 2 * x);
@@ -158,7 +160,7 @@ lbm::OpeningNodes OpeningFinder::inlet(const Inflow& inflow, double extension) c
     add_extension(nodes, extension, sponge);
     return nodes;
   }
-  nodes.probes = lattice::pressure_probes(voxels_, team_, cap_, -4.5, 1);
+  nodes.probes = lattice::pressure_probes(voxels_, team_, cap_, -inlet_probe_depth, 1);
   if (std::ranges::min(inflow.flow.values()) < 0) {
     voxels_.for_each_within(cap_.prism(-reach, cap_.raggedness(), spacing_),
                             [&](NodeId node, const Int3& place) {
@@ -170,6 +172,18 @@ lbm::OpeningNodes OpeningFinder::inlet(const Inflow& inflow, double extension) c
                             });
   }
   return nodes;
+}
+
+void OpeningFinder::probe_core(lbm::OpeningNodes& nodes, const geometry::Opening& opening) const {
+  std::vector<Vec3> rim = opening.rim;
+  for (Vec3& corner : rim) {
+    corner = (corner + opening.centre) / 2;
+  }
+  const geometry::Cap core(geometry::section_within(rim, opening.normal));
+  std::vector<lbm::ProbeNode> probes = lattice::pressure_probes(voxels_, team_, core, -inlet_probe_depth, 1);
+  if (team_.any(!probes.empty())) {
+    nodes.probes = std::move(probes);
+  }
 }
 
 lbm::OpeningNodes OpeningFinder::outlet(double extension, double sponge) const {

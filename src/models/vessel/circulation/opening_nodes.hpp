@@ -34,6 +34,8 @@ class OpeningFinder {
   // Each carries a flow of one unit, into the vessel for an inlet and out of it for an outlet. Zones include
   // ghosts.
   lbm::OpeningNodes inlet(const Inflow& inflow, double extension) const;
+  // A plug's pressure is singular at the rim, so it is read in the middle of the cap.
+  void probe_core(lbm::OpeningNodes& nodes, const geometry::Opening& opening) const;
   // The sponge is at the far end of the extension.
   lbm::OpeningNodes outlet(double extension, double sponge) const;
 
