@@ -19,6 +19,8 @@ Entry convert(const toml::node& node, const std::string& source, bool overridden
   Entry entry;
   entry.origin = overridden ? source : fmt::format("{}:{}", source, node.source().begin.line);
   entry.overridden = overridden;
+  entry.position = {overridden ? UINT32_MAX : node.source().begin.line,
+                    overridden ? 0 : node.source().begin.column};
   if (const auto* table = node.as_table()) {
     entry.text = "a table";
     for (const auto& [key, child] : *table) {
@@ -77,6 +79,7 @@ void place(Entry& table, const Entry& path, Entry value) {
   }
   if (path.children.empty()) {
     value.name = path.name;
+    value.position = slot->position;
     *slot = std::move(value);
     return;
   }

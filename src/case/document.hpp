@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace bruit {
@@ -21,7 +22,9 @@ struct Entry {
   std::string text;             // a string, or how to speak of any other kind
   std::int64_t integer = 0;     // of a flag too
   double number = 0;            // of an integer too
-  bool is_path = false;         // of a text in a ResolvedCase
+  // Its line and column in the file. What only --set gives comes after all of that.
+  std::pair<std::uint32_t, std::uint32_t> position = {};
+  bool is_path = false;  // of a text in a ResolvedCase
 };
 
 // Each override is KEY=VALUE, where a VALUE that is not TOML is a string.

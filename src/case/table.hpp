@@ -37,6 +37,7 @@ class Value {
   const std::string& name() const { return entry_->name; }
   const std::string& key() const { return key_; }  // dotted, from the root
   const std::string& origin() const { return entry_->origin; }
+  auto position() const { return entry_->position; }
   bool overridden() const { return entry_->overridden; }
   bool is(Entry::Kind kind) const { return entry_->kind == kind; }
 

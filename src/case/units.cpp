@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <udunits2.h>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <limits>
@@ -55,6 +56,7 @@ constexpr auto vocabulary = std::to_array<Respelling>({
     {"LPM", "(L/min)"},
     {"WU", "(mmHg*min/L)"},
     {"deg", "arc_degree"},
+    {"centigrade", "Celsius"},
     {"B", "byte"},
     {"kB", "kilobyte"},
     {"MB", "megabyte"},
@@ -139,17 +141,52 @@ double rounded(double value) {
   return take_number(rest).value_or(value);
 }
 
+using Unit = std::unique_ptr<ut_unit, decltype(&ut_free)>;
+
+Unit parse(const std::string& text) {
+  return {ut_parse(unit_system(), text.c_str(), UT_ASCII), ut_free};
+}
+
+std::vector<std::string> words_in(std::string_view unit) {
+  std::vector<std::string> words(1);
+  for (const char letter : unit) {
+    if (is_letter(letter) || letter == '_') {
+      words.back() += letter;
+    } else if (!words.back().empty()) {
+      words.emplace_back();
+    }
+  }
+  return words;
+}
+
+// udunits has one word for each scale of temperature, such as degree_Celsius.
+std::string with_scale_joined(std::string unit) {
+  const std::vector<std::string> words = words_in(unit);
+  const auto degree = std::ranges::find_if(words, [](const std::string& word) {
+    return lower_case(word).starts_with("deg") || word == "arc_degree";
+  });
+  if (words.end() - degree > 1 && parse("degree_" + degree[1])) {
+    for (const char* gap : {" ", ". "}) {
+      unit = replaced(std::move(unit), *degree + gap + degree[1], "degree_" + degree[1]);
+    }
+  }
+  return unit;
+}
+
+// udunits would multiply by a word such as "degree", "percent" or "pi".
+bool is_mere_number(const std::string& word) {
+  const Unit unit = word.empty() ? Unit(nullptr, ut_free) : parse(word);
+  return unit && ut_is_dimensionless(unit.get()) != 0;
+}
+
 // `advice` ends any message.
 double convert(double number, std::string_view unit, const Dimension& dimension, const std::string& advice) {
   // The parser of udunits keeps its state in globals.
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
-  using Unit = std::unique_ptr<ut_unit, decltype(&ut_free)>;
-  const auto parse = [](const std::string& text) {
-    return Unit(ut_parse(unit_system(), text.c_str(), UT_ASCII), ut_free);
-  };
-
-  const Unit given = is_product_of_powers(unit) ? parse(translate(unit, dimension)) : Unit(nullptr, ut_free);
+  const bool is_plain = is_product_of_powers(unit);
+  const std::string spelt = is_plain ? with_scale_joined(translate(unit, dimension)) : "";
+  const Unit given = is_plain ? parse(spelt) : Unit(nullptr, ut_free);
   if (!given) {
     throw InputError(fmt::format("{} is not a known unit; {}", toml_string(unit), advice));
   }
@@ -160,7 +197,8 @@ double convert(double number, std::string_view unit, const Dimension& dimension,
   const std::unique_ptr<cv_converter, decltype(&cv_free)> converter(
       ratio && ut_is_dimensionless(ratio.get()) != 0 ? ut_get_converter(ratio.get(), one.get()) : nullptr,
       cv_free);
-  if (!converter) {
+  if (!converter ||
+      (ut_is_dimensionless(si.get()) == 0 && std::ranges::any_of(words_in(spelt), is_mere_number))) {
     const bool is_speed = dimension.si == dimension::flow.si &&
                           ut_are_convertible(given.get(), parse(std::string(dimension::speed.si)).get()) != 0;
     throw InputError(fmt::format("{} is not a unit of {}; {}{}", toml_string(unit), dimension.name, advice,

@@ -7,6 +7,21 @@
 namespace bruit::test {
 namespace {
 
+TEST(Units, AScaleOfTemperatureMayBeSpeltInTwoWords) {
+  for (const char* text :
+       {"15 degrees Celsius", "15 degree celsius", "15 deg C", "15 deg. C", "15 \u00b0 C", "15 \u00b0C",
+        "15 degrees centigrade", "59 degrees F", "288.15 degrees Kelvin", "518.67 deg R"}) {
+    EXPECT_NEAR(parse_quantity(text, dimension::temperature), 288.15, 1e-9) << text;
+  }
+  EXPECT_NEAR(parse_quantity("287 J/(kg deg K)", dimension::gas_constant), 287, 1e-9);
+}
+
+TEST(Units, AWordThatIsOnlyANumberIsRefused) {
+  EXPECT_THROW(parse_quantity("15 Celsius degrees", dimension::temperature), InputError);
+  EXPECT_THROW(parse_quantity("5 percent L/min", dimension::flow), InputError);
+  EXPECT_THROW(parse_quantity("2 pi mm", dimension::length), InputError);
+}
+
 TEST(Units, ConvertAsResearchersMeanThem) {
   struct Example {
     std::string text;

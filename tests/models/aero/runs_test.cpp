@@ -47,6 +47,24 @@ void expect_one_result(const std::vector<Launch>& launches, const Launch& single
   }
 }
 
+TEST(GasInitial, TheLaterRegionInTheFileWins) {
+  const Workspace work;
+  const Result result = work.solve(R"case(
+      model = "compressible-euler"
+      geometry.box = [1, 0.02]
+      grid.cells = [100, 2]
+      fluid.gas_constant = "1 J/(kg*K)"
+      freestream = { mach = 0, pressure = "0.1 Pa", temperature = "0.8 K" }
+      initial.whole = { from = [0, 0], to = [1, 1], pressure = "0.1 Pa" }
+      initial.driver = { from = [0, 0], to = [0.5, 1], pressure = "1 Pa", temperature = "1 K" }
+      boundaries = { sides = { type = "symmetry", side = ["j-", "j+"] }, ends.type = "wall" }
+      time.duration = "0.2 s")case");
+  // In Sod's tube it is 0.93 behind the expansion.
+  EXPECT_NEAR(result.summary.number("/checks/peak_mach"), 0.93, 0.1);
+  const Result again = Workspace().solve(test::contents(result.folder / "resolved.toml"));
+  EXPECT_EQ(again.summary.number("/checks/peak_mach"), result.summary.number("/checks/peak_mach"));
+}
+
 TEST(GasParts, GiveTheBitsOfOne) {
   expect_one_result({test::parts(2), test::parts(7), test::ranks(2), test::ranks(3)}, {});
 }

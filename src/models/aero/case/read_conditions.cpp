@@ -78,7 +78,9 @@ void read_conditions(const Table& root, Case& setup) {
   for (const Value& value : root.named_tables("boundaries")) {
     setup.boundaries.push_back(read_boundary(value, setup));
   }
-  for (const Value& value : root.named_tables("initial")) {
+  std::vector<Value> regions = root.named_tables("initial");
+  std::ranges::stable_sort(regions, {}, &Value::position);
+  for (const Value& value : regions) {
     setup.initial.push_back(read_region(value, setup));
   }
 }
