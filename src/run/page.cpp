@@ -59,7 +59,7 @@ std::string figure_with_error(double value, double error) {
   value = std::round(value / digit) * digit + 0.0;
   error = std::ceil(error / digit - 1e-9) * digit;
   const int power = static_cast<int>(std::floor(std::log10(std::max(std::abs(value), error)) + 1e-9));
-  if (power < -4 || power > 6) {
+  if (power < -5 || power > 6) {
     const double unit = std::pow(10, power);
     return fmt::format("({0:.{2}f} \u00b1 {1:.{2}f})e{3}", value / unit, error / unit, power - place, power);
   }

@@ -38,7 +38,8 @@ TEST(Ladder, ErrorBarsCoverPoiseuillesFlow) {
   const Result result = work.solve(open_pipe);
   const double shear = 4 * viscosity * 1.2e-6 / (std::numbers::pi * 8e-9);
   for (const auto& [key, exact] : {std::pair<std::string, double>("/wall/tawss_pa/mean", shear),
-                                   {"/pressure_drops/pipe_end/mean_pa", 14 * shear}}) {
+                                   {"/pressure_drops/pipe_end/mean_pa", 14 * shear},
+                                   {"/openings/pipe_start/pressure_pa/mean", 14 * shear}}) {
     const double bar = result.summary.number("/uncertainty" + key);
     EXPECT_NEAR(result.summary.number(key), exact, bar) << key;
     EXPECT_LT(bar, 0.05 * exact) << key;

@@ -99,6 +99,7 @@ std::optional<ErrorParts> add_error_bars(Rung& rung, std::vector<Rung> coarser, 
              larger_or_nan(parts.unsettled, share(figure, figure.unsettled))};
   }
   double of_all = 0;
+  std::optional<double> least_of_drops;
   for (Figure& figure : rung.figures) {
     if (!figure.error) {
       continue;
@@ -107,10 +108,18 @@ std::optional<ErrorParts> add_error_bars(Rung& rung, std::vector<Rung> coarser, 
     figure.error = std::hypot(
         larger_or_nan(*figure.error, share_of_like_bars * like_shares[follows_friction(figure.kind)] * size),
         follows_friction(figure.kind) ? step_error * size : 0, figure.unsettled.value_or(0));
-    // A pressure that the case fixes would otherwise be known to its round-off.
-    figure.error = larger_or_nan(
-        *figure.error, figure.kind == Figure::Kind::pressure ? 1e-3 * measures[Figure::Kind::drop] : 0);
+    if (figure.kind == Figure::Kind::drop && figure.judged_size) {
+      least_of_drops = std::min(least_of_drops.value_or(*figure.error), *figure.error);
+    }
     of_all = larger_or_nan(of_all, share(figure, figure.error));
+  }
+  // A pressure is an outlet's plus a drop. One that the case fixes would otherwise be known to its round-off.
+  for (Figure& figure : rung.figures) {
+    if (figure.error && figure.kind == Figure::Kind::inner_pressure) {
+      figure.error = larger_or_nan(*figure.error, least_of_drops.value_or(0));
+    } else if (figure.error && figure.kind == Figure::Kind::outlet_pressure) {
+      figure.error = larger_or_nan(*figure.error, 1e-3 * measures[Figure::Kind::drop]);
+    }
   }
   rung.error = of_all;
   return parts;

@@ -49,12 +49,12 @@ void FigureList::add_mean(Figure::Path path, Kind kind, const Series& series,
 }
 
 void FigureList::add_plane(const Figure::Path& path, const Series& flow, const Series& pressure,
-                           bool is_judged) {
-  for (const Kind kind : {Kind::flow, Kind::pressure}) {
+                           bool is_outlet) {
+  for (const Kind kind : {Kind::flow, is_outlet ? Kind::outlet_pressure : Kind::inner_pressure}) {
     const Series& series = kind == Kind::flow ? flow : pressure;
     const Figure::Path own = path / (kind == Kind::flow ? "flow_m3_s" : "pressure_pa");
     add_mean(own / "mean", kind, series,
-             is_judged && kind == Kind::flow ? std::optional(size_of(series)) : std::nullopt);
+             is_outlet && kind == Kind::flow ? std::optional(size_of(series)) : std::nullopt);
     figures_.push_back(figure_of(own / "min", kind, series, &Statistics::min));
     figures_.push_back(figure_of(own / "max", kind, series, &Statistics::max));
   }

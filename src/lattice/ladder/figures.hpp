@@ -11,7 +11,7 @@ class FigureList {
   FigureList(const Summary& summary, const History& history, const Convergence& convergence);
 
   // Of an opening or a section.
-  void add_plane(const Figure::Path& path, const Series& flow, const Series& pressure, bool is_judged);
+  void add_plane(const Figure::Path& path, const Series& flow, const Series& pressure, bool is_outlet);
   // Between two pressures with the same times.
   void add_drop(const Figure::Path& path, const Summary::Drop& drop, const Series& from, const Series& to);
   // The mean of a series.
