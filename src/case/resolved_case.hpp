@@ -71,7 +71,11 @@ class ResolvedCase {
 
   // Of a key that is free on resuming.
   void remove(const std::string& table, std::string_view key);
-  void sort_tables() { std::ranges::sort(order_); }
+  // By name, except that those whose names have this start stay in their own order.
+  void sort_tables(std::string_view ordered) {
+    std::ranges::stable_sort(
+        order_, {}, [&](std::string_view name) { return name.starts_with(ordered) ? ordered : name; });
+  }
 
   // A file that gives the same case from any folder.
   std::string text() const;

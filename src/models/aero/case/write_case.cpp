@@ -105,7 +105,7 @@ ResolvedCase write_case(const Case& setup) {
                         {"point", literal::point(setup.reference.point, unit, 2)}});
   write_solver(out, setup.solver);
   write_time(out, setup.time);
-  out.sort_tables();
+  out.sort_tables("initial.");
   return out;
 }
 
