@@ -5,7 +5,7 @@
 
 #include "geometry/tube.hpp"
 #include "lattice/flow/scales.hpp"
-#include "lattice/ladder/ladder.hpp"
+#include "lattice/ladder.hpp"
 #include "run/run_case.hpp"
 #include "surface/cutting/cut_vessel.hpp"
 #include "surface/imaging/lumen_field.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "lattice/ladder/climb.hpp"
+#include "lattice/climb.hpp"
 
 namespace bruit::lattice {
 

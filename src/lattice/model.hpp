@@ -6,8 +6,8 @@
 #include <functional>
 #include <map>
 
+#include "lattice/figure_list.hpp"
 #include "lattice/grid_fingerprint.hpp"
-#include "lattice/ladder/figures.hpp"
 #include "lattice/probes.hpp"
 #include "lattice/summary.hpp"
 

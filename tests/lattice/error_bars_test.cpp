@@ -1,12 +1,12 @@
 // Error bars from series whose limits are known.
-#include "lattice/ladder/error_bars.hpp"
+#include "lattice/error_bars.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <random>
 
-#include "lattice/ladder/climb.hpp"
+#include "lattice/climb.hpp"
 #include "run/page.hpp"
 
 namespace bruit::lattice {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "lattice/ladder/figures.hpp"
+#include "lattice/figure_list.hpp"
 #include "models/vessel/case/case.hpp"
 #include "models/vessel/findings/findings.hpp"
 

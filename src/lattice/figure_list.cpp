@@ -1,4 +1,4 @@
-#include "lattice/ladder/figures.hpp"
+#include "lattice/figure_list.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "lattice/ladder/climb.hpp"
+#include "lattice/climb.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "lattice/ladder/error_bars.hpp"
+#include "lattice/error_bars.hpp"
 
 #include <algorithm>
 #include <cmath>

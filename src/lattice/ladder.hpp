@@ -1,7 +1,7 @@
 // A run without a spacing climbs a ladder of ever finer grids, until its figures are within the tolerance.
 #pragma once
 
-#include "lattice/ladder/error_bars.hpp"
+#include "lattice/error_bars.hpp"
 #include "parallel/archive.hpp"
 
 namespace bruit::lattice {

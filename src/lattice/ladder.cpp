@@ -1,4 +1,4 @@
-#include "lattice/ladder/ladder.hpp"
+#include "lattice/ladder.hpp"
 
 #include <fmt/format.h>
 
