@@ -16,11 +16,9 @@ double step_error(const Summary& summary) {
   constexpr double least = 0.005;
   double swell = 0;
   for (const Summary::Drop& drop : summary.drops) {
-    swell = std::max(swell, 3 * std::abs(drop.peak) / summary.plan.scales.pressure());
+    swell = std::max(swell, density_swing(summary.plan, drop));
   }
-  const bool counts =
-      summary.plan.period > 0 || summary.plan.method.equilibrium == lbm::Equilibrium::standard;
-  return std::hypot(least, counts ? swell : 0);
+  return std::hypot(least, swell);
 }
 
 std::string standing(const Summary& summary, double tolerance) {
@@ -60,7 +58,7 @@ void judge_ladder(Summary& summary, const Case& setup, const std::function<doubl
     summary.has_settled = summary.has_settled || !has_length;
     return;
   }
-  summary.status = has_length ? Status::finished : Status::not_converged;
+  summary.status = setup.time.steps ? Status::finished : Status::not_converged;
   const bool is_stuck = parts && (parts->unsettled > tolerance ||
                                   (parts->grid <= tolerance / 2 && !summary.plan.is_too_coarse));
   if (is_stuck && (has_length || ladder.settling_tolerance <= tolerance)) {
@@ -73,7 +71,6 @@ void judge_ladder(Summary& summary, const Case& setup, const std::function<doubl
       may_climb ? std::min(next_ratio(parts ? std::optional(parts->grid) : std::nullopt, tolerance), room())
                 : 0;
   if (ratio < Ladder::least_ratio) {
-    summary.status = setup.time.steps ? Status::finished : Status::not_converged;
     summary.warnings.push_back(standing(summary, tolerance) +
                                (may_climb ? "; a finer grid would not fit in the memory" : ""));
     return;

@@ -17,16 +17,13 @@ Figure::Path operator/(Figure::Path path, const char* key) {
 
 FigureList::FigureList(const Summary& summary, const History& history, const Convergence& convergence)
     : convergence_(convergence), only_sloshes_(share_text(summary, 0).empty()) {
-  const auto index_of = [&](const std::string& name) {
-    return std::ranges::find(history.openings, name, &History::Opening::name) - history.openings.begin();
-  };
   for (const Summary::Opening& opening : summary.openings) {
-    add_plane({"openings", opening.name}, history.flows[index_of(opening.name)],
-              history.pressures[index_of(opening.name)], !opening.is_inlet);
+    add_plane({"openings", opening.name}, history.flows[history.index_of(opening.name)],
+              history.pressures[history.index_of(opening.name)], !opening.is_inlet);
   }
   for (const Summary::Drop& drop : summary.drops) {
-    add_drop({"pressure_drops", drop.name}, drop, history.pressures[index_of(summary.main_inlet)],
-             history.pressures[index_of(drop.name)]);
+    add_drop({"pressure_drops", drop.name}, drop, history.pressures[history.index_of(summary.main_inlet)],
+             history.pressures[history.index_of(drop.name)]);
   }
 }
 

@@ -31,6 +31,11 @@ struct History {
     flows.emplace_back();
   }
 
+  // The number of openings, if none has this name.
+  std::size_t index_of(const std::string& name) const {
+    return std::ranges::find(openings, name, &Opening::name) - openings.begin();
+  }
+
   // The order in which results list the openings.
   std::vector<std::size_t> inlets_first() const {
     std::vector<std::size_t> order(openings.size());

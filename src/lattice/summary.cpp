@@ -101,6 +101,11 @@ double add_openings(Summary& summary, const History& history) {
   return scale;
 }
 
+double density_swing(const Plan& plan, const Summary::Drop& drop) {
+  const bool counts = plan.period > 0 || plan.method.equilibrium == lbm::Equilibrium::standard;
+  return counts ? 3 * std::abs(drop.peak) / plan.scales.pressure() : 0;
+}
+
 void warn_if_unsettled(Summary& summary) {
   if (!summary.failure && !summary.has_settled && summary.last_change) {
     summary.warnings.push_back(
@@ -126,8 +131,8 @@ void give_verdict(Summary& summary, const Case& setup, const Convergence& conver
                     convergence.window.from, convergence.window.to));
   }
   for (const Summary::Drop& drop : summary.drops) {
-    const double swell = 3 * std::abs(drop.peak) / plan.scales.pressure();
-    if (swell > 0.03 && (plan.period > 0 || plan.method.equilibrium == lbm::Equilibrium::standard)) {
+    const double swell = density_swing(plan, drop);
+    if (swell > 0.03) {
       summary.warnings.push_back(
           fmt::format("the lattice's density varies by {:.0f}%, and results err by about as much; use a "
                       "time.step of {:.2g} us",

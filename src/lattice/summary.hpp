@@ -67,6 +67,8 @@ double add_openings(Summary& summary, const History& history);
 // Of two pressures with the same times.
 Summary::Drop drop_between(const std::string& name, const Series& from, const Series& to,
                            const Window& window);
+// By which a drop's peak changes the lattice's density, or zero where that does not enter the answer.
+double density_swing(const Plan& plan, const Summary::Drop& drop);
 // Sets the status, and adds a warning for each check that fails.
 void give_verdict(Summary& summary, const Case& setup, const Convergence& convergence);
 // Apart from the rest, since error bars may show that a flow has settled well enough.

@@ -75,7 +75,8 @@ TEST(Ladder, ATighterToleranceGoesOnFromTheLastGrid) {
 }
 
 TEST(Ladder, ARunTooShortToSettleDoesNotClimbOn) {
-  const Result result = Workspace().solve(open_pipe, {"grid.tolerance=0.2", "time.duration=10 ms"});
+  const Result result = Workspace().attempt(open_pipe, {"grid.tolerance=0.2", "time.duration=10 ms"});
+  EXPECT_EQ(result.status, 6);
   EXPECT_FALSE(result.summary.has("/grid/coarser/1/spacing_m"));
   EXPECT_THAT(result.err, HasSubstr("a finer grid would not help, so run for longer"));
 }

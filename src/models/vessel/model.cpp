@@ -110,9 +110,7 @@ void Model::list_figures(lattice::FigureList& list) const {
   const double spacing = plan_.scales.spacing;
   const double cell_reynolds = plan_.forecast.peak_speed * spacing / vessel.fluid().kinematic_viscosity();
   const auto error_before = [&](const std::string& name) {
-    const auto opening = std::ranges::find(history().openings, name, &lattice::History::Opening::name);
-    const double width =
-        vessel.lines().narrowest_before(static_cast<int>(opening - history().openings.begin())).width;
+    const double width = vessel.lines().narrowest_before(static_cast<int>(history().index_of(name))).width;
     return 6 * std::pow(spacing / width, 2) * std::min(cell_reynolds / 200, 1.0);
   };
   for (const Summary::Drop& drop : summary_.drops) {

@@ -87,8 +87,8 @@ void add_narrowest(Summary& summary, const Findings& findings, const Path& path)
 std::pair<Series, Series> pressures_of(const std::string& from, const std::string& to,
                                        const Findings& findings, const lattice::History& history) {
   const auto opening = [&](const std::string& name) -> const Series* {
-    const auto found = std::ranges::find(history.openings, name, &lattice::History::Opening::name);
-    return found == history.openings.end() ? nullptr : &history.pressures[found - history.openings.begin()];
+    const std::size_t index = history.index_of(name);
+    return index < history.openings.size() ? &history.pressures[index] : nullptr;
   };
   const auto series = [&](const std::string& name) -> const Series& {
     return opening(name) != nullptr ? *opening(name)
