@@ -14,6 +14,7 @@ class Cap {
  public:
   explicit Cap(const Opening& opening);
 
+  const Vec3& normal() const { return normal_; }
   // Along the outward normal, from the cap's mean plane.
   double depth(const Vec3& point) const { return dot(point - centre_, normal_); }
   // How far the rim strays from that plane.

@@ -145,7 +145,13 @@ std::vector<Crossing> rasterise(const Mesh& mesh, const Grid& grid, std::span<co
       if (high < (planes.first - 1) * per_cell || low > (planes.end + 1) * per_cell) {
         continue;
       }
-      for (std::size_t link = 0; link < links.size(); ++link) {
+      Bounds box;
+      for (const Point& corner : corners) {
+        box.add(corner.as<double>() / per_cell);
+      }
+      const std::size_t wanted = planes.links_wanted(box.low.as<int>() - Int3{1, 1, 1},
+                                                     box.high.as<int>() + Int3{1, 1, 1}, links.size());
+      for (std::size_t link = 0; link < wanted; ++link) {
         Projection(corners, links[link]).for_each_crossing([&](Crossing crossing) {
           if (crossing.from.z >= planes.first && crossing.from.z < planes.end) {
             crossing.link = static_cast<std::uint8_t>(link);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/vec.hpp"
+#include "geometry/cells.hpp"
 #include "geometry/grid.hpp"
 #include "geometry/opening.hpp"
 
@@ -24,6 +25,18 @@ struct Crossing {
 struct Planes {
   int first = 0;
   int end = 0;
+  // If this is set, a region may leave out what concerns none of its nodes.
+  const Cells* within = nullptr;
+
+  // Of the links that start in a box of nodes: 0, the one along x, or `all`.
+  std::size_t links_wanted(Int3 low, Int3 high, std::size_t all) const {
+    low -= {1, 1, 1};
+    high += {1, 1, 1};
+    if (within == nullptr || within->has_any(low, high)) {
+      return all;
+    }
+    return within->has_any({-largest_grid_side, low.y, low.z}, {largest_grid_side, high.y, high.z}) ? 1 : 0;
+  }
 };
 
 struct Mesh;

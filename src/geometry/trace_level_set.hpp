@@ -20,7 +20,8 @@ class LevelSetTracer {
     Field field;
   };
 
-  LevelSetTracer(const Grid& grid, std::span<const Int3> links) : grid_(grid), links_(links) {}
+  LevelSetTracer(const Grid& grid, std::span<const Int3> links, const Planes& planes)
+      : grid_(grid), links_(links), planes_(planes) {}
 
   // Calls visit(box) for the boxes of at most `side` nodes a side that may hold boundary.
   template <class Visit>
@@ -29,7 +30,7 @@ class LevelSetTracer {
     const double longest_link = 1.75;
     Field local =
         field.near(grid_.to_space(low.as<double>() + half), (norm(half) + longest_link) * grid_.spacing);
-    if (local.empty()) {
+    if (local.empty() || planes_.links_wanted(low, low + size - Int3{1, 1, 1}, 1) == 0) {
       return;
     }
     const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
@@ -48,7 +49,8 @@ class LevelSetTracer {
     // Looking at points between the nodes finds walls down to a quarter of a link thick.
     constexpr int looks = 4;
     const bool node_inside = field.inside(grid_.position(node));
-    for (std::size_t link = 0; link < links_.size(); ++link) {
+    const std::size_t wanted = planes_.links_wanted(node, node, links_.size());
+    for (std::size_t link = 0; link < wanted; ++link) {
       const auto at = [&](double t) {
         return grid_.to_space(node.as<double>() + links_[link].as<double>() * t);
       };
@@ -74,13 +76,14 @@ class LevelSetTracer {
  private:
   const Grid& grid_;
   std::span<const Int3> links_;
+  Planes planes_;
 };
 
 template <class Field>
 std::vector<Crossing> trace_level_set(const Field& field, const Bounds& bounds, const Grid& grid,
                                       std::span<const Int3> links, Planes planes) {
   using Box = typename LevelSetTracer<Field>::Box;
-  const LevelSetTracer<Field> tracer(grid, links);
+  const LevelSetTracer<Field> tracer(grid, links, planes);
   std::vector<Box> boxes;
   auto collect = [&](Box box) { boxes.push_back(std::move(box)); };
   // A row is followed from where it first meets the level set, even if that is beyond the grid.

@@ -33,6 +33,27 @@ std::vector<Span> spans_between(std::vector<Crossing>& crossings, int width) {
   return spans;
 }
 
+// The parts of the spans that are among the cells, or else those that are not.
+std::vector<Span> clipped(const std::vector<Span>& spans, const Cells& cells, bool keeps_cells) {
+  std::vector<Span> kept;
+  for (const Span& span : spans) {
+    int x = span.start.x;
+    const auto pass_to = [&](int end, bool keeps) {
+      end = std::clamp(end, x, span.start.x + span.length);
+      if (keeps && end > x) {
+        kept.push_back({{x, span.start.y, span.start.z}, end - x, 0});
+      }
+      x = end;
+    };
+    for (const Cells::Run& run : cells.row(span.start.y, span.start.z)) {
+      pass_to(run.first, !keeps_cells);
+      pass_to(run.end, keeps_cells);
+    }
+    pass_to(span.start.x + span.length, !keeps_cells);
+  }
+  return kept;
+}
+
 void keep_nearest(std::vector<Cut>& cuts) {
   std::sort(cuts.begin(), cuts.end(), [](const Cut& a, const Cut& b) {
     return std::tie(a.node, a.link, a.fraction, a.patch) < std::tie(b.node, b.link, b.fraction, b.patch);
@@ -44,7 +65,7 @@ void keep_nearest(std::vector<Cut>& cuts) {
 // For each of the grid's layers; only rows whose places are wanted.
 template <class IsWanted>
 std::vector<std::vector<Span>> spans_by_layer(const std::vector<Crossing>& crossings, const Grid& grid,
-                                              IsWanted is_wanted) {
+                                              Clip clip, IsWanted is_wanted) {
   std::vector<std::vector<Crossing>> along_x(grid.layers());
   for (const Crossing& crossing : crossings) {
     if (const Int3& from = crossing.from; crossing.link == 0 && from.z >= 0 && from.z < grid.size.z &&
@@ -56,6 +77,11 @@ std::vector<std::vector<Span>> spans_by_layer(const std::vector<Crossing>& cross
 #pragma omp parallel for schedule(dynamic)
   for (int layer = 0; layer < grid.layers(); ++layer) {
     found[layer] = spans_between(along_x[layer], grid.size.x);
+    for (const Cells* cells : {clip.within, clip.without}) {
+      if (cells != nullptr) {
+        found[layer] = clipped(found[layer], *cells, cells == clip.within);
+      }
+    }
   }
   return found;
 }
@@ -71,11 +97,11 @@ Layers with_ghosts(const Grid& grid, Layers owned) {
 
 }  // namespace
 
-std::vector<std::int64_t> count_nodes(const Region& region, const Grid& grid, Layers layers) {
+std::vector<std::int64_t> count_nodes(const Region& region, const Grid& grid, Layers layers, Clip clip) {
   const std::vector<Int3> along_x = {{1, 0, 0}};
-  const Planes planes = grid.layer_axis() == 2 ? Planes{layers.first, layers.end} : Planes{0, 1};
+  const Planes planes = grid.layer_axis() == 2 ? Planes{layers.first, layers.end, clip.within} : Planes{0, 1};
   const std::vector<std::vector<Span>> spans =
-      spans_by_layer(region.crossings(grid, along_x, planes), grid, [](const Int3&) { return true; });
+      spans_by_layer(region.crossings(grid, along_x, planes), grid, clip, [](const Int3&) { return true; });
   std::vector<std::int64_t> counts(layers.end - layers.first);
   for (int layer = layers.first; layer < layers.end; ++layer) {
     for (const Span& span : spans[layer]) {
@@ -85,11 +111,11 @@ std::vector<std::int64_t> count_nodes(const Region& region, const Grid& grid, La
   return counts;
 }
 
-Voxels::Voxels(const Region& region, const Grid& grid, std::vector<Int3> links, Layers owned)
+Voxels::Voxels(const Region& region, const Grid& grid, std::vector<Int3> links, Layers owned, Clip clip)
     : grid_(grid), links_(std::move(links)), owned_(owned), held_(with_ghosts(grid, owned)) {
-  const std::vector<Crossing> crossings = find_crossings(region);
-  find_spans(crossings);
-  find_cuts(crossings);
+  const std::vector<Crossing> crossings = find_crossings(region, clip);
+  find_spans(crossings, clip);
+  find_cuts(crossings, clip);
 }
 
 // Counted as held_ is. It is outside held_ if the place's layer is not held.
@@ -101,13 +127,13 @@ int Voxels::held_layer(const Int3& place) const {
   return layer + (layer < held_.first ? grid_.layers() : layer >= held_.end ? -grid_.layers() : 0);
 }
 
-std::vector<Crossing> Voxels::find_crossings(const Region& region) const {
+std::vector<Crossing> Voxels::find_crossings(const Region& region, Clip clip) const {
   std::vector<Int3> forward;
   for (std::size_t link = 1; link < links_.size(); link += 2) {
     forward.push_back(links_[link]);
   }
   const auto around = [&](int first, int end) {
-    return region.crossings(grid_, forward, {first - 1, end + 1});
+    return region.crossings(grid_, forward, {first - 1, end + 1, clip.within});
   };
   const int planes = grid_.size.z;
   if (grid_.layer_axis() != 2 || held_.end - held_.first > planes - 2) {
@@ -122,8 +148,8 @@ std::vector<Crossing> Voxels::find_crossings(const Region& region) const {
   return crossings;
 }
 
-void Voxels::find_spans(const std::vector<Crossing>& crossings) {
-  const std::vector<std::vector<Span>> found = spans_by_layer(crossings, grid_, [&](const Int3& place) {
+void Voxels::find_spans(const std::vector<Crossing>& crossings, Clip clip) {
+  const std::vector<std::vector<Span>> found = spans_by_layer(crossings, grid_, clip, [&](const Int3& place) {
     return held_layer(place) >= held_.first && held_layer(place) < held_.end;
   });
   for (int layer = held_.first; layer < held_.end; ++layer) {
@@ -140,7 +166,7 @@ void Voxels::find_spans(const std::vector<Crossing>& crossings) {
   layer_starts_.push_back(spans_.size());
 }
 
-void Voxels::find_cuts(const std::vector<Crossing>& crossings) {
+void Voxels::find_cuts(const std::vector<Crossing>& crossings, Clip clip) {
   const auto on_grid = [&](const Int3& place) {
     return grid_.wrapped(place) == place && grid_.sides_passed(place) == 0;
   };
@@ -171,6 +197,7 @@ void Voxels::find_cuts(const std::vector<Crossing>& crossings) {
       }
     }
     add_border_cuts(held_.first + k, found[k]);
+    add_level_cuts(held_.first + k, clip, found[k]);
     keep_nearest(found[k]);
   }
   for (const std::vector<Cut>& in_layer : found) {
@@ -199,6 +226,28 @@ void Voxels::add_border_cuts(int layer, std::vector<Cut>& cuts) const {
           cuts.push_back(cut);
         } else if (grid_.wrapped(target) != target && find(target) == no_node) {
           cuts.push_back({cut.node, 1, wall_patch, cut.link});
+        }
+      }
+    }
+  }
+}
+
+// They come at the far end of their links, so any wall on the way comes first.
+void Voxels::add_level_cuts(int layer, Clip clip, std::vector<Cut>& cuts) const {
+  if (clip.within == nullptr && clip.without == nullptr) {
+    return;
+  }
+  for (const Span& span : spans_in({layer, layer + 1})) {
+    for (std::size_t link = 1; link < links_.size(); ++link) {
+      const std::vector<Span> targets = {{span.start + links_[link], span.length, 0}};
+      for (const auto& [cells, patch] :
+           {std::pair(clip.within, coarser_patch), {clip.without, finer_patch}}) {
+        for (const Span& beyond :
+             cells == nullptr ? std::vector<Span>() : clipped(targets, *cells, patch == finer_patch)) {
+          for (int x = 0; x < beyond.length; ++x) {
+            cuts.push_back({span.first + beyond.start.x + x - targets[0].start.x, 1, patch,
+                            static_cast<std::uint8_t>(link)});
+          }
         }
       }
     }
@@ -257,6 +306,17 @@ std::span<const Cut> Voxels::cuts_from(NodeId node) const {
 
 bool Voxels::touches_opening(NodeId node) const {
   return std::ranges::any_of(cuts_from(node), [](const Cut& cut) { return cut.patch != wall_patch; });
+}
+
+bool Voxels::is_well_joined(NodeId node) const {
+  const std::uint32_t cut = cut_links(node);
+  int open = 0;
+  for (std::size_t link = 1; link < links_.size(); ++link) {
+    // The corner links of D3Q27 carry next to nothing.
+    const bool counts = links_.size() < 27 || dot(links_[link], links_[link]) < 3;
+    open += counts && (cut >> link & 1) == 0 ? 1 : 0;
+  }
+  return open >= 3;
 }
 
 std::uint32_t Voxels::cut_links(NodeId node) const {

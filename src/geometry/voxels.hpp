@@ -26,6 +26,9 @@ struct Span {
 
 // The patch of a link that leaves the grid.
 inline constexpr std::uint16_t border_patch = 0xffff;
+// Those of a link that leaves its level, for the coarser one or for the finer.
+inline constexpr std::uint16_t coarser_patch = 0xfffe;
+inline constexpr std::uint16_t finer_patch = 0xfffd;
 
 // The first boundary that a node meets along a link.
 struct Cut {
@@ -33,6 +36,8 @@ struct Cut {
   float fraction = 0;
   std::uint16_t patch = 0;
   std::uint8_t link = 0;
+
+  bool leaves_level() const { return patch == coarser_patch || patch == finer_patch; }
 };
 
 // A grid's layers from `first` up to but not including `end`.
@@ -42,7 +47,7 @@ struct Layers {
 };
 
 // Much quicker than finding the voxels.
-std::vector<std::int64_t> count_nodes(const Region& region, const Grid& grid, Layers layers);
+std::vector<std::int64_t> count_nodes(const Region& region, const Grid& grid, Layers layers, Clip clip = {});
 
 class Voxels {
  public:
@@ -52,7 +57,7 @@ class Voxels {
   // `links` start with the link to the node itself, then (1, 0, 0), and go on in opposite pairs.
   // The part owns the nodes in its layers. Ghosts are numbered before and after them, also across a periodic
   // side.
-  Voxels(const Region& region, const Grid& grid, std::vector<Int3> links, Layers owned);
+  Voxels(const Region& region, const Grid& grid, std::vector<Int3> links, Layers owned, Clip clip = {});
   Voxels(const Region& region, const Grid& grid, std::vector<Int3> links)
       : Voxels(region, grid, std::move(links), {0, grid.layers()}) {}
 
@@ -84,6 +89,8 @@ class Voxels {
   // Bit i is set if link i is cut.
   std::uint32_t cut_links(NodeId node) const;
   bool touches_opening(NodeId node) const;
+  // A node in a crevice may be sealed off, and would swell if it were fed.
+  bool is_well_joined(NodeId node) const;
 
   // Calls visit(node, place) for the nodes within `bounds`, which are in space. Ghosts are visited too.
   template <class Visit>
@@ -104,10 +111,11 @@ class Voxels {
 
  private:
   int held_layer(const Int3& place) const;
-  std::vector<Crossing> find_crossings(const Region& region) const;
-  void find_spans(const std::vector<Crossing>& crossings);
+  std::vector<Crossing> find_crossings(const Region& region, Clip clip) const;
+  void find_spans(const std::vector<Crossing>& crossings, Clip clip);
   void add_border_cuts(int layer, std::vector<Cut>& cuts) const;
-  void find_cuts(const std::vector<Crossing>& crossings);
+  void add_level_cuts(int layer, Clip clip, std::vector<Cut>& cuts) const;
+  void find_cuts(const std::vector<Crossing>& crossings, Clip clip);
 
   Grid grid_;
   std::vector<Int3> links_;

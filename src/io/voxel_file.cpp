@@ -20,14 +20,13 @@ namespace bruit::io {
 
 using geometry::NodeId;
 
-struct VoxelFile::Mesh {
-  vtkNew<vtkUnstructuredGrid> grid;
-  std::vector<NodeId> nodes;  // of each point, counted through the layers shown
-  std::vector<NodeId> starts = {
-      0};  // of those layers: one before the part's own, to two after; and their end
-};
-
 namespace {
+
+struct CellLists {
+  vtkNew<vtkCellArray> cells;
+  vtkNew<vtkUnsignedCharArray> types;
+  vtkNew<vtkUnsignedCharArray> ghosts;
+};
 
 // Round a periodic side, a part may hold a ghost layer under another number than the grid's.
 std::span<const geometry::Span> spans_of_layer(const geometry::Voxels& voxels, int layer) {
@@ -38,8 +37,8 @@ std::span<const geometry::Span> spans_of_layer(const geometry::Voxels& voxels, i
 }
 
 // `points` has each node's point, if it is shown here.
-void join_into_cells(vtkUnstructuredGrid& mesh, const geometry::Voxels& voxels,
-                     const std::vector<NodeId>& points, bool has_ghosts) {
+void join_into_cells(CellLists& lists, const geometry::Voxels& voxels, const std::vector<NodeId>& points) {
+  auto& [cells, types, ghosts] = lists;
   const geometry::Grid& grid = voxels.grid();
   const int corners = grid.size.z == 1 ? 4 : 8;
   // A thin wall may pass between nodes that are all fluid.
@@ -47,13 +46,6 @@ void join_into_cells(vtkUnstructuredGrid& mesh, const geometry::Voxels& voxels,
   for (const geometry::Cut& cut : voxels.cuts_between(0, voxels.count())) {
     const Int3 link = voxels.links()[cut.link];
     walled[cut.node] = walled[cut.node] || (link.x >= 0 && link.y >= 0 && link.z >= 0);
-  }
-  vtkNew<vtkCellArray> cells;
-  vtkNew<vtkUnsignedCharArray> types;
-  vtkNew<vtkUnsignedCharArray> ghosts;
-  ghosts->SetName(vtkDataSetAttributes::GhostArrayName());
-  if (voxels.count() < 200'000'000) {
-    cells->Use32BitStorage();
   }
   std::vector<bool> joined(voxels.count());
   for (const geometry::Span& span : voxels.spans_in({-grid.layers(), 2 * grid.layers()})) {
@@ -87,76 +79,104 @@ void join_into_cells(vtkUnstructuredGrid& mesh, const geometry::Voxels& voxels,
       ghosts->InsertNextValue(0);
     }
   }
-  mesh.SetCells(types, cells);
-  if (has_ghosts) {
-    mesh.GetCellData()->AddArray(ghosts);
-  }
 }
 
-template <class Array>
-void attach(vtkUnstructuredGrid& mesh, const Field& field, const std::vector<NodeId>& nodes) {
-  vtkNew<Array> array;
-  array->SetName(field.name.c_str());
-  array->SetNumberOfComponents(field.components);
-  array->SetNumberOfTuples(mesh.GetNumberOfPoints());
-  auto* target = array->GetPointer(0);
-  for (const NodeId node : nodes) {
-    target = std::copy_n(&field.values[std::size_t{1} * node * field.components], field.components, target);
-  }
-  mesh.GetPointData()->AddArray(array);
+// Adds the values of the neighbouring parts' layers that are shown.
+void add_ghost_values(Field& field, const std::vector<NodeId>& starts, const parallel::Team& team) {
+  const std::size_t after = starts.size() - 3;
+  const std::size_t width = field.components;
+  field.values.reserve(starts.back() * width);
+  field.values.insert(field.values.begin(), starts[1] * width, 0);
+  field.values.resize(starts.back() * width);
+  const auto layer = [&](std::size_t k) {
+    return std::span(field.values).subspan(starts[k] * width, (starts[k + 1] - starts[k]) * width);
+  };
+  team.pass(1, layer(after - 1), layer(0));
+  team.pass(-1, layer(1), layer(after));
+  team.pass(-1, layer(2), layer(after + 1));  // which a part of one layer has only just taken
 }
 
 }  // namespace
 
-VoxelFile::VoxelFile(const geometry::Voxels& voxels, const parallel::Team& team,
-                     const std::vector<bool>& hidden, double metres, bool single_precision)
+struct VoxelFile::Mesh {
+  struct Level {
+    std::vector<NodeId> nodes;  // of each point, counted through the layers shown
+    // Of those layers: one before the part's own, to two after; and their end.
+    std::vector<NodeId> starts = {0};
+  };
+
+  vtkNew<vtkUnstructuredGrid> grid;
+  std::vector<Level> levels;
+
+  template <class Array>
+  void attach(std::vector<std::vector<Field>>& fields, std::size_t which, const parallel::Team& team) {
+    vtkNew<Array> array;
+    array->SetName(fields[0][which].name.c_str());
+    array->SetNumberOfComponents(fields[0][which].components);
+    array->SetNumberOfTuples(grid->GetNumberOfPoints());
+    auto* target = array->GetPointer(0);
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+      Field field = std::move(fields[level][which]);
+      add_ghost_values(field, levels[level].starts, team);
+      for (const NodeId node : levels[level].nodes) {
+        target =
+            std::copy_n(&field.values[std::size_t{1} * node * field.components], field.components, target);
+      }
+    }
+    grid->GetPointData()->AddArray(array);
+  }
+};
+
+VoxelFile::VoxelFile(const std::vector<ShownVoxels>& levels, const parallel::Team& team, double metres,
+                     bool single_precision)
     : team_(team), single_precision_(single_precision), mesh_(std::make_unique<Mesh>()) {
   vtkNew<vtkPoints> positions;
   positions->SetDataTypeToDouble();
   vtkNew<vtkUnsignedCharArray> ghosts;
-  ghosts->SetName(vtkDataSetAttributes::GhostArrayName());
-  std::vector<NodeId> points(voxels.count(), geometry::no_node);
-  for (int layer = voxels.owned().first - 1; layer < voxels.owned().end + 2; ++layer) {
-    NodeId& counted = mesh_->starts.emplace_back(NodeId{mesh_->starts.back()});
-    for (const geometry::Span& span : spans_of_layer(voxels, layer)) {
-      const bool is_own = voxels.owns(span.first);
-      for (int x = 0; x < span.length; ++x, ++counted) {
-        if (!hidden[span.first + x]) {
-          const Vec3 position = voxels.grid().position(span.start + Int3{x, 0, 0}) / metres;
-          points[span.first + x] =
-              static_cast<NodeId>(positions->InsertNextPoint(position.x, position.y, position.z));
-          ghosts->InsertNextValue(is_own ? 0 : vtkDataSetAttributes::DUPLICATEPOINT);
-          mesh_->nodes.push_back(counted);
+  CellLists lists;
+  std::int64_t count = 0;
+  for (const ShownVoxels& level : levels) {
+    count += level.voxels.count();
+  }
+  if (count < 200'000'000) {
+    lists.cells->Use32BitStorage();
+  }
+  for (const auto& [voxels, hidden] : levels) {
+    Mesh::Level& shown = mesh_->levels.emplace_back();
+    std::vector<NodeId> points(voxels.count(), geometry::no_node);
+    for (int layer = voxels.owned().first - 1; layer < voxels.owned().end + 2; ++layer) {
+      NodeId& counted = shown.starts.emplace_back(NodeId{shown.starts.back()});
+      for (const geometry::Span& span : spans_of_layer(voxels, layer)) {
+        const bool is_own = voxels.owns(span.first);
+        for (int x = 0; x < span.length; ++x, ++counted) {
+          if (!hidden[span.first + x]) {
+            const Vec3 position = voxels.grid().position(span.start + Int3{x, 0, 0}) / metres;
+            points[span.first + x] =
+                static_cast<NodeId>(positions->InsertNextPoint(position.x, position.y, position.z));
+            ghosts->InsertNextValue(is_own ? 0 : vtkDataSetAttributes::DUPLICATEPOINT);
+            shown.nodes.push_back(counted);
+          }
         }
       }
     }
+    join_into_cells(lists, voxels, points);
   }
   mesh_->grid->SetPoints(positions);
+  mesh_->grid->SetCells(lists.types, lists.cells);
   if (team.parts() > 1) {
+    ghosts->SetName(vtkDataSetAttributes::GhostArrayName());
+    lists.ghosts->SetName(vtkDataSetAttributes::GhostArrayName());
     mesh_->grid->GetPointData()->AddArray(ghosts);
+    mesh_->grid->GetCellData()->AddArray(lists.ghosts);
   }
-  join_into_cells(*mesh_->grid, voxels, points, team.parts() > 1);
 }
 
 VoxelFile::~VoxelFile() = default;
 
-void VoxelFile::write(const std::filesystem::path& file, std::vector<Field> fields) {
-  const std::vector<NodeId>& starts = mesh_->starts;
-  const std::size_t after = starts.size() - 3;
-  for (Field& field : fields) {
-    const std::size_t width = field.components;
-    field.values.reserve(starts.back() * width);
-    field.values.insert(field.values.begin(), starts[1] * width, 0);
-    field.values.resize(starts.back() * width);
-    const auto layer = [&](std::size_t k) {
-      return std::span(field.values).subspan(starts[k] * width, (starts[k + 1] - starts[k]) * width);
-    };
-    team_.pass(1, layer(after - 1), layer(0));
-    team_.pass(-1, layer(1), layer(after));
-    team_.pass(-1, layer(2), layer(after + 1));  // which a part of one layer has only just taken
-    single_precision_ ? attach<vtkFloatArray>(*mesh_->grid, field, mesh_->nodes)
-                      : attach<vtkDoubleArray>(*mesh_->grid, field, mesh_->nodes);
-    field = {};
+void VoxelFile::write(const std::filesystem::path& file, std::vector<std::vector<Field>> fields) {
+  for (std::size_t which = 0; which < fields[0].size(); ++which) {
+    single_precision_ ? mesh_->attach<vtkFloatArray>(fields, which, team_)
+                      : mesh_->attach<vtkDoubleArray>(fields, which, team_);
   }
   write_vtk<vtkXMLUnstructuredGridWriter>(file, mesh_->grid.Get());
 }

@@ -17,17 +17,24 @@ struct Field {
   std::vector<double> values;  // for every node that the part owns, hidden ones too
 };
 
+struct ShownVoxels {
+  const geometry::Voxels& voxels;
+  std::vector<bool> hidden;
+};
+
 class VoxelFile {
  public:
-  // Nodes become points, in units of `metres`, and are joined into cells wherever all corners are fluid.
-  // Cells across a cut belong to the part before it. VTK takes a face for the surface unless the same piece
-  // has a cell behind it, so each part also writes one layer of its neighbours' cells and points, as ghosts.
-  VoxelFile(const geometry::Voxels& voxels, const parallel::Team& team, const std::vector<bool>& hidden,
-            double metres, bool single_precision);
+  // Nodes become points, in units of `metres`, and are joined into cells wherever all corners are fluid and
+  // on one level. Cells across a cut belong to the part before it. VTK takes a face for the surface unless
+  // the same piece has a cell behind it, so each part also writes one layer of its neighbours' cells and
+  // points, as ghosts.
+  VoxelFile(const std::vector<ShownVoxels>& levels, const parallel::Team& team, double metres,
+            bool single_precision);
   ~VoxelFile();
 
-  // Every part calls it, for a file of its own. Throws ResourceError if the disk is full.
-  void write(const std::filesystem::path& file, std::vector<Field> fields);
+  // Takes each level's fields. Every part calls it, for a file of its own. Throws ResourceError if the disk
+  // is full.
+  void write(const std::filesystem::path& file, std::vector<std::vector<Field>> fields);
   // The .pvtu that joins the parts' files.
   std::string index_text(const std::vector<std::string>& pieces) const;
 

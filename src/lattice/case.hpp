@@ -63,14 +63,15 @@ struct Case : RunCase {
   bool leaves_grid_open() const { return !spacing && !time.step && !time.steps; }
 };
 
-// The top level and [geometry], with the model's own keys.
+// The top level, [geometry] and [grid], with the model's own keys.
 Table root_table(const Value& document, const Words& own_keys);
 Table geometry_table(const Table& root, const Words& own_keys = {});
+Table grid_table(const Table& root, const Words& own_keys = {});
 
 // A surface or tubes are optional only beside `box`.
 Case::Geometry read_geometry(const Table& table);
 // All the rest but [time] and [output], once the geometry and the dimensions are known.
-void read_settings(const Table& root, Case& setup);
+void read_settings(const Table& root, const Table& grid, Case& setup);
 
 // A model writes its own tables between these two.
 void write_domain(ResolvedCase& out, const Case& setup);

@@ -30,8 +30,8 @@ std::string standing(const Summary& summary, double tolerance) {
                            100 * tolerance);
 }
 
-void go_on(Summary& summary, Ladder next, double ratio) {
-  next.wanted_spacing = summary.plan.scales.spacing / ratio;
+void go_on(Summary& summary, Ladder next, double spacing) {
+  next.wanted_spacing = spacing;
   next.settling_tolerance = summary.tolerance;
   summary.next = std::move(next);
   summary.goes_on = true;
@@ -46,7 +46,7 @@ void judge_ladder(Summary& summary, const Case& setup, const std::function<doubl
   if (!summary.believable()) {
     if (may_climb && ladder.failures++ < Ladder::most_failures && room() >= Ladder::usual_ratio) {
       ladder.starts_from_rest = true;
-      go_on(summary, ladder, Ladder::usual_ratio);
+      go_on(summary, ladder, setup.spacing.value() / Ladder::usual_ratio);
     }
     return;
   }
@@ -81,7 +81,7 @@ void judge_ladder(Summary& summary, const Case& setup, const std::function<doubl
   ladder.answer = brief_answer(summary);
   // A run of a given length describes the flow that long after rest.
   ladder.starts_from_rest = has_length;
-  go_on(summary, std::move(ladder), ratio);
+  go_on(summary, std::move(ladder), setup.spacing.value() / ratio);
 }
 
 std::string brief_answer(const Summary& summary) {

@@ -35,11 +35,12 @@ struct Figure {
 };
 
 struct Rung {
-  double spacing = 0;
+  double spacing = 0;  // to which its levels count
   std::int64_t fluid_nodes = 0;
   std::vector<Figure> figures;
   std::optional<double> error = std::nullopt;  // the largest of a judged figure, over its measure
   double length = 0;                           // that the case gave its run; zero if it ran until it settled
+  double finest_spacing = 0;
 
   const Figure* find(const Figure::Path& path) const;
 };

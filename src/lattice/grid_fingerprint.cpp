@@ -9,33 +9,33 @@
 
 namespace bruit::lattice {
 
-GridFingerprint::GridFingerprint(const geometry::Voxels& voxels, const std::map<int, std::string>& patches,
-                                 const parallel::Team& team) {
-  // Both are sums, so that the cuts between parts do not matter.
+GridFingerprint::GridFingerprint(const lbm::Solver& solver, const std::map<int, std::string>& patches) {
+  const parallel::Team& team = solver.team();
+  // All are sums, so that the cuts between parts do not matter.
   std::uint32_t nodes = 0;
-  for (const geometry::Span& span : voxels.spans()) {
-    std::uint32_t hash = 0;
-    for (const int number : {span.start.x, span.start.y, span.start.z, span.length}) {
-      hash = (hash + static_cast<std::uint32_t>(number)) * 0x9e3779b1U;
-      hash ^= hash >> 15;
-    }
-    nodes += hash;
-  }
   std::int64_t walls = 0;
-  for (const geometry::Cut& cut : voxels.cuts()) {
-    walls += std::llround(cut.fraction * 1e4 * (cut.link + cut.patch % 8));
+  // The number of a patch's cuts, and the sums of their nodes' coordinates.
+  std::map<int, std::array<std::int64_t, 4>> sums;
+  for (int level = 0; level < solver.levels(); ++level) {
+    const geometry::Voxels& voxels = solver.level(level).voxels();
+    for (const geometry::Span& span : voxels.spans()) {
+      std::uint32_t hash = 0;
+      for (const int number : {span.start.x, span.start.y, span.start.z, span.length}) {
+        hash = (hash + static_cast<std::uint32_t>(number)) * 0x9e3779b1U;
+        hash ^= hash >> 15;
+      }
+      nodes += hash;
+    }
+    for (const geometry::Cut& cut : voxels.cuts()) {
+      walls += std::llround(cut.fraction * 1e4 * (cut.link + cut.patch % 8));
+      if (patches.contains(cut.patch)) {
+        const Int3 place = voxels.place(cut.node);
+        std::array<std::int64_t, 4>& sum = sums[cut.patch];
+        sum = {sum[0] + 1, sum[1] + place.x, sum[2] + place.y, sum[3] + place.z};
+      }
+    }
   }
   whole_ = {static_cast<double>(team.sum(std::vector{nodes})), static_cast<double>(team.count(walls))};
-
-  // The number of cuts, and the sums of their nodes' coordinates.
-  std::map<int, std::array<std::int64_t, 4>> sums;
-  for (const geometry::Cut& cut : voxels.cuts()) {
-    if (cut.patch != geometry::wall_patch && cut.patch != geometry::border_patch) {
-      const Int3 place = voxels.place(cut.node);
-      std::array<std::int64_t, 4>& sum = sums[cut.patch];
-      sum = {sum[0] + 1, sum[1] + place.x, sum[2] + place.y, sum[3] + place.z};
-    }
-  }
   for (const auto& [patch, name] : patches) {
     for (const std::int64_t mine : sums[patch]) {
       patches_[name].push_back(static_cast<double>(team.count(mine)));

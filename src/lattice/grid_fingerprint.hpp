@@ -4,17 +4,14 @@
 #include <map>
 
 #include "case/case_file.hpp"
-#include "geometry/voxels.hpp"
-#include "parallel/archive.hpp"
-#include "parallel/team.hpp"
+#include "lbm/solver.hpp"
 
 namespace bruit::lattice {
 
 class GridFingerprint {
  public:
   // `patches` has the names of those that may not trade places.
-  GridFingerprint(const geometry::Voxels& voxels, const std::map<int, std::string>& patches,
-                  const parallel::Team& team);
+  GridFingerprint(const lbm::Solver& solver, const std::map<int, std::string>& patches);
 
   // Throws InputError if a checkpoint's is another.
   void keep(parallel::Archive& archive, const CaseFile& setup) const;

@@ -21,6 +21,21 @@ void keep_count(parallel::Archive& archive, const std::string& name, std::vector
   items.resize(count);
 }
 
+void keep_zones(parallel::Archive& archive, std::vector<geometry::Zone>& zones) {
+  constexpr std::size_t each = 8;
+  std::vector<double> numbers;
+  for (const auto& [from, to, radius, level, has_round_ends] : zones) {
+    numbers.insert(numbers.end(),
+                   {from.x, from.y, from.z, to.x, to.y, to.z, radius, static_cast<double>(level)});
+  }
+  archive.keep("ladder.zones", numbers);
+  zones.resize(numbers.size() / each);
+  for (std::size_t k = 0; k < zones.size(); ++k) {
+    const double* row = &numbers[each * k];
+    zones[k] = {{row[0], row[1], row[2]}, {row[3], row[4], row[5]}, row[6], static_cast<int>(row[7])};
+  }
+}
+
 }  // namespace
 
 // Of a coarser grid's figures, only these parts are used again.
@@ -31,11 +46,13 @@ void Ladder::keep(parallel::Archive& archive) {
   std::vector<std::string> texts = {answer};
   archive.keep("ladder.answer", texts);
   answer = texts.at(0);
+  keep_zones(archive, zones);
   keep_count(archive, "ladder.finished", finished);
   for (std::size_t k = 0; k < finished.size(); ++k) {
     Rung& rung = finished[k];
     const std::string name = fmt::format("ladder.{}", k);
     archive.keep(name + ".spacing", rung.spacing);
+    archive.keep(name + ".finest_spacing", rung.finest_spacing);
     archive.keep(name + ".fluid_nodes", rung.fluid_nodes);
     archive.keep(name + ".length", rung.length);
     keep_if_known(archive, name + ".error", rung.error);

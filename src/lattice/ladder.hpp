@@ -1,6 +1,7 @@
 // A run without a spacing climbs a ladder of ever finer grids, until its figures are within the tolerance.
 #pragma once
 
+#include "geometry/nest.hpp"
 #include "lattice/error_bars.hpp"
 #include "parallel/archive.hpp"
 
@@ -22,6 +23,7 @@ struct Ladder {
   int failures = 0;
   // The rest is of the present grid. The first grid chooses its own spacing.
   std::optional<double> wanted_spacing = std::nullopt;
+  std::vector<geometry::Zone> zones = {};  // that the run has placed itself
   bool starts_from_rest = true;
   // That by which it settles. A resumed run may ask for another, which holds from the next grid on.
   double settling_tolerance = default_tolerance;

@@ -10,19 +10,22 @@ namespace bruit::lattice {
 
 std::string Model::plan_text() const {
   const Plan& plan = this->plan();
+  const std::size_t levels = plan.levels.size();
   return fmt::format(
-      "Grid       {} fluid nodes{}, {:.4g} mm apart; {:.1f} across the narrowest place\n"
+      "Grid       {} fluid nodes{}, {:.4g}{} mm apart{}; {:.1f} across the narrowest place\n"
       "Time step  {:.4g} us (Mach {:.2f} expected); {}{} steps\n"
       "Method     {}\n",
       plan.fluid_nodes,
       plan.extension_nodes > 0 ? fmt::format(" and {} in extensions", plan.extension_nodes) : "",
-      plan.scales.spacing * 1e3, plan.cells_across_narrowest, plan.timing.step * 1e6, plan.expected_mach,
-      plan.timing.steps ? "" : "about ", expected_steps(), method_text(plan.method));
+      plan.finest_spacing() * 1e3, levels > 1 ? fmt::format(" to {:.4g}", plan.scales.spacing * 1e3) : "",
+      levels > 1 ? fmt::format(" on {} levels", levels) : "", plan.cells_across_narrowest,
+      plan.timing.step * 1e6, plan.expected_mach, plan.timing.steps ? "" : "about ", expected_steps(),
+      method_text(plan.method));
 }
 
 void Model::start_monitors(GridFlow on_grid, const std::map<int, std::string>& patches) {
   on_grid_.emplace(std::move(on_grid));
-  fingerprint_.emplace(on_grid_->voxels, patches, context_.team);
+  fingerprint_.emplace(on_grid_->solver, patches);
   probes_.emplace(flow(), setup(), plan());
   means_.emplace(flow(), setup(), plan());
   check_lines(flow(), setup());
@@ -78,7 +81,7 @@ bool Model::has_ended() const {
 }
 
 void Model::keep(parallel::Archive& archive) {
-  archive.numbers["grid.spacing"] = {plan().scales.spacing};
+  archive.numbers["grid.spacing"] = {setup().spacing.value()};
   fingerprint_->keep(archive, setup());
   if (std::optional<Ladder> ladder = setup().ladder; ladder && !archive.restores) {
     ladder->keep(archive);
@@ -101,7 +104,7 @@ double Model::cost_of_next_grid() const {
     return 0;
   }
   const double ratio =
-      summary().next ? plan().scales.spacing / summary().next->wanted_spacing.value() : Ladder::usual_ratio;
+      summary().next ? setup().spacing.value() / summary().next->wanted_spacing.value() : Ladder::usual_ratio;
   return std::pow(ratio, setup().dimensions + 1);
 }
 
@@ -119,14 +122,18 @@ std::string Model::early_answer() const {
 std::string Model::write_fields(const std::filesystem::path& folder, const std::string& stem) {
   const parallel::Team& team = context_.team;
   if (!mesh_) {
-    mesh_.emplace(on_grid_->voxels, team, on_grid_->hidden, setup().geometry.unit.metres,
+    mesh_.emplace(shown_voxels(*on_grid_), team, setup().geometry.unit.metres,
                   plan().method.precision == Precision::f32);
   }
   std::vector<std::string> pieces(team.parts());
   for (int part = 0; part < team.parts(); ++part) {
     pieces[part] = team.parts() == 1 ? stem + ".vtu" : fmt::format("{}_part_{}.vtu", stem, part);
   }
-  mesh_->write(folder / pieces[team.part()], node_fields(*on_grid_, means_->mean()));
+  std::vector<std::vector<io::Field>> fields(on_grid_->levels());
+  for (int level = 0; level < on_grid_->levels(); ++level) {
+    fields[level] = node_fields(*on_grid_, means_->mean(), level);
+  }
+  mesh_->write(folder / pieces[team.part()], std::move(fields));
   if (team.parts() > 1 && team.leads()) {
     io::write_text(folder / (stem + ".pvtu"), mesh_->index_text(pieces));
   }
@@ -145,8 +152,8 @@ void Model::summarise(Summary& summary, const Performance& performance, const st
   summary.plan.method.schedule = on_grid_->solver.schedule();
   summary.steps = steps();
   summary.performance = performance;
-  summary.performance.updates = static_cast<double>(plan().fluid_nodes + plan().extension_nodes) *
-                                static_cast<double>(steps() - performance.resumed_at);
+  summary.performance.updates =
+      plan().updates_per_step() * static_cast<double>(steps() - performance.resumed_at);
   summary.warnings = setup().warnings;
   summary.failure = failure();
   summary.window = state.window;
@@ -165,14 +172,14 @@ void Model::summarise(Summary& summary, const Performance& performance, const st
     if (!has_failed()) {
       FigureList list(summary, history(), state);
       list_figures(list);
-      summary.rung = {plan().scales.spacing, plan().fluid_nodes, list.figures()};
+      summary.rung = {setup().spacing.value(), plan().fluid_nodes, list.figures()};
+      summary.rung.finest_spacing = plan().finest_spacing();
       summary.rung.length = setup().time.steps ? flow().time() : setup().time.length(plan().period);
     }
     judge_ladder(summary, setup(), [&] {
-      const auto nodes = static_cast<double>(plan().fluid_nodes + plan().extension_nodes);
       // A coarse grid's wall and index take a larger share than a fine one's, which leaves a margin.
-      const double excess =
-          memory_excess(setup(), plan().method, nodes, context_, static_cast<double>(device_bytes()));
+      const double excess = memory_excess(setup(), plan().method, plan().nodes(), context_,
+                                          static_cast<double>(device_bytes()));
       return std::pow(1.25 * context_.team.largest(excess), -1.0 / setup().dimensions);
     });
   }

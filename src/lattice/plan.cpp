@@ -72,6 +72,22 @@ double rounded_down(double value) {
 
 }  // namespace
 
+double Plan::nodes() const {
+  double sum = 0;
+  for (const Level& level : levels) {
+    sum += static_cast<double>(level.nodes);
+  }
+  return sum;
+}
+
+double Plan::updates_per_step() const {
+  double sum = 0;
+  for (const Level& level : levels) {
+    sum += static_cast<double>(level.nodes) * scales.spacing / level.spacing;
+  }
+  return sum;
+}
+
 void adopt_choices(Case& setup, parallel::Archive& checkpoint) {
   refuse_other_model(setup, checkpoint, false);
   CaseKeys before = noted_keys(checkpoint);
@@ -145,7 +161,6 @@ void check_memory(const Case& setup, const lbm::Method& method, double nodes, do
 
 void resolve(Case& setup, Plan& plan, const geometry::Grid& grid, const Context& context) {
   const double spacing = grid.spacing;
-  setup.spacing = spacing;
   plan.scales = {spacing, plan.timing.step, setup.fluid.density};
   // A short step leaves BGK too little damping, however slow the flow.
   if (!setup.solver.collision && plan.method.collision == lbm::Collision::bgk &&
@@ -164,7 +179,7 @@ void resolve(Case& setup, Plan& plan, const geometry::Grid& grid, const Context&
   if (setup.output.average_from && plan.timing.steps) {
     check_means(setup, plan, *setup.output.average_from, static_cast<double>(*plan.timing.steps));
   }
-  if (setup.fluid.kinematic_viscosity() * plan.timing.step / (spacing * spacing) > 0.4) {
+  if (setup.fluid.kinematic_viscosity() * plan.timing.step / (spacing * plan.finest_spacing()) > 0.4) {
     setup.warnings.emplace_back(
         "time.step is too long for so viscous a flow, and the walls will slip; remove the key to have it "
         "chosen");

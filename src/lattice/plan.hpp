@@ -7,12 +7,19 @@
 namespace bruit::lattice {
 
 struct Plan {
+  struct Level {
+    double spacing = 0;
+    std::int64_t fluid_nodes = 0;  // whose results count
+    std::int64_t nodes = 0;        // with those in extensions and overlaps
+  };
+
   // Of all parts.
+  std::vector<Level> levels;
   std::int64_t fluid_nodes = 0;
   std::int64_t extension_nodes = 0;
   lbm::Method method;
   Timing timing;
-  Scales scales;
+  Scales scales;          // of level 0, as the timing is
   double period = 0;      // of the flow; 0 when it is driven steadily
   double start_time = 0;  // over which what drives it fades in
   double developed = 0;   // when the flow can first have forgotten its start
@@ -21,6 +28,11 @@ struct Plan {
   double enough_spacing = 0;   // by the rules of thumb
   bool is_too_coarse = false;  // for the changes from grid to grid to show the error
   bool is_throttled = false;   // a flow must pass so few cells that its drop is half as large again, or more
+
+  double finest_spacing() const { return levels.back().spacing; }
+  double nodes() const;
+  // Of one node, in one step of level 0.
+  double updates_per_step() const;
 };
 
 // Gives the case the choices that its first run made. Throws InputError if it asks for another time step.
@@ -36,7 +48,8 @@ double memory_excess(const Case& setup, const lbm::Method& method, double nodes,
 void check_memory(const Case& setup, const lbm::Method& method, double nodes, double spacing,
                   const Context& context);
 
-// Writes the plan's choices into the case, and refuses a schedule or output that they make impossible.
+// Writes the plan's choices but the spacing into the case, and refuses a schedule or output that they make
+// impossible.
 void resolve(Case& setup, Plan& plan, const geometry::Grid& grid, const Context& context);
 
 // The longest step that the fluid's viscosity allows.

@@ -123,8 +123,7 @@ void read_probes_and_lines(const Table& root, Case& setup) {
   }
 }
 
-void read_grid(const Table& root, Case& setup) {
-  const Table grid = root.table("grid", {"spacing", "tolerance"});
+void read_grid(const Table& grid, const Table& root, Case& setup) {
   const std::optional<Value> given = grid.one_of({"spacing", "tolerance"});
   if (given && given->name() == "spacing") {
     setup.spacing = given->quantity(dimension::length, Range::positive);
@@ -147,9 +146,15 @@ Table root_table(const Value& document, const Words& own_keys) {
   return document.table(keys);
 }
 
-void read_settings(const Table& root, Case& setup) {
+Table grid_table(const Table& root, const Words& own_keys) {
+  Words keys = {"spacing", "tolerance"};
+  keys.insert(keys.end(), own_keys.begin(), own_keys.end());
+  return root.table("grid", keys);
+}
+
+void read_settings(const Table& root, const Table& grid, Case& setup) {
   setup.fluid = read_fluid(root);
-  read_grid(root, setup);
+  read_grid(grid, root, setup);
   setup.solver = read_solver(root, setup.dimensions);
   read_probes_and_lines(root, setup);
 }

@@ -73,7 +73,7 @@ report::Table model_table(const Reported& run) {
       {{"Density", fmt::format("{:.4g} kg/m\u00b3", fluid.density)},
        {"Viscosity", viscosity + (fluid.thinning ? " at high shear, and more at low (Carreau-Yasuda)" : "")},
        {"Grid", fmt::format("{} points, {:.4g} {} apart", count_text(summary.plan.fluid_nodes),
-                            summary.plan.scales.spacing / run.length.size, run.length.name)},
+                            summary.plan.finest_spacing() / run.length.size, run.length.name)},
        {"Time step", summary.plan.scales.step < 1e-3 ? figure(1e6 * summary.plan.scales.step) + " \u00b5s"
                                                      : figure(summary.plan.scales.step) + " s"},
        {"Method", "Lattice Boltzmann: " + method_text(summary.plan.method)}},

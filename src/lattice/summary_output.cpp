@@ -190,18 +190,20 @@ Json summary_json(const Summary& summary, const Json& own) {
   Json json;
   json["grid"] = {{"fluid_nodes", summary.plan.fluid_nodes},
                   {"extension_nodes", summary.plan.extension_nodes},
-                  {"spacing_m", summary.plan.scales.spacing},
+                  {"spacing_m", summary.plan.finest_spacing()},
                   {"time_step_s", summary.plan.scales.step},
                   {"steps", summary.steps}};
-  json["grid"]["levels"].push_back(
-      {{"spacing_m", summary.plan.scales.spacing}, {"fluid_nodes", summary.plan.fluid_nodes}});
+  for (const Plan::Level& level : summary.plan.levels) {
+    json["grid"]["levels"].push_back({{"spacing_m", level.spacing}, {"fluid_nodes", level.fluid_nodes}});
+  }
   if (summary.ladder) {
     json["grid"]["tolerance"] = summary.tolerance;
     json["grid"]["error"] = json_of(summary.rung.error);
     json["grid"]["coarser"] = Json::array();
     for (const Rung& rung : summary.ladder->finished) {
-      json["grid"]["coarser"].push_back(
-          {{"spacing_m", rung.spacing}, {"fluid_nodes", rung.fluid_nodes}, {"error", json_of(rung.error)}});
+      json["grid"]["coarser"].push_back({{"spacing_m", rung.finest_spacing},
+                                         {"fluid_nodes", rung.fluid_nodes},
+                                         {"error", json_of(rung.error)}});
     }
   }
   json["solver"] = {{"lattice", name(summary.plan.method.lattice)},

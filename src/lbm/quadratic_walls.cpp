@@ -141,14 +141,14 @@ void QuadraticWalls::copy_kept(std::vector<std::byte>& table, bool to_table) {
   }
 }
 
-void QuadraticWalls::keep(parallel::Archive& archive) {
+void QuadraticWalls::keep(parallel::Archive& archive, const std::string& prefix) {
   if (!are_used_) {
     return;
   }
   kept_.resize(records_.size() * rows_ * bytes_of(precision_));
   std::vector<std::byte> table = corrections_.read();
   copy_kept(table, false);
-  archive.slices.push_back({"wall.corrections", compute::Device::cpu(), kept_.data(), kept_.size()});
+  archive.slices.push_back({prefix + "wall.corrections", compute::Device::cpu(), kept_.data(), kept_.size()});
   archive.when_restored.emplace_back([this] {
     std::vector<std::byte> restored(corrections_.size());
     copy_kept(restored, true);

@@ -28,7 +28,7 @@ class QuadraticWalls {
   }
 
   void queue_update(const Reader& reader, std::int64_t steps);
-  void keep(parallel::Archive& archive);
+  void keep(parallel::Archive& archive, const std::string& prefix);
 
  private:
   void copy_kept(std::vector<std::byte>& table, bool to_table);

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
+#include "lbm/border/border.hpp"
 #include "lbm/collision/bgk.hpp"
 #include "lbm/schedule/sweep.hpp"
 
@@ -32,18 +34,39 @@ std::vector<CopiedNode> copied_of(std::span<const OpeningNodes> openings) {
   return in_batches(copied);
 }
 
+LayoutTables tables_for(const compute::Device& device, const geometry::Voxels& voxels,
+                        std::span<const OpeningNodes> openings, const Method& method) {
+  return build_layout(voxels, openings, method.walls,
+                      device.is_gpu() ? 1 : pack_width(method, device.simd()));
+}
+
+// The same fluid, in the units of the next level.
+Physics halved(Physics physics) {
+  physics.viscosity *= 2;
+  if (physics.thinning) {
+    physics.thinning->zero_shear *= 2;
+    physics.thinning->infinite_shear *= 2;
+    physics.thinning->time *= 2;
+  }
+  return physics;
+}
+
+// Of a cell, in cells of the coarsest level.
+double cell_volume(int level) {
+  return std::ldexp(1, -3 * level);
+}
+
 }  // namespace
 
 Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
                std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
                const parallel::Team& team)
-    : Solver(device, voxels, openings, method, physics, team,
-             build_layout(voxels, openings, method.walls,
-                          device.is_gpu() ? 1 : pack_width(method, device.simd()))) {}
+    : Solver(device, voxels, openings, method, physics, team, tables_for(device, voxels, openings, method),
+             nullptr) {}
 
 Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
                std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
-               const parallel::Team& team, const LayoutTables& tables)
+               const parallel::Team& team, const LayoutTables& tables, const Drive* drives)
     : device_(device),
       team_(team),
       voxels_(voxels),
@@ -69,7 +92,7 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
              .populations = populations_.data(),
              .corrections = walls_.corrections(),
              .sharing = walls_.sharing(),
-             .drives = drives_.data(),
+             .drives = drives == nullptr ? drives_.data() : drives,
              .controls = controls_.data(),
              .rheology = physics.thinning ? rheology_.data() : nullptr,
              .copied = copied_.size() > 0 ? copied_.data() : nullptr},
@@ -78,29 +101,98 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
       source_nodes_(all_nodes_ - team.count(std::ssize(tables.flags) - std::ranges::count(tables.flags, 0))) {
 }
 
+Solver::Solver(const compute::Device& device, std::span<const LevelNodes> levels, const Method& method,
+               const Physics& physics, const parallel::Team& team)
+    : Solver(device, levels[0].voxels, levels[0].openings, method, physics, team) {
+  Physics own = physics;
+  for (const auto& [voxels, openings] : levels.subspan(1)) {
+    own = halved(own);
+    borders_.emplace_back(device, team, plan_border(levels[finer_.size()].voxels, voxels, team));
+    finer_.emplace_back(new Solver(device, voxels, openings, method, own, team,
+                                   tables_for(device, voxels, openings, method), drives_.data()));
+    readings_ = {device, team, openings.size(), true};
+  }
+}
+
+Solver::~Solver() = default;
+
+double Solver::volume() const {
+  double volume = 0;
+  for (int index = 0; index < levels(); ++index) {
+    volume += static_cast<double>(level(index).all_nodes_) * cell_volume(index);
+  }
+  return volume;
+}
+
+std::size_t Solver::device_bytes() const {
+  std::vector bytes = {populations_.bytes(), layout_.bytes(), probes_.bytes(), walls_.bytes(),
+                       stepper_.bytes()};
+  std::ranges::transform(borders_, std::back_inserter(bytes), &Border::bytes);
+  std::size_t sum = team_.sum(bytes);
+  for (const std::unique_ptr<Solver>& finer : finer_) {
+    sum += finer->device_bytes();
+  }
+  return sum;
+}
+
+// One step of a level, and two of the next. That leaves the level's edge to the border with the coarser one.
+void Solver::step_level(int index) {
+  Solver& coarser = level(index);
+  const bool is_finest = index + 1 == levels();
+  if (!is_finest && coarser.steps_ == 0) {
+    borders_[index].read_coarser(coarser.reader());
+  }
+  coarser.stepper_.advance(coarser.steps_++, 1);
+  if (is_finest) {
+    return;
+  }
+  Solver& finer = level(index + 1);
+  borders_[index].read_coarser(coarser.reader());
+  step_level(index + 1);
+  borders_[index].fill_halfway(finer.reader());
+  finer.finish_step();
+  step_level(index + 1);
+  borders_[index].fill_both(coarser.reader(), finer.reader());
+  finer.finish_step();
+}
+
+void Solver::finish_step() {
+  if (walls_.are_used() && steps_ % QuadraticWalls::interval == 0) {
+    walls_.queue_update(reader(), steps_);
+  }
+}
+
 void Solver::advance(std::int64_t count, const Hook& hook) {
   for (const std::int64_t end = steps_ + count; steps_ < end;) {
-    const std::int64_t pause = hook || team_.parts() > 1 ? hook_interval
-                               : walls_.are_used()       ? QuadraticWalls::interval
-                                                         : end;
-    const std::int64_t steps = std::min(end - steps_, pause - steps_ % pause);
-    stepper_.advance(steps_, steps);
-    steps_ += steps;
-    if (walls_.are_used() && steps_ % QuadraticWalls::interval == 0) {
-      walls_.queue_update(reader(), steps_);
+    if (levels() > 1) {
+      step_level(0);
+    } else {
+      const std::int64_t pause = hook || team_.parts() > 1 ? hook_interval
+                                 : walls_.are_used()       ? QuadraticWalls::interval
+                                                           : end;
+      const std::int64_t steps = std::min(end - steps_, pause - steps_ % pause);
+      stepper_.advance(steps_, steps);
+      steps_ += steps;
     }
-    if (team_.parts() > 1 && steps_ % hook_interval == 0) {
-      compute::for_each(device_, 1, CountSoundIntervals{controls_.data()});
+    finish_step();
+    if (steps_ % hook_interval != 0) {
+      continue;
     }
-    if (hook && steps_ % hook_interval == 0) {
+    for (int index = 0; index < levels() && team_.parts() * levels() > 1; ++index) {
+      compute::for_each(device_, 1, CountSoundIntervals{level(index).controls_.data()});
+    }
+    if (hook) {
       hook();
     }
   }
 }
 
 void Solver::queue_readings() {
-  compute::tally(device_, probes_.size(), ReadProbes{reader(), probes_.items(), probes_.owners()},
-                 readings_.data());
+  for (int index = 0; index < levels(); ++index) {
+    const compute::Grouped<ProbeNode>& probes = level(index).probes_;
+    compute::tally(device_, probes.size(), ReadProbes{level(index).reader(), probes.items(), probes.owners()},
+                   readings_.data());
+  }
   readings_.queue_totals();
 }
 
@@ -109,9 +201,16 @@ void Solver::set_force(const Vec3& force) {
 }
 
 double Solver::set_source(double total) {
-  const double each = source_nodes_ > 0 ? total / static_cast<double>(source_nodes_) : 0;
-  device_.upload(&controls_.data()->source, &each, sizeof each);
-  return each * static_cast<double>(source_nodes_);
+  double volume = 0;
+  for (int index = 0; index < levels(); ++index) {
+    volume += static_cast<double>(level(index).source_nodes_) * cell_volume(index);
+  }
+  const double each = volume > 0 ? total / volume : 0;
+  for (int index = 0; index < levels(); ++index) {
+    const double each_step = std::ldexp(each, -index);
+    device_.upload(&level(index).controls_.data()->source, &each_step, sizeof each_step);
+  }
+  return each * volume;
 }
 
 void Solver::set_flow(NodeId first, std::span<const NodeFlow> flows) {
@@ -141,9 +240,7 @@ void Solver::add_momentum(const std::vector<Nudge>& nudges) {
   device_.wait();
 }
 
-// Between two steps, the slots of a part's own nodes hold every population once.
 void Solver::keep(parallel::Archive& archive) {
-  archive.keep("lattice.steps", steps_);
   std::vector<Drive> drives = drives_.read();
   for (std::size_t k = 0; k < drives.size(); ++k) {
     archive.keep(fmt::format("drive.{}.even", k), drives[k].flow[0]);
@@ -152,17 +249,32 @@ void Solver::keep(parallel::Archive& archive) {
     archive.keep(fmt::format("drive.{}.sponge", k), drives[k].sponge);
   }
   drives_.write(drives);
+  if (levels() > 1 && steps_ % 2 == 1) {
+    // The border has written to ghosts' slots.
+    stepper_.return_ghosts();
+  }
+  for (int index = 0; index < levels(); ++index) {
+    level(index).keep_level(archive, level_prefix(index));
+  }
+  for (int index = 1; index < levels(); ++index) {
+    borders_[index - 1].keep(archive, level_prefix(index));
+  }
+}
+
+// Between two steps, the slots of a part's own nodes hold every population once.
+void Solver::keep_level(parallel::Archive& archive, const std::string& prefix) {
+  archive.keep(prefix + "lattice.steps", steps_);
   std::vector<Controls> controls = controls_.read();
-  archive.keep("lattice.source", controls[0].source);
-  archive.keep("lattice.force", controls[0].force);
+  archive.keep(prefix + "lattice.source", controls[0].source);
+  archive.keep(prefix + "lattice.force", controls[0].force);
   controls_.write(controls);
   const std::size_t bytes = bytes_of(state_.method.precision);
   for (int link = 0; link < link_count(state_.method.lattice); ++link) {
     const std::size_t first = std::size_t{1} * link * state_.layout.stride + state_.layout.first;
-    archive.slices.push_back(
-        {fmt::format("populations.{}", link), device_, populations_.data() + first * bytes, nodes() * bytes});
+    archive.slices.push_back({fmt::format("{}populations.{}", prefix, link), device_,
+                              populations_.data() + first * bytes, nodes() * bytes});
   }
-  walls_.keep(archive);
+  walls_.keep(archive, prefix);
   archive.when_restored.emplace_back([this] { stepper_.refresh_ghosts(); });
 }
 
@@ -171,24 +283,36 @@ std::optional<Vec3> Solver::first_runaway() const {
     std::uint32_t when;
     Vec3 place;
   };
-  const Controls controls = controls_.read()[0];
   std::vector<Runaway> found;
-  if (controls.first_runaway != 0) {
-    found.push_back(
-        {controls.sound_intervals, voxels_.position(static_cast<NodeId>(controls.first_runaway - 1))});
+  for (int index = levels() - 1; index >= 0; --index) {
+    if (const Controls controls = level(index).controls_.read()[0]; controls.first_runaway != 0) {
+      found.push_back({controls.sound_intervals,
+                       level(index).voxels_.position(static_cast<NodeId>(controls.first_runaway - 1))});
+    }
   }
   found = team_.joined(found);
   return found.empty() ? std::nullopt : std::optional(std::ranges::min(found, {}, &Runaway::when).place);
 }
 
 Survey Solver::survey() {
+  Survey all = survey_level(1 / volume());
+  for (int index = 1; index < levels(); ++index) {
+    const Survey more = level(index).survey_level(cell_volume(index) / volume());
+    const Survey& faster = more.peak_speed < all.peak_speed ? all : more;
+    all = {all.mean_density + more.mean_density, all.mean_velocity + more.mean_velocity,
+           std::hypot(all.rms_speed, more.rms_speed), faster.peak_speed, faster.fastest};
+  }
+  return all;
+}
+
+// `weight` is a node's in the means.
+Survey Solver::survey_level(double weight) {
   struct Findings {
     Tally tally;
     Vec3 fastest;
   };
   survey_totals_.clear();
-  compute::tally(device_, nodes(),
-                 SurveyNodes{reader(), layout_.view().first, 1 / static_cast<double>(all_nodes_)},
+  compute::tally(device_, nodes(), SurveyNodes{reader(), layout_.view().first, weight},
                  survey_totals_.data());
   Tally mine;
   for (const Tally& total : survey_totals_.read()) {
@@ -224,6 +348,10 @@ std::vector<NodeFlow> Solver::flow(NodeId first, NodeId count) const {
     device_.download(&flows[done], staging.data(), now * sizeof(NodeFlow));
   }
   return flows;
+}
+
+std::string level_prefix(int level) {
+  return level == 0 ? "" : fmt::format("level.{}.", level);
 }
 
 double estimated_bytes(const Method& method, double nodes) {

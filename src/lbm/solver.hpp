@@ -1,9 +1,13 @@
 // The lattice Boltzmann solver on one part of a domain. It works in lattice units, along the grid's axes.
 //
 // With several parts, all must make the same calls, except for those that only look at their own nodes.
+//
+// A solver may have finer levels inside it, each a solver of its own with half the spacing and half the step.
+// The coarsest steps them all, and speaks for them all unless a call is about its own nodes.
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -18,6 +22,8 @@
 #include "parallel/shared_tallies.hpp"
 
 namespace bruit::lbm {
+
+class Border;
 
 // Queues work on the solver's device.
 using Hook = std::function<void()>;
@@ -38,6 +44,11 @@ struct Survey {
   Vec3 fastest;  // in space
 };
 
+struct LevelNodes {
+  const geometry::Voxels& voxels;
+  std::span<const OpeningNodes> openings;  // all of them, with no nodes for those on other levels
+};
+
 class Solver {
  public:
   // The fluid starts at rest. The voxels must outlive the solver. Throws ResourceError if the device is too
@@ -45,24 +56,31 @@ class Solver {
   Solver(const compute::Device& device, const geometry::Voxels& voxels,
          std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
          const parallel::Team& team = {});
+  // From the coarsest level on. More than one needs D3Q27 and the plain schedule.
+  Solver(const compute::Device& device, std::span<const LevelNodes> levels, const Method& method,
+         const Physics& physics, const parallel::Team& team);
+  ~Solver();
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
 
+  int levels() const { return 1 + static_cast<int>(finer_.size()); }
+  const Solver& level(int index) const { return index == 0 ? *this : *finer_[index - 1]; }
+  Solver& level(int index) { return index == 0 ? *this : *finer_[index - 1]; }
+
+  const geometry::Voxels& voxels() const { return voxels_; }
   const compute::Device& device() const { return device_; }
   const parallel::Team& team() const { return team_; }
   const Layout& layout() const { return layout_; }
-  Ports ports() const { return {drives_.data(), readings_.data(), layout_.pushes()}; }
+  Ports ports() const { return {drives_.data(), readings_.data()}; }
   const State& state() const { return state_; }
   Reader reader() const { return {state_, steps_ % 2 == 1}; }
   std::int64_t steps() const { return steps_; }
   NodeId nodes() const { return layout_.view().end - layout_.view().first; }
   std::int64_t all_nodes() const { return all_nodes_; }  // of all parts
+  double volume() const;                                 // of all levels, in cells of this one
   std::size_t halo_bytes() const { return stepper_.halo_bytes(); }
   // Of all parts.
-  std::size_t device_bytes() const {
-    return team_.sum(std::vector{populations_.bytes() + layout_.bytes() + probes_.bytes() + walls_.bytes() +
-                                 stepper_.bytes()});
-  }
+  std::size_t device_bytes() const;
   Schedule schedule() const { return stepper_.schedule(); }
   bool is_tuning() const { return stepper_.is_tuning(); }
 
@@ -89,11 +107,17 @@ class Solver {
   Survey survey();
   std::vector<compute::Tally> read_openings();
   std::vector<NodeFlow> flow(NodeId first, NodeId count) const;
+  std::vector<NodeFlow> flow() const { return flow(layout_.view().first, nodes()); }
 
  private:
   Solver(const compute::Device& device, const geometry::Voxels& voxels,
          std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
-         const parallel::Team& team, const LayoutTables& tables);
+         const parallel::Team& team, const LayoutTables& tables, const Drive* drives);
+
+  void step_level(int index);
+  void finish_step();
+  void keep_level(parallel::Archive& archive, const std::string& prefix);
+  Survey survey_level(double weight);
 
   compute::Device device_;
   parallel::Team team_;
@@ -114,7 +138,12 @@ class Solver {
   std::int64_t all_nodes_;
   std::int64_t source_nodes_;
   std::int64_t steps_ = 0;
+  std::vector<std::unique_ptr<Solver>> finer_;
+  std::vector<Border> borders_;  // between each level and the next
 };
+
+// With which the names of a level's state begin in an archive.
+std::string level_prefix(int level);
 
 // About what a solver of this many nodes takes on its device.
 double estimated_bytes(const Method& method, double nodes);

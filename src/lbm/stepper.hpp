@@ -29,6 +29,8 @@ class Stepper {
 
   // Brings the ghosts up to date with the slots of their owners.
   void refresh_ghosts() { exchange(false); }
+  // The other way, after an even step.
+  void return_ghosts() { exchange(true); }
 
   // Whether stretches of steps without a hook still have a schedule to try.
   bool is_tuning() const { return !untried_.empty() || stretches_.size() > 1; }

@@ -66,8 +66,8 @@ struct VoxelScene {
           fields[1].values.push_back(dot(at, Vec3{1, 100, 10'000}));
         }
       }
-      VoxelFile mesh(voxels, team, hidden, 1, false);
-      mesh.write(folder.path() / pieces[team.part()], fields);
+      VoxelFile mesh({{voxels, hidden}}, team, 1, false);
+      mesh.write(folder.path() / pieces[team.part()], {fields});
       if (team.leads()) {
         write_text(folder.path() / "frame.pvtu", mesh.index_text(pieces));
       }

@@ -84,7 +84,7 @@ TEST(Recording, PointsOnACurvedWallAreInTheFluidAndThoseBehindItAreNot) {
     grid.spacing = "1 m"
     time.steps = 4)");
   const auto is_fluid = [&](const Vec3& point) {
-    return lbm::interpolation_at(solved.model.on_grid().voxels, point,
+    return lbm::interpolation_at(solved.model.on_grid().voxels(), point,
                                  [](const geometry::Cut&) { return Vec3{}; })
         .has_value();
   };

@@ -1,6 +1,5 @@
 #include "geometry/wall/sites.hpp"
 
-#include <numeric>
 #include <unordered_map>
 
 #include "geometry/wall/wall_mesh.hpp"
@@ -63,32 +62,21 @@ void fill_gaps(const Mesh& wall, std::vector<std::vector<SiteShare>>& shares) {
   }
 }
 
-}  // namespace
-
-double site_pitch(const Mesh& wall, const Grid& grid) {
-  const std::vector<double> areas = point_areas(wall);
-  // In steps, so that round-off in the sum changes nothing.
-  const double cells = std::sqrt(std::reduce(areas.begin(), areas.end()) / 1e5) / grid.spacing;
-  return std::max(std::ceil(4 * cells) / 4, 1.01) * grid.spacing;
-}
-
-std::vector<Site> choose_sites(const Mesh& wall, const Grid& grid) {
-  const std::vector<Vec3> normals = point_normals(wall);
+std::vector<Site> thinned(const std::vector<Site>& points, const Grid& grid, double pitch) {
   // Points in a ring or a row differ by round-off, which depends on the file's unit.
   std::vector<std::pair<std::array<std::int64_t, 3>, std::size_t>> order;
-  for (std::size_t point = 0; point < wall.points.size(); ++point) {
-    const Vec3 place = grid.to_grid(wall.points[point]) * 16 + Vec3{0.3, 0.3, 0.3};
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    const Vec3 place = grid.to_grid(points[point].position) * 16 + Vec3{0.3, 0.3, 0.3};
     order.push_back({{std::llround(place.z), std::llround(place.y), std::llround(place.x)}, point});
   }
   std::ranges::sort(order);
   std::vector<Site> sites;
-  Neighbourhood chosen(sites, grid, site_pitch(wall, grid));
+  Neighbourhood chosen(sites, grid, pitch);
   for (const auto& [place, point] : order) {
-    const Site site = {wall.points[point], normals[point]};
-    bool is_wanted = norm(site.normal) > 0;
-    chosen.for_each_near(site, [&](int, double) { is_wanted = false; });
+    bool is_wanted = norm(points[point].normal) > 0;
+    chosen.for_each_near(points[point], [&](int, double) { is_wanted = false; });
     if (is_wanted) {
-      sites.push_back(site);
+      sites.push_back(points[point]);
       chosen.add(static_cast<int>(sites.size()) - 1);
     }
   }
@@ -97,20 +85,58 @@ std::vector<Site> choose_sites(const Mesh& wall, const Grid& grid) {
   return sites;
 }
 
-std::vector<std::vector<SiteShare>> share_sites(const Mesh& wall, const Grid& grid,
-                                                const std::vector<Site>& sites) {
-  const double reach = 1.5 * site_pitch(wall, grid);
-  Neighbourhood all(sites, grid, reach);
-  for (int site = 0; site < std::ssize(sites); ++site) {
-    all.add(site);
+}  // namespace
+
+std::vector<double> site_pitches(const Mesh& wall, const Nest& nest) {
+  const std::vector<double> areas = point_areas(wall);
+  std::vector<double> level_areas(nest.levels());
+  for (std::size_t point = 0; point < areas.size(); ++point) {
+    level_areas[nest.level_at(wall.points[point])] += areas[point];
+  }
+  std::vector<double> pitches;
+  for (int level = 0; level < nest.levels(); ++level) {
+    // In steps, so that round-off in the sum changes nothing.
+    const double cells = std::sqrt(level_areas[level] / 1e5) / nest.grid(level).spacing;
+    pitches.push_back(std::max(std::ceil(4 * cells) / 4, 1.01) * nest.grid(level).spacing);
+  }
+  return pitches;
+}
+
+std::vector<std::vector<Site>> choose_sites(const Mesh& wall, const Nest& nest) {
+  const std::vector<Vec3> normals = point_normals(wall);
+  const std::vector<double> pitches = site_pitches(wall, nest);
+  std::vector<std::vector<Site>> points(nest.levels());
+  for (std::size_t point = 0; point < wall.points.size(); ++point) {
+    points[nest.level_at(wall.points[point])].push_back({wall.points[point], normals[point]});
+  }
+  for (int level = 0; level < nest.levels(); ++level) {
+    points[level] = thinned(points[level], nest.grid(level), pitches[level]);
+  }
+  return points;
+}
+
+std::vector<std::vector<SiteShare>> share_sites(const Mesh& wall, const Nest& nest,
+                                                const std::vector<std::vector<Site>>& sites) {
+  const std::vector<double> pitches = site_pitches(wall, nest);
+  std::vector<Neighbourhood> levels;
+  std::vector<int> firsts = {0};
+  for (int level = 0; level < nest.levels(); ++level) {
+    levels.emplace_back(sites[level], nest.grid(level), 1.5 * pitches[level]);
+    for (int site = 0; site < std::ssize(sites[level]); ++site) {
+      levels[level].add(site);
+    }
+    firsts.push_back(firsts.back() + static_cast<int>(sites[level].size()));
   }
   const std::vector<Vec3> normals = point_normals(wall);
   std::vector<std::vector<SiteShare>> shares(wall.points.size());
 #pragma omp parallel for
   for (std::size_t point = 0; point < shares.size(); ++point) {
     float sum = 0;
-    all.for_each_near({wall.points[point], normals[point]}, [&](int site, double distance) {
-      shares[point].push_back({site, static_cast<float>(reach / (distance + 1e-12 * reach) - 1)});
+    const int level = nest.level_at(wall.points[point]);
+    const double reach = 1.5 * pitches[level];
+    levels[level].for_each_near({wall.points[point], normals[point]}, [&](int site, double distance) {
+      shares[point].push_back(
+          {firsts[level] + site, static_cast<float>(reach / (distance + 1e-12 * reach) - 1)});
       sum += shares[point].back().weight;
     });
     std::erase_if(shares[point], [&](const SiteShare& share) { return !(share.weight > 1e-6F * sum); });

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "geometry/grid.hpp"
+#include "geometry/nest.hpp"
 #include "geometry/surface.hpp"
 
 namespace bruit::geometry {
@@ -13,11 +13,13 @@ struct Site {
   Vec3 normal;  // outwards
 };
 
-// The least distance between sites: a cell, or more if they would take much memory beside a large grid.
-double site_pitch(const Mesh& wall, const Grid& grid);
+// The least distance between each level's sites: a cell, or more if they would take much memory beside a
+// large grid.
+std::vector<double> site_pitches(const Mesh& wall, const Nest& nest);
 
-// They are among the wall's points, in the order of the grid's layers, and do not depend on the mesh's order.
-std::vector<Site> choose_sites(const Mesh& wall, const Grid& grid);
+// Those of each level. They are among the wall's points, in the order of the grid's layers, and do not depend
+// on the mesh's order.
+std::vector<std::vector<Site>> choose_sites(const Mesh& wall, const Nest& nest);
 
 struct SiteShare {
   int site = 0;
@@ -25,8 +27,8 @@ struct SiteShare {
 };
 
 // For each point of the wall, the sites around it on its own side of any flap, with weights that sum to 1
-// (Shepard 1968). A point that is a site has only that one.
-std::vector<std::vector<SiteShare>> share_sites(const Mesh& wall, const Grid& grid,
-                                                const std::vector<Site>& sites);
+// (Shepard 1968). A point that is a site has only that one. The sites of all levels are numbered in a row.
+std::vector<std::vector<SiteShare>> share_sites(const Mesh& wall, const Nest& nest,
+                                                const std::vector<std::vector<Site>>& sites);
 
 }  // namespace bruit::geometry

@@ -8,18 +8,21 @@
 namespace bruit::geometry {
 
 // Both triangles at a long edge come to split it, so the mesh stays joined.
-SplitMesh split_long_edges(const Mesh& whole, double longest) {
+SplitMesh split_long_edges(const Mesh& whole, const std::function<double(const Vec3&)>& longest) {
   Mesh mesh = whole;
   std::vector<std::uint32_t> parents(whole.triangles.size());
   std::iota(parents.begin(), parents.end(), 0);
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> middles;
   for (std::size_t k = 0; k < mesh.triangles.size();) {
     const Triangle triangle = mesh.triangles[k];
+    // Zero for an edge that may stay.
     const auto length = [&](int edge) {
-      return norm(mesh.points[triangle[(edge + 1) % 3]] - mesh.points[triangle[edge]]);
+      const Vec3& from = mesh.points[triangle[edge]];
+      const Vec3& to = mesh.points[triangle[(edge + 1) % 3]];
+      return norm(to - from) > longest((from + to) / 2) ? norm(to - from) : 0;
     };
     const int edge = std::max({0, 1, 2}, [&](int a, int b) { return length(a) < length(b); });
-    if (length(edge) <= longest) {
+    if (length(edge) == 0) {
       ++k;
       continue;
     }
@@ -59,7 +62,7 @@ Mesh wall_of(const Mesh& closed) {
   for (Triangle& triangle : wall.triangles) {
     triangle = {numbers[triangle[0]], numbers[triangle[1]], numbers[triangle[2]]};
   }
-  return split_long_edges(wall, std::sqrt(area / 500)).mesh;
+  return split_long_edges(wall, [&](const Vec3&) { return std::sqrt(area / 500); }).mesh;
 }
 
 std::vector<PointShare> shares_of_points(const Mesh& whole, const SplitMesh& split) {

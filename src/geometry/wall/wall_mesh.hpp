@@ -1,6 +1,8 @@
 // A vessel's wall alone, as a mesh whose points can carry values.
 #pragma once
 
+#include <functional>
+
 #include "geometry/surface.hpp"
 
 namespace bruit::geometry {
@@ -14,7 +16,8 @@ struct SplitMesh {
   std::vector<std::uint32_t> parents;  // for each triangle, that of which it is a piece
 };
 
-SplitMesh split_long_edges(const Mesh& whole, double longest);
+// `longest` takes the middle of an edge.
+SplitMesh split_long_edges(const Mesh& whole, const std::function<double(const Vec3&)>& longest);
 
 struct PointShare {
   std::uint32_t in_whole = 0;

@@ -5,41 +5,47 @@
 
 namespace bruit::lattice {
 
-CoarseFlow::CoarseFlow(const GridFlow& flow) : grid_(flow.voxels.grid()) {
-  const parallel::Team& team = flow.solver.team();
-  spans_ = team.joined(std::vector(flow.voxels.spans().begin(), flow.voxels.spans().end()));
-  std::size_t count = 0;
-  for (const geometry::Span& span : spans_) {
-    first_spans_.resize(span.start.z + 1, first_values_.size());
-    first_values_.push_back(count);
-    count += span.length;
+CoarseFlow::CoarseFlow(const GridFlow& flow) : nest_(flow.nest) {
+  for (int level = 0; level < flow.levels(); ++level) {
+    levels_.emplace_back(flow, level);
   }
-  first_spans_.resize(grid_.size.z + 1, spans_.size());
-  for (const lbm::NodeFlow& node : flow.solver.flow(flow.voxels.first_owned(), flow.solver.nodes())) {
-    const auto [velocity, pressure] = flow.in_si(node, 0);
-    values_.push_back({velocity.as<float>(), static_cast<float>(pressure)});
-  }
-  values_ = team.joined(std::move(values_));
 }
 
-const CoarseFlow::Value* CoarseFlow::find(const Int3& place) const {
-  if (place.z < 0 || place.z >= grid_.size.z) {
+CoarseFlow::Level::Level(const GridFlow& flow, int level) : grid(flow.nest.grid(level)) {
+  const parallel::Team& team = flow.solver.team();
+  spans = team.joined(std::vector(flow.voxels(level).spans().begin(), flow.voxels(level).spans().end()));
+  std::size_t count = 0;
+  for (const geometry::Span& span : spans) {
+    first_spans.resize(span.start.z + 1, first_values.size());
+    first_values.push_back(count);
+    count += span.length;
+  }
+  first_spans.resize(grid.size.z + 1, spans.size());
+  for (const lbm::NodeFlow& node : flow.solver.level(level).flow()) {
+    const auto [velocity, pressure] = flow.in_si(node, 0);
+    values.push_back({velocity.as<float>(), static_cast<float>(pressure)});
+  }
+  values = team.joined(std::move(values));
+}
+
+const CoarseFlow::Value* CoarseFlow::Level::find(const Int3& place) const {
+  if (place.z < 0 || place.z >= grid.size.z) {
     return nullptr;
   }
-  const std::span<const geometry::Span> plane(spans_.data() + first_spans_[place.z],
-                                              spans_.data() + first_spans_[place.z + 1]);
+  const std::span<const geometry::Span> plane(spans.data() + first_spans[place.z],
+                                              spans.data() + first_spans[place.z + 1]);
   const auto span = std::ranges::upper_bound(plane, std::pair(place.y, place.x), {}, [](const auto& other) {
     return std::pair(other.start.y, other.start.x + other.length);
   });
   return span == plane.end() || span->start.y != place.y || span->start.x > place.x
              ? nullptr
-             : &values_[first_values_[&*span - spans_.data()] + (place.x - span->start.x)];
+             : &values[first_values[&*span - spans.data()] + (place.x - span->start.x)];
 }
 
 // Linear between the nodes around the point. In a crevice that the coarse grid missed, it reaches farther.
-PointValue CoarseFlow::at(const Vec3& point) const {
+PointValue CoarseFlow::Level::at(const Vec3& point) const {
   constexpr int farthest = 16;
-  const Vec3 cells = grid_.to_grid(point);
+  const Vec3 cells = grid.to_grid(point);
   const Int3 corner = Vec3{std::floor(cells.x), std::floor(cells.y), std::floor(cells.z)}.as<int>();
   for (int reach = 1; reach <= farthest; reach *= 2) {
     PointValue sum = {{}, 0};
@@ -62,16 +68,20 @@ PointValue CoarseFlow::at(const Vec3& point) const {
   return {{}, 0};
 }
 
-void CoarseFlow::pour_into(lbm::Solver& solver, const geometry::Voxels& voxels, const Scales& scales) const {
+void CoarseFlow::pour_into(lbm::Solver& solver, const Scales& scales) const {
   constexpr lbm::NodeId chunk = 1 << 16;
-  for (lbm::NodeId first = voxels.first_owned(); first < voxels.end_owned(); first += chunk) {
-    std::vector<lbm::NodeFlow> flows(std::min(chunk, voxels.end_owned() - first));
+  for (int level = 0; level < solver.levels(); ++level) {
+    const geometry::Voxels& voxels = solver.level(level).voxels();
+    for (lbm::NodeId first = voxels.first_owned(); first < voxels.end_owned(); first += chunk) {
+      std::vector<lbm::NodeFlow> flows(std::min(chunk, voxels.end_owned() - first));
 #pragma omp parallel for
-    for (std::size_t k = 0; k < flows.size(); ++k) {
-      const auto [velocity, pressure] = at(voxels.position(first + static_cast<lbm::NodeId>(k)));
-      flows[k] = {3 * pressure / scales.pressure(), voxels.grid().along_grid(velocity) / scales.velocity()};
+      for (std::size_t k = 0; k < flows.size(); ++k) {
+        const Vec3 point = voxels.position(first + static_cast<lbm::NodeId>(k));
+        const auto [velocity, pressure] = levels_[nest_.level_at(point)].at(point);
+        flows[k] = {3 * pressure / scales.pressure(), voxels.grid().along_grid(velocity) / scales.velocity()};
+      }
+      solver.level(level).set_flow(first, flows);
     }
-    solver.set_flow(first, flows);
   }
 }
 

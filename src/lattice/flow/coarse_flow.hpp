@@ -11,7 +11,7 @@ class CoarseFlow {
   explicit CoarseFlow(const GridFlow& flow);
 
   // Before the solver's first step. Pressures are the lattice's own, without its gauge.
-  void pour_into(lbm::Solver& solver, const geometry::Voxels& voxels, const Scales& scales) const;
+  void pour_into(lbm::Solver& solver, const Scales& scales) const;
 
  private:
   // In SI, along the axes of space.
@@ -20,14 +20,21 @@ class CoarseFlow {
     float pressure = 0;
   };
 
-  const Value* find(const Int3& place) const;
-  PointValue at(const Vec3& point) const;
+  struct Level {
+    Level(const GridFlow& flow, int level);
 
-  geometry::Grid grid_;
-  std::vector<geometry::Span> spans_;
-  std::vector<std::size_t> first_values_;  // for each span
-  std::vector<std::size_t> first_spans_;   // for each plane of constant z, and one more
-  std::vector<Value> values_;
+    const Value* find(const Int3& place) const;
+    PointValue at(const Vec3& point) const;
+
+    geometry::Grid grid;
+    std::vector<geometry::Span> spans;
+    std::vector<std::size_t> first_values;  // for each span
+    std::vector<std::size_t> first_spans;   // for each plane of constant z, and one more
+    std::vector<Value> values;
+  };
+
+  geometry::Nest nest_;
+  std::vector<Level> levels_;
 };
 
 }  // namespace bruit::lattice

@@ -24,8 +24,8 @@ class Flow {
   std::int64_t steps() const { return on_grid_.solver.steps(); }
   double time_step() const { return on_grid_.scales.step; }
   double time() const { return static_cast<double>(steps()) * time_step(); }
-  // The size of the smallest thing that it can show.
-  double resolution() const { return on_grid_.scales.spacing; }
+  // The size of the smallest thing that it can show there.
+  double resolution_at(const Vec3& place) const { return on_grid_.nest.spacing_at(place); }
 
   PointReader at(const std::vector<Vec3>& places) const { return {on_grid_, places}; }
   SectionReader through(const std::vector<geometry::Opening>& figures) const { return {on_grid_, figures}; }
@@ -39,8 +39,8 @@ class Flow {
   std::vector<Streamline> streamlines(const std::vector<Vec3>& seeds, double longest) const {
     std::vector<Streamline> lines;
     int last = -1;
-    for (const lbm::StreamPoint& point : lbm::trace_streamlines(
-             on_grid_.solver, on_grid_.voxels, on_grid_.hidden, seeds, longest / resolution())) {
+    for (const lbm::StreamPoint& point :
+         lbm::trace_streamlines(on_grid_.solver, on_grid_.nest, on_grid_.hidden, seeds, longest)) {
       if (std::exchange(last, point.line) != point.line) {
         lines.emplace_back();
       }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <limits>
 
+#include "geometry/nest.hpp"
 #include "lattice/flow/scales.hpp"
 #include "lbm/measure/interpolation.hpp"
 
@@ -19,14 +20,17 @@ struct PointValue {
 
 struct GridFlow {
   const lbm::Solver& solver;
-  const geometry::Voxels& voxels;
-  Scales scales;
-  std::vector<bool> hidden;         // for each node, whether it is left out of results
-  lbm::WallVelocity wall_velocity;  // in lattice units; none where a link meets an opening
-  std::function<double()> gauge;    // what to add to the lattice's pressure now, in SI
+  geometry::Nest nest;
+  Scales scales;                          // of level 0. Those of velocity and pressure hold on all levels
+  std::vector<std::vector<bool>> hidden;  // for each level and node, whether it is left out of results
+  lbm::WallVelocity wall_velocity;        // in lattice units; none where a link meets an opening
+  std::function<double()> gauge;          // what to add to the lattice's pressure now, in SI
+
+  int levels() const { return nest.levels(); }
+  const geometry::Voxels& voxels(int level = 0) const { return solver.level(level).voxels(); }
 
   PointValue in_si(const lbm::NodeFlow& node, double with_gauge) const {
-    return {voxels.grid().along_space(node.velocity) * scales.velocity(),
+    return {nest.grid(0).along_space(node.velocity) * scales.velocity(),
             with_gauge + node.density / 3 * scales.pressure()};
   }
 };

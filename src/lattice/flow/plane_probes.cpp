@@ -25,36 +25,25 @@ double trust(const geometry::Voxels& voxels, NodeId node) {
 
 }  // namespace
 
-bool is_well_joined(const geometry::Voxels& voxels, NodeId node) {
-  const std::uint32_t cut = voxels.cut_links(node);
-  const int q = static_cast<int>(voxels.links().size());
-  int open = 0;
-  for (int link = 1; link < q; ++link) {
-    // The corner links of D3Q27 carry next to nothing.
-    const bool counts = q < 27 || dot(voxels.links()[link], voxels.links()[link]) < 3;
-    open += counts && (cut >> link & 1) == 0 ? 1 : 0;
-  }
-  return open >= 3;
-}
-
 std::vector<lbm::ProbeNode> pressure_probes(const geometry::Voxels& voxels, const parallel::Team& team,
-                                            const geometry::Cap& cap, double from, double to) {
+                                            const geometry::Cap& cap, double from, double to,
+                                            const Counts& counts) {
   const double spacing = voxels.grid().spacing;
   std::vector<lbm::ProbeNode> probes;
   std::vector<double> depths;
   std::vector<Vec3> terms;
-  voxels.for_each_within(cap.prism(from * spacing, to * spacing, spacing),
-                         [&](NodeId node, const Int3& place) {
-                           const Vec3 point = voxels.grid().position(place);
-                           const double depth = cap.depth(point) / spacing;
-                           const double weight = trust(voxels, node) * (1 - depth / (depth < 0 ? from : to));
-                           if (weight > 0 && voxels.owns(node) && cap.covers(point) &&
-                               is_well_joined(voxels, node) && !is_cornered(voxels, node)) {
-                             probes.push_back({.node = node, .density_weight = weight});
-                             depths.push_back(depth);
-                             terms.push_back(Vec3{1, depth, depth * depth} * weight);
-                           }
-                         });
+  voxels.for_each_within(
+      cap.prism(from * spacing, to * spacing, spacing), [&](NodeId node, const Int3& place) {
+        const Vec3 point = voxels.grid().position(place);
+        const double depth = cap.depth(point) / spacing;
+        const double weight = trust(voxels, node) * (1 - depth / (depth < 0 ? from : to));
+        if (weight > 0 && voxels.owns(node) && cap.covers(point) && voxels.is_well_joined(node) &&
+            !is_cornered(voxels, node) && (!counts || counts(point - cap.normal() * cap.depth(point)))) {
+          probes.push_back({.node = node, .density_weight = weight});
+          depths.push_back(depth);
+          terms.push_back(Vec3{1, depth, depth * depth} * weight);
+        }
+      });
   const Vec3 moments = team.sum(terms);
   const double determinant = moments[0] * moments[2] - moments[1] * moments[1];
   const bool has_slope = determinant > 0.05 * moments[0] * moments[0];
@@ -65,8 +54,8 @@ std::vector<lbm::ProbeNode> pressure_probes(const geometry::Voxels& voxels, cons
   return probes;
 }
 
-std::vector<lbm::ProbeNode> flow_probes(const geometry::Voxels& voxels, const geometry::Cap& cap,
-                                        double area) {
+std::vector<lbm::ProbeNode> flow_probes(const geometry::Voxels& voxels, const geometry::Cap& cap, double area,
+                                        const Counts& counts) {
   const geometry::Grid& grid = voxels.grid();
   const double reach = 1.75 * grid.spacing;
   std::vector<lbm::ProbeNode> probes;
@@ -81,8 +70,11 @@ std::vector<lbm::ProbeNode> flow_probes(const geometry::Voxels& voxels, const ge
     for (int link = 1; link < std::ssize(voxels.links()); ++link) {
       const Vec3 other = grid.position(place + voxels.links()[link]);
       const double beyond = cap.depth(other);
-      if ((cut >> link & 1) == 0 && (beyond > 0) != (depth > 0) &&
-          cap.covers((other * depth - point * beyond) / (depth - beyond), 0.2 * grid.spacing)) {
+      if ((cut >> link & 1) != 0 || (beyond > 0) == (depth > 0)) {
+        continue;
+      }
+      const Vec3 crossing = (other * depth - point * beyond) / (depth - beyond);
+      if (cap.covers(crossing, 0.2 * grid.spacing) && (!counts || counts(crossing))) {
         probe.arrivals |= 1U << lbm::opposite(link);
       }
     }

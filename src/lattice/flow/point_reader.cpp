@@ -1,30 +1,42 @@
 #include "lattice/flow/point_reader.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 namespace bruit::lattice {
 
+MeanFlow::MeanFlow(const GridFlow& flow) : flow_(flow) {
+  for (int level = 0; level < flow.levels(); ++level) {
+    meters_.emplace_back(flow.solver.level(level));
+  }
+}
+
 void MeanFlow::add(std::int64_t sample) {
-  meter_.sample();
+  std::ranges::for_each(meters_, &lbm::FlowMeter::sample);
   gauge_ += (flow_.gauge() - gauge_) / static_cast<double>(sample);
 }
 
 void MeanFlow::copy_from(const MeanFlow& other) {
-  meter_.copy_from(other.meter_);
+  for (int level = 0; level < flow_.levels(); ++level) {
+    meters_[level].copy_from(other.meters_[level]);
+  }
   gauge_ = other.gauge_;
 }
 
 void MeanFlow::keep(parallel::Archive& archive, const std::string& name) {
-  meter_.keep(archive, name);
+  for (int level = 0; level < flow_.levels(); ++level) {
+    meters_[level].keep(archive, lbm::level_prefix(level) + name);
+  }
   archive.keep(name + ".gauge", gauge_);
 }
 
 PointReader::PointReader(const GridFlow& flow, const std::vector<Vec3>& places)
-    : flow_(flow), count_(places.size()) {
-  const geometry::Voxels& voxels = flow.voxels;
+    : flow_(flow), count_(places.size()), nodes_(flow.levels()) {
   const parallel::Team& team = flow.solver.team();
-  const geometry::Grid& grid = voxels.grid();
   for (std::size_t point = 0; point < places.size(); ++point) {
+    const int level = flow.nest.level_at(places[point]);
+    const geometry::Voxels& voxels = flow.voxels(level);
+    const geometry::Grid& grid = voxels.grid();
     const double layer =
         std::clamp(grid.to_grid(places[point])[grid.layer_axis()] + 1e-4, 0.0, grid.layers() - 1.0);
     if (layer < voxels.owned().first || layer >= voxels.owned().end) {
@@ -32,35 +44,44 @@ PointReader::PointReader(const GridFlow& flow, const std::vector<Vec3>& places)
     }
     const std::optional<lbm::Interpolation> weights =
         lbm::interpolation_at(voxels, places[point], flow.wall_velocity);
-    if (!weights ||
-        std::ranges::all_of(weights->terms, [&](const auto& term) { return flow.hidden[term.node]; })) {
+    if (!weights || std::ranges::all_of(weights->terms,
+                                        [&](const auto& term) { return flow.hidden[level][term.node]; })) {
       continue;
     }
     for (const lbm::Interpolation::Term& term : weights->terms) {
-      terms_.push_back(
-          {point, voxels.place(term.node), term.velocity_weight, term.density_weight, weights->from_walls});
+      terms_.push_back({point, level, voxels.place(term.node), term.velocity_weight, term.density_weight,
+                        weights->from_walls});
     }
   }
   terms_ = team.joined(terms_);
-  for (std::size_t k = 0; k < terms_.size(); ++k) {
-    if (const lbm::NodeId node = voxels.find(terms_[k].place); voxels.owns(node)) {
-      nodes_.push_back(node);
-      read_terms_.push_back(k);
+  for (int level = 0; level < flow.levels(); ++level) {
+    const geometry::Voxels& voxels = flow.voxels(level);
+    for (std::size_t k = 0; k < terms_.size(); ++k) {
+      if (terms_[k].level == level && voxels.owns(voxels.find(terms_[k].place))) {
+        nodes_[level].push_back(voxels.find(terms_[k].place));
+        read_terms_.push_back(k);
+      }
     }
+    meters_.emplace_back(flow.solver.level(level), nodes_[level]);
   }
   read_terms_ = team.joined(read_terms_);
-  meter_.emplace(flow.solver, nodes_);
 }
 
 std::vector<PointValue> PointReader::read() const {
-  return in_si(meter_->now(), flow_.gauge());
+  std::vector<lbm::NodeFlow> nodes;
+  for (lbm::FlowMeter& meter : meters_) {
+    std::ranges::copy(meter.now(), std::back_inserter(nodes));
+  }
+  return in_si(nodes, flow_.gauge());
 }
 
 std::vector<PointValue> PointReader::read(const MeanFlow& mean) const {
-  const std::vector<lbm::NodeFlow> all = mean.nodes();
-  std::vector<lbm::NodeFlow> nodes(nodes_.size());
-  std::ranges::transform(nodes_, nodes.begin(),
-                         [&](lbm::NodeId node) { return all[node - flow_.voxels.first_owned()]; });
+  std::vector<lbm::NodeFlow> nodes;
+  for (int level = 0; level < flow_.levels(); ++level) {
+    const std::vector<lbm::NodeFlow> all = mean.nodes(level);
+    std::ranges::transform(nodes_[level], std::back_inserter(nodes),
+                           [&](lbm::NodeId node) { return all[node - flow_.voxels(level).first_owned()]; });
+  }
   return in_si(nodes, mean.gauge());
 }
 
@@ -83,7 +104,17 @@ std::vector<PointValue> PointReader::in_si(const std::vector<lbm::NodeFlow>& nod
   return values;
 }
 
-std::vector<io::Field> node_fields(const GridFlow& flow, const MeanFlow* mean) {
+std::vector<io::ShownVoxels> shown_voxels(const GridFlow& flow) {
+  std::vector<io::ShownVoxels> levels;
+  levels.reserve(flow.levels());
+  for (int level = 0; level < flow.levels(); ++level) {
+    levels.push_back(
+        {flow.voxels(level), flow.nest.unshown(level, flow.voxels(level), flow.hidden[level], 1)});
+  }
+  return levels;
+}
+
+std::vector<io::Field> node_fields(const GridFlow& flow, const MeanFlow* mean, int level) {
   std::vector<io::Field> fields;
   const auto add = [&](const std::string& prefix, const std::vector<lbm::NodeFlow>& nodes, double gauge) {
     io::Field velocities = {prefix + "velocity_m_s", 3, {}};
@@ -97,9 +128,9 @@ std::vector<io::Field> node_fields(const GridFlow& flow, const MeanFlow* mean) {
     fields.push_back(std::move(velocities));
     fields.push_back(std::move(pressures));
   };
-  add("", flow.solver.flow(flow.voxels.first_owned(), flow.solver.nodes()), flow.gauge());
+  add("", flow.solver.level(level).flow(), flow.gauge());
   if (mean != nullptr) {
-    add("mean_", mean->nodes(), mean->gauge());
+    add("mean_", mean->nodes(level), mean->gauge());
   }
   return fields;
 }

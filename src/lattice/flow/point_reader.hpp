@@ -10,7 +10,7 @@ namespace bruit::lattice {
 // Of the whole flow, kept on the device.
 class MeanFlow {
  public:
-  explicit MeanFlow(const GridFlow& flow) : flow_(flow), meter_(flow.solver) {}
+  explicit MeanFlow(const GridFlow& flow);
 
   // Adds the present flow as this sample, counting from 1.
   void add(std::int64_t sample);
@@ -18,12 +18,12 @@ class MeanFlow {
   void keep(parallel::Archive& archive, const std::string& name);
 
   // At this part's own nodes.
-  std::vector<lbm::NodeFlow> nodes() const { return meter_.mean(); }
+  std::vector<lbm::NodeFlow> nodes(int level) const { return meters_[level].mean(); }
   double gauge() const { return gauge_; }
 
  private:
   const GridFlow& flow_;
-  lbm::FlowMeter meter_;
+  std::vector<lbm::FlowMeter> meters_;  // for each level
   double gauge_ = 0;
 };
 
@@ -39,6 +39,7 @@ class PointReader {
  private:
   struct Term {
     std::size_t point = 0;
+    int level = 0;
     Int3 place;
     double velocity_weight = 0;
     double density_weight = 0;
@@ -49,13 +50,16 @@ class PointReader {
 
   const GridFlow& flow_;
   std::size_t count_;
-  std::vector<Term> terms_;              // of all parts
-  std::vector<lbm::NodeId> nodes_;       // that this part reads
-  std::vector<std::size_t> read_terms_;  // for the nodes of each part in turn
-  mutable std::optional<lbm::FlowMeter> meter_;
+  std::vector<Term> terms_;                      // of all parts
+  std::vector<std::vector<lbm::NodeId>> nodes_;  // that this part reads, on each level
+  std::vector<std::size_t> read_terms_;          // for the nodes of each part in turn
+  mutable std::vector<lbm::FlowMeter> meters_;
 };
 
-// velocity_m_s and pressure_pa at this part's own nodes, and mean_ of each if there is a mean.
-std::vector<io::Field> node_fields(const GridFlow& flow, const MeanFlow* mean);
+// Each level where its results count. The coarser goes one node farther, so that its cells meet the finer's.
+std::vector<io::ShownVoxels> shown_voxels(const GridFlow& flow);
+
+// velocity_m_s and pressure_pa at this part's own nodes on a level, and mean_ of each if there is a mean.
+std::vector<io::Field> node_fields(const GridFlow& flow, const MeanFlow* mean, int level = 0);
 
 }  // namespace bruit::lattice

@@ -14,14 +14,14 @@ class SectionReader {
 
   SectionReader(const GridFlow& flow, const std::vector<geometry::Opening>& figures);
 
-  std::size_t device_bytes() const { return probes_.bytes(); }
+  std::size_t device_bytes() const;
   std::vector<Value> read();
 
  private:
   const GridFlow& flow_;
   std::vector<double> areas_;
-  std::vector<bool> is_read_;
-  compute::Grouped<lbm::ProbeNode> probes_;
+  std::vector<double> read_shares_;                       // of each figure, where its pressure is read
+  std::vector<compute::Grouped<lbm::ProbeNode>> probes_;  // for each level
   parallel::SharedTallies readings_;
 };
 

@@ -1,6 +1,7 @@
 #include "lattice/flow/wall_reader.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 
 #include "geometry/cap.hpp"
@@ -24,7 +25,7 @@ struct PointSums {
 
 WallValues values_of(const geometry::Mesh& mesh, const std::vector<PointSums>& sums, const GridFlow& flow,
                      double gauge) {
-  const geometry::Grid& grid = flow.voxels.grid();
+  const geometry::Grid& grid = flow.nest.grid(0);
   const double pascals = flow.scales.pressure();
   // Shear that reverses exactly has no finite residence time.
   constexpr double least_shear = 1e-6;
@@ -43,41 +44,74 @@ WallValues values_of(const geometry::Mesh& mesh, const std::vector<PointSums>& s
   return found;
 }
 
-std::vector<geometry::Site> sites_of(const geometry::Mesh& wall, const geometry::Grid& grid,
-                                     const std::vector<geometry::Opening>& unread) {
-  std::vector<geometry::Site> sites = geometry::choose_sites(wall, grid);
+void drop_unread(std::vector<geometry::Site>& sites, double spacing,
+                 const std::vector<geometry::Opening>& unread) {
   for (const geometry::Opening& opening : unread) {
     const geometry::Cap cap(opening);
-    const double reach = 3 * grid.spacing + cap.raggedness();
+    const double reach = 3 * spacing + cap.raggedness();
     std::erase_if(sites, [&](const geometry::Site& site) {
-      return std::abs(cap.depth(site.position)) < reach && cap.covers(site.position, grid.spacing);
+      return std::abs(cap.depth(site.position)) < reach && cap.covers(site.position, spacing);
     });
   }
-  return sites;
+}
+
+geometry::SplitMesh split_wall(const geometry::Mesh& wall, const geometry::Nest& nest, bool is_fine) {
+  const std::vector<double> pitches = geometry::site_pitches(wall, nest);
+  return geometry::split_long_edges(wall, [&](const Vec3& point) {
+    return is_fine ? 2 * pitches[nest.level_at(point)] : std::numeric_limits<double>::infinity();
+  });
 }
 
 }  // namespace
 
+void WallReader::Sums::clear() {
+  std::ranges::for_each(values, &lbm::WallMeter::Sums::clear);
+  steps = 0;
+  gauge = 0;
+}
+
 WallReader::WallReader(const GridFlow& flow, const geometry::Mesh& wall, Pieces pieces,
                        const std::vector<geometry::Opening>& unread)
-    : flow_(flow),
-      wall_(wall),
-      pieces_(geometry::split_long_edges(wall, pieces == Pieces::fine
-                                                   ? 2 * geometry::site_pitch(wall, flow.voxels.grid())
-                                                   : std::numeric_limits<double>::infinity())),
-      meter_(flow.solver, flow.voxels, flow.hidden, sites_of(pieces_.mesh, flow.voxels.grid(), unread)) {}
+    : flow_(flow), wall_(wall), pieces_(split_wall(wall, flow.nest, pieces == Pieces::fine)) {
+  std::vector<std::vector<geometry::Site>> sites = geometry::choose_sites(pieces_.mesh, flow.nest);
+  meters_.reserve(flow.levels());
+  for (int level = 0; level < flow.levels(); ++level) {
+    drop_unread(sites[level], flow.nest.grid(level).spacing, unread);
+    meters_.emplace_back(flow.solver.level(level), flow.hidden[level], sites[level]);
+  }
+}
+
+std::size_t WallReader::device_bytes() const {
+  std::size_t bytes = 0;
+  for (const lbm::WallMeter& meter : meters_) {
+    bytes += meter.device_bytes() + 2 * meter.sum_bytes();
+  }
+  return bytes;
+}
 
 std::vector<double> WallReader::fingerprint() const {
-  std::vector<double> fingerprint = {static_cast<double>(meter_.sites().size()), 0};
-  for (std::size_t k = 0; k < meter_.sites().size(); ++k) {
-    fingerprint[1] += dot(flow_.voxels.grid().to_grid(meter_.sites()[k].position), Vec3{1, 1.3, 1.7}) *
-                      static_cast<double>(1 + k % 97);
+  std::vector<double> fingerprint;
+  for (int level = 0; level < flow_.levels(); ++level) {
+    const std::vector<geometry::Site>& sites = meters_[level].sites();
+    fingerprint.insert(fingerprint.end(), {static_cast<double>(sites.size()), 0});
+    for (std::size_t k = 0; k < sites.size(); ++k) {
+      fingerprint.back() += dot(flow_.nest.grid(level).to_grid(sites[k].position), Vec3{1, 1.3, 1.7}) *
+                            static_cast<double>(1 + k % 97);
+    }
   }
   return fingerprint;
 }
 
+WallReader::Sums WallReader::make_sums() const {
+  Sums sums;
+  std::ranges::transform(meters_, std::back_inserter(sums.values), &lbm::WallMeter::make_sums);
+  return sums;
+}
+
 void WallReader::add_to(Sums& sums, double steps) {
-  meter_.add_to(sums.values, steps);
+  for (int level = 0; level < flow_.levels(); ++level) {
+    meters_[level].add_to(sums.values[level], steps);
+  }
   sums.steps += steps;
   sums.gauge += steps * flow_.gauge();
 }
@@ -85,13 +119,25 @@ void WallReader::add_to(Sums& sums, double steps) {
 void WallReader::keep(parallel::Archive& archive, const std::string& name, Sums& sums) const {
   archive.keep(name + ".steps", sums.steps);
   archive.keep(name + ".gauge", sums.gauge);
-  archive.slices.push_back({name, flow_.solver.device(), sums.values.data(), sums.values.bytes()});
+  for (int level = 0; level < flow_.levels(); ++level) {
+    archive.slices.push_back({lbm::level_prefix(level) + name, flow_.solver.device(),
+                              sums.values[level].data(), sums.values[level].bytes()});
+  }
+}
+
+// Of all levels in a row.
+std::vector<lbm::WallSums> WallReader::at_sites(const Sums& sums) const {
+  std::vector<lbm::WallSums> all;
+  for (int level = 0; level < flow_.levels(); ++level) {
+    std::ranges::copy(meters_[level].read(sums.values[level]), std::back_inserter(all));
+  }
+  return all;
 }
 
 WallReading WallReader::read(const std::vector<const Sums*>& stretches) {
   Sums present = make_sums();
   add_to(present, 1);
-  const std::vector<lbm::WallSums> now = meter_.read(present.values);
+  const std::vector<lbm::WallSums> now = at_sites(present);
   double steps = 0;
   for (const Sums* stretch : stretches) {
     steps += stretch->steps;
@@ -102,7 +148,7 @@ WallReading WallReader::read(const std::vector<const Sums*>& stretches) {
   std::vector<lbm::WallSums> means(now.size());
   double gauge = 0;
   for (const Sums* stretch : stretches) {
-    const std::vector<lbm::WallSums> sums = meter_.read(stretch->values);
+    const std::vector<lbm::WallSums> sums = at_sites(*stretch);
     for (std::size_t k = 0; k < means.size(); ++k) {
       means[k] = means[k] + sums[k] * (1 / steps);
     }
@@ -113,9 +159,11 @@ WallReading WallReader::read(const std::vector<const Sums*>& stretches) {
 
 WallReading WallReader::spread_over_wall(const std::vector<lbm::WallSums>& now,
                                          const std::vector<lbm::WallSums>& means, double gauge) const {
+  std::vector<std::vector<geometry::Site>> sites;
+  std::ranges::transform(meters_, std::back_inserter(sites), &lbm::WallMeter::sites);
   std::vector<PointSums> on_pieces;
   for (const std::vector<geometry::SiteShare>& shares :
-       geometry::share_sites(pieces_.mesh, flow_.voxels.grid(), meter_.sites())) {
+       geometry::share_sites(pieces_.mesh, flow_.nest, sites)) {
     PointSums& sums = on_pieces.emplace_back();
     for (const auto& [site, weight] : shares) {
       sums.add({now[site].shear, means[site], norm(means[site].shear)}, weight);

@@ -33,9 +33,11 @@ class WallReader {
   enum class Pieces { fine, whole };
 
   struct Sums {
-    lbm::WallMeter::Sums values;  // on the device
+    std::vector<lbm::WallMeter::Sums> values;  // on the device, for each level
     double steps = 0;
     double gauge = 0;
+
+    void clear();
   };
 
   // The wall must outlive it.
@@ -43,11 +45,12 @@ class WallReader {
   WallReader(const GridFlow& flow, const geometry::Mesh& wall, Pieces pieces,
              const std::vector<geometry::Opening>& unread);
 
-  std::size_t device_bytes() const { return meter_.device_bytes(); }
+  // With two Sums.
+  std::size_t device_bytes() const;
   // Changes if the places at which the wall is read do.
   std::vector<double> fingerprint() const;
 
-  Sums make_sums() const { return {meter_.make_sums()}; }
+  Sums make_sums() const;
   // The present flow stands for this many steps.
   void add_to(Sums& sums, double steps);
   void keep(parallel::Archive& archive, const std::string& name, Sums& sums) const;
@@ -55,13 +58,14 @@ class WallReader {
   WallReading read(const std::vector<const Sums*>& stretches);
 
  private:
+  std::vector<lbm::WallSums> at_sites(const Sums& sums) const;
   WallReading spread_over_wall(const std::vector<lbm::WallSums>& now, const std::vector<lbm::WallSums>& means,
                                double gauge) const;
 
   const GridFlow& flow_;
   const geometry::Mesh& wall_;
   geometry::SplitMesh pieces_;
-  lbm::WallMeter meter_;
+  std::vector<lbm::WallMeter> meters_;  // for each level
 };
 
 }  // namespace bruit::lattice

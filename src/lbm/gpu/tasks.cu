@@ -1,4 +1,5 @@
 #include "compute/launch.cuh"
+#include "lbm/node/border.hpp"
 #include "lbm/node/neumann.hpp"
 #include "lbm/node/slip.hpp"
 #include "lbm/node/tasks.hpp"
@@ -9,6 +10,9 @@ namespace bruit::compute {
 template void tally_on_gpu(const Device&, std::int64_t, const lbm::ReadProbes&, Tally*);
 template void tally_on_gpu(const Device&, std::int64_t, const lbm::SurveyNodes&, Tally*);
 template void tally_on_gpu(const Device&, std::int64_t, const lbm::ReadForces&, Tally*);
+template void tally_on_gpu(const Device&, std::int64_t, const lbm::FillReceivers&, Tally*);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::ReadDonors&);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::UpdateBalances&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::AddFlow&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::AddMomentum&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::CountSoundIntervals&);

@@ -27,15 +27,15 @@ std::vector<parallel::Route> nodes_of(std::vector<parallel::Route> routes, std::
 }  // namespace
 
 Voxels voxelise_slab(const geometry::Region& region, const geometry::Grid& grid, Lattice lattice,
-                     const parallel::Team& team) {
+                     const parallel::Team& team, geometry::Clip clip) {
   if (team.parts() == 1) {
-    return {region, grid, links_of(lattice)};
+    return {region, grid, links_of(lattice), {0, grid.layers()}, clip};
   }
   const auto share = [&](int part) {
     return static_cast<int>(std::int64_t{grid.layers()} * part / team.parts());
   };
   std::vector<std::int64_t> counts =
-      team.joined(geometry::count_nodes(region, grid, {share(team.part()), share(team.part() + 1)}));
+      team.joined(geometry::count_nodes(region, grid, {share(team.part()), share(team.part() + 1)}, clip));
 
   // Empty layers go with the next that has fluid. Rules at a box's sides read the second layer.
   constexpr int least = 2;
@@ -55,7 +55,7 @@ Voxels voxelise_slab(const geometry::Region& region, const geometry::Grid& grid,
   const auto start = [&](int part) {
     return part == 0 ? 0 : part == team.parts() ? grid.layers() : filled[cuts[part]];
   };
-  return {region, grid, links_of(lattice), {start(team.part()), start(team.part() + 1)}};
+  return {region, grid, links_of(lattice), {start(team.part()), start(team.part() + 1)}, clip};
 }
 
 Seams find_seams(const Voxels& voxels, std::int32_t stride, const parallel::Team& team) {

@@ -10,7 +10,7 @@ namespace bruit::lbm {
 // Cuts the region into slabs with equal numbers of nodes, and gives this part's. No part sees more than its
 // share. Throws InputError if there are too few layers.
 geometry::Voxels voxelise_slab(const geometry::Region& region, const geometry::Grid& grid, Lattice lattice,
-                               const parallel::Team& team);
+                               const parallel::Team& team, geometry::Clip clip = {});
 
 struct NodeRange {
   geometry::NodeId first = 0;

@@ -13,7 +13,7 @@ struct Controls {
   double source = 0;  // density added each step to every node that has no flags
   Vec3 force;
   std::uint32_t first_runaway = 0;  // 1 + the first node whose speed passed runaway_speed or was not a number
-  std::uint32_t sound_intervals = 0;  // before then, if there are several parts
+  std::uint32_t sound_intervals = 0;  // before then, if there are several parts or levels
 };
 
 inline constexpr double runaway_speed = 0.4;

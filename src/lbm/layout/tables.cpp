@@ -57,6 +57,12 @@ void record_walls(LayoutTables& tables, const Voxels& voxels, Walls walls) {
         walled_in || walls == Walls::plain ? std::int16_t{0} : bouzidi_mix(cut.fraction);
     tables.flags[record] |= 1U << cut.link;
   }
+  // A node at the edge of its level is given all its populations, and needs no rule.
+  for (const geometry::Cut& cut : voxels.cuts()) {
+    for (int link = 1; cut.leaves_level() && link < std::ssize(voxels.links()); link += 2) {
+      mix_of(tables, tables.record_of(cut.node), link) = 0;
+    }
+  }
 }
 
 // Where the wall is matters little in an extension's sponge, and halfway bounce-back does not leak.
@@ -120,6 +126,9 @@ void find_corrected(LayoutTables& tables, const Voxels& voxels, std::span<const 
     for (const CopiedNode& copied : opening.copied) {
       taken[tables.record_of(copied.node)] = ~0U;
     }
+  }
+  for (const geometry::Cut& cut : voxels.cuts()) {
+    taken[tables.record_of(cut.node)] |= cut.leaves_level() ? ~0U : 0;
   }
   for (const geometry::Cut& cut : voxels.cuts()) {
     const std::uint32_t record = tables.record_of(cut.node);

@@ -13,15 +13,17 @@ constexpr int steps_per_point = 4;
 struct Walker {
   int line = 0;
   int step = 0;
-  Vec3 place;  // in cells
-  Vec3 heading;
+  Vec3 position;
+  Vec3 heading;  // along the grid's axes
+  double length = 0;
 };
 
 // Of a part's nodes and the layer after them.
 class VelocityField {
  public:
-  VelocityField(const Solver& solver, const geometry::Voxels& voxels, const std::vector<bool>& hidden)
-      : voxels_(voxels), hidden_(hidden), first_(voxels.first_owned()) {
+  VelocityField(const Solver& solver, const std::vector<bool>& hidden)
+      : voxels_(solver.voxels()), hidden_(hidden), first_(voxels_.first_owned()) {
+    const geometry::Voxels& voxels = voxels_;
     constexpr NodeId chunk = 1 << 20;
     velocities_.reserve(voxels.count() - first_);
     for (NodeId node = first_; node < voxels.end_owned(); node += chunk) {
@@ -82,34 +84,45 @@ class VelocityField {
   std::vector<Vec<float>> velocities_;
 };
 
-// Until the line leaves the part. Says whether it goes on.
-bool walk(Walker& walker, const VelocityField& field, const geometry::Grid& grid, double longest,
-          std::vector<StreamPoint>& points) {
-  for (; field.holds(walker.place); ++walker.step) {
-    const Vec3 velocity = field.at(walker.place);
-    if (!(norm(velocity) > 0) || dot(velocity, walker.heading) < 0 || walker.step * stride > longest) {
+// Until the line leaves the part. Says whether it has come into the part, and goes on beyond it.
+bool walk(Walker& walker, const std::vector<VelocityField>& fields, const geometry::Nest& nest,
+          double longest, std::vector<StreamPoint>& points) {
+  for (const int first = walker.step;; ++walker.step) {
+    const int level = nest.level_at(walker.position);
+    const geometry::Grid& grid = nest.grid(level);
+    const Vec3 place = grid.to_grid(walker.position);
+    if (!fields[level].holds(place)) {
+      return walker.step > first;
+    }
+    const Vec3 velocity = fields[level].at(place);
+    if (!(norm(velocity) > 0) || dot(velocity, walker.heading) < 0 || walker.length > longest) {
       return false;
     }
     if (walker.step % steps_per_point == 0) {
-      points.push_back({walker.line, walker.step, grid.to_space(walker.place), norm(velocity)});
+      points.push_back({walker.line, walker.step, walker.position, norm(velocity)});
     }
     const Vec3 heading = unit(velocity);
-    walker.place += (walker.step == 0 ? heading : heading * 1.5 - walker.heading * 0.5) * stride;
+    walker.position += grid.along_space(walker.step == 0 ? heading : heading * 1.5 - walker.heading * 0.5) *
+                       (stride * grid.spacing);
+    walker.length += stride * grid.spacing;
     walker.heading = heading;
   }
-  return true;
 }
 
 }  // namespace
 
-std::vector<StreamPoint> trace_streamlines(const Solver& solver, const geometry::Voxels& voxels,
-                                           const std::vector<bool>& hidden, const std::vector<Vec3>& seeds,
-                                           double longest) {
-  const VelocityField field(solver, voxels, hidden);
+std::vector<StreamPoint> trace_streamlines(const Solver& solver, const geometry::Nest& nest,
+                                           const std::vector<std::vector<bool>>& hidden,
+                                           const std::vector<Vec3>& seeds, double longest) {
+  std::vector<VelocityField> fields;
+  fields.reserve(solver.levels());
+  for (int level = 0; level < solver.levels(); ++level) {
+    fields.emplace_back(solver.level(level), hidden[level]);
+  }
   std::vector<Walker> walkers;
   walkers.reserve(seeds.size());
   for (const Vec3& seed : seeds) {
-    walkers.push_back({static_cast<int>(walkers.size()), 0, voxels.grid().to_grid(seed), {}});
+    walkers.push_back({static_cast<int>(walkers.size()), 0, seed, {}});
   }
   std::vector<StreamPoint> points;
   while (!walkers.empty()) {
@@ -117,7 +130,7 @@ std::vector<StreamPoint> trace_streamlines(const Solver& solver, const geometry:
 #pragma omp parallel for schedule(dynamic)
     for (Walker& walker : walkers) {
       std::vector<StreamPoint> passed;
-      const bool goes_on = field.holds(walker.place) && walk(walker, field, voxels.grid(), longest, passed);
+      const bool goes_on = walk(walker, fields, nest, longest, passed);
 #pragma omp critical(bruit_streamlines)
       {
         points.insert(points.end(), passed.begin(), passed.end());

@@ -47,6 +47,7 @@ class Reader {
   Reader(const State& state, bool odd) : state_(state), q_(link_count(state.method.lattice)), odd_(odd) {}
 
   BRUIT_INLINE Lattice lattice() const { return state_.method.lattice; }
+  BRUIT_INLINE bool standard() const { return state_.method.equilibrium == Equilibrium::standard; }
   BRUIT_INLINE Vec3 force() const { return state_.controls->force; }
   BRUIT_INLINE double drive(int opening) const { return state_.drives[opening].flow[odd_ ? 1 : 0]; }
 
@@ -173,12 +174,20 @@ class Reader {
     return (relaxation_time_of(state_.rheology, size) - 0.5) / 3;
   }
 
+  // The fluid's own, where the velocity's gradient and its transpose add up to `rate`.
+  BRUIT_INLINE double relaxation_time_at(const Symmetric<double>& rate) const {
+    double tau = 0.5 + 3 * state_.viscosity;
+    for (int round = 0; round < 3 && state_.rheology != nullptr; ++round) {
+      tau = relaxation_time_of(state_.rheology, tau / 3 * root(rate.squared()));
+    }
+    return tau;
+  }
+
  private:
   BRUIT_INLINE Numbers numbers(void* data) const { return {data, state_.method.precision}; }
   BRUIT_INLINE std::int64_t in_row(const Site& site, int row) const {
     return std::int64_t{state_.layout.records} * row + site.record;
   }
-  BRUIT_INLINE bool standard() const { return state_.method.equilibrium == Equilibrium::standard; }
 
   State state_;
   int q_;

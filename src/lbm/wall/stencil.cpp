@@ -1,9 +1,11 @@
 #include "lbm/wall/stencil.hpp"
 
-#include "lbm/wall/fit.hpp"
+#include "geometry/fit.hpp"
 
 namespace bruit::lbm {
 namespace {
+
+using geometry::Fit;
 
 // A part knows nodes this far beyond its own, and the cuts of those a layer nearer.
 constexpr double reach = geometry::Voxels::ghost_layers;

@@ -5,13 +5,14 @@
 
 namespace bruit::lbm {
 
-WallMeter::WallMeter(const Solver& solver, const geometry::Voxels& voxels, const std::vector<bool>& hidden,
+WallMeter::WallMeter(const Solver& solver, const std::vector<bool>& hidden,
                      const std::vector<geometry::Site>& sites)
     : solver_(solver),
       stencils_(solver.device(), 0),
       terms_(solver.device(), 0),
       nodes_(solver.device(), 0),
       stresses_(solver.device(), 0) {
+  const geometry::Voxels& voxels = solver.voxels();
   std::vector<WallStencil> found(sites.size());
 #pragma omp parallel for schedule(dynamic, 64)
   for (std::size_t k = 0; k < sites.size(); ++k) {

@@ -15,13 +15,13 @@ class WallMeter {
   using Sums = compute::Buffer<WallSums>;
 
   // `sites` are those of all parts.
-  WallMeter(const Solver& solver, const geometry::Voxels& voxels, const std::vector<bool>& hidden,
-            const std::vector<geometry::Site>& sites);
+  WallMeter(const Solver& solver, const std::vector<bool>& hidden, const std::vector<geometry::Site>& sites);
 
   // Of all parts, without those that have no nodes near them.
   const std::vector<geometry::Site>& sites() const { return sites_; }
   std::size_t device_bytes() const;
 
+  std::size_t sum_bytes() const { return stencils_.size() * sizeof(WallSums); }
   Sums make_sums() const { return {solver_.device(), stencils_.size()}; }
   // Queues the addition of the present values, times `weight`.
   void add_to(Sums& sums, double weight);

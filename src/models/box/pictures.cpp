@@ -27,9 +27,9 @@ struct Plane {
 // Of the places where the fluid meets obstacles, or a lumen's wall.
 std::optional<Bounds> bounds_of_cuts(const lattice::GridFlow& flow, bool of_obstacles) {
   Bounds mine;
-  for (const geometry::Cut& cut : flow.voxels.cuts()) {
+  for (const geometry::Cut& cut : flow.voxels().cuts()) {
     if (cut.patch != geometry::border_patch && (cut.patch != geometry::wall_patch) == of_obstacles) {
-      mine.add(flow.voxels.position(cut.node));
+      mine.add(flow.voxels().position(cut.node));
     }
   }
   Bounds all;
@@ -54,7 +54,7 @@ class Sampler {
   Sampler(const lattice::Reported& run, const Box& box)
       : run_(run),
         box_(box),
-        grid_(run.model.on_grid().voxels.grid()),
+        grid_(run.model.on_grid().voxels().grid()),
         size_(grid_.along_space(grid_.size)),
         metres_(run.setup.geometry.unit.metres),
         body_(bounds_of_cuts(run.model.on_grid(), true)) {
@@ -136,7 +136,8 @@ class Sampler {
     std::vector<lbm::NodeId> nodes;
     std::vector<Sample> mine;
     for (std::size_t k = 0; k < places.size(); ++k) {
-      if (const lbm::NodeId node = flow.voxels.find(grid_.along_grid(places[k])); flow.voxels.owns(node)) {
+      if (const lbm::NodeId node = flow.voxels().find(grid_.along_grid(places[k]));
+          flow.voxels().owns(node)) {
         nodes.push_back(node);
         mine.push_back({{{}, 0}, k});
       }

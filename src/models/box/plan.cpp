@@ -164,6 +164,7 @@ Plan make_plan(const Case& setup, const Context& context) {
   const double peak_speed = std::max(speeds.imposed, speeds.driven);
   const double viscosity = setup.fluid.kinematic_viscosity();
   plan.fluid_nodes = context.team.count(plan.voxels.end_owned() - plan.voxels.first_owned());
+  plan.levels = {{spacing, plan.fluid_nodes, plan.fluid_nodes}};
   warnings.insert(warnings.end(), shapes.warnings.begin(), shapes.warnings.end());
   // Between walls that slide or feed it, a flow stays laminar to a higher Reynolds number than in a vessel.
   const double cell_reynolds = peak_speed * spacing / viscosity;
@@ -203,6 +204,7 @@ Plan make_plan(const Case& setup, const Context& context) {
                     plan.cells_across_narrowest, shapes.smallest_feature / 16 / setup.geometry.unit.metres,
                     setup.geometry.unit.name));
   }
+  plan.resolved.spacing = spacing;
   lattice::resolve(plan.resolved, plan, plan.voxels.grid(), context);
   return plan;
 }

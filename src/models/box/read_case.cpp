@@ -242,7 +242,7 @@ Case read_case(const Value& document) {
   setup.geometry = lattice::read_geometry(geometry);
   setup.box = read_box(root, geometry, setup.geometry.unit);
   setup.dimensions = setup.box.dimensions;
-  lattice::read_settings(root, setup);
+  lattice::read_settings(root, lattice::grid_table(root), setup);
   setup.output = read_output(output_table(root));
   setup.time = read_time(root, setup.box.period() > 0);
   return setup;

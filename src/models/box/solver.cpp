@@ -164,8 +164,8 @@ lattice::GridFlow Solver::on_grid() const {
     const bool bounces = boundary->kind == Kind::wall && boundary->rule == Box::Rule::bounce_back;
     return bounces ? std::optional(boundary->velocity / plan_.scales.velocity()) : std::nullopt;
   };
-  return {*solver_,      plan_.voxels,
-          plan_.scales,  std::vector<bool>(plan_.voxels.count()),
+  return {*solver_,      geometry::Nest(plan_.voxels.grid()),
+          plan_.scales,  {std::vector<bool>(plan_.voxels.count())},
           wall_velocity, [this] { return base_pressure_; }};
 }
 

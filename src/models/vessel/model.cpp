@@ -6,6 +6,7 @@
 #include <iterator>
 #include <map>
 
+#include "models/vessel/circulation/placement.hpp"
 #include "run/json.hpp"
 #include "run/page.hpp"
 
@@ -38,6 +39,10 @@ std::function<std::unique_ptr<bruit::Model>()> Model::next_grid() const {
   next.loaded = std::make_shared<Vessel>(plan_.vessel);
   next.warnings = setup().warnings;
   next.warnings.resize(plan_.warnings_of_input);
+  if (peak_speeds_ && !has_failed()) {
+    next.ladder->zones =
+        place_levels(plan_.vessel, plan_.forecast, setup().allowed_error(), peak_speeds_->read()).zones;
+  }
   if (!next.ladder->starts_from_rest) {
     next.start = std::make_shared<Start>(Start{lattice::CoarseFlow(on_grid()), solver_->terminals()});
   }
@@ -57,12 +62,17 @@ void Model::start() {
   const auto wall_velocity = [](const geometry::Cut& cut) {
     return cut.patch == geometry::wall_patch ? std::optional(Vec3{}) : std::nullopt;
   };
-  start_monitors({solver_->lattice(), plan_.grid.voxels, plan_.scales, plan_.grid.in_extension, wall_velocity,
+  std::vector<std::vector<bool>> hidden;
+  std::ranges::transform(plan_.grid.levels, std::back_inserter(hidden), &Grid::Level::in_extension);
+  start_monitors({solver_->lattice(), plan_.grid.nest, plan_.scales, hidden, wall_velocity,
                   [this] { return solver_->gauge(); }},
                  patches);
   sections_.emplace(flow(), vessel, plan_.sections);
   if (!plan_.wall.triangles.empty()) {
     wall_shear_.emplace(flow(), vessel, plan_.wall);
+  }
+  if (setup().ladder && !setup().ladder->zones.empty()) {
+    peak_speeds_.emplace(flow(), vessel);
   }
   if (setup().streamlines > 0) {
     streamlines_.emplace(flow(), vessel, setup().streamlines);
@@ -71,8 +81,8 @@ void Model::start() {
 
 std::vector<Monitor*> Model::monitors() {
   std::vector<Monitor*> all = lattice::Model::monitors();
-  all.insert(all.end(),
-             {&*sections_, wall_shear_ ? &*wall_shear_ : nullptr, streamlines_ ? &*streamlines_ : nullptr});
+  all.insert(all.end(), {&*sections_, wall_shear_ ? &*wall_shear_ : nullptr,
+                         streamlines_ ? &*streamlines_ : nullptr, peak_speeds_ ? &*peak_speeds_ : nullptr});
   std::erase(all, nullptr);
   return all;
 }
@@ -107,11 +117,16 @@ void Model::list_figures(lattice::FigureList& list) const {
   // The walls' slip keeps the drop across a fast throat nearly the same on grids that are all too coarse. In
   // a smooth throat at Re 1000, it is too high by about 6 over the square of the cells across.
   const Vessel& vessel = plan_.vessel;
-  const double spacing = plan_.scales.spacing;
-  const double cell_reynolds = plan_.forecast.peak_speed * spacing / vessel.fluid().kinematic_viscosity();
+  const std::vector<geometry::Station>& stations = vessel.lines().stations;
   const auto error_before = [&](const std::string& name) {
-    const double width = vessel.lines().narrowest_before(static_cast<int>(history().index_of(name))).width;
-    return 6 * std::pow(spacing / width, 2) * std::min(cell_reynolds / 200, 1.0);
+    double error = 0;
+    for (int k = vessel.lines().ends[history().index_of(name)]; k >= 0; k = stations[k].parent) {
+      const double cells = plan_.grid.cells_across(stations[k]);
+      const double cell_reynolds =
+          plan_.forecast.speeds[k] * stations[k].width / cells / vessel.fluid().kinematic_viscosity();
+      error = std::max(error, 6 / (cells * cells) * std::min(cell_reynolds / 200, 1.0));
+    }
+    return error;
   };
   for (const Summary::Drop& drop : summary_.drops) {
     list.set_least_error(drop, error_before(drop.name));

@@ -3,6 +3,7 @@
 
 #include "lattice/model.hpp"
 #include "models/vessel/circulation/solver.hpp"
+#include "models/vessel/findings/peak_speeds.hpp"
 #include "models/vessel/findings/sections.hpp"
 #include "models/vessel/findings/streamlines.hpp"
 #include "models/vessel/findings/wall_shear.hpp"
@@ -39,6 +40,7 @@ class Model : public lattice::ModelOf<Plan, Solver, Summary> {
   std::optional<Sections> sections_;
   std::optional<WallShear> wall_shear_;
   std::optional<Streamlines> streamlines_;
+  std::optional<PeakSpeeds> peak_speeds_;
   std::optional<Findings> findings_;
 };
 

@@ -10,6 +10,8 @@
 #include "geometry/wall/wall_mesh.hpp"
 #include "lattice/summary.hpp"
 #include "models/vessel/case/assign_conditions.hpp"
+#include "models/vessel/choose_grid.hpp"
+#include "models/vessel/circulation/extensions.hpp"
 
 namespace bruit::vessel {
 namespace {
@@ -45,14 +47,6 @@ Vessel load(Case& setup) {
   return blaming(setup.where("geometry"), [&] { return Vessel(loaded.shape, setup.fluid, conditions); });
 }
 
-double spacing_of(const Case& setup, const Vessel& vessel, const Forecast& forecast) {
-  if (setup.spacing || !setup.ladder) {
-    return setup.spacing.value_or(choose_spacing(vessel, forecast));
-  }
-  return to_two_digits(
-      setup.ladder->wanted_spacing.value_or(choose_first_spacing(vessel, forecast, setup.allowed_error())));
-}
-
 // When the flow can first have forgotten its start. A coarser grid's flow leaves little to forget, and three
 // cycles show for themselves how much is still to come.
 double developed_time(const Case& setup, const lattice::Plan& plan, const Forecast& forecast) {
@@ -64,23 +58,48 @@ double developed_time(const Case& setup, const lattice::Plan& plan, const Foreca
   return forecast.starts_from_rest ? from_rest : ringing + forecast.settling_time;
 }
 
+void count_levels(lattice::Plan& plan, const Grid& grid, const parallel::Team& team) {
+  for (int index = 0; index < grid.nest.levels(); ++index) {
+    const Grid::Level& level = grid.levels[index];
+    const auto count = [&](const std::vector<bool>& marks) {
+      return team.count(std::count(marks.begin() + level.voxels.first_owned(),
+                                   marks.begin() + level.voxels.end_owned(), true));
+    };
+    const std::int64_t nodes = team.count(level.voxels.end_owned() - level.voxels.first_owned());
+    plan.levels.push_back({grid.nest.grid(index).spacing,
+                           nodes - count(grid.nest.unshown(index, level.voxels, level.in_extension)), nodes});
+    plan.fluid_nodes += plan.levels.back().fluid_nodes;
+    plan.extension_nodes += count(level.in_extension);
+  }
+}
+
+// The largest of a station's spacing over the widest that keeps its flow laminar.
+double laminar_excess(const Plan& plan) {
+  const std::vector<geometry::Station>& stations = plan.vessel.lines().stations;
+  double largest = 0;
+  for (std::size_t k = 0; k < stations.size(); ++k) {
+    largest = std::max(largest, plan.grid.nest.spacing_at(stations[k].position) * plan.forecast.speeds[k]);
+  }
+  return largest > 0 ? largest / plan.forecast.peak_speed / laminar_spacing(plan.vessel, plan.forecast) : 0;
+}
+
 void warn_of_coarse_grid(Plan& plan) {
   const Vessel& vessel = plan.vessel;
-  const double spacing = plan.scales.spacing;
   const geometry::CentreLines& lines = vessel.lines();
   std::vector<std::string> coarse;
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    const geometry::Station& narrowest = lines.narrowest_before(k);
-    if (narrowest.width < lattice::fewest_cells_across * spacing && lines.root_of(k) != lines.ends[k]) {
-      coarse.push_back(fmt::format("{:.1f} to \"{}\"", narrowest.width / spacing, vessel.name(k)));
+    const double cells = plan.grid.cells_across(plan.grid.tightest_before(vessel, k));
+    if (cells < lattice::fewest_cells_across && lines.root_of(k) != lines.ends[k]) {
+      coarse.push_back(fmt::format("{:.1f} to \"{}\"", cells, vessel.name(k)));
     }
   }
-  const geometry::Station& narrowest = lines.narrowest_before(narrowest_branch(vessel));
-  plan.cells_across_narrowest = narrowest.width / spacing;
-  const double laminar = laminar_spacing(vessel, plan.forecast);
-  plan.is_throttled = plan.cells_across_narrowest < 3.5 || spacing > 4 * laminar;
-  plan.is_too_coarse = spacing > laminar;
-  plan.enough_spacing = std::min(narrowest.width / 12, 0.9 * laminar);
+  const geometry::Station& narrowest = plan.grid.tightest_before(vessel, plan.grid.tightest_branch(vessel));
+  plan.cells_across_narrowest = plan.grid.cells_across(narrowest);
+  const double excess = laminar_excess(plan);
+  plan.is_throttled = plan.cells_across_narrowest < 3.5 || excess > 4;
+  plan.is_too_coarse = excess > 1;
+  plan.enough_spacing =
+      plan.resolved.spacing.value() / std::max(12 / plan.cells_across_narrowest, excess / 0.9);
   if (plan.resolved.ladder) {
     return;
   }
@@ -130,16 +149,16 @@ void check_names(const Case& setup, const Vessel& vessel) {
 void plan_findings(Plan& plan) {
   const Case& setup = plan.resolved;
   check_names(setup, plan.vessel);
-  if (setup.section_spacing && *setup.section_spacing < 0.999 * setup.spacing.value()) {
+  if (setup.section_spacing && *setup.section_spacing < 0.999 * plan.finest_spacing()) {
     setup.refuse("output.section_spacing",
                  fmt::format("sections cannot be closer than the grid's nodes; use {:.4g} mm or more",
-                             *setup.spacing * 1e3));
+                             plan.finest_spacing() * 1e3));
   }
   if (!setup.wall && !setup.paths && setup.sections.empty()) {
     return;
   }
   const geometry::Mesh closed = plan.vessel.shape().mesh();
-  SectionPlanner planner(plan.vessel, closed, *setup.spacing);
+  SectionPlanner planner(plan.vessel, closed, plan.grid.nest);
   for (const Case::Section& section : setup.sections) {
     try {
       planner.add_named(section.name, section.at, section.normal);
@@ -198,29 +217,36 @@ Plan make_plan(Case setup, const Context& context) {
   forecast.starts_from_rest = !setup.ladder || setup.ladder->starts_from_rest;
   check_speed(setup, vessel, forecast);
 
-  const double spacing = spacing_of(setup, vessel, forecast);
+  choose_spacing_and_zones(setup, vessel, forecast);
+  const double coarsest = setup.spacing.value();
   lattice::Plan plan;
   plan.method = lattice::choose_method(setup, forecast.peak_reynolds,
-                                       forecast.peak_speed * spacing / setup.fluid.kinematic_viscosity());
-  const double volume = vessel.shape().volume() + extension_volume(vessel, forecast, spacing, setup.outlets);
-  lattice::check_memory(setup, plan.method, volume / std::pow(spacing, 3), spacing, context);
+                                       forecast.peak_speed * coarsest / setup.fluid.kinematic_viscosity());
+  const double volume = vessel.shape().volume() + extension_volume(vessel, forecast, coarsest, setup.outlets);
+  lattice::check_memory(setup, plan.method, volume / std::pow(coarsest, 3), coarsest, context);
+  const std::vector<geometry::Zone> zones = all_zones(setup, vessel);
+  Nesting nesting =
+      blaming(setup.where("grid.spacing"), [&] { return nest_vessel(vessel, forecast, coarsest, zones); });
+  if (!zones.empty()) {
+    const auto nodes = static_cast<double>(count_nodes(vessel, nesting.nest));
+    lattice::check_memory(setup, plan.method, nodes * volume / vessel.shape().volume(), coarsest, context);
+  }
+  const int levels = nesting.nest.levels();
+  const double spacing = nesting.nest.grid(0).spacing;
+  plan.method.schedule = levels > 1 ? lbm::Schedule::plain : plan.method.schedule;
 
   plan.period = vessel.period();
-  plan.timing =
-      lattice::make_timing(setup, spacing, choose_step(vessel, forecast, spacing, setup.solver.equilibrium),
-                           forecast.peak_speed, plan.period);
+  plan.timing = lattice::make_timing(setup, spacing,
+                                     choose_step(vessel, forecast, spacing, setup.solver.equilibrium, levels),
+                                     forecast.peak_speed, plan.period);
   Grid grid = blaming(setup.where("grid.spacing"), [&] {
-    return make_grid(vessel, forecast, spacing, plan.method, setup.outlets, context.team);
+    return make_grid(vessel, forecast, std::move(nesting), plan.method, setup.outlets, context.team);
   });
-  lattice::resolve(setup, plan, grid.voxels.grid(), context);
+  count_levels(plan, grid, context.team);
+  lattice::resolve(setup, plan, grid.nest.grid(0), context);
   plan.expected_mach = forecast.peak_speed / plan.scales.sound();
   plan.start_time = start_time(vessel, forecast, plan.scales.sound());
   plan.developed = developed_time(setup, plan, forecast);
-  const auto in_extension = grid.in_extension.begin();
-  plan.extension_nodes = context.team.count(
-      std::count(in_extension + grid.voxels.first_owned(), in_extension + grid.voxels.end_owned(), true));
-  plan.fluid_nodes =
-      context.team.count(grid.voxels.end_owned() - grid.voxels.first_owned()) - plan.extension_nodes;
 
   Plan whole = {plan, std::move(setup), std::move(vessel), forecast, std::move(grid), warnings_of_input};
   warn_of_coarse_grid(whole);

@@ -58,7 +58,7 @@ double pipe_velocity_error(const SolvedVessel& pipe) {
   const std::vector<Vec3> velocities = pipe.velocities();
   RelativeError error;
   for (lbm::NodeId node = 0; node < std::ssize(velocities); ++node) {
-    const Vec3 point = pipe.model.on_grid().voxels.position(node);
+    const Vec3 point = pipe.model.on_grid().voxels().position(node);
     if (const double along = dot(point, axis); std::abs(along - 25e-3) < radius) {
       error.add(velocities[node],
                 axis * (peak * (1 - (dot(point, point) - along * along) / (radius * radius))));
@@ -86,7 +86,7 @@ void compare_pipe(const SolvedBox& pipe, Exact exact, RelativeError& error, Vali
   Curve ours = {plot, label, false, {}, {}};
   Curve theirs = {plot, "exact", true, {}, {}};
   for (lbm::NodeId node = 0; node < std::ssize(velocities); ++node) {
-    const Vec3 point = pipe.model.on_grid().voxels.position(node);
+    const Vec3 point = pipe.model.on_grid().voxels().position(node);
     const double radius = std::hypot(point.y - centre.y, point.z - centre.z);
     error.add(velocities[node], {exact(radius), 0, 0});
     if (point.x < spacing && point.y > centre.y && point.z > centre.z && point.z < centre.z + spacing) {

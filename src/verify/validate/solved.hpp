@@ -63,7 +63,7 @@ struct Solved {
   std::vector<Vec3> velocities() const {
     const lattice::GridFlow& flow = model.on_grid();
     std::vector<Vec3> found;
-    for (const lbm::NodeFlow& node : flow.solver.flow(flow.voxels.first_owned(), flow.solver.nodes())) {
+    for (const lbm::NodeFlow& node : flow.solver.flow()) {
       found.push_back(flow.in_si(node, 0).velocity);
     }
     return found;

@@ -118,7 +118,7 @@ TEST(Walls, AClosedCavityWithACurvedWallKeepsItsMass) {
                  R"(obstacles.post.circle={centre=[0.4, 0.7], radius="0.13 m"})"});
   double excess = 0;
   for (const lbm::NodeFlow& flow :
-       solved.model.on_grid().solver.flow(0, solved.model.on_grid().voxels.count())) {
+       solved.model.on_grid().solver.flow(0, solved.model.on_grid().voxels().count())) {
     excess += flow.density;
   }
   EXPECT_NEAR(excess / static_cast<double>(solved.summary().plan.fluid_nodes), 0, 1e-4);

@@ -99,16 +99,18 @@ TEST(Womersley, AnInletImposesItsProfileAtEveryStep) {
     const Vessel vessel = vessel_of({{"pipe", {{}, {0, 0, radius}}, {radius, radius}}},
                                     {{"in", Inflow{flow, Profile::womersley}}, {"out", Windkessel{}}});
     const lattice::Scales scales = {radius / 24, period / steps, lattice::Fluid().density};
-    const Grid grid = make_grid(vessel, make_forecast(vessel), scales.spacing, lbm::Method{});
-    const lbm::Solver solver(device, grid.voxels, grid.openings, {}, {});
+    const Grid grid =
+        make_grid(vessel, make_forecast(vessel), nest_vessel(vessel, {}, scales.spacing), lbm::Method{});
+    const lbm::Solver solver(device, grid.levels[0].voxels, grid.levels[0].openings, {}, {});
     const std::vector<CapLink>& links = grid.cap_links[0];
     ASSERT_FALSE(links.empty());
     const WomersleyInlet inlet(vessel, 0, links, scales, solver);
     std::vector<Complex> exact;
     for (const CapLink& link : links) {
       const Vec3 middle =
-          grid.voxels.position(link.node) +
-          grid.voxels.grid().along_space(grid.voxels.links()[link.link].as<double>()) * (scales.spacing / 2);
+          grid.levels[0].voxels.position(link.node) +
+          grid.levels[0].voxels.grid().along_space(grid.levels[0].voxels.links()[link.link].as<double>()) *
+              (scales.spacing / 2);
       exact.push_back(test::womersley_profile(alpha, std::min(1.0, std::hypot(middle.x, middle.y) / radius)));
     }
 
@@ -226,10 +228,11 @@ TEST(Vessel, ALumenWithNoWayOutIsRefusedByName) {
 TEST(VesselGrid, TheLinksOfATiltedCapCarryExactlyItsFlow) {
   const Vessel vessel = pipe(Waveform(1e-6), {});
   for (const lbm::Lattice lattice : {lbm::Lattice::d3q15, lbm::Lattice::d3q19}) {
-    const Grid grid = make_grid(vessel, make_forecast(vessel), 4e-4, {.lattice = lattice});
+    const Grid grid =
+        make_grid(vessel, make_forecast(vessel), nest_vessel(vessel, {}, 4e-4), {.lattice = lattice});
     for (const int opening : {0, 1}) {
       double flow = 0;
-      for (const lbm::OpenLink& link : grid.openings[opening].links) {
+      for (const lbm::OpenLink& link : grid.levels[0].openings[opening].links) {
         flow += link.push;
       }
       EXPECT_NEAR(flow, opening == 0 ? 1 : -1, 1e-6);

@@ -36,7 +36,7 @@ vessel::Summary planted(double speed, int step) {
       {compute::Device::cpu(1)});
   model.start();
   model.advance(step);
-  const geometry::Voxels& voxels = model.on_grid().voxels;
+  const geometry::Voxels& voxels = model.on_grid().voxels();
   // A model has no reason to let anything else change its flow.
   auto& solver = const_cast<lbm::Solver&>(model.on_grid().solver);
   const std::vector<lbm::NodeFlow> jet = {{0, voxels.grid().along_grid(Vec3{0, 0, speed})}};

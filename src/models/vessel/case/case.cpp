@@ -45,6 +45,17 @@ void read_requests(const Table& root, const Table& output, Case& setup) {
   }
 }
 
+void read_regions(const Table& grid, Case& setup) {
+  constexpr int most_levels = 4;
+  for (const Value& value : grid.named_tables("regions")) {
+    const Table region = value.table({"at", "to", "radius", "levels"});
+    setup.regions.push_back({value.name(), region.get("at", "[0, 0, 0]").point(setup.geometry.unit),
+                             region.point_if("to", setup.geometry.unit),
+                             region.get("radius", R"("3 mm")").quantity(dimension::length, Range::positive),
+                             static_cast<int>(region.count_if("levels", most_levels).value_or(1))});
+  }
+}
+
 Literals windkessel_keys(const Windkessel& rule) {
   const bool instant = rule.compliance == 0 && rule.distal == 0;
   if (instant && rule.proximal == 0) {
@@ -104,7 +115,9 @@ Case read_case(const Value& document) {
   const Table root = lattice::root_table(document, {"sections", "drops", "windkessels"});
   Case setup;
   setup.geometry = lattice::read_geometry(lattice::geometry_table(root));
-  lattice::read_settings(root, setup);
+  const Table grid = lattice::grid_table(root, {"regions"});
+  lattice::read_settings(root, grid, setup);
+  read_regions(grid, setup);
   const Table output = output_table(root, {"wall", "paths", "section_spacing", "streamlines"});
   setup.output = read_output(output);
   read_requests(root, output, setup);
@@ -123,6 +136,13 @@ ResolvedCase write_case(const Case& setup) {
     write_boundary(out, {{"others", setup.others->rule}, std::nullopt}, setup.geometry.unit);
   }
   lattice::write_settings(out, setup);
+  for (const Case::Region& region : setup.regions) {
+    out.add("grid.regions." + toml_key(region.name),
+            {{"at", literal::point(region.at, setup.geometry.unit)},
+             {"to", literal::point(region.to, setup.geometry.unit)},
+             {"radius", literal::quantity(region.radius, dimension::length)},
+             {"levels", literal::count(region.levels)}});
+  }
   write_requests(out, setup);
   return out;
 }

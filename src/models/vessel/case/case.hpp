@@ -31,6 +31,15 @@ struct Case : lattice::Case {
     std::optional<Vec3> normal;  // without one, across the centre line
   };
 
+  // A ball, or a stretch with round ends, whose cells are halved so many more times.
+  struct Region {
+    std::string name;
+    Vec3 at;
+    std::optional<Vec3> to;
+    double radius = 0;
+    int levels = 1;
+  };
+
   // Between two openings or sections, by their names.
   struct Drop {
     std::string name;
@@ -44,6 +53,7 @@ struct Case : lattice::Case {
   // A coarser grid gives these two, and the warnings from loading the vessel.
   std::shared_ptr<const Vessel> loaded;
   std::shared_ptr<const Start> start;
+  std::vector<Region> regions;
   std::vector<Section> sections;
   std::vector<Drop> drops;
   // Of [output].

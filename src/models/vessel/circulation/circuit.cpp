@@ -19,7 +19,10 @@ double braking_for(const Terminal& terminal, double length, double viscosity) {
   const double frequency = std::numbers::pi / 2 * lbm::sound_speed / length;
   const double friction = std::sqrt(2 * std::numbers::pi * viscosity * frequency / terminal.area);
   const double by_resistance = terminal.proximal * terminal.area / lbm::sound_speed * frequency;
-  return lbm::hook_interval * std::clamp(2 * friction - by_resistance, 0.0, 0.3 * frequency);
+  // Updates must be frequent enough to follow the wave.
+  return lbm::hook_interval * frequency > 1
+             ? 0
+             : lbm::hook_interval * std::clamp(2 * friction - by_resistance, 0.0, 0.3 * frequency);
 }
 
 Junction make_junction(const std::vector<Terminal>& terminals, double transit_steps) {
@@ -70,7 +73,8 @@ Circuit::Circuit(const Vessel& vessel, const Forecast& forecast, const Grid& gri
     }
     terminals[k].start_pressure = terminals[k].capacitor + terminals[k].distal_pressure;
     if (terminals[k].kind == Terminal::shaped_inlet) {
-      womersley_inlets_.emplace_back(vessel, k, grid.cap_links[k], scales, solver);
+      womersley_inlets_.emplace_back(vessel, k, grid.cap_links[k], scales,
+                                     solver.level(grid.opening_levels[k]));
     }
   }
   terminals_.write(terminals);
@@ -79,9 +83,10 @@ Circuit::Circuit(const Vessel& vessel, const Forecast& forecast, const Grid& gri
 
 Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const Grid& grid) const {
   Terminal terminal;
+  terminal.substeps = grid.substeps_of(opening);
   terminal.area = vessel_.opening(opening).area / (scales_.spacing * scales_.spacing);
-  terminal.direction =
-      grid.voxels.grid().along_grid(vessel_.opening(opening).normal) / (terminal.area * lbm::hook_interval);
+  terminal.direction = grid.nest.grid(0).along_grid(vessel_.opening(opening).normal) /
+                       (terminal.area * lbm::hook_interval * terminal.substeps);
   if (const Inflow* in = vessel_.inflow(opening)) {
     terminal.kind =
         in->profile == Profile::womersley && !in->flow.steady() ? Terminal::shaped_inlet : Terminal::inlet;
@@ -92,19 +97,20 @@ Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const Gri
   }
   terminal.kind = Terminal::share;
   // On any grid, a jet must be smoothed out before it reaches the profile that the far end imposes.
-  const double cells = vessel_.opening(opening).radius() / scales_.spacing;
+  const double cells = vessel_.opening(opening).radius() / grid.spacing_of(opening);
   terminal.sponge = grid.outlets == Outlets::free ? std::max(1.5, cells / 8) : 1;
   if (const Windkessel* outlet = vessel_.windkessel(opening)) {
     terminal.kind = Terminal::windkessel;
     // In an extension only a few cells wide, friction stops the piston before sound has crossed it. The cap
     // then answers late, and the integral part of the steering must be slower not to swing.
     const double viscosity = std::max(vessel_.fluid().kinematic_viscosity(),
-                                      terminal.sponge * sponge_viscosity(forecast, scales_.spacing));
+                                      terminal.sponge * sponge_viscosity(forecast, grid.spacing_of(opening)));
     const double friction = 8 * std::numbers::pi * viscosity / vessel_.opening(opening).area;
     const double lateness = friction * grid.extensions[opening] / scales_.sound();
     constexpr double gain = Coupling::proportional_gain + Coupling::integral_gain;
     terminal.integration = Coupling::integral_gain / gain / (1 + 2 * lateness * lateness);
-    terminal.impedance = lbm::sound_speed / terminal.area / gain;
+    // A finer level answers in full within one update, and would overshoot at the same gain.
+    terminal.impedance = lbm::sound_speed / terminal.area / gain * std::sqrt(terminal.substeps);
     terminal.proximal = outlet->proximal / scales_.resistance();
     terminal.braking =
         braking_for(terminal, grid.extensions[opening] / scales_.spacing, viscosity / scales_.viscosity());
@@ -225,7 +231,7 @@ void Circuit::start_from(const std::vector<TerminalState>& state) {
     junction.slow[0] +=
         terminal.admittance / junction.total_admittance * readings[k].sum(lbm::density_reading) / 3;
   }
-  junction.net_inflow = solver_.survey().mean_density * static_cast<double>(solver_.all_nodes());
+  junction.net_inflow = solver_.survey().mean_density * solver_.volume();
   terminals_.write(terminals);
   junction_.write(std::vector{junction});
 }

@@ -24,14 +24,15 @@ void observe(Forecast& forecast, const Vessel& vessel, const LumpedModel& model)
     const double reynolds = mean_speed(k) * lines.stations[k].width / vessel.fluid().kinematic_viscosity();
     // A slow flow is parabolic, and a fast one blunt with a contracted jet.
     const double peak_over_mean = 1.4 + 0.6 / (1 + std::pow(reynolds / 1000, 2));
-    forecast.peak_speed = std::max(forecast.peak_speed, peak_over_mean * mean_speed(k));
+    forecast.speeds[k] = std::max(forecast.speeds[k], peak_over_mean * mean_speed(k));
     forecast.peak_reynolds = std::max(forecast.peak_reynolds, reynolds);
   }
   std::vector<double> pressures;
   for (int k = 0; k < vessel.opening_count(); ++k) {
     // An outlet's sponge makes its flow parabolic.
     if (vessel.inflow(k) == nullptr || vessel.inflow(k)->profile != Profile::plug) {
-      forecast.peak_speed = std::max(forecast.peak_speed, 2 * mean_speed(lines.ends[k]));
+      forecast.speeds[lines.ends[k]] =
+          std::max(forecast.speeds[lines.ends[k]], 2 * mean_speed(lines.ends[k]));
     }
     pressures.push_back(model.pressure_at(k));
     // The model takes the fluid to enter from rest.
@@ -122,7 +123,7 @@ struct GridSize {
 };
 
 double spacing_for(const Vessel& vessel, const GridSize& size, double laminar) {
-  const double width = vessel.lines().narrowest_before(narrowest_branch(vessel)).width;
+  const double width = std::ranges::min(vessel.lines().stations, {}, &geometry::Station::width).width;
   const auto for_nodes = [&](double nodes) { return std::cbrt(vessel.shape().volume() / nodes); };
   const double wanted =
       std::clamp(width / size.cells, std::min(for_nodes(size.most_nodes), width / size.fewest_cells),
@@ -137,6 +138,7 @@ Forecast make_forecast(const Vessel& vessel) {
   forecast.opening_reynolds.resize(vessel.opening_count());
   forecast.return_strokes.resize(vessel.opening_count());
   forecast.mean_drops.resize(vessel.opening_count());
+  forecast.speeds.resize(vessel.lines().stations.size());
   LumpedModel model(vessel);
   if (vessel.period() > 0) {
     run_to_periodic(forecast, vessel, model);
@@ -147,23 +149,11 @@ Forecast make_forecast(const Vessel& vessel) {
     }
     observe(forecast, vessel, model);
   }
+  forecast.peak_speed = std::ranges::max(forecast.speeds);
   forecast.acoustic_length = std::sqrt(vessel.shape().volume() * model.inertance() / vessel.fluid().density);
   forecast.settling_time = settling_time(vessel);
   forecast.capacitor_pressures = model.capacitor_pressures();
   return forecast;
-}
-
-int narrowest_branch(const Vessel& vessel) {
-  const geometry::CentreLines& lines = vessel.lines();
-  int narrowest = -1;
-  for (int k = 0; k < vessel.opening_count(); ++k) {
-    const bool is_root = lines.root_of(k) == lines.ends[k];
-    if (!is_root &&
-        (narrowest < 0 || lines.narrowest_before(k).width < lines.narrowest_before(narrowest).width)) {
-      narrowest = k;
-    }
-  }
-  return narrowest;
 }
 
 double laminar_spacing(const Vessel& vessel, const Forecast& forecast) {
@@ -185,9 +175,13 @@ double choose_spacing(const Vessel& vessel, const Forecast& forecast) {
   return spacing_for(vessel, {12, 5, 5e4, 4e6}, 0.9 * laminar_spacing(vessel, forecast));
 }
 
+double fewest_first_nodes(double tolerance) {
+  return 1.5e4 * std::pow(std::min(lattice::default_tolerance / tolerance, 1.0), 1.5);
+}
+
 double choose_first_spacing(const Vessel& vessel, const Forecast& forecast, double tolerance) {
-  const double fewest_nodes = 1.5e4 * std::pow(std::min(lattice::default_tolerance / tolerance, 1.0), 1.5);
-  return spacing_for(vessel, {6, 4, fewest_nodes, 1e6}, 1.4 * laminar_spacing(vessel, forecast));
+  return spacing_for(vessel, {first_cells_across, 4, fewest_first_nodes(tolerance), most_first_nodes},
+                     first_laminar_excess * laminar_spacing(vessel, forecast));
 }
 
 double sponge_viscosity(const Forecast& forecast, double spacing) {
@@ -200,7 +194,7 @@ double start_time(const Vessel& vessel, const Forecast& forecast, double sound) 
 }
 
 double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing,
-                   lbm::Equilibrium equilibrium) {
+                   lbm::Equilibrium equilibrium, int levels) {
   constexpr double mach = 0.17;
   double sound = forecast.peak_speed / mach;
   // Separate lumens share one gauge, so the difference between their pressures also becomes one of density.
@@ -211,7 +205,7 @@ double choose_step(const Vessel& vessel, const Forecast& forecast, double spacin
     // Sound crosses the vessel many times while the inflow rises.
     sound = std::max(sound, 12 * forecast.acoustic_length / forecast.rise_time);
   }
-  double limit = lattice::viscous_step(vessel.fluid(), spacing);
+  double limit = std::ldexp(lattice::viscous_step(vessel.fluid(), spacing), 1 - levels);
   // The outlets answer a few steps late, which must be under a degree of the cycle.
   limit = vessel.period() > 0 ? std::min(limit, vessel.period() / 1500) : limit;
   return sound > 0 ? std::min(limit, lbm::sound_speed * spacing / sound) : limit;

@@ -7,6 +7,7 @@ namespace bruit::vessel {
 
 struct Forecast {
   double peak_speed = 0;
+  std::vector<double> speeds = {};            // the peak at each station
   double peak_reynolds = 0;                   // on a section's mean speed and width
   std::vector<double> opening_reynolds = {};  // the peak at each
   std::vector<double> return_strokes = {};    // how far the flow through each turns back, at its mean speed
@@ -25,18 +26,22 @@ struct Forecast {
 
 Forecast make_forecast(const Vessel& vessel);
 
-// The opening with the narrowest section on the way to it.
-int narrowest_branch(const Vessel& vessel);
-
 // The widest at which a laminar flow stays laminar. Infinite for a flow that is not.
 double laminar_spacing(const Vessel& vessel, const Forecast& forecast);
-// Of the only grid, and of the first of a ladder.
+// What the first grid of a ladder aims for.
+inline constexpr double first_cells_across = 6;
+inline constexpr double first_laminar_excess = 1.4;  // over laminar_spacing()
+inline constexpr double most_first_nodes = 1e6;
+double fewest_first_nodes(double tolerance);
+
+// Of the only grid, and of the first of a ladder, if it has one level.
 double choose_spacing(const Vessel& vessel, const Forecast& forecast);
 double choose_first_spacing(const Vessel& vessel, const Forecast& forecast, double tolerance);
 // So that round-off in the geometry does not change a spacing.
 double to_two_digits(double spacing);
+// Of level 0, whose spacing this is.
 double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing,
-                   lbm::Equilibrium equilibrium);
+                   lbm::Equilibrium equilibrium, int levels = 1);
 
 // Kinematic. It holds the cell Reynolds number near 3, and so is the same fluid whatever the time step.
 double sponge_viscosity(const Forecast& forecast, double spacing);

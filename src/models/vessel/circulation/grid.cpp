@@ -3,118 +3,76 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <memory>
 
-#include "geometry/extension.hpp"
+#include "models/vessel/circulation/extensions.hpp"
 
 namespace bruit::vessel {
 namespace {
 
-[[noreturn]] void refuse_as_too_coarse(const Vessel& vessel, int opening, double spacing) {
-  const double width = vessel.lines().narrowest_before(opening).width;
+[[noreturn]] void refuse_as_too_coarse(const Vessel& vessel, int opening, const Nesting& nesting) {
+  const double cells = nesting.cells_across(nesting.tightest_before(vessel, opening));
   throw InputError(
       fmt::format("the way to \"{}\" is only {:.1f} cells across, too few to carry a flow; use a "
                   "grid.spacing of {:.2g} mm or less",
-                  vessel.name(opening), width / spacing, width / 5 * 1e3));
+                  vessel.name(opening), cells, nesting.nest.grid(0).spacing * cells / 5 * 1e3));
 }
 
-double sponge_length(const geometry::Opening& outlet, double spacing) {
-  return std::max(2 * outlet.radius(), 8 * spacing + geometry::Cap(outlet).raggedness());
-}
-
-// A sponge is felt for about a diameter upstream, so a fast flow runs free for that long before it. A slow
-// one is even already, and a longer extension would only ring for longer.
-double wanted_extension(const Vessel& vessel, const Forecast& forecast, int index, double spacing,
-                        Outlets outlets) {
+void add_opening(Grid& grid, const Vessel& vessel, int index, const lbm::Method& method,
+                 const parallel::Team& team) {
+  Grid::Level& level = grid.levels[grid.opening_levels[index]];
   const geometry::Opening& opening = vessel.opening(index);
+  const double length = grid.extensions[index];
+  OpeningFinder finder(level.voxels, team, method.lattice, opening, index);
   const Inflow* inflow = vessel.inflow(index);
-  if (outlets == Outlets::sponge_at_cap) {
-    return inflow == nullptr ? sponge_length(opening, spacing) : 0;
+  if (inflow != nullptr && inflow->profile != Profile::plug && method.walls == lbm::Walls::quadratic) {
+    finder.fit_parabola();
   }
-  const double width = 2 * opening.radius();
-  const double fastness = std::clamp(std::floor(forecast.opening_reynolds[index] / 50) - 1, 0.0, 2.0) / 2;
-  const double stroke = forecast.return_strokes[index];
-  if (inflow == nullptr) {
-    // What has been in the sponge must not come back into the vessel. The core goes farther than the mean.
-    return fastness * std::clamp(1.3 * stroke, width, 8 * width) + sponge_length(opening, spacing);
+  lbm::OpeningNodes& nodes = level.openings[index];
+  nodes = inflow == nullptr
+              ? finder.outlet(length, std::min(length, sponge_length(opening, grid.spacing_of(index))))
+              : finder.inlet(*inflow, length);
+  if (inflow != nullptr && inflow->profile == Profile::plug && grid.outlets == Outlets::free) {
+    finder.probe_core(nodes, opening);
   }
-  // An inlet has a sponge while its flow turns back. Womersley's profile is the same all along a pipe, so it
-  // can be imposed farther out, which keeps that sponge out of the vessel.
-  return inflow->profile == Profile::womersley && stroke > 0
-             ? fastness * width + inlet_sponge_length(geometry::Cap(opening), spacing)
-             : 0;
-}
-
-std::vector<double> extension_lengths(const Vessel& vessel, const Forecast& forecast, double spacing,
-                                      Outlets outlets) {
-  std::vector<double> wanted;
-  wanted.reserve(vessel.opening_count());
-  for (int k = 0; k < vessel.opening_count(); ++k) {
-    wanted.push_back(wanted_extension(vessel, forecast, k, spacing, outlets));
+  for (const lbm::ZoneNode& zone : nodes.zone) {
+    level.in_extension[zone.node] = length > 0;
   }
-  std::vector<double> lengths = geometry::clear_lengths(vessel.shape(), wanted, spacing, [&](std::size_t k) {
-    return vessel.inflow(static_cast<int>(k)) != nullptr;
-  });
-  for (int k = 0; k < vessel.opening_count(); ++k) {
-    if (lengths[k] >= 4 * spacing) {
-      continue;
-    }
-    lengths[k] = 0;
-    if (vessel.inflow(k) == nullptr) {
-      throw InputError(
-          fmt::format("outlet \"{}\" opens straight onto another part of the vessel; cut it further "
-                      "back, or use a smaller grid.spacing",
-                      vessel.name(k)));
-    }
+  std::erase_if(nodes.zone, [&](const lbm::ZoneNode& zone) { return !level.voxels.owns(zone.node); });
+  grid.cap_links.push_back(finder.links());
+  if (!team.any(!nodes.links.empty()) || !team.any(!nodes.probes.empty())) {
+    refuse_as_too_coarse(vessel, index, grid);
   }
-  return lengths;
 }
 
 }  // namespace
 
-double extension_volume(const Vessel& vessel, const Forecast& forecast, double spacing, Outlets outlets) {
-  double volume = 0;
-  for (int k = 0; k < vessel.opening_count(); ++k) {
-    volume += vessel.opening(k).area * wanted_extension(vessel, forecast, k, spacing, outlets);
-  }
-  return volume;
-}
-
-Grid make_grid(const Vessel& vessel, const Forecast& forecast, double spacing, const lbm::Method& method,
+Grid make_grid(const Vessel& vessel, const Forecast& forecast, Nesting nesting, const lbm::Method& method,
                Outlets outlets, const parallel::Team& team) {
-  if (const int branch = narrowest_branch(vessel);
-      vessel.lines().narrowest_before(branch).width < 1.5 * spacing) {
-    refuse_as_too_coarse(vessel, branch, spacing);
+  if (const int branch = nesting.tightest_branch(vessel);
+      nesting.cells_across(nesting.tightest_before(vessel, branch)) < 1.5) {
+    refuse_as_too_coarse(vessel, branch, nesting);
   }
-  const std::vector<double> lengths = extension_lengths(vessel, forecast, spacing, outlets);
-  const std::unique_ptr<geometry::Shape> shape = vessel.shape().extended(lengths);
-  const geometry::Grid grid = geometry::grid_around(shape->bounds(), vessel.shape().bounds(), spacing);
-  Grid result = {lbm::voxelise_slab(*shape, grid, method.lattice, team), outlets, lengths, {}, {}, {}};
-  result.in_extension.resize(result.voxels.count());
+  Grid grid = {std::move(nesting), outlets};
+  std::vector<double> spacings(vessel.opening_count());
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    OpeningFinder finder(result.voxels, team, method.lattice, vessel.opening(k), k);
-    const Inflow* inflow = vessel.inflow(k);
-    if (inflow != nullptr && inflow->profile != Profile::plug && method.walls == lbm::Walls::quadratic) {
-      finder.fit_parabola();
-    }
-    lbm::OpeningNodes& nodes = result.openings.emplace_back(
-        inflow == nullptr
-            ? finder.outlet(lengths[k], std::min(lengths[k], sponge_length(vessel.opening(k), spacing)))
-            : finder.inlet(*inflow, lengths[k]));
-    if (inflow != nullptr && inflow->profile == Profile::plug && outlets == Outlets::free) {
-      finder.probe_core(nodes, vessel.opening(k));
-    }
-    for (const lbm::ZoneNode& zone : nodes.zone) {
-      result.in_extension[zone.node] = lengths[k] > 0;
-    }
-    std::erase_if(nodes.zone, [&](const lbm::ZoneNode& zone) { return !result.voxels.owns(zone.node); });
-    result.cap_links.push_back(finder.links());
-    if (!team.any(!nodes.links.empty()) || !team.any(!nodes.probes.empty())) {
-      refuse_as_too_coarse(vessel, k, spacing);
-    }
+    spacings[k] = grid.spacing_of(k);
   }
-  return result;
+  grid.extensions = extension_lengths(vessel, forecast, spacings, outlets);
+  const std::unique_ptr<geometry::Shape> shape = vessel.shape().extended(grid.extensions);
+  if (grid.nest.levels() == 1) {
+    grid.nest = geometry::Nest(geometry::grid_around(shape->bounds(), vessel.shape().bounds(), spacings[0]));
+  }
+  for (int index = 0; index < grid.nest.levels(); ++index) {
+    Grid::Level& level = grid.levels.emplace_back(
+        lbm::voxelise_slab(*shape, grid.nest.grid(index), method.lattice, team, grid.nest.clip(index)));
+    level.openings.resize(vessel.opening_count());
+    level.in_extension.resize(level.voxels.count());
+  }
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    add_opening(grid, vessel, k, method, team);
+  }
+  return grid;
 }
 
 }  // namespace bruit::vessel

@@ -31,7 +31,7 @@ OpeningFinder::OpeningFinder(const geometry::Voxels& voxels, const parallel::Tea
       normal_(voxels.grid().along_grid(opening.normal)) {
   const std::vector<double> weights = lbm::weights_of(lattice);
   for (const geometry::Cut& cut : voxels.cuts()) {
-    if (cut.patch == geometry::patch_of_opening(index) && lattice::is_well_joined(voxels, cut.node)) {
+    if (cut.patch == geometry::patch_of_opening(index) && voxels.is_well_joined(cut.node)) {
       links_.push_back(
           {cut.node, cut.link, 6 * weights[cut.link] * dot(voxels.links()[cut.link].as<double>(), normal_)});
     }

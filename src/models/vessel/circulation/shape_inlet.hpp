@@ -41,8 +41,8 @@ struct ShapeInlet {
       const double departure = at(whole) + (at(whole + 1) - at(whole)) * (phase - static_cast<double>(whole));
       return (1 - fade) * departure - link.parabolic * outflow;
     };
-    const lbm::Drive drive =
-        lbm::Drive::ramp(push(update, terminal->last_flow), push(update + 1, terminal->flow));
+    const lbm::Drive drive = lbm::Drive::ramp(push(update, terminal->last_flow),
+                                              push(update + 1, terminal->flow), terminal->substeps);
     pushes[link.slot] = static_cast<float>(drive.flow[0]);
     pushes[link.slot + 1] = static_cast<float>(drive.flow[1]);
   }

@@ -15,6 +15,15 @@ lbm::Physics physics_of(const Vessel& vessel, const Forecast& forecast, const la
   return physics;
 }
 
+std::vector<lbm::LevelNodes> levels_of(const Grid& grid) {
+  std::vector<lbm::LevelNodes> levels;
+  levels.reserve(grid.levels.size());
+  for (const Grid::Level& level : grid.levels) {
+    levels.push_back({level.voxels, level.openings});
+  }
+  return levels;
+}
+
 }  // namespace
 
 Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lbm::Method& method,
@@ -22,8 +31,8 @@ Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid,
     : vessel_(vessel),
       grid_(grid),
       expected_peak_speed_(forecast.peak_speed),
-      scales_{grid.voxels.grid().spacing, step, vessel.fluid().density},
-      solver_(device, grid.voxels, grid.openings, method, physics_of(vessel, forecast, scales_), team),
+      scales_{grid.nest.grid(0).spacing, step, vessel.fluid().density},
+      solver_(device, levels_of(grid), method, physics_of(vessel, forecast, scales_), team),
       circuit_(vessel, forecast, grid, scales_, solver_),
       transit_steps_(forecast.acoustic_length / scales_.spacing / lbm::sound_speed) {
   const double sample_steps = vessel.period() > 0 ? vessel.period() / step / 2000 : transit_steps_ / 10;
@@ -33,7 +42,7 @@ Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid,
     history_.add_opening(vessel.name(k), vessel.inflow(k) != nullptr);
   }
   if (start != nullptr) {
-    start->flow.pour_into(solver_, grid.voxels, scales_);
+    start->flow.pour_into(solver_, scales_);
     circuit_.start_from(start->terminals);
     solver_.queue_readings();
   }
@@ -131,7 +140,7 @@ lbm::Survey Solver::watch() {
 // there, the outlets give that much less.
 void Solver::keep_mass(const lbm::Survey& survey) {
   returned_ += returning_ * survey_interval;
-  const double stored = survey.mean_density * static_cast<double>(solver_.all_nodes());
+  const double stored = survey.mean_density * solver_.volume();
   const double missing = circuit_.net_inflow() - stored;
   history_.leaked.add(time(), (missing + returned_) * scales_.volume());
   if (!vessel_.is_one_lumen()) {
@@ -144,7 +153,7 @@ void Solver::keep_mass(const lbm::Survey& survey) {
 std::optional<int> Solver::opening_near(const Vec3& point) const {
   for (int k = 0; k < vessel_.opening_count(); ++k) {
     const geometry::Cap cap(vessel_.opening(k));
-    const double reach = vessel_.opening(k).radius() / 2 + 2 * scales_.spacing;
+    const double reach = vessel_.opening(k).radius() / 2 + 2 * grid_.spacing_of(k);
     const double depth = cap.depth(point);
     if (depth > -reach && depth < grid_.extensions[k] + reach && cap.covers(point, reach)) {
       return k;

@@ -32,6 +32,7 @@ std::vector<ShapedLink> shaped(const std::vector<CapLink>& links, double area, d
 WomersleyInlet::WomersleyInlet(const Vessel& vessel, int opening, const std::vector<CapLink>& links,
                                const lattice::Scales& scales, const lbm::Solver& solver)
     : opening_(opening),
+      pushes_(solver.layout().pushes()),
       phases_per_update_(phases * lbm::hook_interval * scales.step / vessel.inflow(opening)->flow.period()),
       links_(solver.device(), links.size()),
       table_(solver.device(), phases * radii),
@@ -44,8 +45,9 @@ WomersleyInlet::WomersleyInlet(const Vessel& vessel, int opening, const std::vec
   for (float& value : table.values) {
     value = static_cast<float>(value / scales.flow());
   }
+  const double spacing = solver.voxels().grid().spacing;
   const std::vector<ShapedLink> shaped_links =
-      shaped(solver.team().joined(links), cap.area / (scales.spacing * scales.spacing),
+      shaped(solver.team().joined(links), cap.area / (spacing * spacing),
              geometry::Cap(cap).laminar_speed(cap.centre));
 
   std::vector<double> area_at(radii);
@@ -79,7 +81,7 @@ void WomersleyInlet::queue(const compute::Device& device, const Coupling& coupli
                            coupling.inputs,
                            first_flow_input + coupling.count,
                            phases_per_update_,
-                           coupling.ports.pushes};
+                           pushes_};
   compute::for_each(device, static_cast<std::int64_t>(links_.size()), task);
 }
 

@@ -10,7 +10,8 @@ namespace bruit::vessel {
 
 class WomersleyInlet {
  public:
-  // `links` are those that the solver was given for this opening, in the same order.
+  // `links` are those that the solver of the inlet's level was given, in the same order. The scales are of
+  // level 0.
   WomersleyInlet(const Vessel& vessel, int opening, const std::vector<CapLink>& links,
                  const lattice::Scales& scales, const lbm::Solver& solver);
 
@@ -19,6 +20,7 @@ class WomersleyInlet {
 
  private:
   int opening_;
+  float* pushes_;
   double phases_per_update_;
   compute::Buffer<ShapedLink> links_;
   compute::Buffer<float> table_;

@@ -9,11 +9,11 @@ namespace bruit::vessel {
 
 using geometry::Station;
 
-SectionPlanner::SectionPlanner(const Vessel& vessel, const geometry::Mesh& closed, double grid_spacing)
+SectionPlanner::SectionPlanner(const Vessel& vessel, const geometry::Mesh& closed, const geometry::Nest& nest)
     : vessel_(vessel),
       stations_(vessel.lines().stations),
       slicer_(closed),
-      grid_spacing_(grid_spacing),
+      nest_(nest),
       onward_(stations_.size(), -1),
       leads_to_outlet_(stations_.size()) {
   // Openings are taken by rising area, so that the largest has the last word.
@@ -64,9 +64,9 @@ Vec3 SectionPlanner::direction_at(const Place& place) const {
 bool SectionPlanner::is_at_opening(const geometry::Slicer::Slice& slice) const {
   for (int k = 0; k < vessel_.opening_count(); ++k) {
     const geometry::Cap cap(vessel_.opening(k));
+    const double spacing = nest_.spacing_at(vessel_.opening(k).centre);
     const auto is_near = [&](const Vec3& point) {
-      return std::abs(cap.depth(point)) < 1.75 * grid_spacing_ + cap.raggedness() &&
-             cap.covers(point, grid_spacing_);
+      return std::abs(cap.depth(point)) < 1.75 * spacing + cap.raggedness() && cap.covers(point, spacing);
     };
     if (vessel_.inflow(k) != nullptr && std::ranges::any_of(slice.figure.rim, is_near)) {
       return true;

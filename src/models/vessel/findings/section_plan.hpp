@@ -1,6 +1,7 @@
 // Where a vessel is cut into sections: at places that the user names, and along its centre lines.
 #pragma once
 
+#include "geometry/nest.hpp"
 #include "geometry/wall/slicer.hpp"
 #include "models/vessel/circulation/vessel.hpp"
 #include "models/vessel/findings/findings.hpp"
@@ -17,7 +18,7 @@ struct SectionPlan {
 class SectionPlanner {
  public:
   // The vessel and its mesh must outlive it.
-  SectionPlanner(const Vessel& vessel, const geometry::Mesh& closed, double grid_spacing);
+  SectionPlanner(const Vessel& vessel, const geometry::Mesh& closed, const geometry::Nest& nest);
 
   // Without a normal, the cut is across the nearest centre line. Throws InputError with the cause and remedy.
   void add_named(const std::string& name, const Vec3& point, const std::optional<Vec3>& normal);
@@ -49,7 +50,7 @@ class SectionPlanner {
   const Vessel& vessel_;
   const std::vector<geometry::Station>& stations_;
   geometry::Slicer slicer_;
-  double grid_spacing_;
+  const geometry::Nest& nest_;
   std::vector<int> onward_;            // each station's child on the way to the largest opening beyond it
   std::vector<bool> leads_to_outlet_;  // or else the flow there is towards the root
   SectionPlan plan_;

@@ -38,7 +38,7 @@ void Sections::keep(parallel::Archive& archive) {
       places.insert(places.end(), {point.x, point.y, point.z});
     }
   }
-  const auto is_near = [&](double a, double b) { return std::abs(a - b) < 0.01 * flow_.resolution(); };
+  const auto is_near = [&](double a, double b) { return std::abs(a - b) < 0.01 * flow_.resolution_at({}); };
   if (!archive.restores || (archive.numbers.contains("sections.places") &&
                             std::ranges::equal(places, archive.numbers["sections.places"], is_near))) {
     archive.keep("sections.places", places);

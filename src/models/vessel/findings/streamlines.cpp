@@ -9,7 +9,7 @@ namespace bruit::vessel {
 namespace {
 
 // On each inlet a sunflower's spiral, which covers it evenly, a little way inside.
-std::vector<Vec3> seeds_of(const Vessel& vessel, int count, double spacing) {
+std::vector<Vec3> seeds_of(const Vessel& vessel, int count, const lattice::Flow& flow) {
   double area = 0;
   for (int k = 0; k < vessel.opening_count(); ++k) {
     area += vessel.inflow(k) == nullptr ? 0 : vessel.opening(k).area;
@@ -26,7 +26,8 @@ std::vector<Vec3> seeds_of(const Vessel& vessel, int count, double spacing) {
       const Vec3 offset = (across * std::cos(angle) + cross(inlet.normal, across) * std::sin(angle)) *
                           (0.95 * inlet.radius() * std::sqrt((turn + 0.5) / wanted));
       if (cap.covers(inlet.centre + offset)) {
-        seeds.push_back(inlet.centre + offset - inlet.normal * (spacing + cap.raggedness()));
+        seeds.push_back(inlet.centre + offset -
+                        inlet.normal * (flow.resolution_at(inlet.centre) + cap.raggedness()));
         ++found;
       }
     }
@@ -52,8 +53,7 @@ std::int64_t Streamlines::next_sample(std::int64_t step) const {
 }
 
 void Streamlines::sample() {
-  lines_ = flow_.streamlines(seeds_of(vessel_, count_, flow_.resolution()),
-                             6 * norm(vessel_.shape().bounds().size()));
+  lines_ = flow_.streamlines(seeds_of(vessel_, count_, flow_), 6 * norm(vessel_.shape().bounds().size()));
   time_ = flow_.time();
 }
 

@@ -30,9 +30,7 @@ void WallShear::sample() {
   reader.add_to(running, static_cast<double>(schedule_.steps_since_last(flow_.steps())));
   if (schedule_.ends_stretch(flow_.steps())) {
     std::swap(running, whole);
-    running.values.clear();
-    running.steps = 0;
-    running.gauge = 0;
+    running.clear();
   }
 }
 

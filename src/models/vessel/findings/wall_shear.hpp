@@ -20,9 +20,7 @@ class WallShear : public Monitor {
   // Sums at other places than these, or none, are passed over.
   void keep(parallel::Archive& archive) override;
 
-  std::size_t device_bytes() const {
-    return gauge_->reader.device_bytes() + 2 * gauge_->running.values.bytes();
-  }
+  std::size_t device_bytes() const { return gauge_->reader.device_bytes(); }
   void add_to(Findings& findings, const Window& window);
 
  private:

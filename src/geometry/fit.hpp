@@ -3,7 +3,7 @@
 
 #include <array>
 
-namespace bruit::lbm {
+namespace bruit::geometry {
 
 template <int count>
 class Fit {
@@ -59,4 +59,4 @@ class Fit {
   std::array<Row, count> normal_ = {};
 };
 
-}  // namespace bruit::lbm
+}  // namespace bruit::geometry

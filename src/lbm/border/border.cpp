@@ -1,0 +1,66 @@
+#include "lbm/border/border.hpp"
+
+#include <numeric>
+
+namespace bruit::lbm {
+
+Border::Transfer::Transfer(const compute::Device& device, const TransferPlan& plan)
+    : donors(device, plan.donors),
+      flows(device, plan.numbering.size()),
+      receivers(device, plan.receivers),
+      terms(device, plan.terms) {
+  std::vector<std::int64_t> numbers(sizeof(DonorFlow) / sizeof(double));
+  std::iota(numbers.begin(), numbers.end(), 0);
+  halo = plan.numbering.halo(device, flows.data(), sizeof(double), static_cast<int>(numbers.size()), numbers);
+}
+
+Border::Border(const compute::Device& device, const parallel::Team& team, const BorderPlan& plan)
+    : device_(device),
+      to_coarser_(device, plan.to_coarser),
+      to_finer_(device, plan.to_finer),
+      balances_(device, plan.to_finer.receivers.size()),
+      sums_(device, team, balances_.size(), to_coarser_.receivers.size() + to_finer_.receivers.size() > 0) {}
+
+void Border::read(Transfer& transfer, const Reader& reader) {
+  compute::for_each(device_, std::ssize(transfer.donors),
+                    ReadDonors{reader, transfer.donors.data(), transfer.flows.data()});
+  parallel::exchange(transfer.halo);
+}
+
+void Border::fill(const Transfer& transfer, const Reader& reader, bool is_halfway) {
+  const FillReceivers task = {reader,
+                              transfer.receivers.items(),
+                              transfer.receivers.owners(),
+                              transfer.terms.data(),
+                              transfer.flows.data(),
+                              balances_.data(),
+                              &transfer == &to_finer_ ? 1.0 : -1.0,
+                              is_halfway};
+  compute::tally(device_, transfer.receivers.size(), task, sums_.data());
+}
+
+void Border::fill_both(const Reader& coarser, const Reader& finer) {
+  read(to_coarser_, finer);
+  fill(to_finer_, finer, false);
+  fill(to_coarser_, coarser, false);
+  sums_.queue_totals();
+  compute::for_each(device_, std::ssize(balances_), UpdateBalances{sums_.data(), balances_.data()});
+}
+
+void Border::keep(parallel::Archive& archive, const std::string& prefix) {
+  std::vector<Balance> balances = balances_.read();
+  for (const auto& [name, part] :
+       {std::pair("border.gained", &Balance::gained), {"border.lean", &Balance::lean}}) {
+    std::vector<double> values(balances.size());
+    std::ranges::transform(balances, values.begin(), part);
+    archive.keep(prefix + name, values);
+    for (std::size_t k = 0; k < balances.size(); ++k) {
+      balances[k].*part = values.at(k);
+    }
+  }
+  balances_.write(balances);
+  archive.slices.push_back({prefix + "border.donors", device_, to_finer_.flows.data(),
+                            to_finer_.donors.size() * sizeof(DonorFlow)});
+}
+
+}  // namespace bruit::lbm

@@ -1,0 +1,50 @@
+// Keeps two levels in step across their border. node/border.hpp gives the method.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "compute/grouped.hpp"
+#include "lbm/border/border_plan.hpp"
+#include "parallel/archive.hpp"
+#include "parallel/shared_tallies.hpp"
+
+namespace bruit::lbm {
+
+// Its calls queue their work, and every part makes the same ones.
+class Border {
+ public:
+  Border(const compute::Device& device, const parallel::Team& team, const BorderPlan& plan);
+
+  // Before the coarser level's first step, and after each.
+  void read_coarser(const Reader& coarser) { read(to_finer_, coarser); }
+  // After the first of the finer level's two steps, and after the second.
+  void fill_halfway(const Reader& finer) { fill(to_finer_, finer, true); }
+  void fill_both(const Reader& coarser, const Reader& finer);
+
+  void keep(parallel::Archive& archive, const std::string& prefix);
+  std::size_t bytes() const { return to_coarser_.bytes() + to_finer_.bytes(); }
+
+ private:
+  struct Transfer {
+    Transfer(const compute::Device& device, const TransferPlan& plan);
+    std::size_t bytes() const { return donors.bytes() + flows.bytes() + receivers.bytes() + terms.bytes(); }
+
+    compute::Buffer<NodeId> donors;
+    compute::Buffer<DonorFlow> flows;  // of those, and then of other parts' donors
+    compute::Grouped<Receiver> receivers;
+    compute::Buffer<BorderTerm> terms;
+    std::optional<parallel::Halo> halo;
+  };
+
+  void read(Transfer& transfer, const Reader& reader);
+  void fill(const Transfer& transfer, const Reader& reader, bool is_halfway);
+
+  compute::Device device_;
+  Transfer to_coarser_;
+  Transfer to_finer_;
+  compute::Buffer<Balance> balances_;
+  parallel::SharedTallies sums_;
+};
+
+}  // namespace bruit::lbm

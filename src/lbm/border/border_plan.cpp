@@ -1,0 +1,214 @@
+#include "lbm/border/border_plan.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace bruit::lbm {
+namespace {
+
+using geometry::Cut;
+using geometry::Voxels;
+
+BorderNode describe(const Voxels& voxels, NodeId node) {
+  BorderNode described = {voxels.place(node)};
+  for (const Cut& cut : voxels.cuts_from(node)) {
+    described.cut |= 1U << cut.link;
+    described.to_wall[cut.link] = cut.patch == geometry::wall_patch ? std::max(cut.fraction, 1e-6F) : 0;
+  }
+  return described;
+}
+
+// This part's own nodes at the places that places_of() gives for any of the others, in order.
+template <class PlacesOf>
+std::vector<NodeId> nodes_near(const Voxels& voxels, std::span<const BorderNode> others, PlacesOf places_of) {
+  std::vector<std::uint8_t> is_near(voxels.count());
+#pragma omp parallel for
+  for (const BorderNode& other : others) {
+    for (const Int3& place : places_of(other)) {
+      if (const NodeId node = voxels.find(place); node != geometry::no_node) {
+#pragma omp atomic write
+        is_near[node] = 1;
+      }
+    }
+  }
+  std::vector<NodeId> nodes;
+  for (NodeId node = voxels.first_owned(), end = voxels.end_owned(); node < end; ++node) {
+    nodes.insert(nodes.end(), is_near[node], node);
+  }
+  return nodes;
+}
+
+std::vector<BorderNode> describe_all(const Voxels& voxels, std::span<const NodeId> nodes,
+                                     const parallel::Team& team) {
+  std::vector<BorderNode> described;
+  for (const NodeId node : nodes) {
+    described.push_back(describe(voxels, node));
+  }
+  return team.joined(std::move(described));
+}
+
+std::vector<BorderNode> find_receivers(const Voxels& voxels, std::uint16_t patch,
+                                       const parallel::Team& team) {
+  std::vector<NodeId> nodes;
+  for (const Cut& cut : voxels.cuts()) {
+    if (cut.patch == patch && (nodes.empty() || nodes.back() != cut.node)) {
+      nodes.push_back(cut.node);
+    }
+  }
+  return describe_all(voxels, nodes, team);
+}
+
+// Adds the nodes in the middle of the overlap that have no wall beside them.
+void add_comparing(std::vector<BorderNode>& receivers, const Voxels& voxels, const parallel::Team& team) {
+  std::vector<NodeId> nodes = nodes_near(voxels, receivers, [&](const BorderNode& receiver) {
+    std::vector<Int3> places;
+    for (const Int3& link : voxels.links()) {
+      places.insert(places.end(), {receiver.place + link, receiver.place + link * 2});
+    }
+    return places;
+  });
+  std::erase_if(nodes, [&](NodeId node) { return voxels.cut_links(node) != 0; });
+  for (BorderNode& node : describe_all(voxels, nodes, team)) {
+    node.compares = true;
+    receivers.push_back(node);
+  }
+}
+
+// One way of a border, for all parts.
+struct Transfer {
+  std::vector<BorderNode> receivers;
+  std::vector<NodeId> own_donors;
+  std::vector<BorderNode> donors;
+  std::vector<std::vector<BorderTerm>> terms;  // for each receiver
+  std::vector<int> pieces;                     // the same
+
+  Transfer(std::vector<BorderNode> all_receivers, const Voxels& other, const DonorGrid& grid,
+           const parallel::Team& team)
+      : receivers(std::move(all_receivers)),
+        own_donors(
+            nodes_near(other, receivers, [&](const BorderNode& node) { return grid.places_near(node); })),
+        terms(receivers.size()) {
+    std::erase_if(own_donors, [&](NodeId node) {
+      return !other.is_well_joined(node) || std::ranges::any_of(other.cuts_from(node), &Cut::leaves_level);
+    });
+    donors = describe_all(other, own_donors, team);
+#pragma omp parallel for schedule(dynamic, 64)
+    for (std::size_t k = 0; k < receivers.size(); ++k) {
+      terms[k] = fit_receiver(receivers[k], donors, grid);
+    }
+  }
+};
+
+struct Piece {
+  double coarser = 0;  // receivers
+  double finer = 0;
+  double comparing = 0;
+
+  // A level that only grazes the fluid has nothing to be balanced with.
+  float weight_of(const BorderNode& node, bool is_finer) const {
+    if (coarser == 0 || finer == 0 || comparing == 0) {
+      return 0;
+    }
+    return static_cast<float>(node.compares ? 1 / comparing : (is_finer ? 0.25 : 2) / (coarser + finer / 4));
+  }
+};
+
+// Two donors are in one piece if a receiver reads both. A node that compares also joins the coarser donors
+// around it.
+std::vector<Piece> find_pieces(Transfer& to_coarser, Transfer& to_finer) {
+  const int first_coarse = static_cast<int>(to_coarser.donors.size());
+  std::vector<int> leaders(first_coarse + to_finer.donors.size());
+  std::iota(leaders.begin(), leaders.end(), 0);
+  const auto leader_of = [&](int item) {
+    while (leaders[item] != item) {
+      item = leaders[item] = leaders[leaders[item]];
+    }
+    return item;
+  };
+  const std::vector<Int3> links = links_of(Lattice::d3q27);
+  const auto ways = {std::pair(&to_coarser, 0), {&to_finer, first_coarse}};
+  for (const auto& [way, first] : ways) {
+    for (std::size_t k = 0; k < way->receivers.size(); ++k) {
+      const auto join = [&](int item) {
+        leaders[leader_of(item)] = leader_of(first + way->terms[k][0].donor);
+      };
+      for (const BorderTerm& term : way->terms[k]) {
+        join(first + term.donor);
+      }
+      for (std::size_t link = 0; link < links.size() && way->receivers[k].compares && !way->terms[k].empty();
+           ++link) {
+        if (const int donor = find_place(to_finer.donors, way->receivers[k].place + links[link]);
+            donor >= 0) {
+          join(first_coarse + donor);
+        }
+      }
+    }
+  }
+  std::map<int, int> numbers;
+  std::vector<Piece> pieces;
+  for (const auto& [way, first] : ways) {
+    way->pieces.assign(way->receivers.size(), -1);
+    for (std::size_t k = 0; k < way->receivers.size(); ++k) {
+      if (!way->terms[k].empty()) {
+        const int leader = leader_of(first + way->terms[k][0].donor);
+        way->pieces[k] = numbers.try_emplace(leader, numbers.size()).first->second;
+        pieces.resize(numbers.size());
+        Piece& piece = pieces[way->pieces[k]];
+        ++(way->receivers[k].compares ? piece.comparing : way == &to_finer ? piece.finer : piece.coarser);
+      }
+    }
+  }
+  return pieces;
+}
+
+// A wall's rule reads what its node has sent away from the wall.
+std::uint32_t arrivals_from_walls(const Voxels& voxels, const BorderNode& receiver) {
+  std::uint32_t links = 0;
+  for (int link = 1; link < most_links; ++link) {
+    if ((receiver.cut >> link & 1) == 0) {
+      const NodeId other = voxels.find(receiver.place + voxels.links()[link]);
+      const bool reads = (voxels.cut_links(other) >> link & 1) != 0 &&
+                         std::ranges::none_of(voxels.cuts_from(other), &Cut::leaves_level);
+      links |= reads ? 1U << opposite(link) : 0;
+    }
+  }
+  return links;
+}
+
+TransferPlan own_share(const Transfer& way, const std::vector<Piece>& pieces, const Voxels& voxels,
+                       bool is_finer, const parallel::Team& team) {
+  const auto first = static_cast<int>(team.count_before(std::ssize(way.own_donors)));
+  TransferPlan plan = {way.own_donors, {team, first, first + static_cast<int>(way.own_donors.size())}};
+  plan.receivers.resize(pieces.size());
+  for (std::size_t k = 0; k < way.receivers.size(); ++k) {
+    const BorderNode& described = way.receivers[k];
+    const NodeId node = voxels.find(described.place);
+    if (way.pieces[k] < 0 || !voxels.owns(node)) {
+      continue;
+    }
+    const auto first_term = static_cast<int>(plan.terms.size());
+    for (BorderTerm term : way.terms[k]) {
+      term.donor = plan.numbering.place_of(term.donor);
+      plan.terms.push_back(term);
+    }
+    plan.receivers[way.pieces[k]].push_back(
+        {node, first_term, static_cast<int>(plan.terms.size()), arrivals_from_walls(voxels, described),
+         pieces[way.pieces[k]].weight_of(described, is_finer), described.compares});
+  }
+  return plan;
+}
+
+}  // namespace
+
+BorderPlan plan_border(const Voxels& coarser, const Voxels& finer, const parallel::Team& team) {
+  std::vector<BorderNode> coarse_receivers = find_receivers(coarser, geometry::finer_patch, team);
+  add_comparing(coarse_receivers, coarser, team);
+  Transfer to_coarser(std::move(coarse_receivers), finer, {true}, team);
+  Transfer to_finer(find_receivers(finer, geometry::coarser_patch, team), coarser, {false}, team);
+  const std::vector<Piece> pieces = find_pieces(to_coarser, to_finer);
+  return {own_share(to_coarser, pieces, coarser, false, team),
+          own_share(to_finer, pieces, finer, true, team)};
+}
+
+}  // namespace bruit::lbm

@@ -1,0 +1,66 @@
+#include "models/vessel/choose_grid.hpp"
+
+#include <algorithm>
+
+#include "case/text.hpp"
+#include "lattice/plan.hpp"
+#include "models/vessel/circulation/placement.hpp"
+
+namespace bruit::vessel {
+namespace {
+
+bool may_have_levels(const Case& setup) {
+  return lattice::choose_method(setup, 0, 0).lattice == lbm::Lattice::d3q27 &&
+         setup.solver.schedule != lbm::Schedule::resident;
+}
+
+bool touches_fluid(const geometry::Zone& zone, const Vessel& vessel) {
+  const auto is_near = [&](const geometry::Station& station) {
+    return geometry::Zone{zone.from, zone.to, zone.radius + station.width / 2}.holds(station.position);
+  };
+  return std::ranges::any_of(vessel.lines().stations, is_near) ||
+         std::ranges::any_of(vessel.shape().mesh().points,
+                             [&](const Vec3& point) { return zone.holds(point); });
+}
+
+}  // namespace
+
+void choose_spacing_and_zones(Case& setup, const Vessel& vessel, const Forecast& forecast) {
+  if (setup.spacing || !setup.ladder) {
+    setup.spacing = setup.spacing.value_or(choose_spacing(vessel, forecast));
+  } else if (setup.ladder->wanted_spacing) {
+    setup.spacing = to_two_digits(*setup.ladder->wanted_spacing);
+  } else if (may_have_levels(setup)) {
+    const Placement placement = place_levels(vessel, forecast, setup.allowed_error());
+    setup.spacing = to_two_digits(placement.spacing);
+    setup.ladder->zones = placement.zones;
+  } else {
+    setup.spacing = choose_first_spacing(vessel, forecast, setup.allowed_error());
+  }
+}
+
+std::vector<geometry::Zone> all_zones(const Case& setup, const Vessel& vessel) {
+  const std::vector<geometry::Zone> placed =
+      setup.ladder ? setup.ladder->zones : std::vector<geometry::Zone>();
+  std::vector<geometry::Zone> zones = placed;
+  for (const Case::Region& region : setup.regions) {
+    const std::string key = "grid.regions." + toml_key(region.name);
+    if (!may_have_levels(setup)) {
+      setup.refuse(key,
+                   "levels need the lattice D3Q27, and a schedule that is not resident; remove this "
+                   "region, or those keys of [solver]");
+    }
+    geometry::Zone& zone = zones.emplace_back(region.at, region.to.value_or(region.at), region.radius);
+    if (!touches_fluid(zone, vessel)) {
+      setup.refuse(key, "this region holds no fluid; move it, or make its radius larger");
+    }
+    for (const geometry::Zone& other : placed) {
+      zone.level =
+          zone.holds(other.to) || other.holds(zone.from) ? std::max(zone.level, other.level) : zone.level;
+    }
+    zone.level += region.levels;
+  }
+  return zones;
+}
+
+}  // namespace bruit::vessel
