@@ -146,7 +146,7 @@ def largest_difference(figures: Figures, truth: Figures) -> float:
 
 @dataclass(frozen=True)
 class Bruit:
-    program: Path
+    program: str
     case: Path  # beside a link to its data
 
     def openings(self) -> list[dict[str, Any]]:
@@ -683,7 +683,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("bruit", type=Path, help="the program to compare with")
+    parser.add_argument("bruit", help="the program to compare with")
     parser.add_argument("data", type=Path, help="the folder that holds vessels/")
     parser.add_argument("work", type=Path, help="a folder that keeps OpenFOAM's results for later runs")
     parser.add_argument("--openfoam", type=Path, help="its conda environment; not needed for kept results")
