@@ -18,6 +18,11 @@ std::vector<Span> spans_between(std::vector<Crossing>& crossings, int width) {
   for (std::size_t k = 0; k < crossings.size(); ++k) {
     const Int3 next = {std::clamp(crossings[k].from.x + 1, 0, width), crossings[k].from.y,
                        crossings[k].from.z};
+    // A row that a level does not hold may lack some of its crossings.
+    if (k > 0 && crossings[k - 1].from.y != next.y) {
+      winding = 0;
+      inside = false;
+    }
     winding += crossings[k].enters ? 1 : -1;
     if (k + 1 < crossings.size() && crossings[k + 1].from == crossings[k].from) {
       continue;
