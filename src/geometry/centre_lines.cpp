@@ -4,194 +4,23 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
-#include <queue>
-#include <unordered_set>
 
 #include "core/error.hpp"
-#include "geometry/voxels.hpp"
+#include "geometry/lumen_graph.hpp"
+#include "geometry/slicer.hpp"
 
 namespace bruit::geometry {
 namespace {
 
-using Entry = std::pair<float, NodeId>;
-using NearestFirst = std::priority_queue<Entry, std::vector<Entry>, std::greater<>>;
-
-constexpr float far_away = std::numeric_limits<float>::infinity();
-
-constexpr std::size_t links_per_node = 18;
-
-std::vector<Int3> faces_and_edges() {
-  std::vector<Int3> links = {{}};
-  for (const Int3 link : {Int3{1, 0, 0},
-                          {0, 1, 0},
-                          {0, 0, 1},
-                          {1, 1, 0},
-                          {1, -1, 0},
-                          {1, 0, 1},
-                          {1, 0, -1},
-                          {0, 1, 1},
-                          {0, 1, -1}}) {
-    links.push_back(link);
-    links.push_back(-link);
-  }
-  return links;
-}
-
-// The inside of a vessel as a graph of nodes, each with its distance from the wall.
-class LumenGraph {
- public:
-  LumenGraph(const Shape& shape, double spacing);
-
-  const Voxels& voxels() const { return voxels_; }
-  double spacing() const { return voxels_.grid().spacing; }
-  double clearance(NodeId node) const { return clearances_[node]; }
-
-  // The node at an opening that is furthest from the wall, or no_node.
-  NodeId middle_of(int opening) const;
-  // For each node, the next one on the way to `root` that keeps away from the wall; or no_node.
-  std::vector<NodeId> ways_to(NodeId root) const;
-  // The area of the connected cut through a node, no further from it than `reach`.
-  double section_area(NodeId node, const Vec3& normal, double reach) const;
-
- private:
-  template <class Visit>
-  void for_each_neighbour(NodeId node, Visit visit) const;
-  void measure_clearances();
-
-  Voxels voxels_;
-  std::vector<Int3> places_;
-  std::vector<NodeId> neighbours_;  // for each node and link but the first; no_node where that is cut
-  std::vector<float> clearances_;
-};
-
-LumenGraph::LumenGraph(const Shape& shape, double spacing)
-    : voxels_(shape, grid_around(shape.bounds(), shape.bounds(), spacing), faces_and_edges()),
-      neighbours_(links_per_node * voxels_.count()) {
-  for (const Span& span : voxels_.spans()) {
-    for (int x = 0; x < span.length; ++x) {
-      places_.push_back(span.start + Int3{x, 0, 0});
-    }
-  }
-#pragma omp parallel for schedule(dynamic, 64)
-  for (const Span& span : voxels_.spans()) {
-    for (std::size_t link = 0; link < links_per_node; ++link) {
-      NodeId other = no_node;
-      for (NodeId node = span.first; node < span.first + span.length; ++node) {
-        // The neighbours of a row mostly lie in a row too, which saves a search.
-        const Int3 place = places_[node] + voxels_.links()[link + 1];
-        other = other + 1 < voxels_.count() && places_[other + 1] == place ? other + 1 : voxels_.find(place);
-        neighbours_[links_per_node * node + link] = other;
-      }
-    }
-  }
-  for (const Cut& cut : voxels_.cuts()) {
-    neighbours_[links_per_node * cut.node + cut.link - 1] = no_node;
-  }
-  measure_clearances();
-}
-
-template <class Visit>
-void LumenGraph::for_each_neighbour(NodeId node, Visit visit) const {
-  for (const NodeId other : std::span(&neighbours_[links_per_node * node], links_per_node)) {
-    if (other != no_node) {
-      visit(other);
-    }
-  }
-}
-
-// Each node hands the nearest wall point that it knows on to its neighbours.
-void LumenGraph::measure_clearances() {
-  clearances_.assign(voxels_.count(), far_away);
-  std::vector<Vec3> nearest(voxels_.count());
-  NearestFirst queue;
-  const auto offer = [&](NodeId node, const Vec3& point) {
-    const auto distance = static_cast<float>(norm(point - places_[node].as<double>()) * spacing());
-    if (distance < clearances_[node]) {
-      clearances_[node] = distance;
-      nearest[node] = point;
-      queue.emplace(distance, node);
-    }
-  };
-  for (const Cut& cut : voxels_.cuts()) {
-    if (cut.patch == wall_patch) {
-      offer(cut.node,
-            places_[cut.node].as<double>() + voxels_.links()[cut.link].as<double>() * double{cut.fraction});
-    }
-  }
-  while (!queue.empty()) {
-    const Entry entry = queue.top();
-    queue.pop();
-    if (entry.first == clearances_[entry.second]) {
-      for_each_neighbour(entry.second, [&](NodeId other) { offer(other, nearest[entry.second]); });
-    }
-  }
-}
-
-NodeId LumenGraph::middle_of(int opening) const {
-  NodeId best = no_node;
-  for (const Cut& cut : voxels_.cuts()) {
-    if (cut.patch == patch_of_opening(opening) &&
-        (best == no_node || clearance(cut.node) > clearance(best))) {
-      best = cut.node;
-    }
-  }
-  return best;
-}
-
-std::vector<NodeId> LumenGraph::ways_to(NodeId root) const {
-  std::vector<NodeId> next(voxels_.count(), no_node);
-  std::vector<double> costs(voxels_.count(), far_away);
-  NearestFirst queue;
-  next[root] = root;
-  costs[root] = 0;
-  queue.emplace(0, root);
-  while (!queue.empty()) {
-    const Entry entry = queue.top();
-    const NodeId node = entry.second;
-    queue.pop();
-    if (entry.first > static_cast<float>(costs[node])) {
-      continue;
-    }
-    for_each_neighbour(node, [&](NodeId other) {
-      const double room = clearance(other) / spacing() + 0.1;
-      const double cost =
-          costs[node] + norm((places_[other] - places_[node]).as<double>()) / (room * room * room);
-      if (cost < costs[other]) {
-        costs[other] = cost;
-        next[other] = node;
-        queue.emplace(static_cast<float>(cost), other);
-      }
-    });
-  }
-  return next;
-}
-
-// Counts the nodes within a cell of the plane, each by how near it is.
-double LumenGraph::section_area(NodeId node, const Vec3& normal, double reach) const {
-  const Vec3 axis = voxels_.grid().along_grid(normal);
-  std::unordered_set<NodeId> seen = {node};
-  std::vector<NodeId> waiting = {node};
-  double cells = 1;
-  while (!waiting.empty()) {
-    const NodeId current = waiting.back();
-    waiting.pop_back();
-    for_each_neighbour(current, [&](NodeId other) {
-      const Vec3 offset = (places_[other] - places_[node]).as<double>();
-      const double weight = 1 - std::abs(dot(offset, axis));
-      if (weight > 0 && norm(offset) * spacing() < reach && seen.insert(other).second) {
-        cells += weight;
-        waiting.push_back(other);
-      }
-    });
-  }
-  return cells * spacing() * spacing();
-}
+// A grid with fewer cells across a section measures it poorly.
+constexpr double cells_to_measure = 6;
 
 class CentreLineTracer {
  public:
-  CentreLineTracer(const Shape& shape, double spacing) : shape_(shape), lumen_(shape, spacing) {
+  // With a slicer, it measures thin sections on the surface itself.
+  CentreLineTracer(const Shape& shape, const LumenGraph& lumen, const Slicer* slicer)
+      : shape_(shape), lumen_(lumen), slicer_(slicer) {
     lines_.ends.assign(shape.openings().size(), -1);
   }
 
@@ -226,22 +55,41 @@ class CentreLineTracer {
 
   Station at_opening(int index) const {
     const Opening& opening = shape_.openings()[index];
-    const double room = 2 * lumen_.clearance(lumen_.middle_of(index)) + 1.5 * lumen_.spacing();
-    return {opening.centre, opening.area, std::min(2 * opening.radius(), room)};
+    return station_at(lumen_.middle_of(index), opening.centre, opening.area);
+  }
+
+  Station station_at(NodeId node, const Vec3& position, double area) const {
+    const double room = 2 * lumen_.clearance(node) + 1.5 * lumen_.spacing(node);
+    return {position, area, std::min(2 * std::sqrt(area / std::numbers::pi), room)};
+  }
+
+  // None if it runs on beyond `reach`, as it does at a junction, or if a cap cuts it short.
+  std::optional<Opening> slice_at(const Vec3& point, const Vec3& direction, double reach) const {
+    std::optional<Slicer::Slice> slice = slicer_->slice(point, direction);
+    const auto is_near = [&](const Vec3& corner) { return norm(corner - point) < reach; };
+    return slice && !slice->meets_cap && std::ranges::all_of(slice->figure.rim, is_near)
+               ? std::optional(std::move(slice->figure))
+               : std::nullopt;
   }
 
   // Positions are averaged over a few nodes, to take the grid's zigzag out of lengths and directions.
   Station along(const std::vector<NodeId>& path, int k) const {
     const int last = static_cast<int>(path.size()) - 1;
-    const auto at = [&](int index) { return lumen_.voxels().position(path[std::clamp(index, 0, last)]); };
-    const double clearance = lumen_.clearance(path[k]);
-    const int span = std::max(3, static_cast<int>(clearance / lumen_.spacing()));
+    const auto at = [&](int index) { return lumen_.position(path[std::clamp(index, 0, last)]); };
+    const NodeId node = path[k];
+    const double clearance = lumen_.clearance(node);
+    const double spacing = lumen_.spacing(node);
+    const int span = std::max(3, static_cast<int>(clearance / spacing));
     const Vec3 direction = unit(at(k + span) - at(k - span));
-    const double counted = lumen_.section_area(path[k], direction, 3 * clearance + lumen_.spacing());
-    const double area = std::max(counted, std::numbers::pi * clearance * clearance);
-    const double width =
-        std::min(2 * std::sqrt(area / std::numbers::pi), 2 * clearance + 1.5 * lumen_.spacing());
-    return {(at(k - 1) + at(k) + at(k + 1)) / 3, area, width};
+    const double reach = 3 * clearance + spacing;
+    if (slicer_ != nullptr && 2 * clearance < cells_to_measure * spacing) {
+      if (const std::optional<Opening> slice = slice_at(at(k), direction, reach + spacing)) {
+        return station_at(node, slice->centre, slice->area);
+      }
+    }
+    const double counted = lumen_.section_area(node, direction, reach);
+    return station_at(node, (at(k - 1) + at(k) + at(k + 1)) / 3,
+                      std::max(counted, std::numbers::pi * clearance * clearance));
   }
 
   int add(Station station, int parent) {
@@ -257,10 +105,10 @@ class CentreLineTracer {
     double nearest = 0.35;
     for (int k = root_; k < static_cast<int>(lines_.stations.size()); ++k) {
       const Station& station = lines_.stations[k];
-      const bool is_leaf =
-          k != root_ && std::find(lines_.ends.begin(), lines_.ends.end(), k) != lines_.ends.end();
-      if (const double gap = norm(point - station.position) / station.width; gap < nearest && !is_leaf) {
-        nearest = gap;
+      const Vec3 offset = point - station.position;
+      if (dot(offset, offset) < std::pow(nearest * station.width, 2) &&
+          (k == root_ || std::ranges::count(lines_.ends, k) == 0)) {
+        nearest = norm(offset) / station.width;
         best = k;
       }
     }
@@ -272,7 +120,7 @@ class CentreLineTracer {
     int parent = root_;
     int joint = 0;
     for (; joint < static_cast<int>(path.size()); ++joint) {
-      if (const std::optional<int> holder = holder_of(lumen_.voxels().position(path[joint]))) {
+      if (const std::optional<int> holder = holder_of(lumen_.position(path[joint]))) {
         parent = *holder;
         break;
       }
@@ -284,13 +132,14 @@ class CentreLineTracer {
       if (norm(station.position - end.position) > end.width / 4) {
         parent = add(station, parent);
       }
-      k -= std::max(1, static_cast<int>(station.width / 10 / lumen_.spacing()));
+      k -= std::max(1, static_cast<int>(station.width / 10 / lumen_.spacing(path[k])));
     }
     lines_.ends[opening] = add(end, parent);
   }
 
   const Shape& shape_;
-  LumenGraph lumen_;
+  const LumenGraph& lumen_;
+  const Slicer* slicer_;
   CentreLines lines_;
   int root_ = 0;
 };
@@ -316,18 +165,32 @@ int CentreLines::root_of(int opening) const {
 }
 
 CentreLines trace_centre_lines(const Shape& shape, std::span<const int> order) {
-  constexpr double cells_across = 6;
-  const double finest = std::cbrt(shape.volume() / 3e6);
-  double spacing = std::cbrt(shape.volume() / 2e4);
+  constexpr double cells_to_follow = 2;
+  constexpr double slack = 0.75;
+  const auto for_nodes = [&](double nodes) { return std::cbrt(shape.volume() / nodes); };
+  const double finest_whole = for_nodes(1e5);
+  const double finest = for_nodes(3e6);
+  // Beyond the finest grid of the whole vessel, a grid need only find the way, and slices give the sizes.
+  const auto spacing_for = [&](double width) {
+    return std::max(width / cells_to_measure, std::min(finest_whole, width / cells_to_follow));
+  };
+  double spacing = for_nodes(2e4);
   for (const Opening& opening : shape.openings()) {
-    spacing = std::min(spacing, 2 * opening.radius() / cells_across);
+    spacing = std::min(spacing, spacing_for(2 * opening.radius()));
   }
+  Mesh mesh;
+  std::optional<Slicer> slicer;
   while (true) {
     spacing = std::max(spacing, finest);
-    CentreLines lines = CentreLineTracer(shape, spacing).trace(order);
+    if (slack * spacing < finest_whole && !slicer) {
+      mesh = shape.mesh();
+      slicer.emplace(mesh);
+    }
+    const LumenGraph lumen(shape, std::max(spacing, finest_whole), spacing);
+    CentreLines lines = CentreLineTracer(shape, lumen, slicer ? &*slicer : nullptr).trace(order);
     // A throat that the grid missed looks like two lumens, one of them with a single opening.
     std::vector<int> openings_at_root(lines.stations.size());
-    double narrowest = cells_across * spacing;
+    double narrowest = cells_to_measure * spacing;
     for (const int opening : order) {
       if (lines.ends[opening] < 0 && spacing == finest) {
         throw InputError(
@@ -344,10 +207,10 @@ CentreLines trace_centre_lines(const Shape& shape, std::span<const int> order) {
     }
     const bool has_stranded =
         std::find(openings_at_root.begin(), openings_at_root.end(), 1) != openings_at_root.end();
-    if (spacing == finest || (!has_stranded && narrowest > 0.75 * cells_across * spacing)) {
+    if (spacing == finest || (!has_stranded && spacing_for(narrowest) > slack * spacing)) {
       return lines;
     }
-    spacing = has_stranded ? spacing / 2 : std::max(narrowest / cells_across, spacing / 2);
+    spacing = has_stranded ? spacing / 2 : std::max(spacing_for(narrowest), spacing / 2);
   }
 }
 

@@ -59,5 +59,42 @@ TEST(CentreLines, EachLumenHasItsOwnRoot) {
   EXPECT_NEAR(lines.narrowest_before(3).width / 4, 1, 0.1);
 }
 
+// The narrowest and the widest station of a branch, beyond `from` along x and without its opening.
+std::pair<double, double> widths_beyond(const CentreLines& lines, int opening, double from) {
+  std::vector<double> widths;
+  for (int k = lines.stations[lines.ends[opening]].parent; lines.stations[k].position.x > from;
+       k = lines.stations[k].parent) {
+    widths.push_back(lines.stations[k].width);
+  }
+  return {std::ranges::min(widths), std::ranges::max(widths)};
+}
+
+TEST(CentreLines, KeepTheWidthOfABranchThatIsThirtyTimesThinner) {
+  const Vec3 start = {0, 0, 15};
+  const Vec3 end = {24, 5, 22};
+  const CentreLines lines =
+      lines_of(TubeShape({straight("trunk", {}, {0, 0, 30}, 12), straight("twig", start, end, 0.4)}));
+  const auto [least, most] = widths_beyond(lines, 2, 13);
+  EXPECT_NEAR(least / 0.8, 1, 0.03);
+  EXPECT_NEAR(most / 0.8, 1, 0.03);
+  EXPECT_NEAR(lines.narrowest_before(2).width / 0.8, 1, 0.05);
+  EXPECT_NEAR(lines.narrowest_before(1).width / 24, 1, 0.02);
+  // The line leaves the trunk's axis opposite the branch's mouth.
+  const Vec3 mouth = start + (end - start) * (12 / std::hypot(end.x, end.y));
+  EXPECT_NEAR(length_to(lines, 2) / (mouth.z + 12 + norm(end - mouth)), 1, 0.05);
+}
+
+// The gap between the two is a quarter of the coarser grid's cell.
+TEST(CentreLines, FollowAThinBranchThatHugsItsTrunkToItsThroat) {
+  const Tube twig = {
+      "twig",
+      {{0, 0, 6}, {6, 0, 6}, {9, 0, 8}, {8.6, 0, 12}, {8.6, 0, 16}, {8.6, 0, 20}, {8.6, 0, 24}},
+      {0.5, 0.5, 0.5, 0.5, 0.3, 0.5, 0.5}};
+  const CentreLines lines = lines_of(TubeShape({straight("trunk", {}, {0, 0, 30}, 8), twig}));
+  EXPECT_NEAR(lines.narrowest_before(2).width / 0.6, 1, 0.05);
+  EXPECT_LT(norm(lines.narrowest_before(2).position - twig.points[4]), 0.7);
+  EXPECT_NEAR(length_to(lines, 2) / 32, 1, 0.1);
+}
+
 }  // namespace
 }  // namespace bruit::geometry

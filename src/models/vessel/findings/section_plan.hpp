@@ -1,7 +1,7 @@
 // Where a vessel is cut into sections: at places that the user names, and along its centre lines.
 #pragma once
 
-#include "geometry/wall/slicer.hpp"
+#include "geometry/slicer.hpp"
 #include "models/vessel/circulation/vessel.hpp"
 #include "models/vessel/findings/findings.hpp"
 

@@ -1,4 +1,4 @@
-#include "geometry/wall/slicer.hpp"
+#include "geometry/slicer.hpp"
 
 #include <map>
 #include <utility>
