@@ -22,6 +22,9 @@ struct CaseFile {
   // Every file and folder that it names.
   std::vector<std::filesystem::path> inputs = {};
 
+  // What is worth knowing, but casts no doubt on the results.
+  std::vector<std::string> notes = {};
+
   // The start of a message about `key`: its origin, or the file if the key was not given.
   std::string where(const std::string& key) const {
     const auto found = origins.find(key);

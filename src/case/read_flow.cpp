@@ -266,7 +266,7 @@ Waveform read_flow(const Value& flow, const Dimension& measure) {
     multiply(table, samples.values, factor_for(*size, measure, {samples.times, samples.values}));
   }
   if (start != 0) {
-    table.warn(fmt::format("the times start at {:.6g} s, which is taken as the start of a cycle of {:.6g} s",
+    table.note(fmt::format("the times start at {:.6g} s, which is taken as the start of a cycle of {:.6g} s",
                            start * time_unit, samples.times.back()));
   }
   return {std::move(samples.times), std::move(samples.values)};

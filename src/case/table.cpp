@@ -65,6 +65,10 @@ void Value::warn(const std::string& problem) const {
   reading_->warnings.push_back(message(problem));
 }
 
+void Value::note(const std::string& remark) const {
+  reading_->notes.push_back(message(remark));
+}
+
 void Value::expected(const std::string& form) const {
   refuse(fmt::format("found {}; it must be {}",
                      is(Entry::Kind::text) ? toml_string(entry_->text) : entry_->text, form));

@@ -26,6 +26,7 @@ struct Reading {
   std::map<std::string, std::string> origins;  // of each dotted key that was read
   std::vector<std::string> warnings;
   std::vector<std::filesystem::path> inputs = {};  // each path that was read
+  std::vector<std::string> notes = {};
 };
 
 class Table;
@@ -78,6 +79,7 @@ class Value {
   // `problem` follows the origin and the key, and holds the cause and the remedy.
   [[noreturn]] void refuse(const std::string& problem) const;
   void warn(const std::string& problem) const;
+  void note(const std::string& remark) const;
 
  private:
   friend class Table;

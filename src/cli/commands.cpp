@@ -169,6 +169,9 @@ Exit carry_out(const std::string& command, const Arguments& arguments, const Tea
     for (const std::string& warning : starter.warnings) {
       fmt::print(stderr, "warning: {}\n", warning);
     }
+    for (const std::string& note : starter.notes) {
+      fmt::print(stderr, "note: {}\n", note);
+    }
     fmt::print("{}", starter.text);
   }
   return done;

@@ -40,8 +40,10 @@ struct VesselSurface {
   Mesh mesh;
   std::vector<Opening> openings;
   double volume = 0;
-  std::vector<std::string> warnings;  // what was repaired or dropped
-  bool is_terraced = false;           // whether the wall has the steps of voxels
+  std::vector<std::string> warnings;      // each casts doubt on a flow through it
+  std::vector<std::string> notes = {};    // and these do not
+  bool is_terraced = false;               // whether the wall has the steps of voxels
+  std::vector<Vec3> rough_openings = {};  // the centres of those that are far from flat
 };
 
 }  // namespace bruit::geometry

@@ -18,6 +18,7 @@ struct ImageFile {
   std::optional<double> unit = {};  // in metres, if the file states it
   std::string frame = {};           // such as "RAS", if the file or its format states it
   std::vector<std::string> warnings = {};
+  std::vector<std::string> notes = {};
 };
 
 // By its name or, for legacy VTK, its first lines.

@@ -141,7 +141,7 @@ ImageFile read_frame(const NiftiHeader& fields, const Int3& size) {
   if (has_sform || has_qform) {
     result.frame = "RAS";
   } else {
-    result.warnings.emplace_back(
+    result.notes.emplace_back(
         "The image has neither an sform nor a qform, so its first voxel is the origin.");
   }
   if (has_sform && has_qform && !agree(result.image, qform(fields), size)) {

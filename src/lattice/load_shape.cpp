@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "case/text.hpp"
@@ -50,7 +51,9 @@ geometry::VesselSurface vessel_from_image(const Case::Geometry& geometry, std::s
                     file.frame.empty() ? "" : " in " + file.frame, field.description,
                     field.is_mask ? "mask" : "level set");
     field.warnings.insert(field.warnings.begin(), file.warnings.begin(), file.warnings.end());
-    return surface::image_vessel(std::move(field), wanted);
+    geometry::VesselSurface vessel = surface::image_vessel(std::move(field), wanted);
+    vessel.notes.insert(vessel.notes.begin(), file.notes.begin(), file.notes.end());
+    return vessel;
   });
 }
 
@@ -88,16 +91,21 @@ Case::Geometry::Cut cut_at(const geometry::Opening& end, const LengthUnit& unit)
           rounded(end.normal, 100)};
 }
 
+// A closed end may be a lost outlet. But one that is wider than all the openings of a flow is a sac.
 void find_closed_ends(const geometry::VesselSurface& vessel, const LengthUnit& unit, LoadedShape& loaded) {
   std::vector<Vec3> places;
+  bool are_sacs = vessel.openings.size() > 1;
   for (const geometry::Opening& end : surface::closed_ends(vessel)) {
     loaded.closed_ends.push_back(cut_at(end, unit));
     places.push_back(end.centre);
+    are_sacs =
+        are_sacs && end.area > std::ranges::max_element(vessel.openings, {}, &geometry::Opening::area)->area;
   }
   if (!places.empty()) {
-    loaded.warnings.push_back(
-        fmt::format("No flow passes the vessel's {}. Tables [geometry.cuts.NAME] can open such ends.",
-                    surface::counted_places("closed end", places)));
+    (are_sacs ? loaded.notes : loaded.warnings)
+        .push_back(
+            fmt::format("No flow passes the vessel's {}. Tables [geometry.cuts.NAME] can open such ends.",
+                        surface::counted_places("closed end", places)));
   }
 }
 
@@ -108,6 +116,7 @@ LoadedShape load(const Case::Geometry& geometry, const CaseFile* vessel_case) {
   LoadedShape loaded;
   geometry::VesselSurface vessel = cut_surface(geometry, vessel_case, loaded.image);
   loaded.warnings = vessel.warnings;
+  loaded.notes = vessel.notes;
   if (vessel_case != nullptr) {
     find_closed_ends(vessel, geometry.unit, loaded);
   }
@@ -118,7 +127,10 @@ LoadedShape load(const Case::Geometry& geometry, const CaseFile* vessel_case) {
 }  // namespace
 
 LoadedShape load_shape(const Case::Geometry& geometry) {
-  return load(geometry, nullptr);
+  // A box passes on only warnings.
+  LoadedShape loaded = load(geometry, nullptr);
+  loaded.warnings.insert(loaded.warnings.end(), loaded.notes.begin(), loaded.notes.end());
+  return loaded;
 }
 
 LoadedShape load_vessel(const Case& setup) {

@@ -10,6 +10,7 @@ namespace bruit::lattice {
 struct LoadedShape {
   std::shared_ptr<const geometry::Shape> shape;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes = {};
   std::string image = {};                             // how one was read, in words
   std::vector<Case::Geometry::Cut> closed_ends = {};  // the cuts that would open them
 };

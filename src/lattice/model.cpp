@@ -148,6 +148,7 @@ void Model::summarise(Summary& summary, const Performance& performance, const st
   summary.performance.updates = static_cast<double>(plan().fluid_nodes + plan().extension_nodes) *
                                 static_cast<double>(steps() - performance.resumed_at);
   summary.warnings = setup().warnings;
+  summary.notes = setup().notes;
   summary.failure = failure();
   summary.window = state.window;
   summary.peak_mach = history().peak_speed.over(state.window).max / plan().scales.sound();

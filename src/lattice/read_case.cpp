@@ -75,7 +75,7 @@ Case::Solver read_solver(const Table& root, int dimensions) {
   if (const auto resident = table.find("resident")) {
     solver.resident = read_resident(*resident, dimensions);
     if (solver.schedule != lbm::Schedule::resident) {
-      resident->warn(
+      resident->note(
           R"(these settings count only if that schedule is used; set solver.schedule = "resident")");
     }
   }

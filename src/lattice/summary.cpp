@@ -12,10 +12,16 @@ namespace {
 // Of the flow, lost or gained.
 constexpr double implausible_share = 0.1;
 
-// At most `share` of the present one.
-std::string needed_spacing(const Plan& plan, double share) {
-  return fmt::format("a grid.spacing of {:.2g} mm or less",
-                     1e3 * std::min(share * plan.scales.spacing, plan.enough_spacing));
+// A run that chooses its own grids also chooses their spacings and steps, so it gets no advice on those.
+// The finer spacing is at most `share` of the present one.
+std::string finer_grid(const Plan& plan, const Case& setup, double share) {
+  return setup.ladder ? "a smaller grid.tolerance"
+                      : fmt::format("a grid.spacing of {:.2g} mm or less",
+                                    1e3 * std::min(share * plan.scales.spacing, plan.enough_spacing));
+}
+
+std::string shorter_step(const Plan& plan, double share) {
+  return fmt::format("use a time.step of {:.2g} us", 1e6 * share * plan.scales.step);
 }
 
 void report_failure(Summary& summary, const Failure& failure, const Case& setup) {
@@ -23,36 +29,54 @@ void report_failure(Summary& summary, const Failure& failure, const Case& setup)
   const bool is_robust = lbm::is_robust(method.collision) || (method.collision != lbm::Collision::bgk &&
                                                               method.turbulence != lbm::Turbulence::none);
   summary.status = failure.diverged ? Status::diverged : Status::implausible;
-  summary.warnings.push_back(
-      fmt::format("{} at {}, by t = {:.5g} s; try {}{}, or a smaller time.step", failure.what,
-                  place_text(failure.place, setup.geometry.unit), failure.time,
-                  is_robust ? "" : "the default method, without the keys in [solver], or ",
-                  needed_spacing(summary.plan, 0.7)));
+  summary.warnings.push_back(fmt::format(
+      "{} at {}, by t = {:.5g} s; {}{}", failure.what, place_text(failure.place, setup.geometry.unit),
+      failure.time, is_robust ? "" : "try the default method, without the keys in [solver], or ",
+      setup.ladder ? "check the geometry there, and the inflow"
+                   : fmt::format("try {}, or a smaller time.step", finer_grid(summary.plan, setup, 0.7))));
 }
 
-void check_limits(Summary& summary, bool has_started) {
+void check_density(Summary& summary, const Case& setup) {
+  double swell = 0;
+  for (const Summary::Drop& drop : summary.drops) {
+    swell = std::max(swell, density_swing(summary.plan, drop));
+  }
+  if (swell > 0.03) {
+    (setup.ladder ? summary.notes : summary.warnings)
+        .push_back(fmt::format(
+            "the lattice's density varies by {:.0f}%, and results err by about as much; {}", 100 * swell,
+            setup.ladder ? "the error bars include that"
+                         : shorter_step(summary.plan, std::sqrt(0.01 / swell))));
+  }
+}
+
+void check_limits(Summary& summary, const Case& setup, bool has_started) {
   const Plan& plan = summary.plan;
   if (summary.peak_mach > most_mach) {
     summary.warnings.push_back(
-        fmt::format("the flow reached Mach {:.2f} on the lattice, where it is no longer "
-                    "incompressible; use a time.step of {:.2g} us",
-                    summary.peak_mach, plan.scales.step * 1e6 * 0.2 / summary.peak_mach));
+        fmt::format("the flow reached Mach {:.2f} on the lattice, where it is no longer incompressible; {}",
+                    summary.peak_mach,
+                    setup.ladder ? "look in the fields for a jet that is faster than expected"
+                                 : shorter_step(plan, 0.2 / summary.peak_mach)));
   }
   const double imbalance = std::abs(summary.mass_imbalance.value_or(0));
   if (!(imbalance <= most_imbalance)) {
     summary.warnings.push_back(fmt::format("outflow and inflow differ by {:.1f}%; use {}, or run for longer",
-                                           100 * imbalance, needed_spacing(plan, 0.7)));
+                                           100 * imbalance, finer_grid(plan, setup, 0.7)));
   }
   // A leak falls with the square of the spacing.
   const double leak = std::abs(summary.wall_leak.value_or(0));
   if (leak > most_imbalance) {
     summary.warnings.push_back(fmt::format("{:.1f}% of the flow leaks through the walls; use {}", 100 * leak,
-                                           needed_spacing(plan, std::sqrt(0.5 * most_imbalance / leak))));
+                                           finer_grid(plan, setup, std::sqrt(0.5 * most_imbalance / leak))));
   }
+  // A ladder goes on from such a grid if it can, whatever its tolerance.
   if (has_started && plan.is_throttled) {
     summary.warnings.push_back(
-        fmt::format("the results cannot be right with {:.1f} cells across the narrowest place; use {}",
-                    plan.cells_across_narrowest, needed_spacing(plan, 1)));
+        fmt::format("the results cannot be right with {:.1f} cells across the narrowest place; {}",
+                    plan.cells_across_narrowest,
+                    setup.ladder ? "check the geometry there, or use a device with more memory"
+                                 : "use " + finer_grid(plan, setup, 1)));
   }
   if (has_started && (plan.is_throttled || !(imbalance <= implausible_share) || leak > implausible_share)) {
     summary.status = Status::implausible;
@@ -130,17 +154,9 @@ void give_verdict(Summary& summary, const Case& setup, const Convergence& conver
                     "from {:.4g} to {:.4g} s",
                     convergence.window.from, convergence.window.to));
   }
-  for (const Summary::Drop& drop : summary.drops) {
-    const double swell = density_swing(plan, drop);
-    if (swell > 0.03) {
-      summary.warnings.push_back(
-          fmt::format("the lattice's density varies by {:.0f}%, and results err by about as much; use a "
-                      "time.step of {:.2g} us",
-                      100 * swell, 1e6 * summary.plan.scales.step * std::sqrt(0.01 / swell)));
-      break;
-    }
-  }
-  check_limits(summary, convergence.window.from > (plan.period > 0 ? plan.period / 2 : plan.developed));
+  check_density(summary, setup);
+  check_limits(summary, setup,
+               convergence.window.from > (plan.period > 0 ? plan.period / 2 : plan.developed));
 }
 
 }  // namespace bruit::lattice

@@ -38,7 +38,8 @@ AnyCase read_model(const Value& root) {
 
 void note_reading(CaseFile& setup, const std::filesystem::path& file, Reading reading) {
   reading.origins.merge(setup.origins);
-  setup = {file, std::move(reading.warnings), std::move(reading.origins), std::move(reading.inputs)};
+  setup = {file, std::move(reading.warnings), std::move(reading.origins), std::move(reading.inputs),
+           std::move(reading.notes)};
 }
 
 AnyCase with_ladder(AnyCase setup) {

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <functional>
 
+#include "case/case_file.hpp"
 #include "parallel/team.hpp"
 
 namespace bruit {
@@ -24,6 +25,14 @@ struct Context {
   // Only the leading part speaks.
   void say(const std::string& text) const { std::fputs(team.leads() ? text.c_str() : "", log); }
   void warn(const std::string& text) const { say("warning: " + text + '\n'); }
+  void remark_on(const CaseFile& setup) const {
+    for (const std::string& warning : setup.warnings) {
+      warn(warning);
+    }
+    for (const std::string& note : setup.notes) {
+      say("note: " + note + '\n');
+    }
+  }
 };
 
 // Those that --device and --threads name, one for each part.

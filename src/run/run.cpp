@@ -174,9 +174,7 @@ std::string estimate_run(const RunCase& asked, const MakeModel& make_model, cons
   const double free_bytes = context.free_bytes();
   const Run run(asked, make_model, options, context, OutputFolder::Access::look);
   Model& model = *run.model;
-  for (const std::string& warning : model.setup().warnings) {
-    context.warn(warning);
-  }
+  context.remark_on(model.setup());
   const std::int64_t start = model.steps();
   // The first steps also touch the memory, so they are not timed.
   take_steps(model, 2);

@@ -63,9 +63,7 @@ void Supervisor::begin(const std::string& plan_text) {
   context_.say(plan_text +
                fmt::format("Device     {}\n", device_text(context_.device.name(), context_.team.parts())));
   context_.say(source_ ? fmt::format("Resumed    at step {}\n", simulation_->steps()) : "");
-  for (const std::string& warning : setup_->warnings) {
-    context_.warn(warning);
-  }
+  context_.remark_on(*setup_);
   if (!source_) {
     set_aside_unfinished();
     folder_.remove(checkpoint_name_);

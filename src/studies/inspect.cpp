@@ -121,7 +121,8 @@ std::string as_json(const lattice::LoadedShape& loaded) {
   return json_text({{"volume_m3", loaded.shape->volume()},
                     {"openings", openings},
                     {"closed_ends", ends},
-                    {"warnings", loaded.warnings}});
+                    {"warnings", loaded.warnings},
+                    {"notes", loaded.notes}});
 }
 
 std::string as_text(const lattice::LoadedShape& loaded, const LengthUnit& unit) {
@@ -146,6 +147,9 @@ std::string as_text(const lattice::LoadedShape& loaded, const LengthUnit& unit) 
   text += loaded.warnings.empty() ? "\nThe surface is sound.\n" : "\n";
   for (const std::string& warning : loaded.warnings) {
     text += fmt::format("warning: {}\n", warning);
+  }
+  for (const std::string& note : loaded.notes) {
+    text += fmt::format("note: {}\n", note);
   }
   return text;
 }
@@ -184,7 +188,8 @@ Starter init(const fs::path& surface, const std::string& unit, const Lumen& lume
   }
   // The case may be saved anywhere.
   const std::string path = fs::absolute(surface).lexically_normal().string();
-  return {vessel::starter_case(path, setup.geometry.unit, loaded.shape->openings(), more), loaded.warnings};
+  return {vessel::starter_case(path, setup.geometry.unit, loaded.shape->openings(), more), loaded.warnings,
+          loaded.notes};
 }
 
 }  // namespace bruit::studies

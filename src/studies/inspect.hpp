@@ -15,6 +15,7 @@ std::string inspect(const std::vector<std::filesystem::path>& surface, const std
 struct Starter {
   std::string text;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
 };
 
 Starter init(const std::filesystem::path& surface, const std::string& unit,

@@ -208,7 +208,7 @@ TEST_F(FlowFile, ClosesTheCycle) {
 
   const vessel::Case late = read_table("2,10\n2.25,50\n2.5,10\n");
   EXPECT_EQ(flow_of(late).times(), (std::vector<double>{0, 0.25, 0.5}));
-  expect_message(late.warnings.at(0), "--set", "start at 2 s");
+  expect_message(late.notes.at(0), "--set", "start at 2 s");
 }
 
 TEST_F(FlowFile, InflowSign) {

@@ -185,7 +185,7 @@ TEST_F(ReadImage, TellsTheFrameTheUnitAndAnyDoubt) {
   const ImageFile torn = read("a.nii", with(plain, 268, stored<float>(Encoding::little_endian, {50})));
   EXPECT_EQ(torn.image.origin, origin);
   EXPECT_THAT(torn.warnings, ElementsAre(HasSubstr("disagree")));
-  EXPECT_THAT(read("a.nii", nifti(Encoding::big_endian, 0, 0)).warnings, ElementsAre(HasSubstr("neither")));
+  EXPECT_THAT(read("a.nii", nifti(Encoding::big_endian, 0, 0)).notes, ElementsAre(HasSubstr("neither")));
 }
 
 TEST_F(ReadImage, RefusesEveryTruncation) {
@@ -279,7 +279,7 @@ TEST_F(RealImages, MaskHasItsVolumeAndOpensAtTheBottom) {
   ASSERT_EQ(vessel.openings.size(), 1);
   EXPECT_NEAR(vessel.openings[0].radius() / 1.5, std::sqrt(129 / std::numbers::pi), 0.15);
   EXPECT_NEAR(vessel.openings[0].centre.z, 540.2 - 0.75, 1e-3);
-  EXPECT_THAT(vessel.warnings, testing::Contains(HasSubstr("stray piece")));
+  EXPECT_THAT(vessel.notes, testing::Contains(HasSubstr("stray piece")));
   EXPECT_EQ(surface::closed_ends(vessel).size(), 1);
 }
 

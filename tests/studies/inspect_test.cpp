@@ -3,6 +3,7 @@
 
 #include "support/meshes.hpp"
 #include "support/program.hpp"
+#include "support/sampled_vessels.hpp"
 #include "support/small_cases.hpp"
 
 namespace bruit::test {
@@ -23,6 +24,36 @@ TEST(Inspect, PrintsTheOpeningsAsJsonInSi) {
   EXPECT_NEAR(json.number("/openings/1/area_m2") / (pi * 25e-6), 1, 1e-3);
   EXPECT_FALSE(json.has("/openings/2/name"));
   EXPECT_FALSE(json.has("/warnings/0"));
+}
+
+TEST(Inspect, AHarmlessRepairIsANoteThatLeavesARunsVerdictGreen) {
+  const Workspace work;
+  geometry::Mesh mesh = pipe_surface({}, {0, 0, 8}, 2, 32, 4, false).mesh;
+  for (int k = 0; k < 20; ++k) {
+    mesh.triangles.push_back(mesh.triangles[k]);
+  }
+  work.write("pipe.stl", binary_stl(mesh));
+  const JsonFile json(work.bruit({"inspect", "pipe.stl", "--unit", "mm", "--json"}).out);
+  EXPECT_FALSE(json.has("/warnings/0"));
+  EXPECT_THAT(json.text("/notes/0"), testing::MatchesRegex("Dropped 20 .* and 17 more."));
+
+  const Result run = work.solve(R"(geometry = { surface = "pipe.stl", unit = "mm" }
+    grid.spacing = "0.35 mm"
+    inlets.opening_1.flow = "0.2 mL/s"
+    outlets.opening_2.pressure = "0 Pa")");
+  EXPECT_FALSE(run.summary.has("/warnings/0"));
+  EXPECT_EQ(run.summary.text("/notes/0"), json.text("/notes/0"));
+}
+
+TEST(Inspect, AClosedEndIsALostOutletUnlessItIsWiderThanAllOpenings) {
+  for (const auto& [radius, list] : {std::pair<double, std::string>(2.5, "/warnings/0"), {5, "/notes/0"}}) {
+    const Workspace work;
+    const Field field =
+        united({through_origin({0, 0, 1}, 4), {{7, 0, 0}, {24, 0, 0}, radius}, {{}, {7, 0, 0}, 2.5}});
+    work.write("blind.stl", binary_stl(vessel_in(sampled(block({66, 20, 40}), mask_of(field))).mesh));
+    const JsonFile json(work.bruit({"inspect", "blind.stl", "--unit", "mm", "--json"}).out);
+    EXPECT_THAT(json.text(list), testing::HasSubstr("1 closed end")) << radius;
+  }
 }
 
 TEST(Inspect, ViewsACasesTubesUnderTheCasesName) {

@@ -80,6 +80,7 @@ TEST(CloseVessel, FindsBothEndsOfCoarseAndFinePipes) {
               closed(test::pipe_surface({}, axis * length, 1, around, along, capped));
           ASSERT_THAT(opening_names(vessel), ElementsAre("opening_1", "opening_2"));
           EXPECT_THAT(vessel.warnings, IsEmpty());
+          EXPECT_THAT(vessel.notes, IsEmpty());
           EXPECT_NEAR(vessel.volume, section(around) * length, 1e-9);
           EXPECT_NEAR(vessel.openings[0].area, section(around), 1e-9);
           EXPECT_LT(norm(vessel.openings[0].normal + axis), 1e-9);
@@ -316,6 +317,7 @@ TEST(CloseVessel, WeldsRoundOffInAnyUnitAndFarFromTheOrigin) {
       const VesselSurface vessel = closed(soup);
       ASSERT_EQ(vessel.openings.size(), 2);
       EXPECT_THAT(vessel.warnings, IsEmpty());
+      EXPECT_THAT(vessel.notes, IsEmpty());
       EXPECT_NEAR(vessel.volume / std::pow(scale, 3), 10 * section(24), 1e-2);
       EXPECT_NEAR(vessel.openings[0].centre.z / scale, 8, 1e-3);
     }
@@ -335,9 +337,10 @@ TEST(CloseVessel, DropsDebrisAndKeepsObstaclesAndOtherLumens) {
   const VesselSurface vessel = closed(surface);
   EXPECT_EQ(vessel.openings.size(), 4);
   EXPECT_NEAR(vessel.volume, 12.5 * section(16) - 0.32, 1e-9);
-  EXPECT_THAT(vessel.warnings, ElementsAre(HasSubstr("2 degenerate or duplicate"),
-                                           testing::AllOf(HasSubstr("2 stray"), HasSubstr("(9.5, 9.5, 9.5)")),
-                                           HasSubstr("Kept 2 separate lumens")));
+  EXPECT_THAT(vessel.warnings, IsEmpty());
+  EXPECT_THAT(vessel.notes, ElementsAre(HasSubstr("2 degenerate or duplicate"),
+                                        testing::AllOf(HasSubstr("2 stray"), HasSubstr("(9.5, 9.5, 9.5)")),
+                                        HasSubstr("Kept 2 separate lumens")));
 }
 
 TEST(CloseVessel, DropsATinyTubeUnlessItsCapsAreNamed) {
@@ -348,14 +351,14 @@ TEST(CloseVessel, DropsATinyTubeUnlessItsCapsAreNamed) {
     const VesselSurface vessel = closed(beside(z_pipe(10, 16, 4, false), 0.2, capped));
     EXPECT_EQ(vessel.openings.size(), 2);
     EXPECT_NEAR(vessel.volume, 10 * section(16), 1e-9);
-    EXPECT_THAT(vessel.warnings, ElementsAre(HasSubstr("Dropped 1 stray fragment at (5, ")));
+    EXPECT_THAT(vessel.notes, ElementsAre(HasSubstr("Dropped 1 stray fragment at (5, ")));
   }
 
   Surface named = beside(z_pipe(10, 16, 4, false), 0.2, true);
   label(named, "graft", [](Vec3 p) { return p.x > 4 && std::abs(p.z - 2.5) > 0.49; });
   const VesselSurface both = closed(named);
   EXPECT_THAT(opening_names(both), ElementsAre("opening_1", "opening_2", "graft_1", "graft_2"));
-  EXPECT_THAT(both.warnings, ElementsAre(HasSubstr("Kept 2 separate lumens")));
+  EXPECT_THAT(both.notes, ElementsAre(HasSubstr("Kept 2 separate lumens")));
 
   // A large shell without openings stays, whether or not the scrap does.
   for (const double radius : {0.1, 0.3}) {
@@ -373,7 +376,7 @@ TEST(CloseVessel, KeepsTheNameOfACapThatWasMeshedApart) {
   label(surface, "outlet", [](Vec3 p) { return p.z > 10 - 1e-9; });
   const VesselSurface vessel = closed(surface);
   EXPECT_THAT(opening_names(vessel), ElementsAre("opening_1", "outlet"));
-  EXPECT_THAT(vessel.warnings, ElementsAre(HasSubstr("Replaced 1 cap")));
+  EXPECT_THAT(vessel.notes, ElementsAre(HasSubstr("Replaced 1 cap")));
 }
 
 TEST(CloseVessel, RefusesWhatHasNoSingleInside) {

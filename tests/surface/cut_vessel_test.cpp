@@ -81,13 +81,12 @@ TEST(CutVessel, KeepsOnlyTheObstaclesOfWhatRemains) {
 
 TEST(CutVessel, CountsTheLumensThatRemain) {
   const Field field = united({{{-6, 0, -99}, {-6, 0, 99}, 3}, {{6, 0, -99}, {6, 0, 99}, 3}});
-  EXPECT_THAT(cut(vessel_in(sampled(block({24, 12, 12}), mask_of(field))), {}).warnings,
+  EXPECT_THAT(cut(vessel_in(sampled(block({24, 12, 12}), mask_of(field))), {}).notes,
               ElementsAre(HasSubstr("Kept 2 separate lumens")));
 
   VesselSurface pair = close_vessel(test::joined(test::pipe_surface({}, {0, 0, 20}, 1, 16, 4, true),
                                                  test::pipe_surface({5, 0, 0}, {5, 0, 20}, 1, 16, 4, true)));
-  EXPECT_THAT(cut(pair, {{"top", {0, 0, 16}, {}}}).warnings,
-              ElementsAre(HasSubstr("Kept 2 separate lumens")));
+  EXPECT_THAT(cut(pair, {{"top", {0, 0, 16}, {}}}).notes, ElementsAre(HasSubstr("Kept 2 separate lumens")));
 }
 
 TEST(CutVessel, NamesTheCutThatCannotBeMade) {

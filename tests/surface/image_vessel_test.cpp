@@ -62,6 +62,7 @@ TEST(ImageVessel, MakesASmoothTubeOfAMaskAndKeepsItsVolume) {
       EXPECT_NEAR(errors(vessel.mesh, tube).first, 0, 0.05);
       EXPECT_LT(errors(vessel.mesh, tube).second, 4);
       EXPECT_THAT(vessel.warnings, IsEmpty());
+      EXPECT_THAT(vessel.notes, IsEmpty());
       ASSERT_EQ(vessel.openings.size(), 2);
       for (const Opening& opening : vessel.openings) {
         EXPECT_NEAR(std::abs(opening.centre.z), 18, 1e-6);
@@ -127,13 +128,13 @@ TEST(ImageVessel, DropsSpecksFillsVoidsAndIgnoresABrushedBorder) {
   Image image = sampled(block({24, 20, 20}), mask_of(field));
   image.values[image.offset({11, 10, 8})] = 0;
   image.values[image.offset({11, 10, 0})] = 0;
-  EXPECT_THAT(vessel_in(image).warnings,
+  EXPECT_THAT(vessel_in(image).notes,
               ElementsAre(HasSubstr("Filled 2 enclosed voids"), HasSubstr("Dropped 1 stray piece at (8.")));
 
   const VesselSurface cropped =
       vessel_in(sampled(block({12, 20, 20}), mask_of(through_origin({0, 0, 1}, 5.6))));
   EXPECT_EQ(cropped.openings.size(), 2);
-  EXPECT_THAT(cropped.warnings, ElementsAre(HasSubstr("only brushes")));
+  EXPECT_THAT(cropped.notes, ElementsAre(HasSubstr("only brushes")));
 
   const VesselSurface corner = vessel_in(sampled(block({30, 16, 30}), mask_of(through_origin({1, 0, 1}, 5))));
   EXPECT_THAT(corner.warnings, testing::Contains(HasSubstr("an edge of the image")));

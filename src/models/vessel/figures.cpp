@@ -205,7 +205,7 @@ report::Page surface_page(const std::string& title, const lattice::LoadedShape& 
                   figure(shape.volume() * 1e6)),
       {is_sound ? Tone::good : Tone::doubtful, is_sound ? "The surface is sound." : "Take a look.",
        fmt::format("It has {} opening{}.", table.rows.size(), table.rows.size() == 1 ? "" : "s"),
-       loaded.warnings},
+       loaded.warnings, loaded.notes},
       {{"Surface"}, {"Openings", {table}}}};
   page.chapters[0].blocks.emplace_back(std::move(scene));
   return page;

@@ -42,6 +42,7 @@ Vessel load(Case& setup) {
   const lattice::LoadedShape loaded = load_checked_vessel(setup);
   const std::vector<Condition> conditions = assign_conditions(setup, loaded.shape->openings());
   setup.warnings.insert(setup.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+  setup.notes.insert(setup.notes.end(), loaded.notes.begin(), loaded.notes.end());
   return blaming(setup.where("geometry"), [&] { return Vessel(loaded.shape, setup.fluid, conditions); });
 }
 

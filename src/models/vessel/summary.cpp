@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "case/text.hpp"
+#include "core/short_list.hpp"
 #include "geometry/wall/wall_mesh.hpp"
 #include "run/json.hpp"
 
@@ -115,15 +116,19 @@ void add_findings(Summary& summary, const Case& setup, const Findings& findings,
   if (!findings.wall.tawss.empty()) {
     add_wall(summary, setup, findings.wall_pieces);
   }
+  std::vector<std::string> empty;
   for (std::size_t k = 0; k < setup.sections.size(); ++k) {
     const Section& section = findings.sections[k];
     summary.sections.push_back({section.name, section.centre, section.area, section.flow.over(summary.window),
                                 section.pressure.over(summary.window)});
     if (std::isnan(section.pressure.values[0])) {
-      summary.warnings.push_back(
-          fmt::format("section {} holds no node, so it has no pressure; use a smaller grid.spacing",
-                      toml_string(section.name)));
+      empty.push_back(toml_string(section.name));
     }
+  }
+  if (!empty.empty()) {
+    summary.warnings.push_back(
+        fmt::format("a section that holds no node has no pressure: {}; use a smaller grid.{}",
+                    short_list(empty), setup.ladder ? "tolerance" : "spacing"));
   }
   for (const Case::Drop& asked : setup.drops) {
     const auto [from, to] = pressures_of(asked.from, asked.to, findings, history);

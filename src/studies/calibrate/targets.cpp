@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "case/text.hpp"
+#include "core/short_list.hpp"
 
 namespace bruit::studies {
 namespace {
@@ -24,7 +25,7 @@ std::string names_of(const vessel::Vessel& vessel, const std::vector<int>& openi
   for (const int k : openings) {
     names.push_back(toml_string(vessel.name(k)));
   }
-  return fmt::format("{}", fmt::join(names, ", "));
+  return short_list(names, " (bruit inspect lists them)");
 }
 
 int read_cuff(const std::string& name, const vessel::Vessel& vessel) {

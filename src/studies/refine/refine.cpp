@@ -6,6 +6,7 @@
 #include <cmath>
 #include <variant>
 
+#include "core/short_list.hpp"
 #include "lattice/summary.hpp"
 #include "studies/runs/run_once.hpp"
 
@@ -137,13 +138,13 @@ std::vector<std::string> warnings_about(const std::vector<Quantity>& quantities)
     warnings.push_back(fmt::format(
         "convergence is not monotone, or not at a plausible order, for {}. There is no extrapolation, and "
         "the error may exceed the spread. Any other order may then be plausible by chance; try finer grids",
-        fmt::join(irregular, ", ")));
+        short_list(irregular)));
   }
   if (!step_matters.empty()) {
     warnings.push_back(
         fmt::format("halving the time step matters more than the grid's uncertainty, for {}; count that "
                     "change as error too",
-                    fmt::join(step_matters, ", ")));
+                    short_list(step_matters)));
   }
   return warnings;
 }

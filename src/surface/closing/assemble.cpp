@@ -63,12 +63,16 @@ void warn_of_unused_names(const std::vector<Shell>& shells, const std::vector<st
       faces.erase(cap.face);
     }
   }
+  std::vector<std::string> unused;
   for (const int face : faces) {
     if (hint_of(face_names[face]) == Hint::cap) {
-      warnings.push_back(fmt::format(
-          "Face '{}' is named like an opening but is not a nearly flat patch with one rim, so it is wall.",
-          face_names[face]));
+      unused.push_back(fmt::format("'{}'", face_names[face]));
     }
+  }
+  if (!unused.empty()) {
+    warnings.push_back(fmt::format(
+        "A face that is named like an opening is wall if it is not a nearly flat patch with one rim: {}.",
+        short_list(unused)));
   }
 }
 
@@ -111,12 +115,6 @@ void name_openings(std::vector<Opening>& openings) {
 
 }  // namespace
 
-std::string rough_opening_warning(const Opening& opening) {
-  return fmt::format(
-      "The opening at {} is far from flat. Cut the vessel cleanly there, as [geometry.cuts] can.",
-      place(opening.centre));
-}
-
 void keep_openings(VesselSurface& vessel, const std::vector<std::size_t>& kept) {
   std::vector<Opening> openings = std::exchange(vessel.openings, {});
   std::vector<int> final_patch(openings.size() + 1, wall_patch);
@@ -150,11 +148,12 @@ VesselSurface assemble(const std::vector<Shell>& shells, const std::vector<std::
       }
       openings.push_back(opening_of(cap, shell.mesh, face_names));
       if (cap.rim.roughness > 0.2) {
-        vessel.warnings.push_back(rough_opening_warning(openings.back()));
+        vessel.rough_openings.push_back(openings.back().centre);
       }
     }
     vessel.volume += shell.volume;
     vessel.warnings.insert(vessel.warnings.end(), shell.warnings.begin(), shell.warnings.end());
+    vessel.notes.insert(vessel.notes.end(), shell.notes.begin(), shell.notes.end());
     repairs.insert(repairs.end(), shell.repairs.begin(), shell.repairs.end());
   }
   if (!repairs.empty()) {
@@ -181,9 +180,19 @@ std::vector<std::size_t> order_openings(const std::vector<Opening>& openings) {
   return order;
 }
 
-void warn_of_several_lumens(VesselSurface& vessel) {
+void remark_on_openings(VesselSurface& vessel) {
+  constexpr const char* remedy = "Cut the vessel cleanly there, as [geometry.cuts] can.";
+  std::erase_if(vessel.warnings, [&](const std::string& warning) { return warning.ends_with(remedy); });
+  std::erase_if(vessel.rough_openings, [&](const Vec3& centre) {
+    return std::ranges::count(vessel.openings, centre, &Opening::centre) == 0;
+  });
+  if (!vessel.rough_openings.empty()) {
+    vessel.warnings.push_back(fmt::format("The rim is far from flat in {}. {}",
+                                          counted_places("opening", vessel.rough_openings), remedy));
+  }
+
   constexpr const char* advice = "No flow passes between them, so each needs its own inlet and outlet.";
-  std::erase_if(vessel.warnings, [&](const std::string& warning) { return warning.ends_with(advice); });
+  std::erase_if(vessel.notes, [&](const std::string& note) { return note.ends_with(advice); });
   std::vector<Vec3> places;
   for (const Mesh& piece : pieces_of(vessel.mesh)) {
     if (std::ranges::any_of(piece.labels, [](int patch) { return patch != wall_patch; })) {
@@ -191,7 +200,7 @@ void warn_of_several_lumens(VesselSurface& vessel) {
     }
   }
   if (places.size() > 1) {
-    vessel.warnings.push_back(fmt::format("Kept {}. {}", counted_places("separate lumen", places), advice));
+    vessel.notes.push_back(fmt::format("Kept {}. {}", counted_places("separate lumen", places), advice));
   }
 }
 

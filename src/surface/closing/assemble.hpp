@@ -18,13 +18,12 @@ void keep_openings(VesselSurface& vessel, const std::vector<std::size_t>& kept);
 // Puts the openings and their patches in order, and numbers those without a name of their own.
 void arrange_openings(VesselSurface& vessel);
 
-std::string rough_opening_warning(const Opening& opening);
-
 // Indices by falling area. Areas within 0.1% go by rising x, then y, then z, so that round-off decides
 // nothing.
 std::vector<std::size_t> order_openings(const std::vector<Opening>& openings);
 
-// Counts the pieces that have openings. It replaces an earlier warning, which a cut may have made untrue.
-void warn_of_several_lumens(VesselSurface& vessel);
+// Says which openings are rough, and how many pieces have openings. It replaces its earlier remarks, which a
+// cut may have made untrue.
+void remark_on_openings(VesselSurface& vessel);
 
 }  // namespace bruit::surface

@@ -295,15 +295,18 @@ void find_caps(Shell& shell, const std::vector<std::string>& face_names) {
     }
   }
 
+  std::vector<std::string> closed;
   for (CapPatch& cap : winners(std::move(candidates), patches.twins())) {
     // A face of its own that is called a wall is the way to ask for a flat blind end.
     if (cap.face != no_face && hint_of(face_names[cap.face]) == Hint::wall) {
-      shell.warnings.push_back(
-          fmt::format("Face '{}' at {} is shaped like a cap, but stays closed because it is named as a wall.",
-                      face_names[cap.face], place(cap.moments.centre)));
+      closed.push_back(fmt::format("'{}' at {}", face_names[cap.face], place(cap.moments.centre)));
     } else {
       shell.caps.push_back(std::move(cap));
     }
+  }
+  if (!closed.empty()) {
+    shell.notes.push_back(fmt::format(
+        "A face that is named as a wall stays closed, though shaped like a cap: {}.", short_list(closed)));
   }
 }
 

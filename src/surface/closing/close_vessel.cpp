@@ -258,10 +258,10 @@ VesselSurface close_vessel(geometry::Surface surface) {
   if (surface.mesh.triangles.empty()) {
     throw InputError("The surface has no triangles. Give the vessel's wall, with or without its caps.");
   }
-  std::vector<std::string> warnings;
+  std::vector<std::string> notes;
   std::vector<Vec3> dropped;
   std::vector<Shell> strays;
-  Mesh mesh = weld(std::move(surface.mesh), warnings);
+  Mesh mesh = weld(std::move(surface.mesh), notes);
   std::vector<Shell> shells = close_sheets(split_into_sheets(std::move(mesh), dropped), strays);
   shells = choose_shells(std::move(shells), surface.face_names, strays);
 
@@ -270,16 +270,16 @@ VesselSurface close_vessel(geometry::Surface surface) {
     (lend_name(stray, shells) ? replaced : dropped).push_back(stray.moments.centre);
   }
   if (!replaced.empty()) {
-    warnings.push_back(
+    notes.push_back(
         fmt::format("Replaced {}: the points did not match the wall's.", counted_places("cap", replaced)));
   }
   if (!dropped.empty()) {
-    warnings.push_back(fmt::format("Dropped {}.", counted_places("stray fragment", dropped)));
+    notes.push_back(fmt::format("Dropped {}.", counted_places("stray fragment", dropped)));
   }
 
   VesselSurface vessel = assemble(shells, surface.face_names);
-  vessel.warnings.insert(vessel.warnings.begin(), warnings.begin(), warnings.end());
-  warn_of_several_lumens(vessel);
+  vessel.notes.insert(vessel.notes.begin(), notes.begin(), notes.end());
+  remark_on_openings(vessel);
   return vessel;
 }
 

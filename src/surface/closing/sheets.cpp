@@ -105,7 +105,7 @@ void merge_close_points(Mesh& mesh) {
 }
 
 // A triangle that is in two faces stays with the smaller: a cap's own file outranks the whole exterior.
-void drop_spare_triangles(Mesh& mesh, std::vector<std::string>& warnings) {
+void drop_spare_triangles(Mesh& mesh, std::vector<std::string>& notes) {
   std::vector<std::uint32_t> face_size(*std::max_element(mesh.labels.begin(), mesh.labels.end()) + 1, 0);
   for (const int label : mesh.labels) {
     ++face_size[label];
@@ -132,7 +132,7 @@ void drop_spare_triangles(Mesh& mesh, std::vector<std::string>& warnings) {
     }
   }
   if (!spare.empty()) {
-    warnings.push_back(fmt::format("Dropped {}.", counted_places("degenerate or duplicate triangle", spare)));
+    notes.push_back(fmt::format("Dropped {}.", counted_places("degenerate or duplicate triangle", spare)));
   }
 }
 
@@ -266,10 +266,10 @@ void require_two_sides(const Mesh& mesh, const std::vector<HalfEdge>& twins,
 
 }  // namespace
 
-Mesh weld(Mesh mesh, std::vector<std::string>& warnings) {
+Mesh weld(Mesh mesh, std::vector<std::string>& notes) {
   merge_equal_points(mesh);
   merge_close_points(mesh);
-  drop_spare_triangles(mesh, warnings);
+  drop_spare_triangles(mesh, notes);
   return mesh;
 }
 

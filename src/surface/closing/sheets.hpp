@@ -11,7 +11,7 @@ namespace bruit::surface {
 
 // Merges points that are equal to round-off, and drops collapsed and repeated triangles. Points and triangles
 // come out sorted and the winding is forgotten, so nothing later can depend on the file's order or winding.
-Mesh weld(Mesh mesh, std::vector<std::string>& warnings);
+Mesh weld(Mesh mesh, std::vector<std::string>& notes);
 
 // Each sheet has its own points and is wound one way throughout, inwards or outwards. Small fins that hang
 // from an edge are dropped and their places added to `dropped`. Branching and one-sided surfaces are refused.

@@ -63,6 +63,7 @@ struct Shell {
   std::vector<CapPatch> caps;
   std::vector<Vec3> repairs;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
 };
 
 // Adds the triangles across a rim to the mesh.

@@ -184,8 +184,6 @@ void keep_used_openings(VesselSurface& vessel) {
   for (int k = 0; k < std::ssize(vessel.openings); ++k) {
     if (used.contains(patch_of_opening(k))) {
       kept.push_back(k);
-    } else {
-      std::erase(vessel.warnings, rough_opening_warning(vessel.openings[k]));
     }
   }
   keep_openings(vessel, kept);
@@ -221,8 +219,8 @@ VesselSurface cut_vessel(VesselSurface vessel, const std::vector<PlaneCut>& cuts
     pieces.push_back({std::move(mesh), volume, openings});
   }
   if (const std::vector<Vec3> idle = choose_pieces(pieces, joints); !idle.empty()) {
-    vessel.warnings.push_back(fmt::format("Dropped {}, with no way for a flow to pass through.",
-                                          counted_places("separate piece", idle)));
+    vessel.notes.push_back(fmt::format("Dropped {}, with no way for a flow to pass through.",
+                                       counted_places("separate piece", idle)));
   }
 
   vessel.volume = 0;
@@ -239,7 +237,7 @@ VesselSurface cut_vessel(VesselSurface vessel, const std::vector<PlaneCut>& cuts
     }
   }
   arrange_openings(vessel);
-  warn_of_several_lumens(vessel);
+  remark_on_openings(vessel);
   return vessel;
 }
 

@@ -116,7 +116,7 @@ VesselSurface renumbered(VesselSurface vessel, const std::vector<PlaneCut>& cuts
   arrange_openings(vessel);
   std::vector<Vec3> places(cuts.size());
   std::ranges::transform(cuts, places.begin(), &PlaneCut::at);
-  vessel.warnings.push_back(
+  vessel.notes.push_back(
       fmt::format("Cut open, just behind a rounded rim, {}.", counted_places("flat end", places)));
   return vessel;
 }

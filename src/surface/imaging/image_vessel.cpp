@@ -110,16 +110,16 @@ std::vector<bool> voxels_near(const Image& field, const std::vector<Vec3>& point
 
 // Fills the cavities in a field that is negative in the lumen, and drops the lumen's stray pieces: those
 // under a twentieth of the largest, unless they cross the image or lie at one of the `wanted` points. Voxels
-// are joined by their faces. Returns the warnings.
+// are joined by their faces. Returns notes of that.
 std::vector<std::string> remove_islands_and_cavities(Image& field, const std::vector<Vec3>& wanted) {
   const std::vector<bool> near = voxels_near(field, wanted);
-  std::vector<std::string> warnings;
+  std::vector<std::string> notes;
 
   // What surrounds the vessel reaches an edge of the image. A pit in an opening reaches only a side.
   std::vector<Component> cavities = connected_components(field, false, near);
   std::erase_if(cavities, [](const Component& component) { return component.on_an_edge; });
   if (!cavities.empty()) {
-    warnings.push_back(fmt::format("Filled {}.", flip(field, cavities, "enclosed void")));
+    notes.push_back(fmt::format("Filled {}.", flip(field, cavities, "enclosed void")));
   }
 
   std::vector<Component> strays = connected_components(field, true, near);
@@ -128,9 +128,9 @@ std::vector<std::string> remove_islands_and_cavities(Image& field, const std::ve
     return component.wanted || (std::popcount(component.sides) > 1 ? 200 : 20) * component.count >= largest;
   });
   if (!strays.empty()) {
-    warnings.push_back(fmt::format("Dropped {}.", flip(field, strays, "stray piece")));
+    notes.push_back(fmt::format("Dropped {}.", flip(field, strays, "stray piece")));
   }
-  return warnings;
+  return notes;
 }
 
 constexpr int image_sides = 6;
@@ -258,15 +258,12 @@ void warn_of_folded_openings(const std::vector<CapPatch>& caps, const Mesh& mesh
 VesselSurface image_vessel(LumenField field, const std::vector<Vec3>& wanted) {
   Shell shell;
   shell.warnings = std::move(field.warnings);
-  for (std::string& warning : remove_islands_and_cavities(field.image, wanted)) {
-    shell.warnings.push_back(std::move(warning));
-  }
+  shell.notes = remove_islands_and_cavities(field.image, wanted);
   Mesh& mesh = shell.mesh;
   mesh = boundary_of(field);
   if (const std::vector<Vec3> contacts = close_grazing_contacts(mesh, field.image); !contacts.empty()) {
-    shell.warnings.push_back(
-        fmt::format("The lumen only brushes the image's border, and stays closed, in {}.",
-                    counted_places("place", contacts)));
+    shell.notes.push_back(fmt::format("The lumen only brushes the image's border, and stays closed, in {}.",
+                                      counted_places("place", contacts)));
   }
   move_to_space(mesh, field.image);
   shell.volume = signed_volume(mesh);

@@ -9,6 +9,7 @@
 #include <variant>
 
 #include "case/text.hpp"
+#include "core/short_list.hpp"
 
 namespace bruit::vessel {
 namespace {
@@ -30,7 +31,7 @@ std::string describe(const std::vector<Opening>& openings, const LengthUnit& uni
     parts.push_back(
         fmt::format("{} at {} {}", toml_string(opening.name), centre_text(opening, unit), unit.name));
   }
-  return fmt::format("{}", fmt::join(parts, ", "));
+  return short_list(parts, " (bruit inspect lists them)");
 }
 
 std::size_t pick_by_place(const Case& setup, const Case::Boundary& boundary,
