@@ -46,7 +46,10 @@ void add_calibrate(CLI::App& app, Arguments& arguments) {
       ->capture_default_str();
   command.add_option("--share-tolerance", options.share_tolerance, "As a fraction of the whole flow")
       ->capture_default_str();
-  command.add_option("--runs", options.most_runs, "The most 3D runs")->capture_default_str();
+  command
+      .add_option("--runs", options.most_runs,
+                  "The most 3D runs; without grid.spacing, as many coarse ones come first")
+      ->capture_default_str();
   add_run_options(command, arguments, "the case's name plus .calibrate.out");
 }
 

@@ -16,15 +16,22 @@ bool follows_friction(Figure::Kind kind) {
   return kind < Figure::Kind::flow;
 }
 
-struct GridValue {
-  double spacing = 1;  // over the finest
-  double value = 0;    // less the finest's
-};
+std::optional<double> grid_error_of(const Figure& figure, double spacing, const std::vector<Rung>& coarser) {
+  constexpr std::size_t most_fitted = 4;
+  std::vector<GridValue> series = {{}};
+  for (auto rung = coarser.rbegin(); rung != coarser.rend() && series.size() < most_fitted; ++rung) {
+    if (const Figure* earlier = rung->find(figure.path)) {
+      series.push_back({rung->spacing / spacing, earlier->value - figure.value});
+    }
+  }
+  return series.size() > 1 ? std::optional(grid_error(series)) : std::nullopt;
+}
 
-struct Extrapolated {
-  double limit = 0;
-  double scatter = 0;
-};
+}  // namespace
+
+double Extrapolated::error() const {
+  return 1.25 * std::abs(limit) + scatter;
+}
 
 Extrapolated fit_with_order(const std::vector<GridValue>& series, double order) {
   const auto mean_of = [&](auto term) {
@@ -45,17 +52,7 @@ Extrapolated fit_with_order(const std::vector<GridValue>& series, double order) 
           }))};
 }
 
-std::optional<double> grid_error(const Figure& figure, double spacing, const std::vector<Rung>& coarser) {
-  constexpr std::size_t most_fitted = 4;
-  std::vector<GridValue> series = {{}};
-  for (auto rung = coarser.rbegin(); rung != coarser.rend() && series.size() < most_fitted; ++rung) {
-    if (const Figure* earlier = rung->find(figure.path)) {
-      series.push_back({rung->spacing / spacing, earlier->value - figure.value});
-    }
-  }
-  if (series.size() == 1) {
-    return std::nullopt;
-  }
+double grid_error(const std::vector<GridValue>& series) {
   Extrapolated best = fit_with_order(series, 2);
   if (series.size() == 2) {
     return 3 * std::abs(best.limit);
@@ -64,10 +61,8 @@ std::optional<double> grid_error(const Figure& figure, double spacing, const std
     best = std::min(best, fit_with_order(series, twentieths / 20.0),
                     [](const Extrapolated& a, const Extrapolated& b) { return a.scatter < b.scatter; });
   }
-  return 1.25 * std::abs(best.limit) + best.scatter;
+  return best.error();
 }
-
-}  // namespace
 
 const Figure* Rung::find(const Figure::Path& path) const {
   const auto found = std::ranges::find(figures, path, &Figure::path);
@@ -81,7 +76,7 @@ std::optional<ErrorParts> add_error_bars(Rung& rung, std::vector<Rung> coarser, 
   }
   std::map<Figure::Kind, double> measures;
   for (Figure& figure : rung.figures) {
-    figure.error = grid_error(figure, rung.spacing, coarser);
+    figure.error = grid_error_of(figure, rung.spacing, coarser);
     figure.error =
         figure.error ? std::optional(larger_or_nan(*figure.error, figure.least_error)) : std::nullopt;
     measures[figure.kind] = std::max(measures[figure.kind], figure.judged_size.value_or(0));

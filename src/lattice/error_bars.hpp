@@ -17,6 +17,24 @@
 
 namespace bruit::lattice {
 
+// A figure's values start with that on the finest grid, which is {}.
+struct GridValue {
+  double spacing = 1;  // over the finest
+  double value = 0;    // less the finest's
+};
+
+struct Extrapolated {
+  double limit = 0;  // less the finest value
+  double scatter = 0;
+
+  // Of the finest value, from three grids or more.
+  double error() const;
+};
+
+Extrapolated fit_with_order(const std::vector<GridValue>& series, double order);
+// The grid's part of a bar, from two values or more.
+double grid_error(const std::vector<GridValue>& series);
+
 // In SI.
 struct Figure {
   // Of the judged ones, the largest of a kind is the measure of them all.

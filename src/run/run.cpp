@@ -114,6 +114,10 @@ struct Run {
     return summary;
   }
 
+  bool stops_early(const RunSummary& summary) const {
+    return options.first_grid_only && summary.goes_on && summary.believable();
+  }
+
   void write_results(const RunSummary& summary, parallel::Archive last) {
     OutputFolder& folder = supervisor.folder();
     const RunCase& setup = model->setup();
@@ -129,7 +133,7 @@ struct Run {
     model->write_results(folder);
     // The results come first, in case the disk has room only for them.
     if (setup.output.checkpoint_interval && summary.has_figures()) {
-      supervisor.save(std::move(last), summary.status < Status::not_converged);
+      supervisor.save(std::move(last), summary.status < Status::not_converged || stops_early(summary));
     }
     if (setup.output.report) {
       const report::Page page = model->report_page();
@@ -153,6 +157,9 @@ Outcome run_model(const RunCase& asked, const MakeModel& make_model, const RunOp
   run.begin();
   while (true) {
     const RunSummary& summary = run.solve_grid();
+    if (run.stops_early(summary)) {
+      return {Status::finished, run.model->early_answer()};
+    }
     if (!summary.goes_on) {
       return {summary.status,
               run.model->summary_text() + (run.frames->are_waiting() ? run.model->early_answer() : "")};

@@ -25,6 +25,8 @@ struct RunOptions {
   // A comment to start resolved.toml with, which therefore lasts just as long as these results do.
   std::string heading = {};
   TakeTurn take_turn = {};  // called once the run is set up, and before it replaces any result
+  // A run that chooses its own grids stops after the first that has figures, and may be resumed from there.
+  bool first_grid_only = false;
 };
 
 struct Outcome {

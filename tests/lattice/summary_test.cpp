@@ -21,7 +21,7 @@ Summary swelling_flow() {
   summary.plan.period = 1;
   summary.plan.scales.spacing = 1e-3;
   summary.plan.scales.step = 1e-4;
-  summary.plan.scales.fluid.density = 1000;
+  summary.plan.scales.density = 1000;
   summary.plan.enough_spacing = 1e-3;
   summary.drops = {{"out", 0, 0.02 * summary.plan.scales.pressure()}};
   return summary;

@@ -61,6 +61,37 @@ TEST(Calibrate, WritesTheCaseWhoseMismatchItReports) {
   EXPECT_EQ(contents(work.path() / "case.calibrate.out/calibrated.toml"), written);
 }
 
+TEST(Calibrate, FitsOnTheFirstGridAndConfirmsWithErrorBars) {
+  const Workspace work;
+  work.write("case.toml", pulsing_fork().substr(pulsing_fork().find('\n')) + "\ngrid.tolerance = 0.3");
+  const Arguments options = {"--share", "right=65%",         "--pressure-tolerance",
+                             "0.3 Pa",  "--share-tolerance", "0.002"};
+  const Outcome outcome = calibrate(work, options);
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("error bar"), HasSubstr("all checks passed")));
+  const std::string written = contents(work.path() / "case.calibrate.out/calibration.json");
+  const JsonFile json(written);
+  const JsonFile first = json_in(work, "case.calibrate.out/run1/summary.json");
+  const JsonFile best = json_in(work, "case.calibrate.out/" + json.text("/folder") + "/summary.json");
+  EXPECT_FALSE(first.has("/grid/coarser/0/spacing_m"));
+  EXPECT_EQ(best.number("/grid/coarser/0/spacing_m"), first.number("/grid/spacing_m"));
+  EXPECT_EQ(best.text("/status"), "converged");
+  EXPECT_NEAR(best.number("/openings/trunk/pressure_pa/max"), 200, 0.3);
+  EXPECT_NEAR(best.number("/openings/trunk/pressure_pa/min"), 120, 0.3);
+  EXPECT_NEAR(json.number("/found/shares/right"), 0.65, 0.002);
+  EXPECT_EQ(json.number("/uncertainty/systolic_pa"),
+            best.number("/uncertainty/openings/trunk/pressure_pa/max"));
+  EXPECT_NEAR(json.number("/uncertainty/shares/right") * 0.5e-6 /
+                  best.number("/uncertainty/openings/right/flow_m3_s/mean"),
+              1, 0.02);
+  EXPECT_THAT(contents(work.path() / "case.calibrate.out/calibrated.toml"),
+              testing::Not(HasSubstr("spacing")));
+
+  const Outcome again = calibrate(work, options);
+  EXPECT_THAT(again.err, testing::AllOf(HasSubstr("Resumed"), HasSubstr("Done before")));
+  EXPECT_EQ(contents(work.path() / "case.calibrate.out/calibration.json"), written);
+}
+
 TEST(Calibrate, DividesTheRestByArea) {
   const Workspace work;
   work.write("case.toml", pulsing_fork());

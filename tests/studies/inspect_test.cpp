@@ -1,9 +1,9 @@
 // `bruit inspect`.
 #include <numbers>
 
+#include "geometry/tube_shape.hpp"
 #include "support/meshes.hpp"
 #include "support/program.hpp"
-#include "support/sampled_vessels.hpp"
 #include "support/small_cases.hpp"
 
 namespace bruit::test {
@@ -48,9 +48,12 @@ TEST(Inspect, AHarmlessRepairIsANoteThatLeavesARunsVerdictGreen) {
 TEST(Inspect, AClosedEndIsALostOutletUnlessItIsWiderThanAllOpenings) {
   for (const auto& [radius, list] : {std::pair<double, std::string>(2.5, "/warnings/0"), {5, "/notes/0"}}) {
     const Workspace work;
-    const Field field =
-        united({through_origin({0, 0, 1}, 4), {{7, 0, 0}, {24, 0, 0}, radius}, {{}, {7, 0, 0}, 2.5}});
-    work.write("blind.stl", binary_stl(vessel_in(sampled(block({66, 20, 40}), mask_of(field))).mesh));
+    // A tube's end is round and closed if it lies in another tube.
+    const geometry::TubeShape shape({{"trunk", {{0, 0, -20}, {0, 0, 20}}, {4, 4}},
+                                     {"neck", {{}, {10, 0, 0}}, {2.4, 2.4}},
+                                     {"blind", {{10, 0, 0}, {28, 0, 0}}, {radius, radius}},
+                                     {"tip", {{26, 0, 0}, {28, 0, 0}}, {2.4, 2.4}}});
+    work.write("blind.stl", binary_stl(shape.mesh()));
     const JsonFile json(work.bruit({"inspect", "blind.stl", "--unit", "mm", "--json"}).out);
     EXPECT_THAT(json.text(list), testing::HasSubstr("1 closed end")) << radius;
   }

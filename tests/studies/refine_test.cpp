@@ -43,6 +43,13 @@ TEST(Extrapolate, GivesNoLimitForAnIrregularSeries) {
   EXPECT_FALSE(extrapolate({4, 2, 1.6}, {std::log(4.0), std::log(2.0), std::log(1.6)}).limit);
 }
 
+TEST(Extrapolate, GivesTheLaddersErrorBarForAnyTrend) {
+  EXPECT_NEAR(extrapolate({4, 2, 1}, {16, 4, 1}).error_bar, 1.25, 1e-12);
+  // The ladder does not believe an order above two, and these swing about 1.
+  EXPECT_GT(extrapolate({4, 2, 1}, {64, 8, 1}).error_bar, 1.25);
+  EXPECT_GT(extrapolate({4, 2, 1}, {1.4, 0.9, 1.02}).error_bar, 0.02);
+}
+
 TEST(Refine, ExtrapolatesAChannelsFlowToPoiseuilles) {
   const Workspace work;
   work.write("case.toml", R"(geometry = { box = [4, 4], unit = "mm" }

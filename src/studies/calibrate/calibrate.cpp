@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 #include <variant>
 
 #include "case/text.hpp"
@@ -100,6 +101,25 @@ bool is_hopeless(const LumpedFit::Result& fit, const Targets& targets) {
           fit.state.systolic - targets.distal_pressure > 2 * (wanted.systolic - targets.distal_pressure));
 }
 
+std::optional<State> error_bars_in(const Figures& figures, const Calibration& calibration) {
+  const auto of_pressure = [&](const char* part) {
+    return figures.find({"uncertainty", "openings", calibration.at, "pressure_pa", part});
+  };
+  const std::optional<double> systolic = of_pressure("max");
+  if (!systolic) {
+    return std::nullopt;
+  }
+  State bars = {*systolic, of_pressure("min").value(), {}};
+  double outflow = 0;
+  for (const std::string& outlet : calibration.outlets) {
+    outflow += figures.at({"openings", outlet, "flow_m3_s", "mean"});
+  }
+  for (const std::string& outlet : calibration.outlets) {
+    bars.shares.push_back(figures.at({"uncertainty", "openings", outlet, "flow_m3_s", "mean"}) / outflow);
+  }
+  return bars;
+}
+
 class Calibrator {
  public:
   Calibrator(const AnyCase& given, const CalibrateOptions& options, const Context& context)
@@ -118,7 +138,7 @@ class Calibrator {
     result_.pressure_tolerance = targets_.pressure_tolerance;
     result_.share_tolerance = targets_.share_tolerance;
     folder_.claim({case_name, "calibration.json"}, {setup_.file});
-    for (int run = 1; run <= options.most_runs; ++run) {
+    for (std::int64_t run = 1; run <= (has_coarse_runs() ? 2LL : 1LL) * options.most_runs; ++run) {
       OutputFolder(run_folder(options.folder, run), context.team, OutputFolder::Access::look)
           .claim({"resolved.toml"}, {setup_.file});
     }
@@ -138,28 +158,46 @@ class Calibrator {
     }
     std::ranges::for_each(setup_.warnings, [&](const std::string& text) { warn(text); });
     warn_of_distal_pressures();
-    std::vector<State> lumped;
-    while (run_with(fit.windkessels) && result_.runs.back().miss > 1) {
-      lumped.push_back(fit.state);
-      const State& found = result_.runs.back().found;
-      const LumpedFit::Result next = model.fit(next_aim(lumped, result_.runs, targets_));
-      const bool is_last = std::ssize(result_.runs) == options_.most_runs;
-      if (fit.limit != Limit::none && next.limit == fit.limit &&
-          (is_last || distance(next.state, fit.state, targets_) < result_.runs.back().miss / 4)) {
-        warn("the targets cannot be met, since " + cause_of(fit, found, result_, targets_));
-        break;
-      }
-      if (is_last) {
-        warn("the targets are not yet met; repeat the command with more --runs, and it carries on from here");
-        break;
-      }
-      fit = next;
+    if (!has_coarse_runs() || search(model, fit, true)) {
+      search(model, fit, false);
     }
     write_results();
     return result_;
   }
 
  private:
+  bool has_coarse_runs() const { return setup_.leaves_grid_open(); }
+
+  // Runs and refits until the targets are met, or will not be. That leaves `fit` as the best guess for
+  // another run. A coarse grid overstates drops, so its misses prove nothing. Says whether all runs had
+  // results.
+  bool search(LumpedFit& model, LumpedFit::Result& fit, bool is_coarse) {
+    std::vector<State> lumped;
+    std::vector<State> found;
+    while (run_with(fit.windkessels, is_coarse)) {
+      const double miss = result_.runs.back().miss;
+      if (miss <= 1 && !is_coarse) {
+        return true;
+      }
+      lumped.push_back(fit.state);
+      found.push_back(result_.runs.back().found);
+      const LumpedFit::Result tried = std::exchange(fit, model.fit(next_aim(lumped, found, targets_)));
+      const bool is_last = std::ssize(found) == options_.most_runs;
+      const bool is_stuck = tried.limit != Limit::none && fit.limit == tried.limit &&
+                            (is_last || distance(fit.state, tried.state, targets_) < miss / 4);
+      if (miss > 1 && !is_stuck && !is_last) {
+        continue;
+      }
+      if (!is_coarse) {
+        warn(is_stuck ? "the targets cannot be met, since " + cause_of(tried, found.back(), result_, targets_)
+                      : "the targets are not yet met; repeat the command with more --runs, and it carries on "
+                        "from here");
+      }
+      return true;
+    }
+    return false;
+  }
+
   void warn(const std::string& text) {
     result_.warnings.push_back(text);
     context_.warn(text);
@@ -178,7 +216,7 @@ class Calibrator {
   }
 
   // Says whether the run has results.
-  bool run_with(std::vector<vessel::Windkessel> windkessels) {
+  bool run_with(std::vector<vessel::Windkessel> windkessels, bool is_coarse) {
     for (vessel::Windkessel& outlet : windkessels) {
       outlet.proximal = short_in(outlet.proximal, dimension::resistance);
       outlet.compliance = short_in(outlet.compliance, dimension::compliance);
@@ -186,8 +224,12 @@ class Calibrator {
     }
     const vessel::Case trial = with_windkessels(setup_, vessel_, targets_.outlets, windkessels);
     const fs::path folder = run_folder(options_.folder, result_.runs.size() + 1);
-    context_.say(fmt::format("Run {} of at most {}\n", result_.runs.size() + 1, options_.most_runs));
-    const Figures figures = run_once(trial, {.folder = folder, .progress = options_.progress}, context_);
+    context_.say(fmt::format("Run {}{}\n", result_.runs.size() + 1,
+                             is_coarse           ? ", to fit on a coarse grid"
+                             : has_coarse_runs() ? ", to confirm on finer grids"
+                                                 : fmt::format(" of at most {}", options_.most_runs)));
+    const Figures figures = run_once(
+        trial, {.folder = folder, .progress = options_.progress, .first_grid_only = is_coarse}, context_);
     if (!figures.has_results()) {
       result_.status = figures.status;
       result_.warnings.push_back(fmt::format("the run in {} was cut short", folder.string()));
@@ -197,17 +239,19 @@ class Calibrator {
     const State found = {figures.at({"openings", result_.at, "pressure_pa", "max"}),
                          figures.at({"openings", result_.at, "pressure_pa", "min"}),
                          figures.shares(result_.outlets)};
-    result_.runs.push_back({folder, windkessels, found, distance(found, targets_.state, targets_)});
+    result_.runs.push_back({folder, windkessels, found, distance(found, targets_.state, targets_), is_coarse,
+                            error_bars_in(figures, result_)});
     context_.say(
         fmt::format("Found      {:.1f}/{:.1f} mmHg; the worst mismatch is {:.2g} times its tolerance\n\n",
                     found.systolic / mmhg, found.diastolic / mmhg, result_.runs.back().miss));
-    if (!result_.best || result_.runs.back().miss < result_.runs[*result_.best].miss) {
+    const auto rank = [](const Calibration::Run& run) { return std::pair(run.is_coarse, run.miss); };
+    if (!result_.best || rank(result_.runs.back()) < rank(result_.runs[*result_.best])) {
       result_.best = result_.runs.size() - 1;
       result_.case_file = options_.folder / case_name;
       const bool is_met = result_.runs.back().miss <= 1 && figures.status != Status::not_converged;
       result_.status = is_met ? Status::converged : Status::not_converged;
       best_case_ = trial;
-      best_warnings_ = figures.warnings;
+      best_warnings_ = is_coarse ? std::vector<std::string>() : figures.warnings;
     }
     return true;
   }

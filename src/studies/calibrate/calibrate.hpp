@@ -25,7 +25,7 @@ struct CalibrateOptions {
   std::string distal_pressure = "0 mmHg";
   std::string pressure_tolerance = "1 mmHg";
   double share_tolerance = 0.005;
-  int most_runs = 4;
+  int most_runs = 4;  // and as many coarse ones before them, if the case leaves its grid open
   std::filesystem::path folder;
   ProgressCallback progress = {};  // of each 3D run
 };
@@ -42,7 +42,9 @@ struct Calibration {
     std::filesystem::path folder;
     std::vector<vessel::Windkessel> windkessels;  // for each of `outlets`
     State found;
-    double miss = 0;  // the largest mismatch, in tolerances
+    double miss = 0;         // the largest mismatch, in tolerances
+    bool is_coarse = false;  // on only the first grid of a case that leaves its grid open
+    std::optional<State> error_bars = std::nullopt;
   };
 
   // `converged` if the best run is within tolerance, `not_converged` if not, or else how a run was cut short.
@@ -54,7 +56,8 @@ struct Calibration {
   double pressure_tolerance = 0;
   double share_tolerance = 0;
   std::vector<Run> runs;
-  std::optional<std::size_t> best;  // among the runs; none if the first was cut short
+  std::optional<std::size_t>
+      best;  // among the runs, and coarse only if all are; none if the first was cut short
   std::filesystem::path case_file;  // exactly the best run's case
 };
 

@@ -45,18 +45,20 @@ std::string headline_of(const Calibration& calibration) {
 }
 
 std::string mismatch_table(const Calibration& calibration) {
-  const State& found = calibration.runs[*calibration.best].found;
-  TextTable rows = {{"", "target", "found", "mismatch"}};
-  const auto add = [&](const std::string& what, double target, double value) {
-    rows.push_back({what, fmt::format("{:.2f}", target), fmt::format("{:.2f}", value),
-                    fmt::format("{:+.2f}", value - target)});
+  const Calibration::Run& best = calibration.runs[*calibration.best];
+  TextTable rows = {{"", "target", "found", "mismatch", best.error_bars ? "error bar" : ""}};
+  const auto add = [&](const std::string& what, auto value_in) {
+    const double target = value_in(calibration.target);
+    const double found = value_in(best.found);
+    rows.push_back({what, fmt::format("{:.2f}", target), fmt::format("{:.2f}", found),
+                    fmt::format("{:+.2f}", found - target),
+                    best.error_bars ? fmt::format("{:.2f}", value_in(*best.error_bars)) : ""});
   };
-  add("systolic at " + calibration.at + ", mmHg", calibration.target.systolic / mmhg, found.systolic / mmhg);
-  add("diastolic at " + calibration.at + ", mmHg", calibration.target.diastolic / mmhg,
-      found.diastolic / mmhg);
+  add("systolic at " + calibration.at + ", mmHg", [](const State& state) { return state.systolic / mmhg; });
+  add("diastolic at " + calibration.at + ", mmHg", [](const State& state) { return state.diastolic / mmhg; });
   for (std::size_t k = 0; k < calibration.outlets.size(); ++k) {
-    add("share of " + calibration.outlets[k] + ", %", 100 * calibration.target.shares[k],
-        100 * found.shares[k]);
+    add("share of " + calibration.outlets[k] + ", %",
+        [&](const State& state) { return 100 * state.shares[k]; });
   }
   return aligned(rows);
 }
@@ -95,7 +97,9 @@ std::string calibration_json(const Calibration& calibration) {
   Json runs = Json::array();
   for (const Calibration::Run& run : calibration.runs) {
     Json entry = {{"folder", run.folder.filename().string()},
-                  {"found", state_json(run.found, calibration.outlets)}};
+                  {"found", state_json(run.found, calibration.outlets)},
+                  {"uncertainty", run.error_bars ? state_json(*run.error_bars, calibration.outlets) : Json()},
+                  {"coarse", run.is_coarse}};
     for (std::size_t k = 0; k < calibration.outlets.size(); ++k) {
       entry["rcr"][calibration.outlets[k]] = {{"proximal_pa_s_m3", run.windkessels[k].proximal},
                                               {"compliance_m3_pa", run.windkessels[k].compliance},

@@ -199,13 +199,12 @@ double distance(const State& a, const State& b, const Targets& targets) {
 
 // Two runs also show how much more or less than the model the vessel answered a step, which is Broyden's
 // update; it is bounded, since a turbulent run is a little noisy.
-State next_aim(const std::vector<State>& lumped, const std::vector<Calibration::Run>& runs,
-               const Targets& targets) {
-  const std::vector<double> missing = gap(runs.back().found, targets.state, targets);
+State next_aim(const std::vector<State>& lumped, const std::vector<State>& found, const Targets& targets) {
+  const std::vector<double> missing = gap(found.back(), targets.state, targets);
   State aim = moved(lumped.back(), missing, 1, targets);
-  if (runs.size() > 1) {
-    const std::vector<double> asked = gap(lumped[runs.size() - 2], lumped.back(), targets);
-    const std::vector<double> answered = gap(runs[runs.size() - 2].found, runs.back().found, targets);
+  if (found.size() > 1) {
+    const std::vector<double> asked = gap(lumped[found.size() - 2], lumped.back(), targets);
+    const std::vector<double> answered = gap(found[found.size() - 2], found.back(), targets);
     const double along = std::inner_product(answered.begin(), answered.end(), missing.begin(), 0.0) /
                          std::inner_product(answered.begin(), answered.end(), answered.begin(), 1.0);
     aim = moved(aim, asked, std::clamp(along, -1.0, 1.0), targets);

@@ -50,8 +50,8 @@ class LumpedFit {
 // The largest difference, in tolerances.
 double distance(const Calibration::State& a, const Calibration::State& b, const Targets& targets);
 
-// `lumped` has what the model gave for each run.
+// `lumped` has what the model gave for each run, and `found` what the run did.
 Calibration::State next_aim(const std::vector<Calibration::State>& lumped,
-                            const std::vector<Calibration::Run>& runs, const Targets& targets);
+                            const std::vector<Calibration::State>& found, const Targets& targets);
 
 }  // namespace bruit::studies

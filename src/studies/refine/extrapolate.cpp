@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/bisect.hpp"
+#include "lattice/error_bars.hpp"
 
 namespace bruit::studies {
 namespace {
@@ -11,7 +12,6 @@ namespace {
 // Both solvers are of second order, with terms of first order at shocks and corners and of third in damping.
 constexpr double lowest_order = 0.5;
 constexpr double highest_order = 3.5;
-constexpr double safety = 1.25;
 
 // The ratio of the differences rises with the order.
 double order_for(double ratio, double r21, double r32) {
@@ -28,6 +28,10 @@ Extrapolation extrapolate(const std::array<double, 3>& spacings, const std::arra
   const auto [coarse, middle, fine] = values;
   Extrapolation result;
   result.spread = std::ranges::max(values) - std::ranges::min(values);
+  const double r21 = spacings[1] / spacings[2];
+  const std::vector<lattice::GridValue> series = {
+      {}, {r21, middle - fine}, {spacings[0] / spacings[2], coarse - fine}};
+  result.error_bar = lattice::grid_error(series);
   if (std::abs(middle - fine) <= noise) {
     return result;
   }
@@ -36,7 +40,6 @@ Extrapolation extrapolate(const std::array<double, 3>& spacings, const std::arra
     result.trend = Trend::not_monotone;
     return result;
   }
-  const double r21 = spacings[1] / spacings[2];
   const double order = order_for(ratio, r21, spacings[0] / spacings[1]);
   result.order = order;
   if (order < lowest_order || order > highest_order) {
@@ -44,8 +47,10 @@ Extrapolation extrapolate(const std::array<double, 3>& spacings, const std::arra
     return result;
   }
   result.trend = Trend::converging;
-  result.limit = fine + (fine - middle) / (std::pow(r21, order) - 1);
-  result.uncertainty = safety * std::abs(*result.limit - fine);
+  // At this order the law passes through all three values, and leaves no scatter.
+  const lattice::Extrapolated fit = lattice::fit_with_order(series, order);
+  result.limit = fine + fit.limit;
+  result.uncertainty = fit.error();
   result.gci = fine == 0 ? std::nullopt : std::optional(*result.uncertainty / std::abs(fine));
   return result;
 }

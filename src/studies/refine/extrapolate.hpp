@@ -23,6 +23,7 @@ constexpr auto names(Trend) {
 struct Extrapolation {
   Trend trend = Trend::within_noise;
   double spread = 0;            // of the three values
+  double error_bar = 0;         // of the finest value by the ladder's rule, which suits any trend
   std::optional<double> order;  // if they are monotone
   // These three only if they are converging.
   std::optional<double> limit;

@@ -19,7 +19,8 @@ Json row_of(const Quantity& quantity) {
           {"fine", quantity.values[2]},    {"trend", name(found.trend)},
           {"order", json_of(found.order)}, {"extrapolated", json_of(found.limit)},
           {"gci", json_of(found.gci)},     {"uncertainty", json_of(found.uncertainty)},
-          {"spread", found.spread},        {"half_step_change", json_of(quantity.step_change)}};
+          {"spread", found.spread},        {"half_step_change", json_of(quantity.step_change)},
+          {"error_bar", found.error_bar}};
 }
 
 std::string runs_table(const Refinement& refinement) {
@@ -72,7 +73,8 @@ std::string quantities_table(const std::vector<Quantity>& quantities) {
   const bool in_mmhg = std::ranges::any_of(quantities, [](const Quantity& quantity) {
     return quantity.path[0] == "pressure_drops" && quantity.values[2] > 0.1 * mmhg;
   });
-  TextTable rows = {{"", "coarse", "middle", "fine", "order", "extrapolated", "GCI", "half step"}};
+  TextTable rows = {
+      {"", "coarse", "middle", "fine", "order", "extrapolated", "GCI", "error bar", "half step"}};
   for (const auto& [path, values, found, step_change] : quantities) {
     const Label label = label_of(path, in_mmhg);
     const auto number = [&](double value) { return fmt::format("{:.5g}", value / label.unit); };
@@ -80,14 +82,16 @@ std::string quantities_table(const std::vector<Quantity>& quantities) {
                     found.order ? fmt::format("{:.2f}", *found.order) : "-",
                     found.limit ? number(*found.limit) : "-",
                     found.gci ? fmt::format("{:.2f}%", 100 * *found.gci) : "-",
+                    fmt::format("{:.2g}", found.error_bar / label.unit),
                     step_change ? fmt::format("{:+.2g}", *step_change / label.unit) : "-",
                     remarks[static_cast<int>(found.trend)]});
   }
-  return aligned(rows, 8) +
-         "\nGCI is the fine value's uncertainty from the grid. Half step is how far the middle value moves "
-         "when the time step\n"
-         "is halved. Within noise, the two finer grids differ by less than their runs still changed at the "
-         "end.\n";
+  return aligned(rows, 9) +
+         "\nGCI is the fine value's uncertainty from the grid. The error bar is too, by a rule that suits "
+         "any trend.\n"
+         "Half step is how far the middle value moves when the time step is halved. Within noise, the two "
+         "finer grids\n"
+         "differ by less than their runs still changed at the end.\n";
 }
 
 }  // namespace

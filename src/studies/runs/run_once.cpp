@@ -98,8 +98,9 @@ Figures run_once(const AnyCase& setup, RunOptions options, const Context& contex
     options.resumes = team.any(team.leads() && fs::exists(options.folder / "checkpoint.bruit"));
   }
 
+  Status status = {};
   try {
-    run_case(setup, options, context);
+    status = run_case(setup, options, context).status;
   } catch (const InputError& error) {
     // The checkpoint may be damaged. One of several parts cannot know that the others have seen that too.
     if (!options.resumes || team.parts() > 1) {
@@ -107,9 +108,12 @@ Figures run_once(const AnyCase& setup, RunOptions options, const Context& contex
     }
     context.say(fmt::format("warning: starting afresh, since {}\n", error.what()));
     options.resumes = false;
-    run_case(setup, options, context);
+    status = run_case(setup, options, context).status;
   }
-  return read_figures(options.folder, team).value();
+  // The summary may be that of a grid before the last, which does not know how the run ended.
+  Figures figures = read_figures(options.folder, team).value();
+  figures.status = status;
+  return figures;
 }
 
 }  // namespace bruit::studies
