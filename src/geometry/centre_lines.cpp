@@ -83,8 +83,12 @@ class CentreLineTracer {
     const Vec3 direction = unit(at(k + span) - at(k - span));
     const double reach = 3 * clearance + spacing;
     if (slicer_ != nullptr && 2 * clearance < cells_to_measure * spacing) {
-      if (const std::optional<Opening> slice = slice_at(at(k), direction, reach + spacing)) {
-        return station_at(node, slice->centre, slice->area);
+      // An orifice may lie between two nodes.
+      for (const double links : {0.0, -0.25, 0.25, -0.5, 0.5}) {
+        const Vec3 point = at(k) + (at(links < 0 ? k - 1 : k + 1) - at(k)) * std::abs(links);
+        if (const auto slice = slice_at(point, direction, reach + spacing)) {
+          return station_at(node, slice->centre, slice->area);
+        }
       }
     }
     const double counted = lumen_.section_area(node, direction, reach);

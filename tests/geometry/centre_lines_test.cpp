@@ -2,10 +2,13 @@
 
 #include <gtest/gtest.h>
 
+#include <numbers>
 #include <numeric>
 
+#include "geometry/surface_shape.hpp"
 #include "geometry/tube_shape.hpp"
 #include "support/shapes.hpp"
+#include "surface/closing/close_vessel.hpp"
 
 namespace bruit::geometry {
 namespace {
@@ -57,6 +60,29 @@ TEST(CentreLines, EachLumenHasItsOwnRoot) {
   EXPECT_EQ(lines.root_of(1), lines.ends[0]);
   EXPECT_EQ(lines.root_of(3), lines.ends[2]);
   EXPECT_NEAR(lines.narrowest_before(3).width / 4, 1, 0.1);
+}
+
+// The plate is a third as thick as a cell of the whole vessel's grid.
+TEST(CentreLines, FindTheBoreOfAThinPlate) {
+  for (const double bore : {2.4, 1.4, 0.8}) {
+    constexpr std::uint32_t around = 48;
+    Surface pipe = {{}, {""}};
+    for (const auto& [z, radius] :
+         {std::pair(0.0, 10.0), {40, 10}, {40, bore / 2}, {40.2, bore / 2}, {40.2, 10}, {80.2, 10}}) {
+      const auto first = static_cast<std::uint32_t>(pipe.mesh.points.size());
+      for (std::uint32_t k = 0; k < around; ++k) {
+        const double angle = 2 * std::numbers::pi * k / around;
+        pipe.mesh.points.push_back({radius * std::cos(angle), radius * std::sin(angle), z});
+        if (const std::uint32_t next = first + (k + 1) % around; first > 0) {
+          pipe.mesh.triangles.push_back({first + k - around, next - around, next});
+          pipe.mesh.triangles.push_back({first + k - around, next, first + k});
+        }
+      }
+    }
+    pipe.mesh.labels.resize(pipe.mesh.triangles.size());
+    EXPECT_NEAR(lines_of(SurfaceShape(surface::close_vessel(pipe))).narrowest_before(1).width / bore, 1,
+                0.02);
+  }
 }
 
 // The narrowest and the widest station of a branch, beyond `from` along x and without its opening.
