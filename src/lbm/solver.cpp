@@ -8,6 +8,7 @@
 
 #include "lbm/border/border.hpp"
 #include "lbm/collision/bgk.hpp"
+#include "lbm/node/slip.hpp"
 #include "lbm/schedule/sweep.hpp"
 
 namespace bruit::lbm {
@@ -135,6 +136,32 @@ std::size_t Solver::device_bytes() const {
   return sum;
 }
 
+// Takes one step, or a whole hook_interval. Small levels have many short kernels, which a graph launches sooner.
+void Solver::step_levels(std::int64_t most) {
+  const std::int64_t first = steps_;
+  const auto go_to = [this](std::int64_t steps) {
+    for (int index = 0; index < levels(); ++index) {
+      level(index).steps_ = steps << index;
+    }
+  };
+  const auto take = [this, go_to, first](int count) {
+    go_to(first);
+    for (int step = 0; step < count; ++step) {
+      step_level(0);
+      finish_step();
+    }
+  };
+  if (most < hook_interval || first % hook_interval != 0 || first == 0 || team_.parts() > 1) {
+    return take(1);
+  }
+  std::function<void()>& interval = recorded_[first % UpdateSlip::interval];
+  if (!interval) {
+    interval = device_.record([take] { take(hook_interval); });
+  }
+  interval();
+  go_to(first + hook_interval);
+}
+
 // One step of a level, and two of the next. That leaves the level's edge to the border with the coarser one.
 void Solver::step_level(int index) {
   Solver& coarser = level(index);
@@ -165,7 +192,7 @@ void Solver::finish_step() {
 void Solver::advance(std::int64_t count, const Hook& hook) {
   for (const std::int64_t end = steps_ + count; steps_ < end;) {
     if (levels() > 1) {
-      step_level(0);
+      step_levels(end - steps_);
     } else {
       const std::int64_t pause = hook || team_.parts() > 1 ? hook_interval
                                  : walls_.are_used()       ? QuadraticWalls::interval
@@ -173,8 +200,8 @@ void Solver::advance(std::int64_t count, const Hook& hook) {
       const std::int64_t steps = std::min(end - steps_, pause - steps_ % pause);
       stepper_.advance(steps_, steps);
       steps_ += steps;
+      finish_step();
     }
-    finish_step();
     if (steps_ % hook_interval != 0) {
       continue;
     }

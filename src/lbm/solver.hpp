@@ -7,6 +7,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -114,6 +115,7 @@ class Solver {
          std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
          const parallel::Team& team, const LayoutTables& tables, const Drive* drives);
 
+  void step_levels(std::int64_t most);
   void step_level(int index);
   void finish_step();
   void keep_level(parallel::Archive& archive, const std::string& prefix);
@@ -139,6 +141,8 @@ class Solver {
   std::int64_t source_nodes_;
   std::int64_t steps_ = 0;
   std::vector<std::unique_ptr<Solver>> finer_;
+  // For each hook_interval in the cycle of the walls' updates, its steps on all levels.
+  std::map<std::int64_t, std::function<void()>> recorded_;
   std::vector<Border> borders_;  // between each level and the next
 };
 

@@ -131,14 +131,14 @@ struct FillReceivers {
     to_populations<L>(k, flow.velocity);
 
     const Reader::Site site = reader.site(receiver.node);
+    // All are read before any is written, so that a GPU waits for them together.
+    const auto slot_of = [&](int link) { return link == 0 ? receiver.node : reader.slot(site, opposite(link)); };
     double gain = 0;
+    each<L::q>([&]<int i>() { gain -= (receiver.kept >> i & 1) == 0 ? reader.read(slot_of(i)) : 0; });
     each<L::q>([&]<int i>() {
       constexpr double w = L::w(i);
-      const std::int64_t slot = i == 0 ? receiver.node : reader.slot(site, opposite(i));
       if ((receiver.kept >> i & 1) == 0) {
-        gain -= reader.read(slot);
-        reader.write(slot, inertia * population<L, i>(k) + w * density);
-        gain += reader.read(slot);
+        gain += reader.write(slot_of(i), inertia * population<L, i>(k) + w * density);
       }
     });
     tally.set(Balance::gain_sum, receiver.weight * gain);

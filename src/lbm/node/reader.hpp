@@ -24,12 +24,12 @@ struct Numbers {
     return precision == Precision::f32 ? static_cast<const float*>(data)[index]
                                        : static_cast<const double*>(data)[index];
   }
-  BRUIT_INLINE void write(std::int64_t index, double value) const {
+  // Gives the value as it is stored.
+  BRUIT_INLINE double write(std::int64_t index, double value) const {
     if (precision == Precision::f32) {
-      static_cast<float*>(data)[index] = static_cast<float>(value);
-    } else {
-      static_cast<double*>(data)[index] = value;
+      return static_cast<float*>(data)[index] = static_cast<float>(value);
     }
+    return static_cast<double*>(data)[index] = value;
   }
 };
 
@@ -66,8 +66,8 @@ class Reader {
            (moved ? site.segment[link - 1] : state_.layout.own_offset(link));
   }
   BRUIT_INLINE double read(std::int64_t index) const { return numbers(state_.populations).read(index); }
-  BRUIT_INLINE void write(std::int64_t index, double value) const {
-    numbers(state_.populations).write(index, value);
+  BRUIT_INLINE double write(std::int64_t index, double value) const {
+    return numbers(state_.populations).write(index, value);
   }
   // Along a link that is not cut.
   BRUIT_INLINE NodeId neighbour(const Site& site, int link) const {

@@ -23,6 +23,7 @@ geometry::BoxRegion::Part load_obstacle(const Box::Obstacle& obstacle, const Cas
   if (obstacle.kind == ObstacleKind::surface) {
     const lattice::LoadedShape loaded = lattice::load_shape({setup.geometry.unit, {obstacle.surface}, {}});
     shapes.warnings.insert(shapes.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+    shapes.notes.insert(shapes.notes.end(), loaded.notes.begin(), loaded.notes.end());
     return loaded.shape;
   }
   if (obstacle.kind == ObstacleKind::cylinder) {
@@ -150,6 +151,7 @@ Shapes load_shapes(const Case& setup) {
     const lattice::LoadedShape loaded = lattice::load_shape(setup.geometry);
     shapes.lumen = loaded.shape;
     shapes.warnings = loaded.warnings;
+    shapes.notes = loaded.notes;
     measure_lumen(shapes);
   }
   for (const Box::Obstacle& obstacle : box.obstacles) {

@@ -16,6 +16,7 @@ struct Shapes {
   double widest = 0;
   double smallest_feature = 0;  // of that and the obstacles
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
 };
 
 Shapes load_shapes(const Case& setup);

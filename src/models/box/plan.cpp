@@ -166,6 +166,7 @@ Plan make_plan(const Case& setup, const Context& context) {
   plan.fluid_nodes = context.team.count(plan.voxels.end_owned() - plan.voxels.first_owned());
   plan.levels = {{spacing, plan.fluid_nodes, plan.fluid_nodes}};
   warnings.insert(warnings.end(), shapes.warnings.begin(), shapes.warnings.end());
+  plan.resolved.notes.insert(plan.resolved.notes.end(), shapes.notes.begin(), shapes.notes.end());
   // Between walls that slide or feed it, a flow stays laminar to a higher Reynolds number than in a vessel.
   const double cell_reynolds = peak_speed * spacing / viscosity;
   plan.method = method_for(setup, shapes, peak_speed * shapes.narrowest / viscosity / 3, cell_reynolds);

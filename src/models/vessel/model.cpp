@@ -37,6 +37,7 @@ double Model::cost_of_next_grid() const {
 std::function<std::unique_ptr<bruit::Model>()> Model::next_grid() const {
   Case next = next_case();
   next.loaded = std::make_shared<Vessel>(plan_.vessel);
+  next.notes = setup().notes;
   next.warnings = setup().warnings;
   next.warnings.resize(plan_.warnings_of_input);
   if (peak_speeds_ && !has_failed()) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "case/text.hpp"
+#include "core/short_list.hpp"
 #include "geometry/wall/wall_mesh.hpp"
 #include "lattice/summary.hpp"
 #include "models/vessel/case/assign_conditions.hpp"
@@ -44,6 +45,7 @@ Vessel load(Case& setup) {
   const lattice::LoadedShape loaded = load_checked_vessel(setup);
   const std::vector<Condition> conditions = assign_conditions(setup, loaded.shape->openings());
   setup.warnings.insert(setup.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+  setup.notes.insert(setup.notes.end(), loaded.notes.begin(), loaded.notes.end());
   return blaming(setup.where("geometry"), [&] { return Vessel(loaded.shape, setup.fluid, conditions); });
 }
 
@@ -104,16 +106,12 @@ void warn_of_coarse_grid(Plan& plan) {
     return;
   }
   if (!coarse.empty()) {
-    // The narrowest place is named anyway.
-    constexpr std::size_t most_named = 3;
-    const std::size_t more = coarse.size() - std::min(coarse.size(), most_named);
-    coarse.resize(coarse.size() - more);
     plan.resolved.warnings.push_back(
-        fmt::format("the grid is coarse, so pressure drops may be off by {}. Cells across on the way: {}{}; "
+        fmt::format("the grid is coarse, so pressure drops may be off by {}. Cells across on the way: {}; "
                     "the narrowest "
                     "place is at {}. Use a grid.spacing of {:.2g} mm or less",
                     plan.cells_across_narrowest < 5 ? "half or more" : "tens of percent",
-                    fmt::join(coarse, ", "), more > 0 ? fmt::format(" and under 10 to {} more", more) : "",
+                    short_list(coarse),
                     place_text(narrowest.position, plan.resolved.geometry.unit), plan.enough_spacing * 1e3));
   } else if (plan.is_too_coarse) {
     plan.resolved.warnings.push_back(fmt::format(

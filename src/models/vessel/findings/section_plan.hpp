@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/nest.hpp"
-#include "geometry/wall/slicer.hpp"
+#include "geometry/slicer.hpp"
 #include "models/vessel/circulation/vessel.hpp"
 #include "models/vessel/findings/findings.hpp"
 

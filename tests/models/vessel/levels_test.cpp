@@ -1,0 +1,124 @@
+// Grids with finer levels inside them.
+#include <numbers>
+
+#include "support/gpu.hpp"
+#include "support/vessel_runs.hpp"
+
+namespace bruit::test {
+namespace {
+
+using testing::HasSubstr;
+
+// 4 mm wide and 21 mm long, at Re 100.
+const std::string tilted_pipe = R"(
+  geometry = { unit = "mm", tubes.pipe = { points = [[0, 0, 0], [6, 9, 18]], radius = "2 mm" } }
+  inlets.pipe_start.flow = "1.2 mL/s"
+  outlets.pipe_end.pressure = "0 Pa"
+  grid.spacing = "0.4 mm"
+  sections.middle.at = [3, 4.5, 9]
+  lines.axis = { from = [1, 1.5, 3], to = [5, 7.5, 15], points = 40 }
+  output.report = false
+)";
+
+// A branch a seventh as wide as its trunk.
+std::string thin_branch() {
+  return fmt::format(R"(geometry.unit = "mm"
+geometry.tubes.trunk = {{ points = [[0, 0, 0], [3, 5, 24]], radius = "3.5 mm" }}
+geometry.tubes.side = {{ points = [[1.5, 2.5, 12], [9, 4, 12.5]], radius = "0.5 mm" }}
+inlets.trunk_start.flow = {}
+outlets.trunk_end.resistance = "1e7 Pa*s/m^3"
+outlets.side.pressure = "0 Pa"
+output = {{ fields = "50 ms", checkpoints = "13 ms", streamlines = 20 }}
+probes.in_side.at = [7, 3.6, 12.37]
+grid.tolerance = 0.4
+)",
+                     sine_flow(2, 0.5, 0.1));
+}
+
+class Borders : public testing::TestWithParam<std::pair<const char*, const char*>> {};
+
+TEST_P(Borders, LeaveAPipesFlowAsItIs) {
+  const Workspace work;
+  const Result result = work.solve(tilted_pipe + "grid.regions.finer = " + GetParam().second);
+  ASSERT_EQ(result.summary.number("/grid/levels/1/spacing_m"), 2e-4);
+  EXPECT_EQ(result.summary.number("/grid/spacing_m"), 2e-4);
+  const double shear = 4 * viscosity * 1.2e-6 / (std::numbers::pi * 8e-9);
+  EXPECT_NEAR(result.drop("pipe_end") / (21 * shear), 1, 0.01);
+  EXPECT_NEAR(result.summary.number("/wall/tawss_pa/mean") / shear, 1, 0.01);
+  EXPECT_NEAR(result.summary.number("/sections/middle/flow_m3_s/mean") / 1.2e-6, 1, 0.01);
+  EXPECT_NEAR(result.summary.number("/sections/middle/pressure_pa/mean") / (10.5 * shear), 1, 0.02);
+  EXPECT_NEAR(result.summary.number("/mass_imbalance"), 0, 1e-3);
+  EXPECT_NEAR(result.summary.number("/checks/wall_leak"), 0, 1e-3);
+
+  const Frame frame = result.frames().back();
+  const Vec3 axis = unit(Vec3{6, 9, 18});
+  const double peak = 2 * 1.2e-6 / (std::numbers::pi * 4e-6);
+  ASSERT_GT(std::ssize(frame.points), result.summary.number("/grid/fluid_nodes"));
+  for (std::size_t k = 0; k < frame.points.size(); ++k) {
+    const double radius = norm(cross(frame.points[k], axis)) / 2;
+    ASSERT_NEAR(dot(frame.velocities[k], axis) / peak, 1 - radius * radius, 0.04) << k;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Levels, Borders,
+    testing::Values(std::pair("across", R"({ at = [3, 4.5, 9], radius = "2.5 mm" })"),
+                    std::pair("along", R"({ at = [4, 2.5, 7], to = [5.3, 4.5, 11], radius = "0.5 mm" })"),
+                    std::pair("at_the_outlet", R"({ at = [6, 9, 18], radius = "1 mm" })"),
+                    std::pair("at_the_inlet", R"({ at = [0, 0, 0], radius = "1 mm" })")),
+    [](const auto& named) { return named.param.first; });
+
+TEST(Levels, ARegionOverEverythingIsAUniformGrid) {
+  const Result result = Workspace().solve(
+      tilted_pipe + R"(grid.regions.all = { at = [3, 4.5, 9], radius = "50 mm" })", {"time.steps=8"});
+  EXPECT_EQ(result.summary.number("/grid/levels/0/spacing_m"), 2e-4);
+  EXPECT_FALSE(result.summary.has("/grid/levels/1/spacing_m"));
+}
+
+TEST(Levels, ARegionThatCannotBeRefinedIsRefused) {
+  const auto error_of = [](const std::string& more) {
+    const Result result = Workspace().attempt(tilted_pipe + more);
+    EXPECT_EQ(result.status, 2) << more;
+    return result.err;
+  };
+  EXPECT_THAT(error_of(R"(grid.regions.far = { at = [30, 4, 9], radius = "1 mm" })"), HasSubstr("holds no fluid"));
+  EXPECT_THAT(error_of("solver.lattice = 'D3Q19'\ngrid.regions.a = { at = [3, 4, 9], radius = '1 mm' }"),
+              HasSubstr("D3Q27"));
+  EXPECT_THAT(error_of("grid.regions.a = { at = [3, 4, 9], radius = '1 mm', levels = 9 }"), HasSubstr("levels"));
+}
+
+void expect_levels_alike(const std::string& device) {
+  const Workspace whole;
+  const Result wanted = whole.solve(thin_branch(), {}, {device});
+  ASSERT_TRUE(wanted.summary.has("/grid/levels/1/spacing_m"));
+  EXPECT_GT(wanted.summary.number("/checks/cells_across_narrowest"), 6);
+  EXPECT_NEAR((wanted.flow("side") + wanted.flow("trunk_end")) / 2e-6, 1, 1e-3);
+
+  // A stop by the clock comes after any step, also an odd one.
+  const Workspace work;
+  work.attempt(thin_branch(), {"time.wall_limit=0.3 s"}, parts(3, device));
+  Launch killed = watched(once_there_is("fields/.next-grid/frame_00001.vtu") + "; kill -s KILL $!");
+  killed.device = device;
+  work.attempt(thin_branch(), {}, killed.resumed());
+  expect_identical(work.solve(thin_branch(), {}, parts(3, device).resumed()), wanted);
+}
+
+TEST(Levels, AThinBranchGetsThemAndPartsAndKillsChangeNoBit) {
+  expect_levels_alike("cpu");
+}
+
+TEST_F(Gpu, LevelsAreTheSameInPartsAndAfterKills) {
+  expect_levels_alike("0");
+}
+
+TEST(Levels, ResumeAfterAnOddStepInOtherParts) {
+  const std::string refined = tilted_pipe + R"(grid.regions.a = { at = [3, 4.5, 9], radius = "1 mm", levels = 2 })";
+  const Workspace whole;
+  const Workspace work;
+  work.solve(refined, {"time.steps=71"}, parts(3));
+  const Result found = work.solve(refined, {"time.steps=140"}, parts(2).resumed());
+  EXPECT_TRUE(found.frames().back() == whole.solve(refined, {"time.steps=140"}).frames().back());
+}
+
+}  // namespace
+}  // namespace bruit::test
