@@ -7,7 +7,6 @@
 #include "geometry/nest.hpp"
 #include "geometry/surface_shape.hpp"
 #include "geometry/tube_shape.hpp"
-#include "lbm/method/stencil.hpp"
 
 namespace bruit::geometry {
 namespace {
@@ -38,7 +37,7 @@ TEST(Cells, GrowAndChangeLevelCellByCell) {
 // Each level is voxelised only near its own nodes, and must still find just what the whole grid has there.
 TEST(Nest, LevelsHoldTheNodesAndWallsOfTheirWholeGrids) {
   const TubeShape tube({{"pipe", {{0, 0, 0}, {12, 20, 30}}, {5, 5}}});
-  const SurfaceShape surface({tube.mesh(), tube.openings(), tube.volume()});
+  const SurfaceShape surface({tube.mesh(), tube.openings(), tube.volume(), {}});
   const std::vector<Zone> zones = {{{9, 10, 15}, {9, 10, 15}, 2, 2}};
   const Nest nest(grid_around(tube.bounds(), tube.bounds(), 1), zones);
   ASSERT_EQ(nest.levels(), 3);
@@ -46,7 +45,8 @@ TEST(Nest, LevelsHoldTheNodesAndWallsOfTheirWholeGrids) {
     double volume = 0;
     for (int level = 0; level < nest.levels(); ++level) {
       const Grid& grid = nest.grid(level);
-      const Voxels whole(*shape, grid, lbm::links_of(lbm::Lattice::d3q27));
+      const Voxels whole(*shape, grid,
+                         {{}, {1, 0, 0}, {-1, 0, 0}, {0, 1, 1}, {0, -1, -1}, {1, -1, 1}, {-1, 1, -1}});
       const Voxels part(*shape, grid, whole.links(), {0, grid.layers()}, nest.clip(level));
       const std::vector<bool> unshown = nest.unshown(level, part, std::vector<bool>(part.count()));
       for (NodeId node = 0; node < part.count(); ++node) {

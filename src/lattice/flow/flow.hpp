@@ -30,8 +30,8 @@ class Flow {
   PointReader at(const std::vector<Vec3>& places) const { return {on_grid_, places}; }
   SectionReader through(const std::vector<geometry::Opening>& figures) const { return {on_grid_, figures}; }
   WallReader on(const geometry::Mesh& wall, WallReader::Pieces pieces,
-                const std::vector<InletRing>& rings) const {
-    return {on_grid_, wall, pieces, rings};
+                const std::vector<geometry::Opening>& unread) const {
+    return {on_grid_, wall, pieces, unread};
   }
   MeanFlow start_mean() const { return MeanFlow(on_grid_); }
 

@@ -44,24 +44,16 @@ WallValues values_of(const geometry::Mesh& mesh, const std::vector<PointSums>& s
   return found;
 }
 
-class RingDepth {
- public:
-  RingDepth(const InletRing& ring, const geometry::Nest& nest)
-      : cap_(ring.inlet),
-        spacing_(nest.spacing_at(ring.inlet.centre)),
-        width_(std::max(3 * spacing_ + cap_.raggedness(), ring.is_plug ? ring.inlet.radius() / 4 : 0)) {}
-
-  // 1 at the rim, and 0 from the ring's edge on.
-  double at(const Vec3& point) const {
-    const double depth = 1 - std::abs(cap_.depth(point)) / width_;
-    return depth > 0 && cap_.covers(point, std::max(spacing_, width_ / 3)) ? depth : 0;
+void drop_unread(std::vector<geometry::Site>& sites, double spacing,
+                 const std::vector<geometry::Opening>& unread) {
+  for (const geometry::Opening& opening : unread) {
+    const geometry::Cap cap(opening);
+    const double reach = 3 * spacing + cap.raggedness();
+    std::erase_if(sites, [&](const geometry::Site& site) {
+      return std::abs(cap.depth(site.position)) < reach && cap.covers(site.position, spacing);
+    });
   }
-
- private:
-  geometry::Cap cap_;
-  double spacing_;
-  double width_;
-};
+}
 
 geometry::SplitMesh split_wall(const geometry::Mesh& wall, const geometry::Nest& nest, bool is_fine) {
   const std::vector<double> pitches = geometry::site_pitches(wall, nest);
@@ -79,16 +71,12 @@ void WallReader::Sums::clear() {
 }
 
 WallReader::WallReader(const GridFlow& flow, const geometry::Mesh& wall, Pieces pieces,
-                       std::vector<InletRing> rings)
-    : flow_(flow), wall_(wall), rings_(std::move(rings)), pieces_(split_wall(wall, flow.nest, pieces == Pieces::fine)) {
+                       const std::vector<geometry::Opening>& unread)
+    : flow_(flow), wall_(wall), pieces_(split_wall(wall, flow.nest, pieces == Pieces::fine)) {
   std::vector<std::vector<geometry::Site>> sites = geometry::choose_sites(pieces_.mesh, flow.nest);
   meters_.reserve(flow.levels());
   for (int level = 0; level < flow.levels(); ++level) {
-    for (const InletRing& ring : rings_) {
-      std::erase_if(sites[level], [depth = RingDepth(ring, flow.nest)](const geometry::Site& site) {
-        return depth.at(site.position) > 0;
-      });
-    }
+    drop_unread(sites[level], flow.nest.grid(level).spacing, unread);
     meters_.emplace_back(flow.solver.level(level), flow.hidden[level], sites[level]);
   }
 }
@@ -179,14 +167,6 @@ WallReading WallReader::spread_over_wall(const std::vector<lbm::WallSums>& now,
     PointSums& sums = on_pieces.emplace_back();
     for (const auto& [site, weight] : shares) {
       sums.add({now[site].shear, means[site], norm(means[site].shear)}, weight);
-    }
-  }
-  for (const InletRing& ring : rings_) {
-    const RingDepth depth(ring, flow_.nest);
-    for (std::size_t k = 0; k < on_pieces.size() && ring.is_plug; ++k) {
-      const double pressure = on_pieces[k].mean.pressure;
-      on_pieces[k].add(PointSums(on_pieces[k]), 2 * depth.at(pieces_.mesh.points[k]));
-      on_pieces[k].mean.pressure = pressure;
     }
   }
   std::vector<PointSums> on_points(wall_.points.size());

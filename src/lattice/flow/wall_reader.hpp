@@ -28,14 +28,6 @@ struct WallReading {
   WallValues on_points;
 };
 
-// Next to an inlet, the grid cannot show the shear. A ring of the wall takes its values from just beyond.
-struct InletRing {
-  geometry::Opening inlet;
-  // Its shear is infinite at the rim, and falls as the root of the distance (Blasius). The ring's mean is then
-  // twice the value at its edge. A grid's own mean would grow with every refinement.
-  bool is_plug = false;
-};
-
 class WallReader {
  public:
   enum class Pieces { fine, whole };
@@ -49,8 +41,9 @@ class WallReader {
   };
 
   // The wall must outlive it.
+  // Within a few cells of the `unread` caps, the wall takes the values from just beyond.
   WallReader(const GridFlow& flow, const geometry::Mesh& wall, Pieces pieces,
-             std::vector<InletRing> rings);
+             const std::vector<geometry::Opening>& unread);
 
   // With two Sums.
   std::size_t device_bytes() const;
@@ -71,7 +64,6 @@ class WallReader {
 
   const GridFlow& flow_;
   const geometry::Mesh& wall_;
-  std::vector<InletRing> rings_;
   geometry::SplitMesh pieces_;
   std::vector<lbm::WallMeter> meters_;  // for each level
 };

@@ -127,7 +127,7 @@ TEST(Womersley, AnInletImposesItsProfileAtEveryStep) {
       }
       const Complex turn = std::polar(1.0, 2 * pi * (step + 0.5) / steps);
       for (std::size_t k = 0; k < links.size(); ++k) {
-        const double push = solver.ports().pushes[solver.layout().push_slots(0)[k] + step % 2];
+        const double push = solver.layout().pushes()[solver.layout().push_slots(0)[k] + step % 2];
         worst = larger_or_nan(
             worst, std::abs(push / links[k].area * scales.velocity() / speed - (exact[k] * turn).imag()));
       }

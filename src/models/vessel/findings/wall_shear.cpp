@@ -15,13 +15,14 @@ WallShear::WallShear(const lattice::Flow& flow, const Vessel& vessel, const geom
       gauge_(make_gauge(Pieces::fine)) {}
 
 std::unique_ptr<WallShear::Gauge> WallShear::make_gauge(Pieces pieces) const {
-  std::vector<lattice::InletRing> rings;
+  // An inlet's rule makes a ring of false shear. Only a plug has a true one.
+  std::vector<geometry::Opening> unread;
   for (int k = 0; k < vessel_.opening_count() && pieces == Pieces::fine; ++k) {
-    if (const Inflow* inflow = vessel_.inflow(k); inflow != nullptr) {
-      rings.push_back({vessel_.opening(k), inflow->profile == Profile::plug});
+    if (const Inflow* inflow = vessel_.inflow(k); inflow != nullptr && inflow->profile != Profile::plug) {
+      unread.push_back(vessel_.opening(k));
     }
   }
-  return std::make_unique<Gauge>(Gauge{flow_.on(wall_, pieces, rings)});
+  return std::make_unique<Gauge>(Gauge{flow_.on(wall_, pieces, unread)});
 }
 
 void WallShear::sample() {
