@@ -140,9 +140,8 @@ def main() -> None:
 
     compare_arch(arguments.bruit, data, at("0.5 mm"))
     finer = at("0.22 mm", "0.11 mm") if arguments.fine else {}
-    study_coarctation(
-        arguments.bruit, data, {"0.3 mm": [], "0.3 mm, FP64": ["solver.precision=f64"], **finer}
-    )
+    in_double = {"0.3 mm, FP64": ["grid.spacing=0.3 mm", "solver.precision=f64"]}
+    study_coarctation(arguments.bruit, data, {**at("0.3 mm"), **in_double, **finer})
 
 
 if __name__ == "__main__":

@@ -103,6 +103,7 @@ void validate_hexagon(Validator& validator);
 void validate_fast_pipes(Validator& validator);
 void validate_varghese(Validator& validator);
 void validate_short_step(Validator& validator);
+void validate_borders(Validator& validator);
 void validate_short_outlets(Validator& validator);
 // published_flows.cpp
 void validate_cavity(Validator& validator);
