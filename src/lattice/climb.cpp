@@ -21,9 +21,15 @@ double step_error(const Summary& summary) {
   return std::hypot(least, swell);
 }
 
+bool is_out_of_time(const Summary& summary) {
+  return summary.fluctuates && summary.ladder->in_lockstep && summary.plan.levels.size() > 1;
+}
+
 std::string standing(const Summary& summary, double tolerance) {
   const std::optional<double> error = summary.rung.error;
   return !error ? "the figures have no error bar, which takes a second grid"
+         : is_out_of_time(summary)
+             ? "the flow fluctuates, and this grid's levels were stepped for a steady one"
          : *error <= tolerance
              ? "the grid is too coarse for so fast a laminar flow, so the error bars may be too small"
              : fmt::format("the figures are within {}, and the tolerance is {:g}%", percent_text(*error),
@@ -46,12 +52,14 @@ void judge_ladder(Summary& summary, const Case& setup, const std::function<doubl
   if (!summary.believable()) {
     if (may_climb && ladder.failures++ < Ladder::most_failures && room() >= Ladder::usual_ratio) {
       ladder.starts_from_rest = true;
+      ladder.in_lockstep = false;
       go_on(summary, ladder, setup.spacing.value() / Ladder::usual_ratio);
     }
     return;
   }
   const std::optional<ErrorParts> parts = add_error_bars(summary.rung, ladder.finished, step_error(summary));
-  const bool is_met = summary.rung.error.value_or(1) <= tolerance && !summary.plan.is_too_coarse;
+  const bool may_end = !summary.plan.is_too_coarse && !is_out_of_time(summary);
+  const bool is_met = summary.rung.error.value_or(1) <= tolerance && may_end;
   const bool has_length = summary.plan.timing.steps.has_value();
   if (is_met) {
     summary.status = has_length ? Status::finished : Status::converged;
@@ -59,8 +67,7 @@ void judge_ladder(Summary& summary, const Case& setup, const std::function<doubl
     return;
   }
   summary.status = setup.time.steps ? Status::finished : Status::not_converged;
-  const bool is_stuck = parts && (parts->unsettled > tolerance ||
-                                  (parts->grid <= tolerance / 2 && !summary.plan.is_too_coarse));
+  const bool is_stuck = parts && (parts->unsettled > tolerance || (parts->grid <= tolerance / 2 && may_end));
   if (is_stuck && (has_length || ladder.settling_tolerance <= tolerance)) {
     summary.warnings.push_back(standing(summary, tolerance) +
                                (summary.has_settled ? "; a finer grid would not help, so allow more"
@@ -81,6 +88,7 @@ void judge_ladder(Summary& summary, const Case& setup, const std::function<doubl
   ladder.answer = brief_answer(summary);
   // A run of a given length describes the flow that long after rest.
   ladder.starts_from_rest = has_length;
+  ladder.in_lockstep = ladder.in_lockstep && !has_length && !summary.fluctuates;
   go_on(summary, std::move(ladder), setup.spacing.value() / ratio);
 }
 

@@ -93,9 +93,11 @@ Convergence judge_steady(const std::vector<Quantities>& groups, double end, cons
     result.window = {end / 2, end};
     result.converged = *result.change < settling.unsteady_limit && end > 3 * developed;
   } else {
-    result.to_come = 2;
-    result.converged =
-        *result.change < settling.steady_limit && spread < 3 * settling.steady_limit && end > developed;
+    // A drift that changes by so much in a quarter of the run has at most this much more to come.
+    const Drift drift = settling.drift.value_or(Drift{developed, 0});
+    result.to_come = std::max(2.0, 4 * drift.slowest / end);
+    const double limit = 2 * settling.steady_limit / result.to_come;
+    result.converged = *result.change < limit && spread < 3 * limit && end > drift.from;
   }
   return result;
 }

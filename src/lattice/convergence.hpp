@@ -22,6 +22,12 @@ struct Convergence {
   std::optional<double> unsettled(const Series& series, double Statistics::*part) const;
 };
 
+// Once its sound has died away, a steady flow only drifts towards its limit.
+struct Drift {
+  double from = 0;
+  double slowest = 0;  // of its time constants
+};
+
 struct Settling {
   double period = 0;     // 0 when steady
   double developed = 0;  // the earliest time at which the flow can have forgotten its start
@@ -29,6 +35,7 @@ struct Settling {
   double steady_limit = 1e-3;
   double unsteady_limit = 1e-2;
   bool starts_from_rest = true;  // or else close to its limit
+  std::optional<Drift> drift = std::nullopt;
 };
 
 // Quantities that must settle and that share a scale, such as all the pressure drops.

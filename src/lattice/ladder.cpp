@@ -42,6 +42,7 @@ void keep_zones(parallel::Archive& archive, std::vector<geometry::Zone>& zones) 
 void Ladder::keep(parallel::Archive& archive) {
   archive.keep("ladder.failures", failures);
   archive.keep("ladder.starts_from_rest", starts_from_rest);
+  archive.keep("ladder.in_lockstep", in_lockstep);
   archive.keep("ladder.settling_tolerance", settling_tolerance);
   std::vector<std::string> texts = {answer};
   archive.keep("ladder.answer", texts);

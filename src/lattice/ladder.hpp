@@ -25,6 +25,7 @@ struct Ladder {
   std::optional<double> wanted_spacing = std::nullopt;
   std::vector<geometry::Zone> zones = {};  // that the run has placed itself
   bool starts_from_rest = true;
+  bool in_lockstep = false;  // its levels are, which suits only a flow that ends up steady
   // That by which it settles. A resumed run may ask for another, which holds from the next grid on.
   double settling_tolerance = default_tolerance;
 

@@ -51,7 +51,7 @@ std::int64_t Model::judgement_after(std::int64_t step) const {
   constexpr std::int64_t batch = 256;
   std::int64_t next = 0;
   do {
-    next = (std::max(steps_in(plan().developed), next + next / 16) / batch + 1) * batch;
+    next = (std::max(steps_in(plan().first_judged()), next + next / 16) / batch + 1) * batch;
   } while (next <= step);
   return next;
 }
@@ -90,6 +90,7 @@ void Model::keep(parallel::Archive& archive) {
 
 Settling Model::settling() const {
   Settling settling = {plan().period, plan().developed};
+  settling.drift = plan().drift;
   if (setup().ladder) {
     const double tolerance = setup().ladder->settling_tolerance;
     settling.starts_from_rest = setup().ladder->starts_from_rest;

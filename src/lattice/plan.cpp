@@ -83,7 +83,7 @@ double Plan::nodes() const {
 double Plan::updates_per_step() const {
   double sum = 0;
   for (const Level& level : levels) {
-    sum += static_cast<double>(level.nodes) * scales.spacing / level.spacing;
+    sum += static_cast<double>(level.nodes * level.steps);
   }
   return sum;
 }

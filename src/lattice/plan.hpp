@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lattice/case.hpp"
+#include "lattice/convergence.hpp"
 #include "run/context.hpp"
 
 namespace bruit::lattice {
@@ -11,6 +12,7 @@ struct Plan {
     double spacing = 0;
     std::int64_t fluid_nodes = 0;  // whose results count
     std::int64_t nodes = 0;        // with those in extensions and overlaps
+    int steps = 1;                 // to one of level 0
   };
 
   // Of all parts.
@@ -19,16 +21,18 @@ struct Plan {
   std::int64_t extension_nodes = 0;
   lbm::Method method;
   Timing timing;
-  Scales scales;          // of level 0, as the timing is
-  double period = 0;      // of the flow; 0 when it is driven steadily
-  double start_time = 0;  // over which what drives it fades in
-  double developed = 0;   // when the flow can first have forgotten its start
+  Scales scales;               // of level 0, as the timing is
+  double period = 0;           // of the flow; 0 when it is driven steadily
+  double start_time = 0;       // over which what drives it fades in
+  double developed = 0;        // when the flow can first have forgotten its start
+  std::optional<Drift> drift;  // if a steady flow may be found settled before that
   double expected_mach = 0;
   double cells_across_narrowest = 0;
   double enough_spacing = 0;   // by the rules of thumb
   bool is_too_coarse = false;  // for the changes from grid to grid to show the error
   bool is_throttled = false;   // a flow must pass so few cells that its drop is half as large again, or more
 
+  double first_judged() const { return drift ? drift->from : developed; }
   double finest_spacing() const { return levels.back().spacing; }
   double nodes() const;
   // Of one node, in one step of level 0.

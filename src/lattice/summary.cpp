@@ -142,6 +142,7 @@ void give_verdict(Summary& summary, const Case& setup, const Convergence& conver
   const Plan& plan = summary.plan;
   summary.last_change = convergence.change;
   summary.has_settled = convergence.converged;
+  summary.fluctuates = convergence.fluctuates;
   if (summary.failure) {
     return report_failure(summary, *summary.failure, setup);
   }
@@ -156,7 +157,7 @@ void give_verdict(Summary& summary, const Case& setup, const Convergence& conver
   }
   check_density(summary, setup);
   check_limits(summary, setup,
-               convergence.window.from > (plan.period > 0 ? plan.period / 2 : plan.developed));
+               convergence.window.from > (plan.period > 0 ? plan.period / 2 : plan.first_judged()));
 }
 
 }  // namespace bruit::lattice

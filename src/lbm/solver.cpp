@@ -52,11 +52,6 @@ Physics halved(Physics physics) {
   return physics;
 }
 
-// Of a cell, in cells of the coarsest level.
-double cell_volume(int level) {
-  return std::ldexp(1, -3 * level);
-}
-
 }  // namespace
 
 Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
@@ -105,10 +100,11 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
 Solver::Solver(const compute::Device& device, std::span<const LevelNodes> levels, const Method& method,
                const Physics& physics, const parallel::Team& team)
     : Solver(device, levels[0].voxels, levels[0].openings, method, physics, team) {
+  in_lockstep_ = physics.in_lockstep;
   Physics own = physics;
   for (const auto& [voxels, openings] : levels.subspan(1)) {
     own = halved(own);
-    borders_.emplace_back(device, team, plan_border(levels[finer_.size()].voxels, voxels, team));
+    borders_.emplace_back(device, team, plan_border(levels[finer_.size()].voxels, voxels, steps_on(1), team));
     finer_.emplace_back(new Solver(device, voxels, openings, method, own, team,
                                    tables_for(device, voxels, openings, method), drives_.data()));
     readings_ = {device, team, openings.size(), true};
@@ -116,6 +112,10 @@ Solver::Solver(const compute::Device& device, std::span<const LevelNodes> levels
 }
 
 Solver::~Solver() = default;
+
+double Solver::cell_volume(int level) const {
+  return std::ldexp(1, -2 * level) / steps_on(level);
+}
 
 double Solver::volume() const {
   double volume = 0;
@@ -136,12 +136,13 @@ std::size_t Solver::device_bytes() const {
   return sum;
 }
 
-// Takes one step, or a whole hook_interval. Small levels have many short kernels, which a graph launches sooner.
+// Takes one step, or a whole hook_interval. Small levels have many short kernels, which a graph launches
+// sooner.
 void Solver::step_levels(std::int64_t most) {
   const std::int64_t first = steps_;
   const auto go_to = [this](std::int64_t steps) {
     for (int index = 0; index < levels(); ++index) {
-      level(index).steps_ = steps << index;
+      level(index).steps_ = steps * steps_on(index);
     }
   };
   const auto take = [this, go_to, first](int count) {
@@ -162,7 +163,8 @@ void Solver::step_levels(std::int64_t most) {
   go_to(first + hook_interval);
 }
 
-// One step of a level, and two of the next. That leaves the level's edge to the border with the coarser one.
+// One step of a level, and those of the next. That leaves the level's edge to the border with the coarser
+// one.
 void Solver::step_level(int index) {
   Solver& coarser = level(index);
   const bool is_finest = index + 1 == levels();
@@ -175,9 +177,11 @@ void Solver::step_level(int index) {
   }
   Solver& finer = level(index + 1);
   borders_[index].read_coarser(coarser.reader());
-  step_level(index + 1);
-  borders_[index].fill_halfway(finer.reader());
-  finer.finish_step();
+  if (!in_lockstep_) {
+    step_level(index + 1);
+    borders_[index].fill_halfway(finer.reader());
+    finer.finish_step();
+  }
   step_level(index + 1);
   borders_[index].fill_both(coarser.reader(), finer.reader());
   finer.finish_step();
@@ -234,7 +238,7 @@ double Solver::set_source(double total) {
   }
   const double each = volume > 0 ? total / volume : 0;
   for (int index = 0; index < levels(); ++index) {
-    const double each_step = std::ldexp(each, -index);
+    const double each_step = each / steps_on(index);
     device_.upload(&level(index).controls_.data()->source, &each_step, sizeof each_step);
   }
   return each * volume;
@@ -276,11 +280,11 @@ void Solver::keep(parallel::Archive& archive) {
     archive.keep(fmt::format("drive.{}.sponge", k), drives[k].sponge);
   }
   drives_.write(drives);
-  if (levels() > 1 && steps_ % 2 == 1) {
-    // The border has written to ghosts' slots.
-    stepper_.return_ghosts();
-  }
   for (int index = 0; index < levels(); ++index) {
+    if (levels() > 1 && level(index).steps_ % 2 == 1) {
+      // The border has written to ghosts' slots.
+      level(index).stepper_.return_ghosts();
+    }
     level(index).keep_level(archive, level_prefix(index));
   }
   for (int index = 1; index < levels(); ++index) {

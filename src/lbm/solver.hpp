@@ -4,6 +4,9 @@
 //
 // A solver may have finer levels inside it, each a solver of its own with half the spacing and half the step.
 // The coarsest steps them all, and speaks for them all unless a call is about its own nodes.
+//
+// In lockstep, a finer level takes one step and not two for each of the coarser one's. Its time then passes
+// half as fast, which leaves a steady flow as it is.
 #pragma once
 
 #include <functional>
@@ -35,6 +38,7 @@ struct Physics {
   double peak_speed = 0.1;  // that is expected
   bool forced = false;      // whether set_force() will be used
   std::optional<CarreauYasuda> thinning = std::nullopt;
+  bool in_lockstep = false;
 };
 
 struct Survey {
@@ -78,7 +82,8 @@ class Solver {
   std::int64_t steps() const { return steps_; }
   NodeId nodes() const { return layout_.view().end - layout_.view().first; }
   std::int64_t all_nodes() const { return all_nodes_; }  // of all parts
-  double volume() const;                                 // of all levels, in cells of this one
+  // Of all levels, in cells of this one. Fluid whose time passes slower holds as much as a larger volume.
+  double volume() const;
   std::size_t halo_bytes() const { return stepper_.halo_bytes(); }
   // Of all parts.
   std::size_t device_bytes() const;
@@ -115,6 +120,8 @@ class Solver {
          std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
          const parallel::Team& team, const LayoutTables& tables, const Drive* drives);
 
+  int steps_on(int level) const { return in_lockstep_ ? 1 : 1 << level; }  // to one of this level
+  double cell_volume(int level) const;
   void step_levels(std::int64_t most);
   void step_level(int index);
   void finish_step();
@@ -140,6 +147,7 @@ class Solver {
   std::int64_t all_nodes_;
   std::int64_t source_nodes_;
   std::int64_t steps_ = 0;
+  bool in_lockstep_ = false;
   std::vector<std::unique_ptr<Solver>> finer_;
   // For each hook_interval in the cycle of the walls' updates, its steps on all levels.
   std::map<std::int64_t, std::function<void()>> recorded_;

@@ -7,7 +7,8 @@
 
 namespace bruit::geometry {
 
-// Both triangles at a long edge come to split it, so the mesh stays joined.
+// Both triangles at a long edge come to split it, so the mesh stays joined wherever the limit is even. Only a
+// triangle's longest edge is ever split, since any other choice may go on for ever where the limit changes.
 SplitMesh split_long_edges(const Mesh& whole, const std::function<double(const Vec3&)>& longest) {
   Mesh mesh = whole;
   std::vector<std::uint32_t> parents(whole.triangles.size());
@@ -15,19 +16,16 @@ SplitMesh split_long_edges(const Mesh& whole, const std::function<double(const V
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> middles;
   for (std::size_t k = 0; k < mesh.triangles.size();) {
     const Triangle triangle = mesh.triangles[k];
-    // Zero for an edge that may stay.
     const auto length = [&](int edge) {
-      const Vec3& from = mesh.points[triangle[edge]];
-      const Vec3& to = mesh.points[triangle[(edge + 1) % 3]];
-      return norm(to - from) > longest((from + to) / 2) ? norm(to - from) : 0;
+      return norm(mesh.points[triangle[(edge + 1) % 3]] - mesh.points[triangle[edge]]);
     };
     const int edge = std::max({0, 1, 2}, [&](int a, int b) { return length(a) < length(b); });
-    if (length(edge) == 0) {
+    const std::uint32_t from = triangle[edge];
+    const std::uint32_t to = triangle[(edge + 1) % 3];
+    if (length(edge) <= longest((mesh.points[from] + mesh.points[to]) / 2)) {
       ++k;
       continue;
     }
-    const std::uint32_t from = triangle[edge];
-    const std::uint32_t to = triangle[(edge + 1) % 3];
     const auto [middle, is_new] = middles.try_emplace(std::minmax(from, to), mesh.points.size());
     if (is_new) {
       mesh.points.push_back((mesh.points[from] + mesh.points[to]) / 2);

@@ -105,12 +105,14 @@ struct Piece {
   double finer = 0;
   double comparing = 0;
 
-  // A level that only grazes the fluid has nothing to be balanced with.
-  float weight_of(const BorderNode& node, bool is_finer) const {
+  // A level that only grazes the fluid has nothing to be balanced with. With fewer substeps, sound takes
+  // longer to cross the overlap, and the offsets must answer more slowly.
+  float weight_of(const BorderNode& node, bool is_finer, int substeps) const {
     if (coarser == 0 || finer == 0 || comparing == 0) {
       return 0;
     }
-    return static_cast<float>(node.compares ? 1 / comparing : (is_finer ? 0.25 : 2) / (coarser + finer / 4));
+    return static_cast<float>(node.compares ? substeps / (2 * comparing)
+                                            : (is_finer ? 0.25 : substeps) / (coarser + finer / 4));
   }
 };
 
@@ -177,7 +179,7 @@ std::uint32_t arrivals_from_walls(const Voxels& voxels, const BorderNode& receiv
 }
 
 TransferPlan own_share(const Transfer& way, const std::vector<Piece>& pieces, const Voxels& voxels,
-                       bool is_finer, const parallel::Team& team) {
+                       bool is_finer, int substeps, const parallel::Team& team) {
   const auto first = static_cast<int>(team.count_before(std::ssize(way.own_donors)));
   TransferPlan plan = {way.own_donors, {team, first, first + static_cast<int>(way.own_donors.size())}};
   plan.receivers.resize(pieces.size());
@@ -194,21 +196,21 @@ TransferPlan own_share(const Transfer& way, const std::vector<Piece>& pieces, co
     }
     plan.receivers[way.pieces[k]].push_back(
         {node, first_term, static_cast<int>(plan.terms.size()), arrivals_from_walls(voxels, described),
-         pieces[way.pieces[k]].weight_of(described, is_finer), described.compares});
+         pieces[way.pieces[k]].weight_of(described, is_finer, substeps), described.compares});
   }
   return plan;
 }
 
 }  // namespace
 
-BorderPlan plan_border(const Voxels& coarser, const Voxels& finer, const parallel::Team& team) {
+BorderPlan plan_border(const Voxels& coarser, const Voxels& finer, int substeps, const parallel::Team& team) {
   std::vector<BorderNode> coarse_receivers = find_receivers(coarser, geometry::finer_patch, team);
   add_comparing(coarse_receivers, coarser, team);
   Transfer to_coarser(std::move(coarse_receivers), finer, {true}, team);
   Transfer to_finer(find_receivers(finer, geometry::coarser_patch, team), coarser, {false}, team);
   const std::vector<Piece> pieces = find_pieces(to_coarser, to_finer);
-  return {own_share(to_coarser, pieces, coarser, false, team),
-          own_share(to_finer, pieces, finer, true, team)};
+  return {own_share(to_coarser, pieces, coarser, false, substeps, team),
+          own_share(to_finer, pieces, finer, true, substeps, team)};
 }
 
 }  // namespace bruit::lbm

@@ -20,7 +20,8 @@ struct BorderPlan {
   TransferPlan to_finer;
 };
 
-BorderPlan plan_border(const geometry::Voxels& coarser, const geometry::Voxels& finer,
+// The finer level takes `substeps` to each step of the coarser.
+BorderPlan plan_border(const geometry::Voxels& coarser, const geometry::Voxels& finer, int substeps,
                        const parallel::Team& team);
 
 }  // namespace bruit::lbm

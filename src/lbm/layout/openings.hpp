@@ -80,12 +80,11 @@ struct Drive {
   Vec3 acceleration;
   double sponge = 1;  // a factor on that of its zone
 
-  // For a flow that goes from `start` to `end` over one hook_interval. Both are in the coarsest level's
-  // units, and the opening's own level takes `substeps` to each step of that one.
+  // For a flow that goes from `start` to `end` over one hook_interval of the coarsest level. The opening's
+  // own level takes `substeps` to each step of that one.
   BRUIT_INLINE static Drive ramp(double start, double end, int substeps = 1) {
     const double half_step = (end - start) / (2 * hook_interval * substeps);
-    const double cells = substeps * substeps;
-    return {{cells * ((start + end) / 2 - half_step), cells * ((start + end) / 2 + half_step)}, {}};
+    return {{(start + end) / 2 - half_step, (start + end) / 2 + half_step}, {}};
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include "case/text.hpp"
 #include "lattice/plan.hpp"
+#include "lbm/method/default_method.hpp"
 #include "models/vessel/circulation/placement.hpp"
 
 namespace bruit::vessel {
@@ -34,6 +35,8 @@ void choose_spacing_and_zones(Case& setup, const Vessel& vessel, const Forecast&
     const Placement placement = place_levels(vessel, forecast, setup.allowed_error());
     setup.spacing = to_two_digits(placement.spacing);
     setup.ladder->zones = placement.zones;
+    setup.ladder->in_lockstep =
+        vessel.period() == 0 && !setup.time.duration && forecast.peak_reynolds < lbm::most_laminar_reynolds;
   } else {
     setup.spacing = choose_first_spacing(vessel, forecast, setup.allowed_error());
   }

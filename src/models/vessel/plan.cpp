@@ -49,15 +49,28 @@ Vessel load(Case& setup) {
   return blaming(setup.where("geometry"), [&] { return Vessel(loaded.shape, setup.fluid, conditions); });
 }
 
-// When the flow can first have forgotten its start. A coarser grid's flow leaves little to forget, and three
-// cycles show for themselves how much is still to come.
-double developed_time(const Case& setup, const lattice::Plan& plan, const Forecast& forecast) {
-  const double from_rest = (plan.period > 0 ? 1 : 2) * plan.start_time + 3 * forecast.settling_time;
-  if (plan.period > 0 && setup.ladder) {
-    return std::min(forecast.starts_from_rest ? from_rest : forecast.settling_time, 2.5 * plan.period);
+// A coarser grid's flow leaves little to forget, and three cycles show for themselves how much is still to
+// come.
+void plan_settling(lattice::Plan& plan, const Case& setup, const Forecast& forecast) {
+  const bool from_rest = forecast.starts_from_rest;
+  const double ringing = from_rest         ? (plan.period > 0 ? 1 : 2) * plan.start_time
+                         : plan.period > 0 ? 0
+                                           : 8 * forecast.crossing_length / plan.scales.sound();
+  plan.developed = ringing + (from_rest ? 3 : 1) * forecast.settling_time;
+  if (setup.ladder && plan.period > 0) {
+    plan.developed = std::min(plan.developed, 2.5 * plan.period);
+  } else if (setup.ladder) {
+    plan.drift = {ringing, forecast.settling_time};
   }
-  const double ringing = 8 * forecast.acoustic_length / plan.scales.sound();
-  return forecast.starts_from_rest ? from_rest : ringing + forecast.settling_time;
+}
+
+void set_lockstep(Nesting& nesting, Forecast& forecast, const Vessel& vessel) {
+  nesting.in_lockstep = true;
+  std::vector<double> slowness;
+  for (const geometry::Station& station : vessel.lines().stations) {
+    slowness.push_back(nesting.slowness_of(nesting.nest.level_at(station.position)));
+  }
+  set_pace(forecast, vessel, slowness);
 }
 
 void count_levels(lattice::Plan& plan, const Grid& grid, const parallel::Team& team) {
@@ -69,7 +82,8 @@ void count_levels(lattice::Plan& plan, const Grid& grid, const parallel::Team& t
     };
     const std::int64_t nodes = team.count(level.voxels.end_owned() - level.voxels.first_owned());
     plan.levels.push_back({grid.nest.grid(index).spacing,
-                           nodes - count(grid.nest.unshown(index, level.voxels, level.in_extension)), nodes});
+                           nodes - count(grid.nest.unshown(index, level.voxels, level.in_extension)), nodes,
+                           grid.steps_on(index)});
     plan.fluid_nodes += plan.levels.back().fluid_nodes;
     plan.extension_nodes += count(level.in_extension);
   }
@@ -110,8 +124,7 @@ void warn_of_coarse_grid(Plan& plan) {
         fmt::format("the grid is coarse, so pressure drops may be off by {}. Cells across on the way: {}; "
                     "the narrowest "
                     "place is at {}. Use a grid.spacing of {:.2g} mm or less",
-                    plan.cells_across_narrowest < 5 ? "half or more" : "tens of percent",
-                    short_list(coarse),
+                    plan.cells_across_narrowest < 5 ? "half or more" : "tens of percent", short_list(coarse),
                     place_text(narrowest.position, plan.resolved.geometry.unit), plan.enough_spacing * 1e3));
   } else if (plan.is_too_coarse) {
     plan.resolved.warnings.push_back(fmt::format(
@@ -229,6 +242,9 @@ Plan make_plan(Case setup, const Context& context) {
     const auto nodes = static_cast<double>(count_nodes(vessel, nesting.nest));
     lattice::check_memory(setup, plan.method, nodes * volume / vessel.shape().volume(), coarsest, context);
   }
+  if (setup.ladder && setup.ladder->in_lockstep) {
+    set_lockstep(nesting, forecast, vessel);
+  }
   const int levels = nesting.nest.levels();
   const double spacing = nesting.nest.grid(0).spacing;
   plan.method.schedule = levels > 1 ? lbm::Schedule::plain : plan.method.schedule;
@@ -244,7 +260,7 @@ Plan make_plan(Case setup, const Context& context) {
   lattice::resolve(setup, plan, grid.nest.grid(0), context);
   plan.expected_mach = forecast.peak_speed / plan.scales.sound();
   plan.start_time = start_time(vessel, forecast, plan.scales.sound());
-  plan.developed = developed_time(setup, plan, forecast);
+  plan_settling(plan, setup, forecast);
 
   Plan whole = {plan, std::move(setup), std::move(vessel), forecast, std::move(grid), warnings_of_input};
   warn_of_coarse_grid(whole);

@@ -143,7 +143,9 @@ TEST(LumpedModel, SlowFlowHasPoiseuillesDrop) {
   const double drop = 8 * lattice::Fluid().viscosity * length * flow / (area * radius * radius);
   EXPECT_NEAR((model.pressure_at(0) - model.pressure_at(1)) / drop, 1, 0.05);
   EXPECT_NEAR(model.pressure_at(1), 50 + 1e8 * flow, 1e-5);
-  EXPECT_NEAR(model.inertance() / (lattice::Fluid().density * length / area), 1, 0.03);
+  EXPECT_NEAR(inertance_of(vessel, std::vector<double>(vessel.lines().stations.size(), 1)) /
+                  (lattice::Fluid().density * length / area),
+              1, 0.03);
 
   const Forecast forecast = make_forecast(vessel);
   EXPECT_NEAR(forecast.peak_speed / (2 * flow / area), 1, 0.05);

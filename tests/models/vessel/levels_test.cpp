@@ -20,20 +20,16 @@ const std::string tilted_pipe = R"(
   output.report = false
 )";
 
-// A branch a seventh as wide as its trunk.
-std::string thin_branch() {
-  return fmt::format(R"(geometry.unit = "mm"
-geometry.tubes.trunk = {{ points = [[0, 0, 0], [3, 5, 24]], radius = "3.5 mm" }}
-geometry.tubes.side = {{ points = [[1.5, 2.5, 12], [9, 4, 12.5]], radius = "0.5 mm" }}
-inlets.trunk_start.flow = {}
+// A branch a sixth as wide as its trunk.
+const std::string thin_branch = R"(geometry.unit = "mm"
+geometry.tubes.trunk = { points = [[0, 0, 0], [2, 3, 14]], radius = "3 mm" }
+geometry.tubes.side = { points = [[1, 1.5, 7], [6, 2.5, 7.3]], radius = "0.5 mm" }
 outlets.trunk_end.resistance = "1e7 Pa*s/m^3"
 outlets.side.pressure = "0 Pa"
-output = {{ fields = "50 ms", checkpoints = "13 ms", streamlines = 20 }}
-probes.in_side.at = [7, 3.6, 12.37]
+output = { fields = "50 ms", checkpoints = "13 ms", streamlines = 20 }
+probes.in_side.at = [5, 2.3, 7.24]
 grid.tolerance = 0.4
-)",
-                     sine_flow(2, 0.5, 0.1));
-}
+inlets.trunk_start.flow = )";
 
 struct Region {
   std::string name;
@@ -88,38 +84,68 @@ TEST(Levels, ARegionThatCannotBeRefinedIsRefused) {
     EXPECT_EQ(result.status, 2) << more;
     return result.err;
   };
-  EXPECT_THAT(error_of(R"(grid.regions.far = { at = [30, 4, 9], radius = "1 mm" })"), HasSubstr("holds no fluid"));
+  EXPECT_THAT(error_of(R"(grid.regions.far = { at = [30, 4, 9], radius = "1 mm" })"),
+              HasSubstr("holds no fluid"));
   EXPECT_THAT(error_of("solver.lattice = 'D3Q19'\ngrid.regions.a = { at = [3, 4, 9], radius = '1 mm' }"),
               HasSubstr("D3Q27"));
-  EXPECT_THAT(error_of("grid.regions.a = { at = [3, 4, 9], radius = '1 mm', levels = 9 }"), HasSubstr("levels"));
+  EXPECT_THAT(error_of("grid.regions.a = { at = [3, 4, 9], radius = '1 mm', levels = 9 }"),
+              HasSubstr("levels"));
 }
 
-void expect_levels_alike(const std::string& device) {
+void expect_levels_alike(const std::string& device, const std::string& flow) {
+  const std::string text = thin_branch + flow;
   const Workspace whole;
-  const Result wanted = whole.solve(thin_branch(), {}, {device});
+  const Result wanted = whole.solve(text, {}, {device});
   ASSERT_TRUE(wanted.summary.has("/grid/levels/1/spacing_m"));
   EXPECT_GT(wanted.summary.number("/checks/cells_across_narrowest"), 6);
   EXPECT_NEAR((wanted.flow("side") + wanted.flow("trunk_end")) / 2e-6, 1, 1e-3);
 
   // A stop by the clock comes after any step, also an odd one.
   const Workspace work;
-  work.attempt(thin_branch(), {"time.wall_limit=0.3 s"}, parts(3, device));
+  work.attempt(text, {"time.wall_limit=0.3 s"}, parts(3, device));
   Launch killed = watched(once_there_is("fields/.next-grid/frame_00001.vtu") + "; kill -s KILL $!");
   killed.device = device;
-  work.attempt(thin_branch(), {}, killed.resumed());
-  expect_identical(work.solve(thin_branch(), {}, parts(3, device).resumed()), wanted);
+  work.attempt(text, {}, killed.resumed());
+  expect_identical(work.solve(text, {}, parts(3, device).resumed()), wanted);
 }
 
 TEST(Levels, AThinBranchGetsThemAndPartsAndKillsChangeNoBit) {
-  expect_levels_alike("cpu");
+  expect_levels_alike("cpu", "'2 mL/s'");
 }
 
 TEST_F(Gpu, LevelsAreTheSameInPartsAndAfterKills) {
-  expect_levels_alike("0");
+  expect_levels_alike("0", "'2 mL/s'");
+  expect_levels_alike("0", sine_flow(2, 0.5, 0.1));
+}
+
+TEST_F(Gpu, LevelsInLockstepReachTheSameSteadyFlow) {
+  const auto solve = [](const std::string& more) {
+    return Workspace().solve(thin_branch + "'2 mL/s'", {"output.fields=none", more}, {"0"});
+  };
+  const Result in_lockstep = solve("output.report=false");
+  const Result in_true_time = solve("time.duration=0.5 s");
+  ASSERT_EQ(in_lockstep.summary.number("/grid/fluid_nodes"),
+            in_true_time.summary.number("/grid/fluid_nodes"));
+  EXPECT_NEAR(in_lockstep.flow("side") / in_true_time.flow("side"), 1, 0.005);
+  EXPECT_NEAR(in_lockstep.drop("trunk_end") / in_true_time.drop("trunk_end"), 1, 0.01);
+}
+
+TEST(Levels, AWomersleyInletOnAFinerLevelGivesItsFlow) {
+  const std::vector<std::string> pulse = {"inlets.pipe_start.flow=" + sine_flow(1.2, 0.5, 0.2),
+                                          "inlets.pipe_start.profile=womersley", "time.cycles=2",
+                                          "grid.spacing=0.5 mm"};
+  const Result uniform = Workspace().solve(tilted_pipe, pulse);
+  const Result refined =
+      Workspace().solve(tilted_pipe + R"(grid.regions.a = { at = [0, 0, 0], radius = "1 mm" })", pulse);
+  for (const char* figure :
+       {"/sections/middle/flow_m3_s/max", "/pressure_drops/pipe_end/peak_pa", "/wall/tawss_pa/mean"}) {
+    EXPECT_NEAR(refined.summary.number(figure) / uniform.summary.number(figure), 1, 0.025) << figure;
+  }
 }
 
 TEST(Levels, ResumeAfterAnOddStepInOtherParts) {
-  const std::string refined = tilted_pipe + R"(grid.regions.a = { at = [3, 4.5, 9], radius = "1 mm", levels = 2 })";
+  const std::string refined =
+      tilted_pipe + R"(grid.regions.a = { at = [3, 4.5, 9], radius = "1 mm", levels = 2 })";
   const Workspace whole;
   const Workspace work;
   work.solve(refined, {"time.steps=71"}, parts(3));

@@ -78,12 +78,14 @@ Circuit::Circuit(const Vessel& vessel, const Forecast& forecast, const Grid& gri
     }
   }
   terminals_.write(terminals);
-  junction_.write(std::vector{make_junction(terminals, forecast.acoustic_length / sound / scales.step)});
+  junction_.write(std::vector{make_junction(terminals, forecast.crossing_length / sound / scales.step)});
 }
 
 Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const Grid& grid) const {
   Terminal terminal;
-  terminal.substeps = grid.substeps_of(opening);
+  const int level = grid.opening_levels[opening];
+  terminal.substeps = grid.steps_on(level);
+  terminal.cells = 1 << 2 * level;
   terminal.area = vessel_.opening(opening).area / (scales_.spacing * scales_.spacing);
   terminal.direction = grid.nest.grid(0).along_grid(vessel_.opening(opening).normal) /
                        (terminal.area * lbm::hook_interval * terminal.substeps);
@@ -113,7 +115,8 @@ Terminal Circuit::make_terminal(int opening, const Forecast& forecast, const Gri
     terminal.impedance = lbm::sound_speed / terminal.area / gain * std::sqrt(terminal.substeps);
     terminal.proximal = outlet->proximal / scales_.resistance();
     terminal.braking =
-        braking_for(terminal, grid.extensions[opening] / scales_.spacing, viscosity / scales_.viscosity());
+        braking_for(terminal, grid.extensions[opening] / scales_.spacing, viscosity / scales_.viscosity()) /
+        grid.slowness_of(level);
     terminal.decay = outlet->decay_over(lbm::hook_interval * scales_.step);
     terminal.charging = (1 - terminal.decay) * outlet->distal / scales_.resistance();
     terminal.admittance = 1 / (terminal.impedance + terminal.proximal + terminal.charging);

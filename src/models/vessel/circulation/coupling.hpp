@@ -19,7 +19,9 @@ struct Terminal {
   enum Kind { inlet, shaped_inlet, share, windkessel };
 
   Kind kind = inlet;
-  int substeps = 1;  // of its level, to one step of level 0. All else is in the units of level 0
+  // Its level's steps to one of level 0, and its cells to the face of one. All else is in level 0's units.
+  int substeps = 1;
+  int cells = 1;
   double area = 0;
   Vec3 direction;          // of the acceleration, for a unit change of flow between two updates
   double impedance = 0;    // the change of pressure that steering expects from a unit change of flow
@@ -102,10 +104,10 @@ struct Coupling {
     for (int k = 0; k < count; ++k) {
       Terminal terminal = terminals[k];
       const double flow = wanted_flow(terminal, record[first_opening_record + 2 * k] + gauge, input, k);
-      const double sign = terminal.kind == Terminal::inlet ? -1 : 1;
+      const double scale = terminal.kind == Terminal::inlet ? -terminal.cells : terminal.cells;
       lbm::Drive drive = terminal.kind == Terminal::shaped_inlet
                              ? lbm::Drive::ramp(1, 1)
-                             : lbm::Drive::ramp(sign * terminal.flow, sign * flow, terminal.substeps);
+                             : lbm::Drive::ramp(scale * terminal.flow, scale * flow, terminal.substeps);
       const double slosh = record[first_opening_record + 2 * k + 1] - terminal.flow;
       drive.acceleration = terminal.direction * (flow - terminal.flow - terminal.braking * slosh);
       drive.sponge = (terminal.kind < Terminal::share ? compute::larger(flow, 0.0) : 1) * terminal.sponge;

@@ -104,17 +104,6 @@ double rise_time(const Vessel& vessel) {
   return shortest;
 }
 
-// The slowest viscous mode of the widest section decays at 5.78 nu / R^2, unless it is flushed out first.
-double settling_time(const Vessel& vessel) {
-  double widest = 0;
-  for (const geometry::Station& station : vessel.lines().stations) {
-    widest = std::max(widest, station.width);
-  }
-  const double viscous = widest * widest / (4 * 5.78 * vessel.fluid().kinematic_viscosity());
-  return 1 /
-         (1 / viscous + std::abs(vessel.inflow(vessel.main_inlet())->flow.mean()) / vessel.shape().volume());
-}
-
 struct GridSize {
   double cells;         // across the narrowest place
   double fewest_cells;  // even with more than the most nodes
@@ -150,10 +139,25 @@ Forecast make_forecast(const Vessel& vessel) {
     observe(forecast, vessel, model);
   }
   forecast.peak_speed = std::ranges::max(forecast.speeds);
-  forecast.acoustic_length = std::sqrt(vessel.shape().volume() * model.inertance() / vessel.fluid().density);
-  forecast.settling_time = settling_time(vessel);
+  set_pace(forecast, vessel, std::vector<double>(forecast.speeds.size(), 1));
+  forecast.acoustic_length = forecast.crossing_length;
   forecast.capacitor_pressures = model.capacitor_pressures();
   return forecast;
+}
+
+// A section's slowest viscous mode decays at 5.78 nu / R^2, unless it is flushed out first.
+void set_pace(Forecast& forecast, const Vessel& vessel, std::span<const double> slowness) {
+  double volume = vessel.shape().volume();
+  double viscous = 0;
+  for (std::size_t k = 0; k < slowness.size(); ++k) {
+    const geometry::Station& station = vessel.lines().stations[k];
+    volume += (slowness[k] - 1) * station.area * station.length;
+    viscous = std::max(viscous, slowness[k] * station.width * station.width /
+                                    (4 * 5.78 * vessel.fluid().kinematic_viscosity()));
+  }
+  forecast.crossing_length = std::sqrt(volume * inertance_of(vessel, slowness) / vessel.fluid().density);
+  forecast.settling_time =
+      1 / (1 / viscous + std::abs(vessel.inflow(vessel.main_inlet())->flow.mean()) / volume);
 }
 
 double laminar_spacing(const Vessel& vessel, const Forecast& forecast) {
@@ -189,7 +193,7 @@ double sponge_viscosity(const Forecast& forecast, double spacing) {
 }
 
 double start_time(const Vessel& vessel, const Forecast& forecast, double sound) {
-  const double quiet = forecast.starts_from_rest ? 8 * forecast.acoustic_length / sound : 0;
+  const double quiet = forecast.starts_from_rest ? 8 * forecast.crossing_length / sound : 0;
   return vessel.period() > 0 ? std::min(quiet, vessel.period() / 4) : quiet;
 }
 

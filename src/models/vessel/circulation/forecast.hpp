@@ -14,6 +14,8 @@ struct Forecast {
   double peak_drop = 0;                       // between any two openings
   // How far sound travels in the vessel's longest resonance; a plain pipe's length.
   double acoustic_length = 0;
+  // The same for the sound of level 0, which goes farther while finer levels are in lockstep.
+  double crossing_length = 0;
   // The inflow's range over its steepest slope; zero when steady.
   double rise_time = 0;
   // How long a steady flow takes to develop.
@@ -25,6 +27,8 @@ struct Forecast {
 };
 
 Forecast make_forecast(const Vessel& vessel);
+// Sets the crossing length and the settling time, where time passes so many times slower at each station.
+void set_pace(Forecast& forecast, const Vessel& vessel, std::span<const double> slowness);
 
 // The widest at which a laminar flow stays laminar. Infinite for a flow that is not.
 double laminar_spacing(const Vessel& vessel, const Forecast& forecast);

@@ -7,6 +7,14 @@ namespace bruit::vessel {
 
 using geometry::Station;
 
+namespace {
+
+double inertance_at(const Vessel& vessel, const Station& station) {
+  return vessel.fluid().density * station.length / station.area;
+}
+
+}  // namespace
+
 LumpedModel::LumpedModel(const Vessel& vessel)
     : vessel_(vessel),
       elements_(vessel.lines().stations.size()),
@@ -17,7 +25,7 @@ LumpedModel::LumpedModel(const Vessel& vessel)
     const Station& station = vessel.lines().stations[k];
     elements_[k].resistance =
         32 * vessel.fluid().viscosity * station.length / (station.area * station.width * station.width);
-    elements_[k].inertance = vessel.fluid().density * station.length / station.area;
+    elements_[k].inertance = inertance_at(vessel, station);
   }
   place_losses();
 }
@@ -114,16 +122,16 @@ void LumpedModel::advance(double time, double step) {
   }
 }
 
-double LumpedModel::inertance() const {
-  const std::vector<Station>& stations = vessel_.lines().stations;
+double inertance_of(const Vessel& vessel, std::span<const double> weights) {
+  const std::vector<Station>& stations = vessel.lines().stations;
   std::vector<double> inverse_beyond(stations.size());
   for (int k = static_cast<int>(stations.size()) - 1; k >= 0; --k) {
     if (stations[k].parent >= 0) {
       const double beyond = inverse_beyond[k] > 0 ? 1 / inverse_beyond[k] : 0;
-      inverse_beyond[stations[k].parent] += 1 / (elements_[k].inertance + beyond);
+      inverse_beyond[stations[k].parent] += 1 / (weights[k] * inertance_at(vessel, stations[k]) + beyond);
     }
   }
-  return 1 / inverse_beyond[vessel_.lines().ends[vessel_.main_inlet()]];
+  return 1 / inverse_beyond[vessel.lines().ends[vessel.main_inlet()]];
 }
 
 }  // namespace bruit::vessel

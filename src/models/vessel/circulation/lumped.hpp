@@ -23,9 +23,6 @@ class LumpedModel {
   // For each opening; above the distal pressure, and zero where there is no Windkessel.
   std::vector<double>& capacitor_pressures() { return capacitors_; }
 
-  // Between the main inlet and all outlets in parallel.
-  double inertance() const;
-
  private:
   struct Element {
     double resistance = 0;
@@ -47,5 +44,8 @@ class LumpedModel {
   std::vector<double> pressures_;
   std::vector<double> capacitors_;
 };
+
+// Between the main inlet and all outlets in parallel. Each station's counts as often as its weight.
+double inertance_of(const Vessel& vessel, std::span<const double> weights);
 
 }  // namespace bruit::vessel

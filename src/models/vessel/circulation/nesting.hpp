@@ -9,10 +9,12 @@ namespace bruit::vessel {
 struct Nesting {
   geometry::Nest nest;
   std::vector<int> opening_levels;
+  bool in_lockstep = false;  // as lbm::Solver has it
 
   double spacing_of(int opening) const { return nest.grid(opening_levels[opening]).spacing; }
-  // The steps of its level to one of level 0.
-  int substeps_of(int opening) const { return 1 << opening_levels[opening]; }
+  // A level's steps to one of level 0, and how many times slower its time passes.
+  int steps_on(int level) const { return in_lockstep ? 1 : 1 << level; }
+  int slowness_of(int level) const { return (1 << level) / steps_on(level); }
   // The station with the fewest cells across, between an opening and its root.
   const geometry::Station& tightest_before(const Vessel& vessel, int opening) const;
   // The opening with the tightest of those.

@@ -39,7 +39,7 @@ struct ShapeInlet {
       const double phase = static_cast<double>(updates) * phases_per_update;
       const auto whole = static_cast<std::int64_t>(phase);
       const double departure = at(whole) + (at(whole + 1) - at(whole)) * (phase - static_cast<double>(whole));
-      return (1 - fade) * departure - link.parabolic * outflow;
+      return terminal->cells * ((1 - fade) * departure - link.parabolic * outflow);
     };
     const lbm::Drive drive = lbm::Drive::ramp(push(update, terminal->last_flow),
                                               push(update + 1, terminal->flow), terminal->substeps);

@@ -9,9 +9,11 @@
 namespace bruit::vessel {
 namespace {
 
-lbm::Physics physics_of(const Vessel& vessel, const Forecast& forecast, const lattice::Scales& scales) {
+lbm::Physics physics_of(const Vessel& vessel, const Forecast& forecast, const Grid& grid,
+                        const lattice::Scales& scales) {
   lbm::Physics physics = scales.physics_of(vessel.fluid(), forecast.peak_speed);
   physics.sponge_viscosity = sponge_viscosity(forecast, scales.spacing) / scales.viscosity();
+  physics.in_lockstep = grid.in_lockstep;
   return physics;
 }
 
@@ -32,9 +34,9 @@ Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid,
       grid_(grid),
       expected_peak_speed_(forecast.peak_speed),
       scales_{grid.nest.grid(0).spacing, step, vessel.fluid().density},
-      solver_(device, levels_of(grid), method, physics_of(vessel, forecast, scales_), team),
+      solver_(device, levels_of(grid), method, physics_of(vessel, forecast, grid, scales_), team),
       circuit_(vessel, forecast, grid, scales_, solver_),
-      transit_steps_(forecast.acoustic_length / scales_.spacing / lbm::sound_speed) {
+      transit_steps_(forecast.crossing_length / scales_.spacing / lbm::sound_speed) {
   const double sample_steps = vessel.period() > 0 ? vessel.period() / step / 2000 : transit_steps_ / 10;
   updates_per_sample_ =
       std::max<std::int64_t>(1, static_cast<std::int64_t>(sample_steps / lbm::hook_interval));
