@@ -102,7 +102,7 @@ def all_cases() -> dict[str, Case]:
 def judged(summary: Summary) -> Iterator[list[Key]]:
     """The figures that must be within the tolerance, by their kinds."""
     outlets = list(summary["pressure_drops"])
-    drops = [(table, name, "mean_pa") for table in ("pressure_drops", "drops") for name in summary[table]]
+    drops = [(table, name, "mean_pa") for table in ("pressure_drops", "drops") for name in summary.get(table, ())]
     yield [*drops]
     yield [("openings", name, "flow_m3_s", "mean") for name in outlets if len(outlets) > 1]
     yield [SHEAR]
@@ -143,7 +143,7 @@ class Runner:
 
         def is_done() -> bool:
             latest = self.latest(name)
-            has_ended = latest["uncertainty"] is not None or latest["status"] == "converged"
+            has_ended = latest.get("uncertainty") or latest.get("status") == "converged"
             return bool(has_ended and latest["grid"]["spacing_m"] <= 1.001 * spacing)
 
         if not is_done():

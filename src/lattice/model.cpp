@@ -34,9 +34,10 @@ void Model::start_monitors(GridFlow on_grid, const std::map<int, std::string>& p
 // A guess, if the run stops by itself.
 std::int64_t Model::expected_steps() const {
   const double period = plan().period;
+  const double steady = plan().drift ? plan().first_judged() + plan().developed / 3 : 1.5 * plan().developed;
   const double time =
       period > 0 ? std::max(plan().start_time > 0 ? 3.0 : 2.0, std::ceil(plan().developed / period)) * period
-                 : 1.5 * plan().developed;
+                 : steady;
   return timing().steps.value_or(steps_in(time));
 }
 

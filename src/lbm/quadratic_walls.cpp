@@ -102,8 +102,7 @@ std::vector<parallel::Route> routes_of_shared(const std::vector<parallel::Route>
 QuadraticWalls::QuadraticWalls(const compute::Device& device, const parallel::Team& team,
                                const Method& method, const geometry::Voxels& voxels,
                                const LayoutTables& tables, const Seams& seams)
-    : device_(device),
-      precision_(method.precision),
+    : precision_(method.precision),
       rows_(voxels.links().size() / 2 + WallUpdate::rows_after_pairs),
       are_used_(team.any(!tables.corrected.empty())),
       nodes_(device, are_used_ ? list_nodes(voxels, tables, seams, always_read_) : std::vector<WallNode>()),
@@ -121,16 +120,16 @@ QuadraticWalls::QuadraticWalls(const compute::Device& device, const parallel::Te
   }
 }
 
-void QuadraticWalls::queue_update(const Reader& reader, std::int64_t steps) {
+void QuadraticWalls::queue_update(const compute::Device& queue, const Reader& reader, std::int64_t steps) {
   const WallUpdate update = {reader, nodes_.data(), {shared_.data(), precision_}};
   static_assert(UpdateSlip::interval % interval == 0);
   const bool renews_slip = steps % UpdateSlip::interval == 0;
-  compute::for_each(device_, renews_slip ? std::ssize(nodes_) : always_read_, BeginWallUpdate{update});
+  compute::for_each(queue, renews_slip ? std::ssize(nodes_) : always_read_, BeginWallUpdate{update});
   parallel::exchange(halo_);
   if (renews_slip) {
-    compute::for_each(device_, std::ssize(records_), UpdateSlip{update});
+    compute::for_each(queue, std::ssize(records_), UpdateSlip{update});
   }
-  compute::for_each(device_, std::ssize(records_), FinishWallUpdate{update});
+  compute::for_each(queue, std::ssize(records_), FinishWallUpdate{update});
 }
 
 void QuadraticWalls::copy_kept(std::vector<std::byte>& table, bool to_table) {

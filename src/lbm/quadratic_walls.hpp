@@ -27,13 +27,12 @@ class QuadraticWalls {
     return nodes_.bytes() + sharing_.bytes() + shared_.bytes() + corrections_.bytes();
   }
 
-  void queue_update(const Reader& reader, std::int64_t steps);
+  void queue_update(const compute::Device& queue, const Reader& reader, std::int64_t steps);
   void keep(parallel::Archive& archive, const std::string& prefix);
 
  private:
   void copy_kept(std::vector<std::byte>& table, bool to_table);
 
-  compute::Device device_;
   Precision precision_;
   std::size_t rows_;  // of corrections
   bool are_used_;

@@ -8,7 +8,6 @@
 
 #include "lbm/border/border.hpp"
 #include "lbm/collision/bgk.hpp"
-#include "lbm/node/slip.hpp"
 #include "lbm/schedule/sweep.hpp"
 
 namespace bruit::lbm {
@@ -64,6 +63,7 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
                std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
                const parallel::Team& team, const LayoutTables& tables, const Drive* drives)
     : device_(device),
+      queue_(device),
       team_(team),
       voxels_(voxels),
       layout_(device, voxels, tables),
@@ -107,6 +107,7 @@ Solver::Solver(const compute::Device& device, std::span<const LevelNodes> levels
     borders_.emplace_back(device, team, plan_border(levels[finer_.size()].voxels, voxels, steps_on(1), team));
     finer_.emplace_back(new Solver(device, voxels, openings, method, own, team,
                                    tables_for(device, voxels, openings, method), drives_.data()));
+    finer_.back()->queue_ = team.parts() == 1 ? device.with_own_queue() : device;
     readings_ = {device, team, openings.size(), true};
   }
 }
@@ -136,60 +137,9 @@ std::size_t Solver::device_bytes() const {
   return sum;
 }
 
-// Takes one step, or a whole hook_interval. Small levels have many short kernels, which a graph launches
-// sooner.
-void Solver::step_levels(std::int64_t most) {
-  const std::int64_t first = steps_;
-  const auto go_to = [this](std::int64_t steps) {
-    for (int index = 0; index < levels(); ++index) {
-      level(index).steps_ = steps * steps_on(index);
-    }
-  };
-  const auto take = [this, go_to, first](int count) {
-    go_to(first);
-    for (int step = 0; step < count; ++step) {
-      step_level(0);
-      finish_step();
-    }
-  };
-  if (most < hook_interval || first % hook_interval != 0 || first == 0 || team_.parts() > 1) {
-    return take(1);
-  }
-  std::function<void()>& interval = recorded_[first % UpdateSlip::interval];
-  if (!interval) {
-    interval = device_.record([take] { take(hook_interval); });
-  }
-  interval();
-  go_to(first + hook_interval);
-}
-
-// One step of a level, and those of the next. That leaves the level's edge to the border with the coarser
-// one.
-void Solver::step_level(int index) {
-  Solver& coarser = level(index);
-  const bool is_finest = index + 1 == levels();
-  if (!is_finest && coarser.steps_ == 0) {
-    borders_[index].read_coarser(coarser.reader());
-  }
-  coarser.stepper_.advance(coarser.steps_++, 1);
-  if (is_finest) {
-    return;
-  }
-  Solver& finer = level(index + 1);
-  borders_[index].read_coarser(coarser.reader());
-  if (!in_lockstep_) {
-    step_level(index + 1);
-    borders_[index].fill_halfway(finer.reader());
-    finer.finish_step();
-  }
-  step_level(index + 1);
-  borders_[index].fill_both(coarser.reader(), finer.reader());
-  finer.finish_step();
-}
-
 void Solver::finish_step() {
   if (walls_.are_used() && steps_ % QuadraticWalls::interval == 0) {
-    walls_.queue_update(reader(), steps_);
+    walls_.queue_update(queue_, reader(), steps_);
   }
 }
 

@@ -129,6 +129,8 @@ class Solver {
   Survey survey_level(double weight);
 
   compute::Device device_;
+  // For the steps. Each level of a single part has its own, so that small levels can share a GPU.
+  compute::Device queue_;
   parallel::Team team_;
   const geometry::Voxels& voxels_;
   Layout layout_;

@@ -110,10 +110,10 @@ void Stepper::queue_outside(NodeRange inner, std::int64_t step) {
 }
 
 // The edges go first, so that their populations travel while the rest is stepped.
-void Stepper::queue_plain(std::int64_t first, int count) {
+void Stepper::queue_plain(const compute::Device& queue, std::int64_t first, int count) {
   const NodeId end = state_.layout.end;
   if (halos_.empty() && copied_ == 0) {
-    return step_plain(device_, state_, {0, end}, first, count);
+    return step_plain(queue, state_, {0, end}, first, count);
   }
   NodeRange inner = {(inner_.first + range_granule - 1) / range_granule * range_granule,
                      inner_.end == end ? end : inner_.end / range_granule * range_granule};
@@ -147,7 +147,7 @@ void Stepper::queue_wave(Wavefront& wavefront, const std::vector<TileRange>& ran
 }
 
 Stepper::Way Stepper::make_way(const Candidate& candidate) {
-  Way way = {nullptr, [this] { queue_plain(0, hook_interval); }};
+  Way way = {nullptr, [this] { queue_plain(device_, 0, hook_interval); }};
   if (candidate.stages > 0) {
     const std::vector<TileRange> ranges = stage_ranges(tiling_, candidate.stages, inner_, state_.layout.end);
     const WavePlan plan = device_.is_gpu() ? WavePlan{plan_wave(tiling_, ranges, candidate.slack), {}}
@@ -217,7 +217,7 @@ void Stepper::advance(std::int64_t first, std::int64_t count) {
     std::int64_t steps = step % 2 == 0 ? (first + count - step) / hook_interval * hook_interval : 0;
     if (steps == 0) {
       steps = 1;
-      queue_plain(step, 1);
+      queue_step(device_, step);
     } else if (resides || (!stretches_.empty() && untried_.empty() && steps >= shortest_stretch)) {
       steps = stretches_.size() > 1 ? std::min<std::int64_t>(steps, timed_stretch) : steps;
       queue_stretch(steps);

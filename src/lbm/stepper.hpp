@@ -27,6 +27,9 @@ class Stepper {
   // Queues `count` steps, of which the first is step number `first`.
   void advance(std::int64_t first, std::int64_t count);
 
+  // One plain step. Only a single part without Neumann outlets may use another queue than its own.
+  void queue_step(const compute::Device& queue, std::int64_t step) { queue_plain(queue, step, 1); }
+
   // Brings the ghosts up to date with the slots of their owners.
   void refresh_ghosts() { exchange(false); }
   // The other way, after an even step.
@@ -65,7 +68,7 @@ class Stepper {
   void exchange(bool odd);
   void copy_outflow(bool odd);
   void queue_outside(NodeRange inner, std::int64_t step);
-  void queue_plain(std::int64_t first, int count);
+  void queue_plain(const compute::Device& queue, std::int64_t first, int count);
   void queue_wave(Wavefront& wavefront, const std::vector<TileRange>& ranges);
   Way make_way(const Candidate& candidate);
   double time(const std::function<void()>& queue) const;

@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <numeric>
 #include <sstream>
 #include <stdexcept>
 
@@ -48,11 +49,17 @@ std::vector<std::string> csv_cells(const std::string& line) {
   return cells;
 }
 
+// In the order of the points' places, since parts with levels list them in another.
 std::vector<double> numbers_of(const Frame& frame) {
-  std::vector<double> numbers = frame.pressures;
-  numbers.push_back(frame.time);
-  for (const std::vector<Vec3>* vectors : {&frame.points, &frame.velocities}) {
-    for (const Vec3& vector : *vectors) {
+  std::vector<std::size_t> order(frame.points.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t k) {
+    return std::tuple(frame.points[k].z, frame.points[k].y, frame.points[k].x);
+  });
+  std::vector<double> numbers = {frame.time};
+  for (const std::size_t k : order) {
+    numbers.push_back(frame.pressures[k]);
+    for (const Vec3& vector : {frame.points[k], frame.velocities[k]}) {
       numbers.insert(numbers.end(), {vector.x, vector.y, vector.z});
     }
   }

@@ -27,7 +27,7 @@ const std::vector<QuickForm> quick_forms = {
     {"naca-laminar", ": drag coefficient, Mach 0.5, Re 5000", 0.0556, 0.0017},
     {"fast-pipes", ": drop over Poiseuille's, Re 450, 12 cells, along (1, 2, 3)", 1, 0.05},
     {"short-step", ": largest difference between two sections' flows", 0, 0.005},
-    {"borders", ": drop over the uniform grid's, across", 1, 0.01},
+    {"borders", ": drop over the uniform grid's, across, 12 cells", 1, 0.01},
     {"short-outlets", " (coarse): drop to pipe_end of a bend, against the uncut one, Pa", 19, 1},
     {"varghese", " (coarse): throat's speed over the inlet's mean, 16 cells, along (0, 0, 1)", 4.596, 0.9},
     {"sloshing", " (coarse): mean OSI, which should be 0.5", 0.5, 0.1},

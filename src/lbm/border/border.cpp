@@ -21,30 +21,43 @@ Border::Border(const compute::Device& device, const parallel::Team& team, const 
       balances_(device, plan.to_finer.receivers.size()),
       sums_(device, team, balances_.size(), to_coarser_.receivers.size() + to_finer_.receivers.size() > 0) {}
 
-void Border::read(Transfer& transfer, const Reader& reader) {
-  compute::for_each(device_, std::ssize(transfer.donors),
-                    ReadDonors{reader, transfer.donors.data(), transfer.flows.data()});
+void Border::read(Transfer& transfer, const BorderSide& side) {
+  compute::for_each(side.queue, std::ssize(transfer.donors),
+                    ReadDonors{side.reader, transfer.donors.data(), transfer.flows.data()});
   parallel::exchange(transfer.halo);
 }
 
-void Border::fill(const Transfer& transfer, const Reader& reader, bool is_halfway) {
-  const FillReceivers task = {reader,
+void Border::fill(const Transfer& transfer, const BorderSide& side, DonorFlow::When when) {
+  const FillReceivers task = {side.reader,
                               transfer.receivers.items(),
                               transfer.receivers.owners(),
                               transfer.terms.data(),
                               transfer.flows.data(),
                               balances_.data(),
                               &transfer == &to_finer_ ? 1.0 : -1.0,
-                              is_halfway};
-  compute::tally(device_, transfer.receivers.size(), task, sums_.data());
+                              when};
+  compute::tally(side.queue, transfer.receivers.size(), task, sums_.data());
 }
 
-void Border::fill_both(const Reader& coarser, const Reader& finer) {
+void Border::read_coarser(const BorderSide& coarser) {
+  read(to_finer_, coarser);
+  coarser_read_ = coarser.queue.mark();
+}
+
+void Border::fill_halfway(const BorderSide& finer) {
+  finer.queue.follow(coarser_read_);
+  fill(to_finer_, finer, DonorFlow::halfway);
+}
+
+void Border::fill_both(const BorderSide& coarser, const BorderSide& finer) {
+  finer.queue.follow(coarser_read_);
   read(to_coarser_, finer);
-  fill(to_finer_, finer, false);
-  fill(to_coarser_, coarser, false);
+  coarser.queue.follow(finer.queue.mark());
+  fill(to_finer_, finer, DonorFlow::now);
+  fill(to_coarser_, coarser, DonorFlow::now);
+  coarser.queue.follow(finer.queue.mark());
   sums_.queue_totals();
-  compute::for_each(device_, std::ssize(balances_), UpdateBalances{sums_.data(), balances_.data()});
+  compute::for_each(coarser.queue, std::ssize(balances_), UpdateBalances{sums_.data(), balances_.data()});
 }
 
 void Border::keep(parallel::Archive& archive, const std::string& prefix) {

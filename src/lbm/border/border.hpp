@@ -11,16 +11,22 @@
 
 namespace bruit::lbm {
 
+// A level's flow, and the queue that takes its work.
+struct BorderSide {
+  const compute::Device& queue;
+  Reader reader;
+};
+
 // Its calls queue their work, and every part makes the same ones.
 class Border {
  public:
   Border(const compute::Device& device, const parallel::Team& team, const BorderPlan& plan);
 
   // Before the coarser level's first step, and after each.
-  void read_coarser(const Reader& coarser) { read(to_finer_, coarser); }
+  void read_coarser(const BorderSide& coarser);
   // After the first of the finer level's two steps, and after the second.
-  void fill_halfway(const Reader& finer) { fill(to_finer_, finer, true); }
-  void fill_both(const Reader& coarser, const Reader& finer);
+  void fill_halfway(const BorderSide& finer);
+  void fill_both(const BorderSide& coarser, const BorderSide& finer);
 
   void keep(parallel::Archive& archive, const std::string& prefix);
   std::size_t bytes() const { return to_coarser_.bytes() + to_finer_.bytes(); }
@@ -37,14 +43,15 @@ class Border {
     std::optional<parallel::Halo> halo;
   };
 
-  void read(Transfer& transfer, const Reader& reader);
-  void fill(const Transfer& transfer, const Reader& reader, bool is_halfway);
+  static void read(Transfer& transfer, const BorderSide& side);
+  void fill(const Transfer& transfer, const BorderSide& side, DonorFlow::When when);
 
   compute::Device device_;
   Transfer to_coarser_;
   Transfer to_finer_;
   compute::Buffer<Balance> balances_;
   parallel::SharedTallies sums_;
+  compute::Mark coarser_read_;
 };
 
 }  // namespace bruit::lbm

@@ -178,25 +178,43 @@ std::uint32_t arrivals_from_walls(const Voxels& voxels, const BorderNode& receiv
   return links;
 }
 
+// Gives the end of the receiver's terms.
+std::size_t place_terms(TransferPlan& plan, std::vector<BorderTerm> terms, std::size_t first_of_run,
+                        std::size_t lane) {
+  terms.resize((terms.size() + BorderTerm::batch - 1) / BorderTerm::batch * BorderTerm::batch,
+               {terms[0].donor});
+  const std::size_t end = first_of_run + terms.size() * BorderTerm::stride;
+  plan.terms.resize(std::max(plan.terms.size(), end));
+  for (std::size_t k = 0; k < terms.size(); ++k) {
+    terms[k].donor = plan.numbering.place_of(terms[k].donor);
+    plan.terms[first_of_run + k * BorderTerm::stride + lane] = terms[k];
+  }
+  return end;
+}
+
 TransferPlan own_share(const Transfer& way, const std::vector<Piece>& pieces, const Voxels& voxels,
                        bool is_finer, int substeps, const parallel::Team& team) {
   const auto first = static_cast<int>(team.count_before(std::ssize(way.own_donors)));
   TransferPlan plan = {way.own_donors, {team, first, first + static_cast<int>(way.own_donors.size())}};
   plan.receivers.resize(pieces.size());
+  std::vector<std::vector<std::size_t>> members(pieces.size());
   for (std::size_t k = 0; k < way.receivers.size(); ++k) {
-    const BorderNode& described = way.receivers[k];
-    const NodeId node = voxels.find(described.place);
-    if (way.pieces[k] < 0 || !voxels.owns(node)) {
-      continue;
+    if (way.pieces[k] >= 0 && voxels.owns(voxels.find(way.receivers[k].place))) {
+      members[way.pieces[k]].push_back(k);
     }
-    const auto first_term = static_cast<int>(plan.terms.size());
-    for (BorderTerm term : way.terms[k]) {
-      term.donor = plan.numbering.place_of(term.donor);
-      plan.terms.push_back(term);
+  }
+  for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
+    std::size_t first_of_run = 0;
+    for (const std::size_t k : members[piece]) {
+      const BorderNode& described = way.receivers[k];
+      const std::size_t lane = plan.receivers[piece].size() % BorderTerm::stride;
+      first_of_run = lane == 0 ? plan.terms.size() : first_of_run;
+      const std::size_t end = place_terms(plan, way.terms[k], first_of_run, lane);
+      plan.receivers[piece].push_back({voxels.find(described.place), static_cast<int>(first_of_run + lane),
+                                       static_cast<int>(end), arrivals_from_walls(voxels, described),
+                                       pieces[piece].weight_of(described, is_finer, substeps),
+                                       described.compares});
     }
-    plan.receivers[way.pieces[k]].push_back(
-        {node, first_term, static_cast<int>(plan.terms.size()), arrivals_from_walls(voxels, described),
-         pieces[way.pieces[k]].weight_of(described, is_finer, substeps), described.compares});
   }
   return plan;
 }

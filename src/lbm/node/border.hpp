@@ -18,9 +18,10 @@
 
 namespace bruit::lbm {
 
-struct DonorFlow {
-  NodeFlow now;
-  NodeFlow halfway;  // through the last step
+struct alignas(16) DonorFlow {
+  enum When { now, halfway };  // through the last step
+
+  NodeFlow at[2];
 };
 
 struct ReadDonors {
@@ -30,17 +31,21 @@ struct ReadDonors {
 
   BRUIT_INLINE void operator()(std::int64_t i) const {
     const NodeFlow now = reader.flow(nodes[i]);
-    const NodeFlow before = flows[i].now;
-    flows[i] = {now, {(before.density + now.density) / 2, (before.velocity + now.velocity) / 2}};
+    const NodeFlow before = flows[i].at[DonorFlow::now];
+    flows[i] = {{now, {(before.density + now.density) / 2, (before.velocity + now.velocity) / 2}}};
   }
 };
 
-// A donor's weights in a receiver's values.
-struct BorderTerm {
+// A donor's weights in a receiver's values. The receivers of a run take turns in the list of terms, so that a
+// GPU's threads read side by side.
+struct alignas(8) BorderTerm {
+  static constexpr int stride = compute::tally_run;
+  static constexpr int batch = 4;  // that are read together, and to which a receiver's terms are padded
+
   int donor = 0;
   float density = 0;
   float velocity = 0;
-  Vec<float> gradient;  // for each of the receiver's cells
+  Vec<float> gradient = {};  // for each of the receiver's cells
 };
 
 struct Receiver {
@@ -84,7 +89,7 @@ struct FillReceivers {
   const DonorFlow* donors;
   const Balance* balances;
   double side;  // 1 on the finer level, and -1 on the coarser
-  bool is_halfway;
+  DonorFlow::When when;
 
   BRUIT_INLINE int total(std::int64_t run) const { return pieces[run]; }
 
@@ -112,12 +117,14 @@ struct FillReceivers {
     }
     NodeFlow flow;
     Vec3 slopes[3];
-    for (int k = receiver.first_term; k < receiver.end_term; ++k) {
-      const BorderTerm term = terms[k];
-      const NodeFlow donor = is_halfway ? donors[term.donor].halfway : donors[term.donor].now;
-      flow.density += term.density * donor.density;
-      flow.velocity += donor.velocity * double{term.velocity};
-      each<3>([&]<int axis>() { slopes[axis] += donor.velocity * double{term.gradient[axis]}; });
+    for (int k = receiver.first_term; k < receiver.end_term; k += BorderTerm::batch * BorderTerm::stride) {
+      each<BorderTerm::batch>([&]<int n>() {
+        const BorderTerm term = terms[k + n * BorderTerm::stride];
+        const NodeFlow donor = donors[term.donor].at[when];
+        flow.density += term.density * donor.density;
+        flow.velocity += donor.velocity * double{term.velocity};
+        each<3>([&]<int axis>() { slopes[axis] += donor.velocity * double{term.gradient[axis]}; });
+      });
     }
     if (receiver.compares) {
       tally.set(Balance::jump_sum, receiver.weight * (flow.density - reader.flow(receiver.node).density));
@@ -130,16 +137,19 @@ struct FillReceivers {
     set_stress(k, slopes);
     to_populations<L>(k, flow.velocity);
 
-    const Reader::Site site = reader.site(receiver.node);
-    // All are read before any is written, so that a GPU waits for them together.
-    const auto slot_of = [&](int link) { return link == 0 ? receiver.node : reader.slot(site, opposite(link)); };
+    std::int64_t slots[L::q];
+    reader.arrival_slots<L>(reader.site(receiver.node), slots);
     double gain = 0;
-    each<L::q>([&]<int i>() { gain -= (receiver.kept >> i & 1) == 0 ? reader.read(slot_of(i)) : 0; });
-    each<L::q>([&]<int i>() {
-      constexpr double w = L::w(i);
-      if ((receiver.kept >> i & 1) == 0) {
-        gain += reader.write(slot_of(i), inertia * population<L, i>(k) + w * density);
-      }
+    reader.populations().with_type([&]<class Real>(Real* all) {
+      // All are read before any is written, so that a GPU waits for them together.
+      Real before[L::q];
+      each<L::q>([&]<int i>() { before[i] = all[slots[i]]; });
+      each<L::q>([&]<int i>() {
+        constexpr double w = L::w(i);
+        const auto given = static_cast<Real>(inertia * population<L, i>(k) + w * density);
+        all[slots[i]] = (receiver.kept >> i & 1) == 0 ? given : before[i];
+        gain += (receiver.kept >> i & 1) == 0 ? double{given} - before[i] : 0;
+      });
     });
     tally.set(Balance::gain_sum, receiver.weight * gain);
     return tally;

@@ -24,6 +24,12 @@ struct Numbers {
     return precision == Precision::f32 ? static_cast<const float*>(data)[index]
                                        : static_cast<const double*>(data)[index];
   }
+  // Calls use(numbers), with a pointer of the right type. Without a branch between them, a GPU waits for
+  // many reads together.
+  template <class Use>
+  BRUIT_INLINE void with_type(Use use) const {
+    precision == Precision::f32 ? use(static_cast<float*>(data)) : use(static_cast<double*>(data));
+  }
   // Gives the value as it is stored.
   BRUIT_INLINE double write(std::int64_t index, double value) const {
     if (precision == Precision::f32) {
@@ -69,6 +75,13 @@ class Reader {
   BRUIT_INLINE double write(std::int64_t index, double value) const {
     return numbers(state_.populations).write(index, value);
   }
+  // Of the populations that arrive at a site for the next step.
+  template <class L>
+  BRUIT_INLINE void arrival_slots(const Site& site, std::int64_t (&slots)[L::q]) const {
+    slots[0] = site.node;
+    each<L::q - 1>([&]<int k>() { slots[opposite(k + 1)] = slot(site, k + 1); });
+  }
+  BRUIT_INLINE Numbers populations() const { return numbers(state_.populations); }
   // Along a link that is not cut.
   BRUIT_INLINE NodeId neighbour(const Site& site, int link) const {
     return neighbour_in(site.segment, site.node, link, state_.layout.stride);
@@ -109,17 +122,20 @@ class Reader {
   template <class L>
   BRUIT_INLINE void arrivals(NodeId node, double (&f)[L::q]) const {
     const Site here = site(node);
-    f[0] = read(node);
-    each<L::q - 1>([&]<int k>() { f[opposite(k + 1)] = read(slot(here, k + 1)); });
+    std::int64_t slots[L::q];
+    arrival_slots<L>(here, slots);
+    populations().with_type([&](const auto* all) { each<L::q>([&]<int i>() { f[i] = all[slots[i]]; }); });
     if (here.flags <= role_flag) {
       return;
     }
     each_pair<L>(
         [&]<int i, int o>() { bouzidi_on_arrival(f[i], f[o], mix(here, i), (here.flags >> i & 1) != 0); });
     if (state_.corrections != nullptr) {
-      add_corrections<L>(
-          f, [&](int row) { return correction(here, row); },
-          [&](int link) { return (here.flags >> link & 1) != 0; });
+      numbers(state_.corrections).with_type([&](const auto* all) {
+        add_corrections<L>(
+            f, [&](int row) { return double{all[in_row(here, row)]}; },
+            [&](int link) { return (here.flags >> link & 1) != 0; });
+      });
     }
     if ((here.flags & role_flag) != 0 && state_.layout.roles[here.record].side_row >= 0) {
       const SideNode& side = state_.layout.sides[state_.layout.roles[here.record].side_row];

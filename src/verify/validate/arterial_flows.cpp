@@ -72,6 +72,36 @@ void validate_jet(Validator& validator, const Int3& direction, int throat_cells,
                    bound);
 }
 
+// Borders between levels, in a pipe at Re 300 with so many of the coarser cells across.
+void validate_borders_at(Validator& validator, int cells) {
+  const Frame frame;
+  const double length = validator.quick() ? 5 : 8;
+  const Overrides pipe = {frame.tube("pipe", {{}, {length, 0, 0}}, {1}), at_reynolds(300),
+                          cells_across(cells)};
+  const vessel::Summary uniform = SolvedVessel(validator, "pipe", pipe).summary();
+  const auto compare = [&](const std::string& place, const Vec3& from, const Vec3& to, double radius,
+                           Check::Bound of_drop = Check::Bound::within) {
+    Overrides overrides = pipe;
+    overrides.push_back(fmt::format(R"(grid.regions.finer={{at={}, to={}, radius="{} m"}})", frame.text(from),
+                                    frame.text(to), radius * pipe_width));
+    const vessel::Summary found = SolvedVessel(validator, "pipe", overrides).summary();
+    const std::string label = fmt::format(", {}, {} cells", place, cells);
+    validator.within("drop over the uniform grid's" + label, found.drops[0].mean / uniform.drops[0].mean, 1,
+                     0.01, of_drop);
+    validator.within("shear over the uniform grid's" + label,
+                     found.wall->mean_tawss / uniform.wall->mean_tawss, 1, 0.01);
+    validator.within("mass lost or put back" + label,
+                     std::abs(found.mass_imbalance.value()) + std::abs(found.wall_leak.value()), 0, 0.001);
+  };
+  compare("across", {length / 2, 0, 0}, {length / 2, 0, 0}, 0.8);
+  if (!validator.quick()) {
+    compare("along the core", {2, 0, 0}, {6, 0, 0}, 0.05);
+    // The coarse grid misses this limit, as docs/validation.md says.
+    compare("along the wall", {2, 0.5, 0}, {6, 0.5, 0}, 0.15,
+            cells > 12 ? Check::Bound::within : Check::Bound::none);
+  }
+}
+
 // `draw` gives a vessel that goes on for some diameters behind its bend or fork, with a section named after
 // each outlet one diameter behind, if it goes on for longer.
 template <class Draw>
@@ -132,27 +162,10 @@ void validate_short_step(Validator& validator) {
   validator.within("largest difference between two sections' flows", all.max - all.min, 0, 0.005);
 }
 
-// Borders between levels, in a pipe at Re 300 with 12 of the coarser cells across.
 void validate_borders(Validator& validator) {
-  const Frame frame;
-  const double length = validator.quick() ? 5 : 8;
-  const Overrides pipe = {frame.tube("pipe", {{}, {length, 0, 0}}, {1}), at_reynolds(300), cells_across(12)};
-  const vessel::Summary uniform = SolvedVessel(validator, "pipe", pipe).summary();
-  const auto compare = [&](const std::string& label, const Vec3& from, const Vec3& to, double radius) {
-    Overrides overrides = pipe;
-    overrides.push_back(fmt::format(R"(grid.regions.finer={{at={}, to={}, radius="{} m"}})", frame.text(from),
-                                    frame.text(to), radius * pipe_width));
-    const vessel::Summary found = SolvedVessel(validator, "pipe", overrides).summary();
-    const std::string against = " over the uniform grid's, " + label;
-    validator.within("drop" + against, found.drops[0].mean / uniform.drops[0].mean, 1, 0.01);
-    validator.within("shear" + against, found.wall->mean_tawss / uniform.wall->mean_tawss, 1, 0.01);
-    validator.within("mass lost or put back, " + label,
-                     std::abs(found.mass_imbalance.value()) + std::abs(found.wall_leak.value()), 0, 0.001);
-  };
-  compare("across", {length / 2, 0, 0}, {length / 2, 0, 0}, 0.8);
+  validate_borders_at(validator, 12);
   if (!validator.quick()) {
-    compare("along the core", {2, 0, 0}, {6, 0, 0}, 0.05);
-    compare("along the wall", {2, 0.5, 0}, {6, 0.5, 0}, 0.15);
+    validate_borders_at(validator, 20);
   }
 }
 

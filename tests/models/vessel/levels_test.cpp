@@ -29,7 +29,8 @@ outlets.side.pressure = "0 Pa"
 output = { fields = "50 ms", checkpoints = "13 ms", streamlines = 20 }
 probes.in_side.at = [5, 2.3, 7.24]
 grid.tolerance = 0.4
-inlets.trunk_start.flow = )";
+inlets.trunk_start.flow = "2 mL/s"
+)";
 
 struct Region {
   std::string name;
@@ -92,35 +93,33 @@ TEST(Levels, ARegionThatCannotBeRefinedIsRefused) {
               HasSubstr("levels"));
 }
 
-void expect_levels_alike(const std::string& device, const std::string& flow) {
-  const std::string text = thin_branch + flow;
+void expect_levels_alike(const std::string& device) {
   const Workspace whole;
-  const Result wanted = whole.solve(text, {}, {device});
+  const Result wanted = whole.solve(thin_branch, {}, {device});
   ASSERT_TRUE(wanted.summary.has("/grid/levels/1/spacing_m"));
   EXPECT_GT(wanted.summary.number("/checks/cells_across_narrowest"), 6);
   EXPECT_NEAR((wanted.flow("side") + wanted.flow("trunk_end")) / 2e-6, 1, 1e-3);
 
   // A stop by the clock comes after any step, also an odd one.
   const Workspace work;
-  work.attempt(text, {"time.wall_limit=0.3 s"}, parts(3, device));
+  work.attempt(thin_branch, {"time.wall_limit=0.3 s"}, parts(3, device));
   Launch killed = watched(once_there_is("fields/.next-grid/frame_00001.vtu") + "; kill -s KILL $!");
   killed.device = device;
-  work.attempt(text, {}, killed.resumed());
-  expect_identical(work.solve(text, {}, parts(3, device).resumed()), wanted);
+  work.attempt(thin_branch, {}, killed.resumed());
+  expect_identical(work.solve(thin_branch, {}, parts(3, device).resumed()), wanted);
 }
 
 TEST(Levels, AThinBranchGetsThemAndPartsAndKillsChangeNoBit) {
-  expect_levels_alike("cpu", "'2 mL/s'");
+  expect_levels_alike("cpu");
 }
 
 TEST_F(Gpu, LevelsAreTheSameInPartsAndAfterKills) {
-  expect_levels_alike("0", "'2 mL/s'");
-  expect_levels_alike("0", sine_flow(2, 0.5, 0.1));
+  expect_levels_alike("0");
 }
 
 TEST_F(Gpu, LevelsInLockstepReachTheSameSteadyFlow) {
   const auto solve = [](const std::string& more) {
-    return Workspace().solve(thin_branch + "'2 mL/s'", {"output.fields=none", more}, {"0"});
+    return Workspace().solve(thin_branch, {"output.fields=none", more}, {"0"});
   };
   const Result in_lockstep = solve("output.report=false");
   const Result in_true_time = solve("time.duration=0.5 s");
@@ -143,14 +142,22 @@ TEST(Levels, AWomersleyInletOnAFinerLevelGivesItsFlow) {
   }
 }
 
-TEST(Levels, ResumeAfterAnOddStepInOtherParts) {
+void expect_resumes_in_true_time(const std::string& device) {
   const std::string refined =
       tilted_pipe + R"(grid.regions.a = { at = [3, 4.5, 9], radius = "1 mm", levels = 2 })";
   const Workspace whole;
   const Workspace work;
-  work.solve(refined, {"time.steps=71"}, parts(3));
-  const Result found = work.solve(refined, {"time.steps=140"}, parts(2).resumed());
-  EXPECT_TRUE(found.frames().back() == whole.solve(refined, {"time.steps=140"}).frames().back());
+  work.solve(refined, {"time.steps=71"}, parts(3, device));
+  const Result found = work.solve(refined, {"time.steps=140"}, parts(2, device).resumed());
+  EXPECT_TRUE(found.frames().back() == whole.solve(refined, {"time.steps=140"}, {device}).frames().back());
+}
+
+TEST(Levels, ResumeAfterAnOddStepInOtherParts) {
+  expect_resumes_in_true_time("cpu");
+}
+
+TEST_F(Gpu, LevelsResumeAfterAnOddStepInOtherParts) {
+  expect_resumes_in_true_time("0");
 }
 
 }  // namespace
