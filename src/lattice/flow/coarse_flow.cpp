@@ -68,7 +68,7 @@ PointValue CoarseFlow::Level::at(const Vec3& point) const {
   return {{}, 0};
 }
 
-void CoarseFlow::pour_into(lbm::Solver& solver, const Scales& scales) const {
+void pour(const FlowField& field, lbm::Solver& solver, const Scales& scales) {
   constexpr lbm::NodeId chunk = 1 << 16;
   for (int level = 0; level < solver.levels(); ++level) {
     const geometry::Voxels& voxels = solver.level(level).voxels();
@@ -76,8 +76,7 @@ void CoarseFlow::pour_into(lbm::Solver& solver, const Scales& scales) const {
       std::vector<lbm::NodeFlow> flows(std::min(chunk, voxels.end_owned() - first));
 #pragma omp parallel for
       for (std::size_t k = 0; k < flows.size(); ++k) {
-        const Vec3 point = voxels.position(first + static_cast<lbm::NodeId>(k));
-        const auto [velocity, pressure] = levels_[nest_.level_at(point)].at(point);
+        const auto [velocity, pressure] = field(voxels.position(first + static_cast<lbm::NodeId>(k)));
         flows[k] = {3 * pressure / scales.pressure(), voxels.grid().along_grid(velocity) / scales.velocity()};
       }
       solver.level(level).set_flow(first, flows);

@@ -5,13 +5,19 @@
 
 namespace bruit::lattice {
 
+// The flow at any point in space. Its pressure is the lattice's own, without a gauge.
+using FlowField = std::function<PointValue(const Vec3&)>;
+
+// Before the solver's first step.
+void pour(const FlowField& field, lbm::Solver& solver, const Scales& scales);
+
+// A FlowField.
 class CoarseFlow {
  public:
   // Every part makes one, and each holds the nodes of all.
   explicit CoarseFlow(const GridFlow& flow);
 
-  // Before the solver's first step. Pressures are the lattice's own, without its gauge.
-  void pour_into(lbm::Solver& solver, const Scales& scales) const;
+  PointValue operator()(const Vec3& point) const { return levels_[nest_.level_at(point)].at(point); }
 
  private:
   // In SI, along the axes of space.

@@ -12,7 +12,7 @@ namespace {
 using Parabola = geometry::Fit<10>;
 using Plane = geometry::Fit<4>;
 
-constexpr double donor_reach = 2.05;  // in the donors' cells
+constexpr double donor_reach = 2;  // in the donors' cells, which takes in 35 at most
 // About nine links meet each cell's worth of wall.
 constexpr double wall_hit_weight = 0.15;
 

@@ -40,7 +40,7 @@ struct ReadDonors {
 // GPU's threads read side by side.
 struct alignas(8) BorderTerm {
   static constexpr int stride = compute::tally_run;
-  static constexpr int batch = 4;  // that are read together, and to which a receiver's terms are padded
+  static constexpr int batch = 12;  // that are read together, and to which a receiver's terms are padded
 
   int donor = 0;
   float density = 0;

@@ -13,6 +13,7 @@
 #include "models/vessel/case/assign_conditions.hpp"
 #include "models/vessel/choose_grid.hpp"
 #include "models/vessel/circulation/extensions.hpp"
+#include "models/vessel/circulation/start.hpp"
 
 namespace bruit::vessel {
 namespace {
@@ -225,6 +226,11 @@ Plan make_plan(Case setup, const Context& context) {
   Vessel vessel = setup.loaded ? *std::exchange(setup.loaded, nullptr) : load(setup);
   const std::size_t warnings_of_input = setup.warnings.size();
   Forecast forecast = make_forecast(vessel);
+  if (setup.ladder && !setup.spacing && !setup.ladder->wanted_spacing && vessel.period() == 0 &&
+      !setup.time.duration) {
+    setup.ladder->starts_from_rest = false;
+    setup.start = std::make_shared<Start>(lumped_start(vessel));
+  }
   forecast.starts_from_rest = !setup.ladder || setup.ladder->starts_from_rest;
   check_speed(setup, vessel, forecast);
 

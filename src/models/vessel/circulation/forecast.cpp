@@ -22,9 +22,7 @@ void observe(Forecast& forecast, const Vessel& vessel, const LumpedModel& model)
   };
   for (int k = 0; k < std::ssize(lines.stations); ++k) {
     const double reynolds = mean_speed(k) * lines.stations[k].width / vessel.fluid().kinematic_viscosity();
-    // A slow flow is parabolic, and a fast one blunt with a contracted jet.
-    const double peak_over_mean = 1.4 + 0.6 / (1 + std::pow(reynolds / 1000, 2));
-    forecast.speeds[k] = std::max(forecast.speeds[k], peak_over_mean * mean_speed(k));
+    forecast.speeds[k] = std::max(forecast.speeds[k], peak_over_mean(reynolds) * mean_speed(k));
     forecast.peak_reynolds = std::max(forecast.peak_reynolds, reynolds);
   }
   std::vector<double> pressures;
@@ -122,6 +120,11 @@ double spacing_for(const Vessel& vessel, const GridSize& size, double laminar) {
 
 }  // namespace
 
+// A slow flow is parabolic, and a fast one blunt with a contracted jet.
+double peak_over_mean(double reynolds) {
+  return 1.4 + 0.6 / (1 + std::pow(reynolds / 1000, 2));
+}
+
 Forecast make_forecast(const Vessel& vessel) {
   Forecast forecast;
   forecast.opening_reynolds.resize(vessel.opening_count());
@@ -133,9 +136,7 @@ Forecast make_forecast(const Vessel& vessel) {
     run_to_periodic(forecast, vessel, model);
     forecast.rise_time = rise_time(vessel);
   } else {
-    for (int iteration = 0; iteration < 50; ++iteration) {
-      model.advance(0, std::numeric_limits<double>::infinity());
-    }
+    model.settle();
     observe(forecast, vessel, model);
   }
   forecast.peak_speed = std::ranges::max(forecast.speeds);

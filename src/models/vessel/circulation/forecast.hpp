@@ -26,6 +26,9 @@ struct Forecast {
   bool starts_from_rest = true;         // or else from a coarser grid's flow
 };
 
+// Of the speed across a section.
+double peak_over_mean(double reynolds);
+
 Forecast make_forecast(const Vessel& vessel);
 // Sets the crossing length and the settling time, where time passes so many times slower at each station.
 void set_pace(Forecast& forecast, const Vessel& vessel, std::span<const double> slowness);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace bruit::vessel {
 
@@ -119,6 +120,12 @@ void LumpedModel::advance(double time, double step) {
       capacitors_[opening] =
           std::lerp(outlet->distal * outflow, capacitors_[opening], outlet->decay_over(step));
     }
+  }
+}
+
+void LumpedModel::settle() {
+  for (int iteration = 0; iteration < 50; ++iteration) {
+    advance(0, std::numeric_limits<double>::infinity());
   }
 }
 

@@ -17,8 +17,12 @@ class LumpedModel {
   // Steps to `time`. An infinite `step` makes one iteration towards the steady state.
   void advance(double time, double step);
 
+  // Of a vessel whose inflows are steady.
+  void settle();
+
   // Away from the root.
   double flow(int station) const { return flows_[station]; }
+  double pressure(int station) const { return pressures_[station]; }
   double pressure_at(int opening) const { return pressures_[vessel_.lines().ends[opening]]; }
   // For each opening; above the distal pressure, and zero where there is no Windkessel.
   std::vector<double>& capacitor_pressures() { return capacitors_; }

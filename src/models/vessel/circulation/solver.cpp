@@ -44,7 +44,7 @@ Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid,
     history_.add_opening(vessel.name(k), vessel.inflow(k) != nullptr);
   }
   if (start != nullptr) {
-    start->flow.pour_into(solver_, scales_);
+    lattice::pour(start->flow, solver_, scales_);
     circuit_.start_from(start->terminals);
     solver_.queue_readings();
   }

@@ -1,18 +1,11 @@
 // The flow through a vessel, stepped in time and watched.
 #pragma once
 
-#include "lattice/flow/coarse_flow.hpp"
 #include "lattice/history.hpp"
-#include "models/vessel/circulation/circuit.hpp"
+#include "models/vessel/circulation/start.hpp"
 #include "run/summary.hpp"
 
 namespace bruit::vessel {
-
-// Where the same vessel's flow stood on another grid.
-struct Start {
-  lattice::CoarseFlow flow;
-  std::vector<TerminalState> terminals;
-};
 
 class Solver {
  public:
