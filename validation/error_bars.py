@@ -102,16 +102,16 @@ def all_cases() -> dict[str, Case]:
 def judged(summary: Summary) -> Iterator[list[Key]]:
     """The figures that must be within the tolerance, by their kinds."""
     outlets = list(summary["pressure_drops"])
-    drops = [(table, name, "mean_pa") for table in ("pressure_drops", "drops") for name in summary.get(table, ())]
+    drops = [
+        (table, name, "mean_pa") for table in ("pressure_drops", "drops") for name in summary.get(table, ())
+    ]
     yield [*drops]
     yield [("openings", name, "flow_m3_s", "mean") for name in outlets if len(outlets) > 1]
     yield [SHEAR]
 
 
-def value_at(tree: Any, key: Key) -> float:
-    for part in key:
-        tree = tree[part]
-    return float(tree)
+def value_at(tree: Summary, key: Key) -> float:
+    return float(tree[key[0]]) if len(key) == 1 else value_at(tree[key[0]], key[1:])
 
 
 @dataclass
@@ -148,7 +148,11 @@ class Runner:
 
         if not is_done():
             is_uniform = len(found["grid"]["levels"]) == 1
-            finer = [f"--set=grid.spacing={spacing} m"] if is_uniform else ["--set=grid.tolerance=0.01", "--resume"]
+            finer = (
+                [f"--set=grid.spacing={spacing} m"]
+                if is_uniform
+                else ["--set=grid.tolerance=0.01", "--resume"]
+            )
             process = self.start(name, *finer)
             while process.poll() is None and not is_done():
                 time.sleep(0.2)
@@ -206,10 +210,9 @@ def main() -> None:
         print("|", " | ".join(map(str, row + [""] * (9 - len(row)))), "|", flush=True)
     if everything:
         errors, bars = zip(*everything, strict=True)
-        print(
-            f"\nThe bars cover {sum(error <= bar for error, bar in everything)} of {len(everything)} figures. "
-            f"The median bar is {statistics.median(bars):.2%}, and the median error {statistics.median(errors):.2%}."
-        )
+        covered = sum(error <= bar for error, bar in everything)
+        print(f"\nThe bars cover {covered} of {len(everything)} figures.")
+        print(f"Median bar {statistics.median(bars):.2%}, and error {statistics.median(errors):.2%}.")
 
 
 if __name__ == "__main__":

@@ -86,6 +86,7 @@ void judge_ladder(Summary& summary, const Case& setup, const std::function<doubl
   summary.warnings.push_back(standing(summary, tolerance) + "; add --resume to go on to a finer grid");
   ladder.finished.push_back(summary.rung);
   ladder.answer = brief_answer(summary);
+  ladder.first_cycle = summary.first_cycle;
   // A run of a given length describes the flow that long after rest.
   ladder.starts_from_rest = has_length;
   ladder.in_lockstep = ladder.in_lockstep && !has_length && !summary.fluctuates;

@@ -8,17 +8,39 @@
 namespace bruit::lattice {
 namespace {
 
+double peak_of(const Statistics& statistics) {
+  return std::max(statistics.max, -statistics.min);
+}
+
+// A mean near zero cannot be known to 1% of itself.
+double size_of_mean(const Statistics& statistics) {
+  return std::max(std::abs(statistics.mean), peak_of(statistics) / 20);
+}
+
+double change_of_extremes(const std::vector<Quantities>& groups, const Window& before, const Window& latest) {
+  double largest = 0;
+  for (const Quantities& group : groups) {
+    double scale = group.least_scale;
+    double change = 0;
+    for (const Series& series : group.series) {
+      const Statistics then = series.over(before);
+      const Statistics now = series.over(latest);
+      scale = std::max(scale, peak_of(now));
+      change = std::max({change, std::abs(now.max - then.max), std::abs(now.min - then.min)});
+    }
+    largest = std::max(largest, scale > 0 ? change / scale : 0);
+  }
+  return largest;
+}
+
 class Comparison {
  public:
-  // A mean near zero cannot be known to 1% of itself, so a group's scale is its largest mean, or a
-  // twentieth of its largest value.
+  // A group's scale is the size of its largest mean.
   Comparison(const std::vector<Quantities>& groups, const Window& latest) {
     for (const Quantities& group : groups) {
       double scale = group.least_scale;
       for (const Series& series : group.series) {
-        const Statistics statistics = series.over(latest);
-        scale = larger_or_nan(
-            scale, std::max({std::abs(statistics.mean), statistics.max / 20, -statistics.min / 20}));
+        scale = larger_or_nan(scale, size_of_mean(series.over(latest)));
       }
       for (std::size_t k = 0; k < group.series.size() && scale != 0; ++k) {
         scaled_.emplace_back(&group.series[k], scale);
@@ -56,8 +78,18 @@ Convergence judge_periodic(const std::vector<Quantities>& groups, double end, co
   };
   const double periods = end / period + 1e-6;
   Convergence result = {back(0), {}};
+  if (periods >= 1 && periods < 2 && settling.needs_one_cycle()) {
+    result.first_cycle = settling.first_cycle;
+    result.change = settling.first_cycle->means;
+    result.converged = true;
+    return result;
+  }
   if (periods >= 2) {
     const Comparison comparison(groups, back(0));
+    if (!settling.starts_from_rest) {
+      result.first_cycle = {comparison.change({0, period}, back(0)),
+                            change_of_extremes(groups, {0, period}, back(0))};
+    }
     // A flow that was poured in from another grid rings for the first quarter of a cycle.
     const double skipped = !settling.starts_from_rest && periods < 3 ? period / 4 : 0;
     result.compared = {{back(1).from + skipped, back(1).to}, {back(0).from + skipped, back(0).to}};
@@ -105,8 +137,13 @@ Convergence judge_steady(const std::vector<Quantities>& groups, double end, cons
 }  // namespace
 
 std::optional<double> Convergence::unsettled(const Series& series, double Statistics::*part) const {
-  if (!compared) {
+  if (!compared && !first_cycle) {
     return std::nullopt;
+  }
+  if (!compared) {
+    const Statistics own = series.over(window);
+    return part == &Statistics::mean ? first_cycle->means * size_of_mean(own)
+                                     : first_cycle->extremes * peak_of(own);
   }
   const double difference =
       std::abs(series.over(compared->second).*part - series.over(compared->first).*part);

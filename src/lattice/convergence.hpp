@@ -1,11 +1,18 @@
 // How far a run is from steady or periodic, judged from its histories.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "core/series.hpp"
 
 namespace bruit::lattice {
+
+// How far the first cycle after a start from a coarser grid's flow is from the last. Both are relative.
+struct FirstCycle {
+  double means = 0;
+  double extremes = 0;
+};
 
 struct Convergence {
   Window window;  // the stretch that results describe: the last period, or the end of a steady run
@@ -17,6 +24,8 @@ struct Convergence {
   // still to come.
   std::optional<std::pair<Window, Window>> compared = std::nullopt;
   double to_come = 1;
+  // As this run has found it, or else a coarser grid.
+  std::optional<FirstCycle> first_cycle = std::nullopt;
 
   // How far one part of a series' statistics over the window may be from where it would settle.
   std::optional<double> unsettled(const Series& series, double Statistics::*part) const;
@@ -36,6 +45,11 @@ struct Settling {
   double unsteady_limit = 1e-2;
   bool starts_from_rest = true;  // or else close to its limit
   std::optional<Drift> drift = std::nullopt;
+  std::optional<FirstCycle> first_cycle = std::nullopt;  // on a coarser grid
+
+  bool needs_one_cycle() const {
+    return first_cycle && std::max(first_cycle->means, first_cycle->extremes / 2) < unsteady_limit;
+  }
 };
 
 // Quantities that must settle and that share a scale, such as all the pressure drops.

@@ -48,6 +48,10 @@ void Ladder::keep(parallel::Archive& archive) {
   archive.keep("ladder.answer", texts);
   answer = texts.at(0);
   keep_zones(archive, zones);
+  std::vector<double> changes =
+      first_cycle ? std::vector{first_cycle->means, first_cycle->extremes} : std::vector<double>();
+  archive.keep("ladder.first_cycle", changes);
+  first_cycle = changes.empty() ? std::nullopt : std::optional(FirstCycle{changes[0], changes.at(1)});
   keep_count(archive, "ladder.finished", finished);
   for (std::size_t k = 0; k < finished.size(); ++k) {
     Rung& rung = finished[k];

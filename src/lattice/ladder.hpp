@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/nest.hpp"
+#include "lattice/convergence.hpp"
 #include "lattice/error_bars.hpp"
 #include "parallel/archive.hpp"
 
@@ -21,6 +22,7 @@ struct Ladder {
   std::vector<Rung> finished = {};
   std::string answer = {};  // of the last of those, for the terminal
   int failures = 0;
+  std::optional<FirstCycle> first_cycle = std::nullopt;  // on the last of those
   // The rest is of the present grid. The first grid chooses its own spacing.
   std::optional<double> wanted_spacing = std::nullopt;
   std::vector<geometry::Zone> zones = {};  // that the run has placed itself

@@ -35,9 +35,10 @@ void Model::start_monitors(GridFlow on_grid, const std::map<int, std::string>& p
 std::int64_t Model::expected_steps() const {
   const double period = plan().period;
   const double steady = plan().drift ? plan().first_judged() + plan().developed / 3 : 1.5 * plan().developed;
-  const double time =
-      period > 0 ? std::max(plan().start_time > 0 ? 3.0 : 2.0, std::ceil(plan().developed / period)) * period
-                 : steady;
+  const double cycles = settling().needs_one_cycle() ? 1
+                                                     : std::max(plan().start_time > 0 ? 3.0 : 2.0,
+                                                                std::ceil(plan().developed / period));
+  const double time = period > 0 ? cycles * period : steady;
   return timing().steps.value_or(steps_in(time));
 }
 
@@ -95,6 +96,7 @@ Settling Model::settling() const {
   if (setup().ladder) {
     const double tolerance = setup().ladder->settling_tolerance;
     settling.starts_from_rest = setup().ladder->starts_from_rest;
+    settling.first_cycle = settling.starts_from_rest ? std::nullopt : setup().ladder->first_cycle;
     settling.steady_limit = tolerance / 20;
     settling.unsteady_limit = tolerance / 5;
   }
@@ -107,7 +109,10 @@ double Model::cost_of_next_grid() const {
   }
   const double ratio =
       summary().next ? setup().spacing.value() / summary().next->wanted_spacing.value() : Ladder::usual_ratio;
-  return std::pow(ratio, setup().dimensions + 1);
+  Settling next = settling();
+  next.first_cycle = summary().first_cycle;
+  const double fewer = next.needs_one_cycle() ? plan().period / flow().time() : 1;
+  return fewer * std::pow(ratio, setup().dimensions + 1);
 }
 
 std::string Model::early_answer() const {

@@ -143,6 +143,7 @@ void give_verdict(Summary& summary, const Case& setup, const Convergence& conver
   summary.last_change = convergence.change;
   summary.has_settled = convergence.converged;
   summary.fluctuates = convergence.fluctuates;
+  summary.first_cycle = convergence.first_cycle;
   if (summary.failure) {
     return report_failure(summary, *summary.failure, setup);
   }
@@ -157,7 +158,8 @@ void give_verdict(Summary& summary, const Case& setup, const Convergence& conver
   }
   check_density(summary, setup);
   check_limits(summary, setup,
-               convergence.window.from > (plan.period > 0 ? plan.period / 2 : plan.first_judged()));
+               convergence.first_cycle ||
+                   convergence.window.from > (plan.period > 0 ? plan.period / 2 : plan.first_judged()));
 }
 
 }  // namespace bruit::lattice

@@ -40,6 +40,7 @@ struct Summary : RunSummary {
   Plan plan;  // with the schedule that was used
   bool has_settled = false;
   bool fluctuates = false;  // although it is driven steadily
+  std::optional<FirstCycle> first_cycle;
   std::optional<double> last_change;
   std::optional<double> wall_leak;
   std::optional<double> layer_cells;  // the boundary layer is thinner where a quarter of the shear acts

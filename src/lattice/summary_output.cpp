@@ -125,7 +125,8 @@ std::string share_text(const Summary& summary, double flow, const Figure::Path& 
 
 std::string length_text(const Summary& summary) {
   const double time = static_cast<double>(summary.steps) * summary.plan.scales.step;
-  return summary.plan.period > 0 ? fmt::format("{:.4g} cycles", time / summary.plan.period)
+  return summary.plan.period > 0 ? fmt::format("{:.4g} cycle{}", time / summary.plan.period,
+                                               std::abs(time / summary.plan.period - 1) < 1e-6 ? "" : "s")
                                  : fmt::format("{:.4g} s of flow", time);
 }
 

@@ -34,8 +34,9 @@ void observe(Forecast& forecast, const Vessel& vessel, const LumpedModel& model)
     }
     pressures.push_back(model.pressure_at(k));
     // The model takes the fluid to enter from rest.
+    const int root = lines.ends[vessel.main_inlet()];
     const double entering =
-        vessel.fluid().density / 2 * std::pow(mean_speed(lines.ends[vessel.main_inlet()]), 2);
+        vessel.fluid().density / 2 * std::copysign(std::pow(mean_speed(root), 2), model.flow(root));
     forecast.mean_drops[k] += (model.pressure_at(vessel.main_inlet()) - entering - model.pressure_at(k)) /
                               (vessel.period() > 0 ? steps_per_period : 1);
     forecast.opening_reynolds[k] =
