@@ -67,7 +67,8 @@ void judge_ladder(Summary& summary, const Case& setup, const std::function<doubl
     return;
   }
   summary.status = setup.time.steps ? Status::finished : Status::not_converged;
-  const bool is_stuck = parts && (parts->unsettled > tolerance || (parts->grid <= tolerance / 2 && may_end));
+  const bool is_stuck = parts && !is_out_of_time(summary) &&
+                        (parts->unsettled > tolerance || (parts->grid <= tolerance / 2 && may_end));
   if (is_stuck && (has_length || ladder.settling_tolerance <= tolerance)) {
     summary.warnings.push_back(standing(summary, tolerance) +
                                (summary.has_settled ? "; a finer grid would not help, so allow more"
@@ -90,7 +91,7 @@ void judge_ladder(Summary& summary, const Case& setup, const std::function<doubl
   // A run of a given length describes the flow that long after rest.
   ladder.starts_from_rest = has_length;
   ladder.in_lockstep = ladder.in_lockstep && !has_length && !summary.fluctuates;
-  go_on(summary, std::move(ladder), setup.spacing.value() / ratio);
+  go_on(summary, std::move(ladder), summary.rung.spacing / ratio);
 }
 
 std::string brief_answer(const Summary& summary) {

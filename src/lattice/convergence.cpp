@@ -123,7 +123,8 @@ Convergence judge_steady(const std::vector<Quantities>& groups, double end, cons
                       spread > comparison.spread(before) / 2;
   if (result.fluctuates) {
     result.window = {end / 2, end};
-    result.converged = *result.change < settling.unsteady_limit && end > 3 * developed;
+    result.converged =
+        *result.change < settling.unsteady_limit && end > (settling.starts_from_rest ? 3 : 2) * developed;
   } else {
     // A drift that changes by so much in a quarter of the run has at most this much more to come.
     const Drift drift = settling.drift.value_or(Drift{developed, 0});
@@ -137,13 +138,8 @@ Convergence judge_steady(const std::vector<Quantities>& groups, double end, cons
 }  // namespace
 
 std::optional<double> Convergence::unsettled(const Series& series, double Statistics::*part) const {
-  if (!compared && !first_cycle) {
-    return std::nullopt;
-  }
   if (!compared) {
-    const Statistics own = series.over(window);
-    return part == &Statistics::mean ? first_cycle->means * size_of_mean(own)
-                                     : first_cycle->extremes * peak_of(own);
+    return std::nullopt;
   }
   const double difference =
       std::abs(series.over(compared->second).*part - series.over(compared->first).*part);

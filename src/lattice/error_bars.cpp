@@ -76,6 +76,9 @@ std::optional<ErrorParts> add_error_bars(Rung& rung, std::vector<Rung> coarser, 
   }
   std::map<Figure::Kind, double> measures;
   for (Figure& figure : rung.figures) {
+    if (const Figure* earlier = coarser.back().find(figure.path); earlier != nullptr && !figure.unsettled) {
+      figure.unsettled = figure.first_cycle = earlier->first_cycle;
+    }
     figure.error = grid_error_of(figure, rung.spacing, coarser);
     figure.error =
         figure.error ? std::optional(larger_or_nan(*figure.error, figure.least_error)) : std::nullopt;

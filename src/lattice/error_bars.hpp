@@ -50,6 +50,8 @@ struct Figure {
   std::optional<double> judged_size = std::nullopt;
   double least_error = 0;  // that is known of so coarse a grid, whatever the coarser ones gave
   std::optional<double> error = std::nullopt;
+  // How far it was off in the first cycle after a coarser grid's flow, on the last grid that ran several.
+  std::optional<double> first_cycle = std::nullopt;
 };
 
 struct Rung {

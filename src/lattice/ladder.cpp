@@ -66,6 +66,7 @@ void Ladder::keep(parallel::Archive& archive) {
       Figure& figure = rung.figures[n];
       archive.keep(fmt::format("{}.{}.path", name, n), figure.path);
       archive.keep(fmt::format("{}.{}.value", name, n), figure.value);
+      keep_if_known(archive, fmt::format("{}.{}.first_cycle", name, n), figure.first_cycle);
     }
   }
 }

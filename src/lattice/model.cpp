@@ -147,6 +147,24 @@ std::string Model::write_fields(const std::filesystem::path& folder, const std::
   return team.parts() > 1 ? ".pvtu" : ".vtu";
 }
 
+std::vector<Figure> Model::figures_of(const Summary& summary, Convergence state) const {
+  const auto listed = [&] {
+    FigureList list(summary, history(), state);
+    list_figures(list);
+    return list.figures();
+  };
+  std::vector<Figure> figures = listed();
+  if (state.first_cycle && state.compared) {
+    state.compared = {{0, plan().period}, state.window};
+    state.to_come = 1;
+    const std::vector<Figure> from_first = listed();
+    for (std::size_t k = 0; k < figures.size(); ++k) {
+      figures[k].first_cycle = from_first[k].unsettled;
+    }
+  }
+  return figures;
+}
+
 void Model::summarise(Summary& summary, const Performance& performance, const std::function<void()>& catch_up,
                       const std::function<void(double)>& add_own) {
   const bool is_interrupted = !has_failed() && !has_ended();
@@ -178,9 +196,7 @@ void Model::summarise(Summary& summary, const Performance& performance, const st
   summary.tolerance = setup().allowed_error();
   if (setup().ladder && !is_interrupted) {
     if (!has_failed()) {
-      FigureList list(summary, history(), state);
-      list_figures(list);
-      summary.rung = {setup().spacing.value(), plan().fluid_nodes, list.figures()};
+      summary.rung = {setup().spacing.value(), plan().fluid_nodes, figures_of(summary, state)};
       summary.rung.finest_spacing = plan().finest_spacing();
       summary.rung.length = setup().time.steps ? flow().time() : setup().time.length(plan().period);
     }

@@ -67,6 +67,7 @@ class Model : public bruit::Model {
  private:
   std::int64_t steps_in(double time) const { return std::llround(time / timing().step); }
   std::int64_t expected_steps() const;
+  std::vector<Figure> figures_of(const Summary& summary, Convergence state) const;
   std::int64_t judgement_after(std::int64_t step) const;
 
   Context context_;

@@ -17,6 +17,7 @@ struct Plan {
 
   // Of all parts.
   std::vector<Level> levels;
+  int emptied_levels = 0;  // before those, which finer regions have left without fluid
   std::int64_t fluid_nodes = 0;
   std::int64_t extension_nodes = 0;
   lbm::Method method;
@@ -33,6 +34,7 @@ struct Plan {
   bool is_throttled = false;   // a flow must pass so few cells that its drop is half as large again, or more
 
   double first_judged() const { return drift ? drift->from : developed; }
+  double named_spacing() const { return scales.spacing * (1 << emptied_levels); }  // by grid.spacing
   double finest_spacing() const { return levels.back().spacing; }
   double nodes() const;
   // Of one node, in one step of level 0.

@@ -17,7 +17,7 @@ constexpr double implausible_share = 0.1;
 std::string finer_grid(const Plan& plan, const Case& setup, double share) {
   return setup.ladder ? "a smaller grid.tolerance"
                       : fmt::format("a grid.spacing of {:.2g} mm or less",
-                                    1e3 * std::min(share * plan.scales.spacing, plan.enough_spacing));
+                                    1e3 * std::min(share * plan.named_spacing(), plan.enough_spacing));
 }
 
 std::string shorter_step(const Plan& plan, double share) {

@@ -72,6 +72,8 @@ class Solver {
   const Solver& level(int index) const { return index == 0 ? *this : *finer_[index - 1]; }
   Solver& level(int index) { return index == 0 ? *this : *finer_[index - 1]; }
 
+  int steps_on(int level) const { return in_lockstep_ ? 1 : 1 << level; }  // to one of this level
+
   const geometry::Voxels& voxels() const { return voxels_; }
   const compute::Device& device() const { return device_; }
   const parallel::Team& team() const { return team_; }
@@ -120,7 +122,6 @@ class Solver {
          std::span<const OpeningNodes> openings, const Method& method, const Physics& physics,
          const parallel::Team& team, const LayoutTables& tables, const Drive* drives);
 
-  int steps_on(int level) const { return in_lockstep_ ? 1 : 1 << level; }  // to one of this level
   double cell_volume(int level) const;
   void step_levels(std::int64_t most);
   void step_level(int index);

@@ -72,6 +72,16 @@ TEST(ErrorBars, ASmallFigureIsJudgedAgainstTheLargestOfItsKind) {
   EXPECT_DOUBLE_EQ(fine.error.value(), 0.01);
 }
 
+TEST(ErrorBars, ASingleCycleIsAsFarOffAsTheCoarserGridsFirst) {
+  Rung coarse = rung_with(2, 100);
+  coarse.figures[0].first_cycle = 3;
+  Rung fine = rung_with(1, 100);
+  fine.figures[0].unsettled.reset();
+  add_error_bars(fine, std::vector{coarse}, 0);
+  EXPECT_DOUBLE_EQ(fine.figures[0].error.value(), 3);
+  EXPECT_EQ(fine.figures[0].first_cycle, 3);
+}
+
 TEST(ErrorBars, MemoryThatEndsTheRefiningIsNoSuccess) {
   Case setup;
   setup.ladder = {{rung_with(1.5, 12)}};

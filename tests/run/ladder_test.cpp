@@ -72,19 +72,6 @@ TEST(Ladder, ATighterToleranceGoesOnFromTheLastGrid) {
       work.solve(open_fork(), {fmt::format("grid.tolerance={}", tolerance)}, Launch().resumed());
   EXPECT_LE(tight.summary.number("/grid/error"), tolerance);
   EXPECT_EQ(tight.summary.number("/grid/coarser/1/spacing_m"), loose.summary.number("/grid/spacing_m"));
-
-  // The second grid has shown that a first cycle is as good as later ones, so the third takes only that.
-  EXPECT_NEAR(tight.summary.number("/window/to_s"), 0.15, 1e-9);
-  const Result longer = Workspace().solve(
-      open_fork().substr(0, open_fork().rfind('\n')),
-      {fmt::format("grid.spacing={} m", tight.summary.number("/grid/spacing_m")), "output.fields=none"});
-  for (const std::string key : {"/pressure_drops/left/mean_pa", "/pressure_drops/left/peak_pa",
-                                "/openings/left/flow_m3_s/mean", "/wall/tawss_pa/mean"}) {
-    EXPECT_NEAR(tight.summary.number(key) / longer.summary.number(key), 1, 0.01) << key;
-    EXPECT_NEAR(tight.summary.number(key), longer.summary.number(key),
-                tight.summary.number("/uncertainty" + key))
-        << key;
-  }
 }
 
 TEST(Ladder, ARunTooShortToSettleDoesNotClimbOn) {

@@ -23,6 +23,7 @@ class Flow {
 
   std::int64_t steps() const { return on_grid_.solver.steps(); }
   double time_step() const { return on_grid_.scales.step; }
+  int finest_steps() const { return on_grid_.solver.steps_on(on_grid_.levels() - 1); }  // in each step
   double time() const { return static_cast<double>(steps()) * time_step(); }
   // The size of the smallest thing that it can show there.
   double resolution_at(const Vec3& place) const { return on_grid_.nest.spacing_at(place); }

@@ -1,6 +1,9 @@
 #include "models/vessel/choose_grid.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "case/text.hpp"
 #include "lattice/plan.hpp"
@@ -24,6 +27,18 @@ bool touches_fluid(const geometry::Zone& zone, const Vessel& vessel) {
                              [&](const Vec3& point) { return zone.holds(point); });
 }
 
+// Of the fluid in the zone, from the stretches of vessel that lie wholly inside it.
+double least_volume(const geometry::Zone& zone, const Vessel& vessel) {
+  double volume = 0;
+  for (const geometry::Station& station : vessel.lines().stations) {
+    const double radius = zone.radius - station.width / 2;
+    volume += radius > 0 && geometry::Zone{zone.from, zone.to, radius}.holds(station.position)
+                  ? station.area * station.length
+                  : 0;
+  }
+  return volume;
+}
+
 }  // namespace
 
 void choose_spacing_and_zones(Case& setup, const Vessel& vessel, const Forecast& forecast) {
@@ -42,7 +57,8 @@ void choose_spacing_and_zones(Case& setup, const Vessel& vessel, const Forecast&
   }
 }
 
-std::vector<geometry::Zone> all_zones(const Case& setup, const Vessel& vessel) {
+std::vector<geometry::Zone> all_zones(const Case& setup, const Vessel& vessel, const lbm::Method& method,
+                                      const Context& context) {
   const std::vector<geometry::Zone> placed =
       setup.ladder ? setup.ladder->zones : std::vector<geometry::Zone>();
   std::vector<geometry::Zone> zones = placed;
@@ -53,15 +69,26 @@ std::vector<geometry::Zone> all_zones(const Case& setup, const Vessel& vessel) {
                    "levels need the lattice D3Q27, and a schedule that is not resident; remove this "
                    "region, or those keys of [solver]");
     }
-    geometry::Zone& zone = zones.emplace_back(region.at, region.to.value_or(region.at), region.radius);
+    const geometry::Zone zone = {region.at, region.to.value_or(region.at), region.radius, region.levels};
     if (!touches_fluid(zone, vessel)) {
       setup.refuse(key, "this region holds no fluid; move it, or make its radius larger");
     }
-    for (const geometry::Zone& other : placed) {
-      zone.level =
-          zone.holds(other.to) || other.holds(zone.from) ? std::max(zone.level, other.level) : zone.level;
+    const double nodes =
+        least_volume(zone, vessel) / std::pow(std::ldexp(setup.spacing.value(), -zone.level), 3);
+    if (lattice::memory_excess(setup, method, nodes, context) > 1) {
+      throw ResourceError(
+          fmt::format("{}: {}: this region makes at least {:.2g} nodes, which need more memory than is "
+                      "free; give it fewer levels or a smaller radius",
+                      setup.where(key), key, nodes));
     }
-    zone.level += region.levels;
+    zones.push_back(zone);
+    // The narrower of two zones stands for what they share.
+    for (const geometry::Zone& other : placed) {
+      if (zone.holds(other.to) || other.holds(zone.from) || other.holds(zone.to)) {
+        zones.emplace_back(other.radius < zone.radius || norm(zone.to - zone.from) > 0 ? other : zone).level =
+            other.level + zone.level;
+      }
+    }
   }
   return zones;
 }

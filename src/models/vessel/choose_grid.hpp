@@ -3,6 +3,7 @@
 
 #include "models/vessel/case/case.hpp"
 #include "models/vessel/circulation/forecast.hpp"
+#include "run/context.hpp"
 
 namespace bruit::vessel {
 
@@ -10,6 +11,7 @@ namespace bruit::vessel {
 void choose_spacing_and_zones(Case& setup, const Vessel& vessel, const Forecast& forecast);
 
 // The ladder's, and those of the case's regions. Throws InputError for a region that cannot be refined.
-std::vector<geometry::Zone> all_zones(const Case& setup, const Vessel& vessel);
+std::vector<geometry::Zone> all_zones(const Case& setup, const Vessel& vessel, const lbm::Method& method,
+                                      const Context& context);
 
 }  // namespace bruit::vessel

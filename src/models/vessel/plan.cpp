@@ -10,6 +10,7 @@
 #include "core/short_list.hpp"
 #include "geometry/wall/wall_mesh.hpp"
 #include "lattice/summary.hpp"
+#include "lbm/method/default_method.hpp"
 #include "models/vessel/case/assign_conditions.hpp"
 #include "models/vessel/choose_grid.hpp"
 #include "models/vessel/circulation/extensions.hpp"
@@ -60,7 +61,7 @@ void plan_settling(lattice::Plan& plan, const Case& setup, const Forecast& forec
   plan.developed = ringing + (from_rest ? 3 : 1) * forecast.settling_time;
   if (setup.ladder && plan.period > 0) {
     plan.developed = std::min(plan.developed, 2.5 * plan.period);
-  } else if (setup.ladder) {
+  } else if (setup.ladder && forecast.peak_reynolds < lbm::most_laminar_reynolds) {
     plan.drift = {ringing, forecast.settling_time};
   }
 }
@@ -75,6 +76,7 @@ void set_lockstep(Nesting& nesting, Forecast& forecast, const Vessel& vessel) {
 }
 
 void count_levels(lattice::Plan& plan, const Grid& grid, const parallel::Team& team) {
+  plan.emptied_levels = grid.emptied_levels;
   for (int index = 0; index < grid.nest.levels(); ++index) {
     const Grid::Level& level = grid.levels[index];
     const auto count = [&](const std::vector<bool>& marks) {
@@ -241,7 +243,7 @@ Plan make_plan(Case setup, const Context& context) {
                                        forecast.peak_speed * coarsest / setup.fluid.kinematic_viscosity());
   const double volume = vessel.shape().volume() + extension_volume(vessel, forecast, coarsest, setup.outlets);
   lattice::check_memory(setup, plan.method, volume / std::pow(coarsest, 3), coarsest, context);
-  const std::vector<geometry::Zone> zones = all_zones(setup, vessel);
+  const std::vector<geometry::Zone> zones = all_zones(setup, vessel, plan.method, context);
   Nesting nesting =
       blaming(setup.where("grid.spacing"), [&] { return nest_vessel(vessel, forecast, coarsest, zones); });
   if (!zones.empty()) {

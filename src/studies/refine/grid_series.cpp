@@ -102,10 +102,11 @@ Case on_grid(Case setup, double spacing, std::optional<double> step) {
 // lattice's viscosity and with it the walls' places.
 template <class Case>
 Three steps_for(const Case& setup, const lattice::Plan& own, const Three& spacings, const Context& context) {
-  const double own_spacing = own.scales.spacing;
+  const double own_spacing = own.named_spacing();
   const double finest = std::min(spacings[2], own_spacing);
+  const double cell = own.finest_spacing() * finest / own_spacing;
   const bool is_viscous =
-      own.timing.step * finest / own_spacing > 0.85 * lattice::viscous_step(setup.fluid, finest);
+      own.timing.step * cell / own.scales.spacing > 0.85 * lattice::viscous_step(setup.fluid, cell);
   const int power = is_viscous ? 2 : 1;
   double factor = own.timing.step / std::pow(own_spacing, power);
   if (is_viscous) {
@@ -211,7 +212,7 @@ GridSeries series_of(const Case& setup, const RefineOptions& options, const Cont
   const bool has_own_steps = setup.time.step || setup.time.steps;
   const lattice::Plan own =
       plan_of(listed && !has_own_steps ? on_grid(base, (*listed)[1], std::nullopt) : setup, context);
-  const Three spacings = listed ? *listed : spacings_about(setup, own.scales.spacing);
+  const Three spacings = listed ? *listed : spacings_about(setup, own.named_spacing());
   if (!listed) {
     base.origins["grid.spacing"] =
         fmt::format("{}, on {:.4g}, {:.4g} and {:.4g} mm (--spacings names others)", setup.file.string(),

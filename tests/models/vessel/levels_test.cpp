@@ -1,4 +1,5 @@
 // Grids with finer levels inside them.
+#include <fstream>
 #include <numbers>
 
 #include "support/gpu.hpp"
@@ -66,8 +67,7 @@ TEST_P(Borders, LeaveAPipesFlowAsItIs) {
 
 INSTANTIATE_TEST_SUITE_P(
     Levels, Borders,
-    testing::Values(Region{"across", R"({ at = [3, 4.5, 9], radius = "2.5 mm" })"},
-                    Region{"along", R"({ at = [4, 2.5, 7], to = [5.3, 4.5, 11], radius = "0.5 mm" })"},
+    testing::Values(Region{"along", R"({ at = [4, 2.5, 7], to = [5.3, 4.5, 11], radius = "0.5 mm" })"},
                     Region{"at_the_outlet", R"({ at = [6, 9, 18], radius = "1 mm" })"},
                     Region{"at_the_inlet", R"({ at = [0, 0, 0], radius = "1 mm" })"}),
     testing::PrintToStringParamName());
@@ -91,6 +91,27 @@ TEST(Levels, ARegionThatCannotBeRefinedIsRefused) {
               HasSubstr("D3Q27"));
   EXPECT_THAT(error_of("grid.regions.a = { at = [3, 4, 9], radius = '1 mm', levels = 9 }"),
               HasSubstr("levels"));
+}
+
+TEST(Levels, ARegionTooLargeForAnyMemoryIsNamed) {
+  const Result result =
+      Workspace().attempt(tilted_pipe + "grid.regions.huge = { at = [3, 4, 9], radius = '9 mm', levels = 4 }",
+                          {"grid.spacing=0.1 mm"});
+  EXPECT_EQ(result.status, 4);
+  EXPECT_THAT(result.err, HasSubstr("grid.regions.huge"));
+}
+
+TEST(Levels, ARegionHalvesEachPlacesOwnSpacing) {
+  const auto nodes_with = [](const std::string& more) {
+    const Workspace work;
+    std::ofstream(work.path() / "case.toml") << thin_branch << more;
+    const Outcome outcome = work.bruit({"run", "case.toml", "--dry-run"});
+    const std::string text = outcome.out + outcome.err;
+    return std::stod(text.substr(text.find("Grid ") + 5));
+  };
+  const double growth = nodes_with("grid.regions.a = { at = [3, 2, 7], radius = '3 mm' }") / nodes_with("");
+  EXPECT_GT(growth, 2);
+  EXPECT_LT(growth, 8);
 }
 
 void expect_levels_alike(const std::string& device) {

@@ -183,7 +183,7 @@ TEST(Scale, AnAortaOf24MetresIsQueriedWithTheLikelyUnit) {
 
 // A thick fluid keeps the jet from turning chaotic, which would hide the step's effect in a cycle's scatter.
 TEST(Compressibility, HalvingTheTimeStepBarelyMovesTheDrop) {
-  const std::string text = R"(grid.spacing = "0.4 mm"
+  const std::string text = R"(grid.spacing = "0.55 mm"
 geometry.unit = "mm"
 geometry.tubes.pipe.points = [[0, 0, 0], [0, 0, 3], [0, 0, 12], [0, 0, 21], [0, 0, 36]]
 geometry.tubes.pipe.radius = ["5 mm", "5 mm", "3 mm", "5 mm", "5 mm"]

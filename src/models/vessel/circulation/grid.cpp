@@ -15,7 +15,8 @@ namespace {
   throw InputError(
       fmt::format("the way to \"{}\" is only {:.1f} cells across, too few to carry a flow; use a "
                   "grid.spacing of {:.2g} mm or less",
-                  vessel.name(opening), cells, nesting.nest.grid(0).spacing * cells / 5 * 1e3));
+                  vessel.name(opening), cells,
+                  std::ldexp(nesting.nest.grid(0).spacing, nesting.emptied_levels) * cells / 5 * 1e3));
 }
 
 void add_opening(Grid& grid, const Vessel& vessel, int index, const lbm::Method& method,

@@ -91,7 +91,9 @@ Nesting nest_vessel(const Vessel& vessel, const Forecast& forecast, double spaci
     --zone.level;
   }
   std::erase_if(zones, [](const geometry::Zone& zone) { return zone.level == 0; });
-  return nest_vessel(vessel, forecast, spacing / 2, zones);
+  nesting = nest_vessel(vessel, forecast, spacing / 2, zones);
+  ++nesting.emptied_levels;
+  return nesting;
 }
 
 std::int64_t count_nodes(const Vessel& vessel, const geometry::Nest& nest) {

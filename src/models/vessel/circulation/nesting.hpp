@@ -9,6 +9,7 @@ namespace bruit::vessel {
 struct Nesting {
   geometry::Nest nest;
   std::vector<int> opening_levels;
+  int emptied_levels = 0;    // before level 0
   bool in_lockstep = false;  // as lbm::Solver has it
 
   double spacing_of(int opening) const { return nest.grid(opening_levels[opening]).spacing; }

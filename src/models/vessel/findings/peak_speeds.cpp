@@ -28,7 +28,7 @@ std::vector<Vec3> points_across(const std::vector<geometry::Station>& stations) 
 
 PeakSpeeds::PeakSpeeds(const lattice::Flow& flow, const Vessel& vessel)
     : is_periodic_(vessel.period() > 0),
-      schedule_(vessel.period(), flow.time_step()),
+      schedule_(vessel.period(), flow),
       reader_(flow.at(points_across(vessel.lines().stations))),
       peaks_(vessel.lines().stations.size()) {}
 

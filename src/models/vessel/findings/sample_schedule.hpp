@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-#include "lbm/layout/openings.hpp"
+#include "lattice/flow/flow.hpp"
 
 namespace bruit::vessel {
 
@@ -14,8 +14,9 @@ namespace bruit::vessel {
 class SampleSchedule {
  public:
   // The period is zero if the flow is driven steadily.
-  SampleSchedule(double period, double time_step)
-      : cycle_(period / time_step),
+  SampleSchedule(double period, const lattice::Flow& flow)
+      : least_interval_(std::max(1024 / flow.finest_steps(), lbm::hook_interval)),
+        cycle_(period / flow.time_step()),
         per_cycle_(std::llround(std::min(std::clamp(cycle_ / 512, 64.0, 256.0), std::max(cycle_ / 8, 1.0)))) {
   }
 
@@ -42,9 +43,9 @@ class SampleSchedule {
   }
 
  private:
-  static std::int64_t interval_at(std::int64_t step) {
+  std::int64_t interval_at(std::int64_t step) const {
     return std::max<std::int64_t>(
-        1024, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(step))) / 64);
+        least_interval_, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(step))) / 64);
   }
   // At a hook, where the gauge is known.
   std::int64_t step_of(std::int64_t sample) const {
@@ -60,7 +61,8 @@ class SampleSchedule {
     return sample;
   }
 
-  double cycle_;  // in steps
+  int least_interval_;  // in a steady flow
+  double cycle_;        // in steps
   std::int64_t per_cycle_;
 };
 

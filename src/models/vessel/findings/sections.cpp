@@ -10,7 +10,7 @@ Sections::Sections(const lattice::Flow& flow, const Vessel& vessel, const Sectio
     : flow_(flow),
       vessel_(vessel),
       plan_(plan),
-      schedule_(vessel.period(), flow.time_step()),
+      schedule_(vessel.period(), flow),
       reader_(flow.through(plan.figures)) {}
 
 void Sections::read() {

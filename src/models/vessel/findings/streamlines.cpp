@@ -38,7 +38,7 @@ std::vector<Vec3> seeds_of(const Vessel& vessel, int count, const lattice::Flow&
 }  // namespace
 
 Streamlines::Streamlines(const lattice::Flow& flow, const Vessel& vessel, int count)
-    : flow_(flow), vessel_(vessel), count_(count), schedule_(vessel.period(), flow.time_step()) {
+    : flow_(flow), vessel_(vessel), count_(count), schedule_(vessel.period(), flow) {
   const auto inflow = [&](std::int64_t sample) {
     return vessel.total_inflow(vessel.period() * static_cast<double>(sample) /
                                static_cast<double>(schedule_.per_cycle()));

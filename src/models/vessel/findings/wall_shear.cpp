@@ -11,7 +11,7 @@ WallShear::WallShear(const lattice::Flow& flow, const Vessel& vessel, const geom
       vessel_(vessel),
       wall_(wall),
       is_periodic_(vessel.period() > 0),
-      schedule_(vessel.period(), flow.time_step()),
+      schedule_(vessel.period(), flow),
       gauge_(make_gauge(Pieces::fine)) {}
 
 std::unique_ptr<WallShear::Gauge> WallShear::make_gauge(Pieces pieces) const {
