@@ -112,10 +112,9 @@ TEST_F(RealCases, AllStartOnACoarseGrid) {
     }
   }
   const std::vector<std::tuple<std::string, double, int>> cases{
-      {"coa_bpm120", 0.8, 5},      {"aorta_vmr0154", 1.5, 6},
-      {"aortoiliac_svdemo", 2, 3}, {"aortoiliac_vmtk_open", 1.2, 3},
-      {"vein_graft_sv", 1.2, 2},   {"aorta_levelset", 1.2, 3},
-      {"aorta_mask", 2.5, 2}, {"aneurysm_aneumo", 0.3, 2}, {"carotid_ultrasound", 0.4, 3}};
+      {"coa_bpm120", 0.8, 5},           {"aorta_vmr0154", 1.5, 6},   {"aortoiliac_svdemo", 2, 3},
+      {"aortoiliac_vmtk_open", 1.2, 3}, {"vein_graft_sv", 1.2, 2},   {"aorta_levelset", 1.2, 3},
+      {"aorta_mask", 2.5, 2},           {"aneurysm_aneumo", 0.3, 2}, {"carotid_ultrasound", 0.4, 3}};
   for (const auto& [name, spacing, openings] : cases) {
     SCOPED_TRACE(name);
     const Result result =

@@ -138,14 +138,16 @@ TEST_F(Gpu, LevelsAreTheSameInPartsAndAfterKills) {
   expect_levels_alike("0");
 }
 
-TEST_F(Gpu, LevelsInLockstepReachTheSameSteadyFlow) {
-  const auto solve = [](const std::string& more) {
-    return Workspace().solve(thin_branch, {"output.fields=none", more}, {"0"});
+TEST(Levels, InLockstepTheyReachTheSameSteadyFlow) {
+  // A run that is resumed with a number of steps ends on its first grid.
+  const auto first_grid = [](const std::string& more) {
+    const Workspace work;
+    work.attempt(thin_branch, {"time.wall_limit=1 us", "output.fields=none", more});
+    return work.solve(thin_branch, {"time.steps=1400", "output.fields=none"}, Launch().resumed());
   };
-  const Result in_lockstep = solve("output.report=false");
-  const Result in_true_time = solve("time.duration=0.5 s");
-  ASSERT_EQ(in_lockstep.summary.number("/grid/fluid_nodes"),
-            in_true_time.summary.number("/grid/fluid_nodes"));
+  const Result in_lockstep = first_grid("output.report=false");
+  const Result in_true_time = first_grid("time.duration=1 s");
+  EXPECT_NE(in_lockstep.flow("side"), in_true_time.flow("side"));
   EXPECT_NEAR(in_lockstep.flow("side") / in_true_time.flow("side"), 1, 0.005);
   EXPECT_NEAR(in_lockstep.drop("trunk_end") / in_true_time.drop("trunk_end"), 1, 0.01);
 }
