@@ -47,7 +47,7 @@ TEST(Convergence, ASlowDriftCannotHideInAShortRun) {
       end *= 1.1;
     }
     EXPECT_LT(value(end) - 1, 0.005) << amplitude;
-    EXPECT_GT(end < 1.2 ? 1 : value(end) - 1, 0.001) << amplitude;
+    EXPECT_EQ(end < 1.2, amplitude < 0.005) << "only a harmless drift needs no waiting";
   }
 }
 

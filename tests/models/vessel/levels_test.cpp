@@ -29,8 +29,8 @@ outlets.trunk_end.resistance = "1e7 Pa*s/m^3"
 outlets.side.pressure = "0 Pa"
 output = { fields = "50 ms", checkpoints = "13 ms", streamlines = 20 }
 probes.in_side.at = [5, 2.3, 7.24]
-grid.tolerance = 0.4
 inlets.trunk_start.flow = "2 mL/s"
+grid.tolerance = 0.4
 )";
 
 struct Region {
@@ -139,14 +139,15 @@ TEST_F(Gpu, LevelsAreTheSameInPartsAndAfterKills) {
 }
 
 TEST(Levels, InLockstepTheyReachTheSameSteadyFlow) {
-  // A run that is resumed with a number of steps ends on its first grid.
-  const auto first_grid = [](const std::string& more) {
+  // A run that is resumed with a number of steps ends on its first grid. Sound rings for longer in lockstep.
+  const auto first_grid = [](const std::string& more, const std::string& steps) {
     const Workspace work;
     work.attempt(thin_branch, {"time.wall_limit=1 us", "output.fields=none", more});
-    return work.solve(thin_branch, {"time.steps=1400", "output.fields=none"}, Launch().resumed());
+    return work.solve(thin_branch.substr(0, thin_branch.find("grid.tolerance")),
+                      {steps, "output.fields=none"}, Launch().resumed());
   };
-  const Result in_lockstep = first_grid("output.report=false");
-  const Result in_true_time = first_grid("time.duration=1 s");
+  const Result in_lockstep = first_grid("output.report=false", "time.steps=3600");
+  const Result in_true_time = first_grid("time.duration=1 s", "time.steps=1200");
   EXPECT_NE(in_lockstep.flow("side"), in_true_time.flow("side"));
   EXPECT_NEAR(in_lockstep.flow("side") / in_true_time.flow("side"), 1, 0.005);
   EXPECT_NEAR(in_lockstep.drop("trunk_end") / in_true_time.drop("trunk_end"), 1, 0.01);
