@@ -1,0 +1,1 @@
+"""OpenFOAM's side of openfoam_peer.py."""
