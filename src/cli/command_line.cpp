@@ -116,7 +116,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   inspect.add_flag("--json", arguments.json, "Print JSON");
 
   CLI::App& init = *app.add_subcommand("init", "Print a case file to start from");
-  init.add_option("surface", arguments.file, "A surface file, a folder of them, or an image")->required();
+  init.add_option("surface", arguments.surfaces, "Surface files, a folder of them, or images")->required();
   init.add_option("--unit", arguments.unit, "The unit of its coordinates, such as mm")->required();
   add_lumen_options(init, arguments.lumen);
 

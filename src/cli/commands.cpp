@@ -165,7 +165,8 @@ Exit carry_out(const std::string& command, const Arguments& arguments, const Tea
     fmt::print("{}", studies::inspect({arguments.surfaces.begin(), arguments.surfaces.end()}, arguments.unit,
                                       arguments.json, arguments.lumen, arguments.out));
   } else {
-    const studies::Starter starter = studies::init(arguments.file, arguments.unit, arguments.lumen);
+    const studies::Starter starter = studies::init({arguments.surfaces.begin(), arguments.surfaces.end()},
+                                                   arguments.unit, arguments.lumen);
     for (const std::string& warning : starter.warnings) {
       fmt::print(stderr, "warning: {}\n", warning);
     }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -29,10 +30,13 @@ struct Mesh {
   }
 };
 
+enum class FaceType : std::uint8_t { wall, cap };
+
 // What users' files hold: any winding, points perhaps repeated, ends open or capped.
 struct Surface {
-  Mesh mesh;                            // labels index face_names
-  std::vector<std::string> face_names;  // a single entry when the files label nothing
+  Mesh mesh;                                        // labels index face_names
+  std::vector<std::string> face_names;              // a single entry when the files label nothing
+  std::map<std::string, FaceType> face_types = {};  // by name, for those faces whose file states one
 };
 
 // Watertight, wound anticlockwise seen from outside, and labelled by patch.

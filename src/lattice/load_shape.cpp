@@ -8,12 +8,11 @@
 #include "case/text.hpp"
 #include "geometry/surface_shape.hpp"
 #include "geometry/tube_shape.hpp"
-#include "io/read_image.hpp"
 #include "io/read_surface.hpp"
+#include "lattice/load_image.hpp"
 #include "surface/closing/close_vessel.hpp"
 #include "surface/cutting/closed_ends.hpp"
 #include "surface/cutting/rounded_rims.hpp"
-#include "surface/imaging/image_vessel.hpp"
 #include "surface/places.hpp"
 
 namespace bruit::lattice {
@@ -29,38 +28,10 @@ geometry::VesselSurface vessel_from_surface(const Case::Geometry& geometry, bool
   return has_flow && !has_faces ? surface::trim_rounded_rims(std::move(vessel)) : vessel;
 }
 
-geometry::VesselSurface vessel_from_image(const Case::Geometry& geometry, std::string& description) {
-  io::ImageFile file = io::read_image(geometry.surface[0]);
-  // ITK writes "mm" whatever the numbers are in, so the user may know better.
-  if (file.unit && std::abs(*file.unit / geometry.unit.metres - 1) > 1e-6) {
-    file.warnings.push_back(
-        fmt::format("The image gives its unit as {}, but it is read in {} as asked. Check the vessel's size.",
-                    quantity_text(*file.unit, dimension::length), geometry.unit.name));
-  }
-  std::vector<Vec3> wanted;
-  wanted.reserve(geometry.cuts.size());
-  for (const Case::Geometry::Cut& cut : geometry.cuts) {
-    wanted.push_back(cut.at / geometry.unit.metres);
-  }
-  return blaming(geometry.surface[0].string(), [&] {
-    const auto& [size, origin, steps, values] = file.image;
-    surface::LumenField field = surface::lumen_field(file.image, geometry.lumen);
-    description =
-        fmt::format("{} x {} x {} voxels of {:.4g} x {:.4g} x {:.4g} {}{}; the lumen is {}, as a {}", size.x,
-                    size.y, size.z, norm(steps[0]), norm(steps[1]), norm(steps[2]), geometry.unit.name,
-                    file.frame.empty() ? "" : " in " + file.frame, field.description,
-                    field.is_mask ? "mask" : "level set");
-    field.warnings.insert(field.warnings.begin(), file.warnings.begin(), file.warnings.end());
-    geometry::VesselSurface vessel = surface::image_vessel(std::move(field), wanted);
-    vessel.notes.insert(vessel.notes.begin(), file.notes.begin(), file.notes.end());
-    return vessel;
-  });
-}
-
 // In the file's unit. `source` is the case that asks for it, if there is one.
 geometry::VesselSurface cut_surface(const Case::Geometry& geometry, const CaseFile* source,
                                     std::string& image) {
-  const bool is_image = geometry.surface.size() == 1 && io::is_image(geometry.surface[0]);
+  const bool is_image = is_from_image(geometry);
   geometry::VesselSurface vessel =
       is_image ? vessel_from_image(geometry, image) : vessel_from_surface(geometry, source != nullptr);
   if (!is_image && geometry.cuts.empty()) {

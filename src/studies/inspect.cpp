@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "case/text.hpp"
-#include "io/read_image.hpp"
+#include "lattice/load_image.hpp"
 #include "models/any_case.hpp"
 #include "models/vessel/case/assign_conditions.hpp"
 #include "models/vessel/case/starter_case.hpp"
@@ -22,17 +22,13 @@ namespace {
 namespace fs = std::filesystem;
 using Lumen = lattice::Case::Geometry::Lumen;
 
-bool is_given(const Lumen& lumen) {
-  return lumen.level || lumen.is_below || !lumen.labels.empty();
-}
-
 bool is_case_file(const std::vector<fs::path>& files) {
   return files.size() == 1 && lower_case(files[0].extension().string()) == ".toml";
 }
 
 lattice::Case from_case_file(const fs::path& file, const std::string& unit, const Lumen& lumen) {
   lattice::Case setup = read_geometry_only(file);
-  if (is_given(lumen) || (!unit.empty() && length_unit(unit).metres != setup.geometry.unit.metres)) {
+  if (lattice::is_given(lumen) || (!unit.empty() && length_unit(unit).metres != setup.geometry.unit.metres)) {
     throw InputError(
         fmt::format("{}: a case gives its own unit and lumen; change them in its [geometry]", file.string()));
   }
@@ -43,18 +39,7 @@ lattice::Case from_files(const std::vector<fs::path>& files, const std::string& 
   if (unit.empty()) {
     throw InputError("the unit of the coordinates is missing; give it, as in --unit mm");
   }
-  if (is_given(lumen) && !std::ranges::any_of(files, io::is_image)) {
-    throw InputError("--level, --inside and --label are only for an image, such as a .nii.gz file");
-  }
-  if (!lumen.labels.empty() && (lumen.level || lumen.is_below)) {
-    throw InputError("--label goes with neither --level nor --inside; give the labels or the level");
-  }
-  if (std::ranges::any_of(lumen.labels, [](int label) { return label < 1 || label > 1 << 24; })) {
-    throw InputError("--label: a label is a whole number from 1 to 16777216");
-  }
-  if (!std::isfinite(lumen.level.value_or(0))) {
-    throw InputError("--level: give a finite number");
-  }
+  lattice::check_lumen_flags(files, lumen);
   lattice::Case setup;
   setup.file = files.empty() ? fs::path() : files[0];
   setup.geometry = {.unit = length_unit(unit), .surface = files, .tubes = {}, .lumen = lumen};
@@ -167,8 +152,8 @@ std::string inspect(const std::vector<fs::path>& surface, const std::string& uni
   return json ? as_json(loaded) : as_text(loaded, setup.geometry.unit);
 }
 
-Starter init(const fs::path& surface, const std::string& unit, const Lumen& lumen) {
-  lattice::Case setup = from_files({surface}, unit, lumen);
+Starter init(const std::vector<fs::path>& surface, const std::string& unit, const Lumen& lumen) {
+  lattice::Case setup = from_files(surface, unit, lumen);
   lattice::LoadedShape loaded = load_and_check(setup);
   const std::vector<lattice::Case::Geometry::Cut> ends = loaded.closed_ends;
   ResolvedCase own_keys;
@@ -187,8 +172,12 @@ Starter init(const fs::path& surface, const std::string& unit, const Lumen& lume
     more = replaced(more, "# \n", "\n");
   }
   // The case may be saved anywhere.
-  const std::string path = fs::absolute(surface).lexically_normal().string();
-  return {vessel::starter_case(path, setup.geometry.unit, loaded.shape->openings(), more), loaded.warnings,
+  std::vector<std::string> paths;
+  paths.reserve(surface.size());
+  for (const fs::path& file : surface) {
+    paths.push_back(fs::absolute(file).lexically_normal().string());
+  }
+  return {vessel::starter_case(paths, setup.geometry.unit, loaded.shape->openings(), more), loaded.warnings,
           loaded.notes};
 }
 

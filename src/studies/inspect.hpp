@@ -18,7 +18,7 @@ struct Starter {
   std::vector<std::string> notes;
 };
 
-Starter init(const std::filesystem::path& surface, const std::string& unit,
+Starter init(const std::vector<std::filesystem::path>& surface, const std::string& unit,
              const lattice::Case::Geometry::Lumen& lumen = {});
 
 }  // namespace bruit::studies

@@ -9,7 +9,7 @@
 namespace bruit::surface {
 
 // In the image's frame and unit. A piece of lumen at one of the `wanted` points is kept, however small.
-// docs/surfaces.md gives the rules.
+// docs/images.md gives the rules.
 geometry::VesselSurface image_vessel(LumenField field, const std::vector<Vec3>& wanted = {});
 
 }  // namespace bruit::surface

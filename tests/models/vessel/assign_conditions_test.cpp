@@ -91,13 +91,13 @@ TEST_F(Fork, StarterCaseRunsAsPrinted) {
   openings[2].name = "others";
   const std::string path = "it's \\ \"here\".stl";
   folder.write(path, "solid");
-  const std::string text = vessel::starter_case(path, length_unit("cm"), openings);
+  const std::string text = vessel::starter_case({path}, length_unit("cm"), openings);
   const std::vector<vessel::Condition> conditions = assign(text);
   EXPECT_EQ(conditions[0].name, openings[0].name);
   EXPECT_DOUBLE_EQ(std::get<vessel::Inflow>(conditions[1].rule).flow.mean(), 6e-6);
   EXPECT_EQ(conditions[2].name, "others_2");
   expect_message(text, "#", "10.1 mm across");
-  expect_message(vessel::starter_case("/scans/a.stl", length_unit("cm"), openings), "#",
+  expect_message(vessel::starter_case({"/scans/a.stl"}, length_unit("cm"), openings), "#",
                  R"("/scans/a.stl"  # an absolute path)");
 
   const std::size_t optional = text.find("# [fluid]");
@@ -107,13 +107,13 @@ TEST_F(Fork, StarterCaseRunsAsPrinted) {
 }
 
 TEST_F(Fork, StarterCaseGivesEachOfManyOutletsOneLine) {
-  const std::string few = vessel::starter_case("aorta.stl", length_unit("mm"), openings);
+  const std::string few = vessel::starter_case({"aorta.stl"}, length_unit("mm"), openings);
   std::string table = "name,Rp,C,Rd\nleft,1,1,1\nright,1,1,1\n";
   for (int k = 0; k < 28; ++k) {
     openings.push_back({"twig_" + std::to_string(k), {0.01 * k, 0.02, 0}, {0, 1, 0}, 1e-6, {}});
     table += openings.back().name + "," + std::to_string(k) + ",1,1\n";
   }
-  const std::string many = vessel::starter_case("aorta.stl", length_unit("mm"), openings);
+  const std::string many = vessel::starter_case({"aorta.stl"}, length_unit("mm"), openings);
   EXPECT_LE(std::ranges::count(many, '\n'), std::ranges::count(few, '\n') + 28);
   EXPECT_EQ(assign(many).back().name, "twig_27");
   EXPECT_EQ(read(replaced(many, "# twig", "twig")).boundaries.size(), 29);
@@ -125,9 +125,9 @@ TEST_F(Fork, StarterCaseGivesEachOfManyOutletsOneLine) {
 TEST_F(Fork, StarterCasePrefersAnInletByName) {
   openings[2].name = "cap_Inflow";
   EXPECT_TRUE(std::holds_alternative<vessel::Inflow>(
-      assign(vessel::starter_case("aorta.stl", length_unit("m"), openings))[2].rule));
+      assign(vessel::starter_case({"aorta.stl"}, length_unit("m"), openings))[2].rule));
   openings.resize(1);
-  expect_message(refusal([&] { vessel::starter_case("aorta.stl", {}, openings); }),
+  expect_message(refusal([&] { vessel::starter_case({"aorta.stl"}, {}, openings); }),
                  "aorta.stl: ", "two openings");
 }
 

@@ -59,6 +59,11 @@ std::string heading(std::string_view group, const std::string& key, const Openin
                      centre_text(opening, unit));
 }
 
+std::string path_list(std::vector<std::string> files) {
+  std::ranges::transform(files, files.begin(), toml_string);
+  return files.size() == 1 ? files[0] : fmt::format("[{}]", fmt::join(files, ", "));
+}
+
 template <class Choice>
 std::string choices() {
   return fmt::format(R"("{}")", fmt::join(names(Choice{}), R"(", ")"));
@@ -105,26 +110,26 @@ constexpr std::string_view optional_tables = R"(
 
 }  // namespace
 
-std::string starter_case(const std::string& surface_path, const LengthUnit& unit,
+std::string starter_case(const std::vector<std::string>& files, const LengthUnit& unit,
                          const std::vector<Opening>& openings, const std::string& more_geometry) {
   if (openings.size() < 2) {
     throw InputError(
         fmt::format("{}: a case needs two openings or more, and this has {}; cut the vessel's ends open "
                     "with tables [geometry.cuts.NAME], or give them flat caps",
-                    surface_path, openings.size()));
+                    files[0], openings.size()));
   }
   const Opening& inlet = likely_inlet(openings);
   std::set<std::string> used = {"others"};
 
-  std::string text = fmt::format(R"(# Run this with: bruit run CASE.toml
+  std::string text =
+      fmt::format(R"(# Run this with: bruit run CASE.toml
 # The inlet was guessed from {}, and its flow is a placeholder: check both.
 
 [geometry]
 surface = {}  # an absolute path, or one relative to this file
 unit = {}  # of the surface, and of each `at` below
 )",
-                                 named_as_inlet(inlet) ? "its name" : "its size", toml_string(surface_path),
-                                 toml_string(unit.name));
+                  named_as_inlet(inlet) ? "its name" : "its size", path_list(files), toml_string(unit.name));
   text += more_geometry;
   text += heading("inlets", key_of(inlet, used), inlet, unit);
   text += fmt::format("flow = \"{} mL/s\"\n{}", modest_flow(inlet), inlet_alternatives);

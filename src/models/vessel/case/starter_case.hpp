@@ -9,7 +9,7 @@ namespace bruit::vessel {
 // `surface_path` is written as given, so it must be absolute or relative to where the case will be saved.
 // Openings are in metres. Throws InputError if there are fewer than two. `more_geometry` follows the keys of
 // [geometry].
-std::string starter_case(const std::string& surface_path, const LengthUnit& unit,
+std::string starter_case(const std::vector<std::string>& files, const LengthUnit& unit,
                          const std::vector<geometry::Opening>& openings,
                          const std::string& more_geometry = "");
 

@@ -1,0 +1,19 @@
+// A vessel from a segmentation or a level set.
+#pragma once
+
+#include "geometry/surface.hpp"
+#include "lattice/case.hpp"
+
+namespace bruit::lattice {
+
+bool is_from_image(const Case::Geometry& geometry);
+
+// In the file's unit, and not yet cut. `description` says how the image was read.
+geometry::VesselSurface vessel_from_image(const Case::Geometry& geometry, std::string& description);
+
+bool is_given(const Case::Geometry::Lumen& lumen);
+
+// Refuses flags of a command that do not suit these files, or each other.
+void check_lumen_flags(const std::vector<std::filesystem::path>& files, const Case::Geometry::Lumen& lumen);
+
+}  // namespace bruit::lattice
