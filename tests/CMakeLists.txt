@@ -3,6 +3,9 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# Small inputs that once went wrong.
+add_compile_definitions(BRUIT_FAULTS="${CMAKE_CURRENT_SOURCE_DIR}/faults")
+
 # For tests that run the built program.
 add_library(program_runner STATIC support/program.cpp)
 add_dependencies(program_runner bruit)
