@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "core/error.hpp"
@@ -38,6 +39,19 @@ std::string file_bytes(const std::filesystem::path& file, std::uint64_t most_byt
     refuse_file(file, "the file cannot be read. Check its permissions.");
   }
   return bytes;
+}
+
+std::string file_start(const std::filesystem::path& file, std::size_t count) {
+  std::string start(count, '\0');
+  start.resize(std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  return start;
+}
+
+bool is_whole_vtk_xml(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary | std::ios::ate);
+  std::string tail(std::clamp<std::streamoff>(stream.tellg(), 0, 1024), '\0');
+  stream.seekg(-std::ssize(tail), std::ios::end).read(tail.data(), std::ssize(tail));
+  return tail.find("</VTKFile>") != std::string::npos;
 }
 
 }  // namespace bruit::io

@@ -19,4 +19,10 @@ std::uint64_t checked_size(const std::filesystem::path& file, std::uint64_t most
 std::string file_bytes(const std::filesystem::path& file, std::uint64_t most_bytes,
                        std::string_view remedy_if_larger);
 
+// At most `count` bytes, and none if the file cannot be read.
+std::string file_start(const std::filesystem::path& file, std::size_t count);
+
+// By its last tag. VTK stops parsing where the appended data start, and so never misses the end.
+bool is_whole_vtk_xml(const std::filesystem::path& file);
+
 }  // namespace bruit::io

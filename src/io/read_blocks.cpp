@@ -8,6 +8,7 @@
 
 #include "blocks/block_grid.hpp"
 #include "core/error.hpp"
+#include "io/foreign_formats.hpp"
 #include "io/grid_file.hpp"
 #include "io/input_file.hpp"
 
@@ -131,11 +132,15 @@ FlatBlocks flatten(std::vector<StoredBlock> stored) {
 StoredGrid read_blocks(const std::filesystem::path& file) {
   const bool is_cgns = strcasecmp(file.extension().c_str(), ".cgns") == 0;
   constexpr std::string_view remedy = "Coarsen the grid, or save it unformatted and in 2D.";
+  if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) {
+    refuse_if_foreign(file, Wanted::grid);
+  }
   const std::uint64_t size = checked_size(file, most_grid_bytes, remedy);
   const std::string bytes = is_cgns ? "" : file_bytes(file, most_grid_bytes, remedy);
   try {
     return is_cgns ? read_cgns(file, size) : StoredGrid{read_plot3d(bytes), {}, {}};
   } catch (const InputError& error) {
+    refuse_if_foreign(file, Wanted::grid);
     refuse_file(file, error.what());
   }
 }

@@ -63,7 +63,7 @@ class FormattedNumbers {
     if (!value || !(repeats_ >= 1 && repeats_ < 1e15) || repeats_ != std::floor(repeats_)) {
       throw InputError(fmt::format(
           "line {} has \"{}\" where a Plot3D grid has a number. Correct it, or export the grid again.",
-          std::count(text_.data(), word.data(), '\n') + 1, word.substr(0, 40)));
+          std::count(text_.data(), word.data(), '\n') + 1, printable(word, 40)));
     }
     value_ = *value;
     return true;

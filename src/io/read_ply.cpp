@@ -32,8 +32,14 @@ struct Element {
 
 class PlyReader {
  public:
-  explicit PlyReader(const std::filesystem::path& file)
-      : file_(file), bytes_(surface_bytes(file)), scanner_(file, bytes_, "PLY") {}
+  PlyReader(const std::filesystem::path& file, std::string bytes)
+      : file_(file), bytes_(std::move(bytes)), scanner_(file, bytes_, "PLY") {}
+
+  void check_header() {
+    for (const Element& element : read_header()) {
+      check_triangle_count(file_, static_cast<double>(element.count) / (element.name == "face" ? 1 : 3));
+    }
+  }
 
   Polygons read() {
     for (const Element& element : read_header()) {
@@ -114,12 +120,14 @@ class PlyReader {
   }
 
   void read_cells(const Element& element) {
-    check_triangle_count(file_, element.count);
     const Property* corners = element.find({"vertex_indices", "vertex_index"}, true);
     const Property* face = nullptr;
-    FaceArrayChoice choice;
     for (const Property& property : element.properties) {
-      face = element.name == "face" && !property.length && choice.prefers(property.name) ? &property : face;
+      if (element.name == "face" && !property.length &&
+          is_better_face_array(property.name, polygons_.face_array)) {
+        face = &property;
+        polygons_.face_array = property.name;
+      }
     }
     for (std::uint64_t i = 0; i < element.count; ++i) {
       for (const Property& property : element.properties) {
@@ -131,9 +139,6 @@ class PlyReader {
           skip(property);
         }
       }
-    }
-    if (choice.is_simvascular()) {
-      polygons_.face_names = model_face_names(file_);
     }
   }
 
@@ -160,7 +165,9 @@ class PlyReader {
 }  // namespace
 
 geometry::Surface read_ply(const std::filesystem::path& file) {
-  return triangulate(file, PlyReader(file).read());
+  const std::uint64_t size = checked_surface_size(file);
+  PlyReader(file, file_start(file, std::min<std::uint64_t>(size, 1 << 20))).check_header();
+  return triangulate(file, PlyReader(file, surface_bytes(file)).read());
 }
 
 }  // namespace bruit::io

@@ -15,7 +15,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <fstream>
 
 #include "io/input_file.hpp"
 #include "io/vtk_error_observer.hpp"
@@ -57,17 +56,6 @@ std::vector<Column> take_header(std::string_view& rest) {
       file, "the file is missing, cut short or damaged; copy the whole output folder, or run the case again");
 }
 
-// VTK stops parsing where the appended data start, and so never misses the end.
-void check_ending(const fs::path& file) {
-  std::string tail(32, '\0');
-  std::ifstream(file, std::ios::binary)
-      .seekg(-std::ssize(tail), std::ios::end)
-      .read(tail.data(), std::ssize(tail));
-  if (tail.find("</VTKFile>") == std::string::npos) {
-    refuse_damaged(file);
-  }
-}
-
 // The files that an index names by `attribute`. VTK's own readers of indices pass over any that are missing.
 std::vector<Frame> listed_files(const fs::path& index, const char* attribute) {
   const VtkErrorObserver errors;
@@ -102,7 +90,9 @@ void append_values(vtkDataArray& array, vtkUnsignedCharArray* ghosts, std::vecto
 // Adds a file's points and their values, and returns its mesh.
 template <class Reader>
 auto append_piece(const fs::path& file, PointFields& whole) {
-  check_ending(file);
+  if (!is_whole_vtk_xml(file)) {
+    refuse_damaged(file);
+  }
   const VtkErrorObserver errors;
   vtkNew<Reader> reader;
   reader->SetFileName(file.c_str());

@@ -24,25 +24,28 @@ void add_triangle(geometry::Mesh& mesh, int label) {
   mesh.labels.push_back(label);
 }
 
-Surface read_binary(const fs::path& file, std::string_view bytes) {
-  if (bytes.size() < header_bytes) {
+Surface read_binary(const fs::path& file, std::string_view header, std::uint64_t size) {
+  if (header.size() < header_bytes) {
     refuse_file(file, "the file is truncated within its header, or is not STL. Export or copy it again.");
   }
   std::uint32_t count = 0;
-  std::memcpy(&count, bytes.data() + header_bytes - sizeof count, sizeof count);
-  const std::size_t room = (bytes.size() - header_bytes) / facet_bytes;
-  if (count != room) {
+  std::memcpy(&count, header.data() + header_bytes - sizeof count, sizeof count);
+  const std::size_t room = (size - header_bytes) / facet_bytes;
+  // A writer that streams its triangles may leave their count at zero.
+  const bool uncounted = count == 0 && (size - header_bytes) % facet_bytes == 0;
+  if (count != room && !uncounted) {
     refuse_file(file, fmt::format("the header announces {} triangles but the file has room for {}, so it is "
                                   "{}, or is neither binary nor plain ASCII STL. Export or copy it again.",
                                   count, room, count > room ? "truncated" : "damaged"));
   }
-  check_triangle_count(file, count);
+  check_triangle_count(file, room);
 
+  const std::string bytes = surface_bytes(file);
   Surface surface{{}, {""}};
   surface.mesh.points.reserve(3 * room);
-  for (std::size_t t = 0; t < room; ++t) {
+  for (std::size_t at = header_bytes; at + facet_bytes <= bytes.size(); at += facet_bytes) {
     std::array<float, 12> numbers{};
-    std::memcpy(numbers.data(), bytes.data() + header_bytes + t * facet_bytes, sizeof numbers);
+    std::memcpy(numbers.data(), bytes.data() + at, sizeof numbers);
     for (int i = 3; i < 12; i += 3) {
       surface.mesh.points.push_back({numbers[i], numbers[i + 1], numbers[i + 2]});
     }
@@ -99,12 +102,12 @@ Surface read_ascii(const fs::path& file, std::string_view text) {
 }  // namespace
 
 Surface read_stl(const fs::path& file) {
-  const std::string bytes = surface_bytes(file);
+  const std::uint64_t size = checked_surface_size(file);
   // Binary files too may start with "solid". The top byte of any count within the limit is under 3, which
   // is no character of text.
-  const std::string_view start = std::string_view(bytes).substr(0, header_bytes);
+  const std::string start = file_start(file, header_bytes);
   const bool binary = std::any_of(start.begin(), start.end(), [](unsigned char byte) { return byte < '\t'; });
-  return binary ? read_binary(file, bytes) : read_ascii(file, bytes);
+  return binary ? read_binary(file, start, size) : read_ascii(file, surface_bytes(file));
 }
 
 }  // namespace bruit::io

@@ -10,6 +10,8 @@
 #include <string_view>
 
 #include "core/error.hpp"
+#include "io/foreign_formats.hpp"
+#include "io/model_faces.hpp"
 #include "io/read_image.hpp"
 #include "io/surface_file.hpp"
 #include "io/words.hpp"
@@ -25,9 +27,10 @@ struct Format {
   Surface (*read)(const fs::path&);
 };
 
-constexpr std::array formats{Format{".stl", read_stl}, Format{".vtp", read_vtp}, Format{".obj", read_obj},
+constexpr std::array formats{Format{".stl", read_stl}, Format{".vtp", read_vtp},
+                             Format{".vtu", read_vtu}, Format{".obj", read_obj},
                              Format{".ply", read_ply}, Format{".vtk", read_vtk_surface}};
-constexpr std::string_view known_extensions = ".stl, .vtp, .obj, .ply or .vtk";
+constexpr std::string_view known_extensions = ".stl, .vtp, .vtu, .obj, .ply or .vtk";
 
 const Format* format_of(const fs::path& file) {
   const auto* format = std::find_if(formats.begin(), formats.end(), [&](const Format& f) {
@@ -55,7 +58,13 @@ std::vector<fs::path> files_in(const fs::path& folder) {
       }
     }
   }
+  // It also keeps the volume mesh there, whose faces the other files give with their names.
+  const auto is_grid = [](const fs::path& file) { return format_of(file)->read == read_vtu; };
+  if (!std::ranges::all_of(files, is_grid)) {
+    std::erase_if(files, is_grid);
+  }
   if (files.empty()) {
+    refuse_if_foreign(folder, Wanted::surface);
     refuse_file(folder,
                 fmt::format("the folder holds no {} file. Give the one that does.", known_extensions));
   }
@@ -72,6 +81,21 @@ void warn_of_spare_points(const fs::path& file, const geometry::Mesh& mesh,
   }
 }
 
+Surface read_by_format(const fs::path& file) {
+  try {
+    if (const Format* format = format_of(file)) {
+      return format->read(file);
+    }
+    refuse_file(
+        file,
+        fmt::format("this is not a known kind of surface. Export it as {}, or give a segmentation as {}.",
+                    known_extensions, image_extensions));
+  } catch (const InputError&) {
+    refuse_if_foreign(file, Wanted::surface);
+    throw;
+  }
+}
+
 Surface read_file(const fs::path& file, std::vector<std::string>& warnings) {
   if (!fs::is_regular_file(file)) {
     refuse_file(file, "there is no such file or folder. Check the path.");
@@ -79,14 +103,7 @@ Surface read_file(const fs::path& file, std::vector<std::string>& warnings) {
   if (is_image(file)) {
     refuse_file(file, "an image cannot be joined to other files. Give it alone.");
   }
-  const Format* format = format_of(file);
-  if (format == nullptr) {
-    refuse_file(
-        file,
-        fmt::format("this is not a known kind of surface. Export it as {}, or give a segmentation as {}.",
-                    known_extensions, image_extensions));
-  }
-  Surface surface = format->read(file);
+  Surface surface = read_by_format(file);
   if (surface.mesh.triangles.empty()) {
     refuse_file(file, "the file holds no triangles. Export the vessel's surface, not its lines or points.");
   }
@@ -98,11 +115,8 @@ Surface read_file(const fs::path& file, std::vector<std::string>& warnings) {
                                     point.x, point.y, point.z));
     }
   }
-  if (format->read == read_obj) {
+  if (format_of(file)->read == read_obj) {
     warn_of_spare_points(file, surface.mesh, warnings);
-  }
-  if (surface.face_names.size() == 1) {
-    surface.face_names[0] = file.stem().string();
   }
   return surface;
 }
@@ -111,7 +125,11 @@ void append(const fs::path& file, Surface& whole, Surface part) {
   std::vector<int> labels;
   labels.reserve(part.face_names.size());
   for (const std::string& name : part.face_names) {
-    labels.push_back(face_label(file, whole, name));
+    const auto type = part.face_types.find(name);
+    // Names go into case files and results, which are UTF-8.
+    labels.push_back(face_label(
+        file, whole, utf8::replace_invalid(part.face_names.size() == 1 ? file.stem().string() : name),
+        type == part.face_types.end() ? std::nullopt : std::optional(type->second)));
   }
   for (int& label : part.mesh.labels) {
     label = labels[label];
@@ -125,13 +143,13 @@ Surface read_surface(const std::vector<fs::path>& files_or_folders, std::vector<
   if (files_or_folders.empty()) {
     throw InputError("The list of surface files is empty. Give a file or a folder.");
   }
-  std::vector<Surface> parts;
+  std::vector<std::pair<fs::path, Surface>> parts;
   std::uint64_t triangles = 0;
   try {
     for (const fs::path& path : files_or_folders) {
       for (const fs::path& file : fs::is_directory(path) ? files_in(path) : std::vector{path}) {
-        parts.push_back(read_file(file, warnings));
-        triangles += parts.back().mesh.triangles.size();
+        parts.emplace_back(file, read_file(file, warnings));
+        triangles += parts.back().second.mesh.triangles.size();
         check_triangle_count(file, triangles);
       }
     }
@@ -140,14 +158,10 @@ Surface read_surface(const std::vector<fs::path>& files_or_folders, std::vector<
   }
   // Of two copies of a face the first keeps its name, and a file's stem says more than a number.
   std::stable_partition(parts.begin(), parts.end(),
-                        [](const Surface& part) { return part.face_names.size() == 1; });
+                        [](const auto& part) { return part.second.face_names.size() == 1; });
   Surface whole;
-  for (Surface& part : parts) {
-    append(files_or_folders[0], whole, std::move(part));
-  }
-  // Names go into case files and results, which are UTF-8.
-  for (std::string& name : whole.face_names) {
-    name = utf8::replace_invalid(name);
+  for (auto& [file, part] : parts) {
+    append(file, whole, std::move(part));
   }
   return whole;
 }
@@ -156,7 +170,8 @@ std::vector<fs::path> files_read_for(const fs::path& given) {
   std::vector<fs::path> files;
   try {
     for (const fs::path& file : fs::is_directory(given) ? files_in(given) : std::vector{given}) {
-      files.insert(files.end(), {file, model_file_beside(file), detached_voxels(file)});
+      const auto [model, face_names] = model_files_beside(file);
+      files.insert(files.end(), {file, model, face_names, detached_voxels(file)});
     }
     std::erase_if(files, [](const fs::path& file) { return !fs::is_regular_file(file); });
   } catch (const fs::filesystem_error& error) {

@@ -112,12 +112,8 @@ void Scanner::refuse(std::string_view expected, std::string_view found) const {
                                    "Export or copy it again.",
                                    line, expected));
   }
-  // Bytes that are not text would upset a terminal.
-  std::string shown(found.substr(0, 40));
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
   refuse_file(file_, fmt::format("line {} has \"{}\" where {} has {}. Correct it, or export the file again.",
-                                 line, shown, format_, expected));
+                                 line, printable(found, 40), format_, expected));
 }
 
 }  // namespace bruit::io

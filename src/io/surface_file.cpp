@@ -1,9 +1,6 @@
 #include "io/surface_file.hpp"
 
 #include <fmt/format.h>
-#include <vtkSmartPointer.h>
-#include <vtkXMLDataElement.h>
-#include <vtkXMLUtilities.h>
 
 #include <algorithm>
 #include <array>
@@ -11,11 +8,13 @@
 #include <utility>
 
 #include "geometry/triangulate_loop.hpp"
-#include "io/vtk_error_observer.hpp"
+#include "io/model_faces.hpp"
 #include "io/words.hpp"
 
 namespace bruit::io {
 namespace {
+
+constexpr std::string_view surface_size_remedy = "Decimate it, or save it as binary.";
 
 void check_cells(const std::filesystem::path& file, const Polygons& polygons) {
   for (const std::uint32_t corner : polygons.corners) {
@@ -35,17 +34,18 @@ void check_cells(const std::filesystem::path& file, const Polygons& polygons) {
   std::size_t start = 0;
   for (const Polygons::Cell& cell : polygons.cells) {
     const std::size_t count = cell.end - std::exchange(start, cell.end);
-    triangles += cell.kind != Polygons::Kind::other && count > 2 ? count - 2 : 0;
+    triangles += cell.kind != Polygons::Kind::hidden && count > 2 ? count - 2 : 0;
   }
   check_triangle_count(file, triangles);
 }
 
 }  // namespace
 
-void check_triangle_count(const std::filesystem::path& file, std::uint64_t count) {
+void check_triangle_count(const std::filesystem::path& file, double count) {
   if (count > most_triangles) {
-    refuse_file(file, fmt::format("{} triangles are more than the limit of {}. Decimate the surface.", count,
-                                  most_triangles));
+    refuse_file(file,
+                fmt::format("{:.0f} triangles or cells are more than the limit of {}. Decimate the surface.",
+                            count, most_triangles));
   }
 }
 
@@ -59,11 +59,19 @@ std::size_t unused_points(const geometry::Mesh& mesh) {
   return std::count(used.begin(), used.end(), false);
 }
 
-std::string surface_bytes(const std::filesystem::path& file) {
-  return file_bytes(file, most_surface_bytes, "Decimate it, or save it as binary.");
+std::uint64_t checked_surface_size(const std::filesystem::path& file) {
+  return checked_size(file, most_surface_bytes, surface_size_remedy);
 }
 
-int face_label(const std::filesystem::path& file, geometry::Surface& surface, const std::string& name) {
+std::string surface_bytes(const std::filesystem::path& file) {
+  return file_bytes(file, most_surface_bytes, surface_size_remedy);
+}
+
+int face_label(const std::filesystem::path& file, geometry::Surface& surface, const std::string& name,
+               std::optional<geometry::FaceType> type) {
+  if (type && surface.face_types.try_emplace(name, *type).first->second != *type) {
+    refuse_file(file, fmt::format("both a wall and a cap are named {:?}. Rename one of them.", name));
+  }
   std::vector<std::string>& names = surface.face_names;
   const auto label = static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
   if (label == names.size()) {
@@ -76,17 +84,12 @@ int face_label(const std::filesystem::path& file, geometry::Surface& surface, co
   return static_cast<int>(label);
 }
 
-bool FaceArrayChoice::prefers(std::string_view name) {
+bool is_better_face_array(std::string_view name, std::string_view best) {
   // SimVascular's, vmtk's, then those of meshers and converters.
   constexpr std::array<std::string_view, 9> known{"modelfaceid",      "cellentityids", "boundaryid",
                                                   "patchid",          "faceid",        "gmshphysical",
                                                   "stlsolidlabeling", "materialindex", "label"};
-  const std::size_t rank = std::find(known.begin(), known.end(), bare_name(name)) - known.begin();
-  if (rank >= rank_.value_or(known.size())) {
-    return false;
-  }
-  rank_ = rank;
-  return true;
+  return std::ranges::find(known, bare_name(name)) < std::ranges::find(known, bare_name(best));
 }
 
 geometry::Surface triangulate(const std::filesystem::path& file, Polygons polygons) {
@@ -94,13 +97,19 @@ geometry::Surface triangulate(const std::filesystem::path& file, Polygons polygo
   geometry::Surface surface;
   geometry::Mesh& mesh = surface.mesh;
   mesh.points = std::move(polygons.points);
+  std::map<int, ModelFace> faces;
+  if (bare_name(polygons.face_array) == "modelfaceid") {
+    faces = model_faces(file);
+  }
+  for (const auto& [id, name] : polygons.face_names) {
+    faces[id].name = name;
+  }
   std::map<int, int> labels;
   std::vector<std::uint32_t> corners;
   for (std::size_t c = 0; c < polygons.cells.size(); ++c) {
-    const auto [end, kind] = polygons.cells[c];
-    corners.assign(polygons.corners.begin() + (c == 0 ? 0 : polygons.cells[c - 1].end),
-                   polygons.corners.begin() + end);
-    if (kind == Polygons::Kind::other || corners.size() < 3) {
+    const Polygons::Kind kind = polygons.cells[c].kind;
+    corners.assign(polygons.corners_of(c).begin(), polygons.corners_of(c).end());
+    if (kind == Polygons::Kind::hidden || corners.size() < 3) {
       continue;
     }
     if (kind == Polygons::Kind::strip || corners.size() == 3) {
@@ -117,44 +126,12 @@ geometry::Surface triangulate(const std::filesystem::path& file, Polygons polygo
     }
     const int id = polygons.face_ids.empty() ? 0 : static_cast<int>(polygons.face_ids[c]);
     if (!labels.contains(id)) {
-      const auto name = polygons.face_names.find(id);
-      labels[id] = face_label(file, surface,
-                              name != polygons.face_names.end() ? name->second : fmt::format("face_{}", id));
+      const auto& [name, type] = faces[id];
+      labels[id] = face_label(file, surface, name.empty() ? fmt::format("face_{}", id) : name, type);
     }
     mesh.labels.resize(mesh.triangles.size(), labels[id]);
   }
   return surface;
-}
-
-std::filesystem::path model_file_beside(const std::filesystem::path& surface_file) {
-  return std::filesystem::path(surface_file).replace_extension(".mdl");
-}
-
-std::map<int, std::string> model_face_names(const std::filesystem::path& surface_file) {
-  const std::filesystem::path file = model_file_beside(surface_file);
-  if (!std::filesystem::is_regular_file(file)) {
-    return {};
-  }
-  // SimVascular may write <format> beside <model>, which XML forbids, so only the model is parsed.
-  const std::string text = surface_bytes(file);
-  const std::string model = text.substr(std::min(text.find("<model"), text.size()));
-  const VtkErrorObserver errors;
-  const auto root =
-      vtk::TakeSmartPointer(vtkXMLUtilities::ReadElementFromString(model.c_str(), VTK_ENCODING_UTF_8));
-  vtkXMLDataElement* faces = root != nullptr ? root->LookupElementWithName("faces") : nullptr;
-  if (faces == nullptr) {
-    refuse_file(file, "the list of faces cannot be read. Save the model again, or remove this file.");
-  }
-  std::map<int, std::string> names;
-  for (int i = 0; i < faces->GetNumberOfNestedElements(); ++i) {
-    vtkXMLDataElement* face = faces->GetNestedElement(i);
-    const char* name = face->GetAttribute("name");
-    int id = 0;
-    if (face->GetScalarAttribute("id", id) != 0 && name != nullptr && *name != '\0') {
-      names[id] = name;
-    }
-  }
-  return names;
 }
 
 }  // namespace bruit::io

@@ -43,6 +43,13 @@ std::string_view stripped(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t\"") + 1);
 }
 
+std::string printable(std::string_view text, std::size_t most) {
+  std::string shown(text.substr(0, most));
+  std::ranges::replace_if(
+      shown, [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
+  return shown;
+}
+
 std::string_view take_word(std::string_view& text) {
   return take_between(text, [](unsigned char letter) { return letter <= ' '; });
 }

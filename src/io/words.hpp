@@ -21,6 +21,9 @@ std::string bare_name(std::string_view name);
 // Without the blanks and quotes around it.
 std::string_view stripped(std::string_view text);
 
+// Its start, for a message. Bytes that are not plain text, which would upset a terminal, become '?'.
+std::string printable(std::string_view text, std::size_t most);
+
 // Removes the first word from `text` and returns it. Empty if there is none.
 std::string_view take_word(std::string_view& text);
 // Likewise, where commas and semicolons part words too, as in Fortran's lists.

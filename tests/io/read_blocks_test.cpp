@@ -215,9 +215,21 @@ TEST_F(ReadPlot3d, RefusesEveryTruncationAndSurvivesDamage) {
         ASSERT_EQ(blocks[0].x.size() + blocks[1].y.size(), 44);
         ASSERT_NO_THROW(blocks::check_cells(blocks));
       }
-      expect_refused_or_sound(saved(test::mutated(bytes, random)));
     }
   }
+}
+
+TEST_F(ReadPlot3d, ReadsOrRefusesEveryMutation) {
+  std::vector<std::string> files;
+  for (const Dialect& as : encodings()) {
+    for (const Extrusion& extrusion : extrusions()) {
+      files.push_back(plot3d(samples(2), as, extrusion));
+    }
+  }
+  test::expect_read_or_refused("Plot3D", files, 3000, [&](const std::string& bytes) {
+    const std::vector<Block> blocks = read(bytes);
+    EXPECT_NO_THROW(blocks::check_cells(blocks));
+  });
 }
 
 std::vector<std::string> described(const std::vector<blocks::PatchRequest>& requests) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "io/child_process.hpp"
 #include "support/files.hpp"
 #include "support/meshes.hpp"
 #include "support/mutations.hpp"
@@ -20,6 +21,7 @@ using test::stored;
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::Pair;
 
 Surface surface_of(const std::vector<std::filesystem::path>& files) {
   std::vector<std::string> warnings;
@@ -99,6 +101,18 @@ std::string ply(Encoding encoding) {
   return bytes;
 }
 
+std::string model_ply() {
+  std::string text = ply(Encoding::text);
+  return text.replace(text.find("face_id"), 7, "ModelFaceID");
+}
+
+constexpr const char* model = R"(<model><faces><face id="1" name="side" type="wall"/>
+  <face id="2" name="inflow" type="cap"/><face id="3" type="Wall"/></faces></model>)";
+constexpr const char* face_names =
+    "# set gPolyDataFaceNames(1) {old}\r\nglobal gPolyDataFaceNames\r\n"
+    "set gPolyDataFaceNamesInfo(timestamp) {1}\r\nset gPolyDataFaceNames(2) {near end}\r\n"
+    "set gPolyDataFaceNames(3) far";
+
 // `offsets` is the way of version 5.
 std::string legacy_vtk(Encoding encoding, bool offsets, bool grid) {
   std::string bytes =
@@ -107,7 +121,7 @@ std::string legacy_vtk(Encoding encoding, bool offsets, bool grid) {
   bytes += stored<float>(encoding, corners) + "\nMETADATA\nINFORMATION 0\n\n" + (grid ? "CELLS" : "POLYGONS");
   if (offsets) {
     bytes += " 7 24\nOFFSETS vtktypeint64\n" + stored<std::int64_t>(encoding, {0, 4, 8, 12, 16, 20, 24}) +
-             "\nCONNECTIVITY vtktypeint32\n" + stored<int>(encoding, quads);
+             "\nCONNECTIVITY vtktypeint64\n" + stored<std::int64_t>(encoding, quads);
   } else {
     bytes += " 6 30\n";
     for (int q = 0; q < 6; ++q) {
@@ -117,8 +131,8 @@ std::string legacy_vtk(Encoding encoding, bool offsets, bool grid) {
   bytes += grid ? "\nCELL_TYPES 6\n" + stored<int>(encoding, {9, 9, 7, 7, 9, 9}) : "";
   return bytes + "\nPOINT_DATA 8\nNORMALS n float\n" + stored<float>(encoding, corners) +
          "\nCELL_DATA 6\nSCALARS label short\nLOOKUP_TABLE default\n" +
-         stored<std::int16_t>(encoding, {7, 7, 7, 7, 7, 7}) + "\nFIELD FieldData 1\nModelFaceID 1 6 int\n" +
-         stored<int>(encoding, face_ids);
+         stored<std::int16_t>(encoding, {7, 7, 7, 7, 7, 7}) +
+         "\nFIELD FieldData 1\nModelFaceID 1 6 vtktypeint32\n" + stored<int>(encoding, face_ids);
 }
 
 std::vector<std::pair<std::string, std::string>> one_of_each_format() {
@@ -177,6 +191,48 @@ TEST_F(ReadSurface, ReadsPolygonsStripsAndFaceIds) {
   expect_duct(read("model.vtp", vtp("ModelFaceID")), "face_2", "cap_far");
 }
 
+TEST_F(ReadSurface, KeepsTheTypesOfAModelsFacesWhenFilesAreJoined) {
+  using enum geometry::FaceType;
+  scratch.write("a.mdl", model);
+  scratch.write("lone.mdl", R"(<model><faces><face id="1" name="x" type="cap"/></faces></model>)");
+  std::string lone = vtp("ModelFaceID");
+  lone.replace(lone.find("9 2 3 1"), 7, "1 1 1 1");
+  const std::vector files{scratch.write("a.vtp", vtp("ModelFaceID")), scratch.write("lone.vtp", lone)};
+  EXPECT_THAT(surface_of(files).face_types,
+              ElementsAre(Pair("face_3", wall), Pair("inflow", cap), Pair("lone", cap), Pair("side", wall)));
+  scratch.write("a.mdl", R"(<model><faces><face id="1" name="lone" type="wall"/></faces></model>)");
+  EXPECT_THAT(test::refusal([&] { surface_of(files); }),
+              HasSubstr("both a wall and a cap are named \"lone\""));
+}
+
+TEST_F(ReadSurface, TakesNamesFromAFacenamesFile) {
+  const std::filesystem::path pipe = BRUIT_FAULTS "/shapes/facenames/pipe.vtp";
+  const VesselSurface vessel = close_vessel(surface_of({pipe}));
+  ASSERT_EQ(vessel.openings.size(), 2);
+  EXPECT_THAT((std::array{vessel.openings[0].name, vessel.openings[1].name}),
+              testing::UnorderedElementsAre("feed", "drain"));
+  EXPECT_THAT(files_read_for(pipe), ElementsAre(pipe, pipe.string() + ".facenames"));
+
+  scratch.write("a.ply.facenames", face_names);
+  expect_duct(read("a.ply", model_ply()), "near end", "far");
+  scratch.write("a.mdl", model);
+  EXPECT_THAT(read("a.ply", model_ply()).face_names, ElementsAre("inflow", "far", "side"));
+  scratch.write("b.ply.facenames", "\nset gPolyDataFaceNames(2) {near\n# end\n");
+  EXPECT_THAT(refusal("b.ply", model_ply()), HasSubstr("b.ply.facenames: line 2"));
+}
+
+// VTK gives this volume for both.
+TEST_F(ReadSurface, ReadsAnStlWithoutItsCountAndAVtu) {
+  const std::filesystem::path folder = BRUIT_FAULTS "/shapes/formats";
+  for (const char* name : {"count0.stl", "pv.vtu"}) {
+    const VesselSurface vessel = close_vessel(surface_of({folder / name}));
+    EXPECT_NEAR(vessel.volume, 838.5737, 1e-4) << name;
+    EXPECT_EQ(vessel.openings.size(), 2) << name;
+  }
+  const std::string uncounted = test::contents(folder / "count0.stl");
+  EXPECT_THAT(refusal("a.stl", uncounted.substr(0, 1000)), HasSubstr("damaged"));
+}
+
 TEST_F(ReadSurface, TakesGroupsObjectsOrMaterialsOfObjAsFaces) {
   for (const char* grouping : {"g", "o", "usemtl"}) {
     expect_duct(read("duct.obj", "o all\ng all\nusemtl grey\n" + obj(grouping)), "near end", "far");
@@ -216,6 +272,12 @@ TEST_F(ReadSurface, TakesLegacyVtkColoursInTextForBytes) {
   expect_duct(read("duct.vtk", text), "face_2", "face_3");
 }
 
+TEST_F(ReadSurface, PassesOverLegacyVtkValuesThatAreNotFinite) {
+  const std::string text =
+      legacy_vtk(Encoding::text, true, false) + "SCALARS curvature float\nLOOKUP_TABLE default\n";
+  expect_duct(read("duct.vtk", text + "nan -nan inf -inf 1 2\n"), "face_2", "face_3");
+}
+
 TEST_F(ReadSurface, GivesNamesInUtf8) {
   const std::string latin = solid("entr\351e", 8, 10);
   const std::string utf8 = solid("c\u0153ur", 10, 12);
@@ -225,10 +287,11 @@ TEST_F(ReadSurface, GivesNamesInUtf8) {
 // A legacy VTK file may end after any of its arrays, but by then its polygons are whole.
 TEST_F(ReadSurface, NeverGivesPartOfAPlyOrLegacyVtkMesh) {
   for (const auto& [name, bytes] : one_of_each_format()) {
+    const Mesh whole = read(name, bytes).mesh;
     for (std::size_t size = 1; size + 1 < bytes.size() && (name.ends_with("ply") || name.ends_with("vtk"));
          ++size) {
       try {
-        EXPECT_EQ(read(name, bytes.substr(0, size)).mesh.triangles, read(name, bytes).mesh.triangles) << size;
+        EXPECT_EQ(read(name, bytes.substr(0, size)).mesh.triangles, whole.triangles) << size;
         EXPECT_TRUE(name.ends_with("vtk")) << size;
       } catch (const InputError& error) {
         EXPECT_THAT(error.what(), AllOf(HasSubstr(name), HasSubstr("truncated"))) << size;
@@ -238,31 +301,66 @@ TEST_F(ReadSurface, NeverGivesPartOfAPlyOrLegacyVtkMesh) {
 }
 
 TEST_F(ReadSurface, RefusesCountsThatTheFileCannotHold) {
-  EXPECT_THAT(refusal("a.ply", "ply\nformat ascii 1.0\nelement vertex 900000000000\nend_header\n"),
+  EXPECT_THAT(refusal("a.ply", "ply\nformat ascii 1.0\nelement vertex 90000000\nend_header\n"),
               HasSubstr("truncated"));
   const std::string start = "# vtk DataFile Version 3.0\nx\nBINARY\nDATASET POLYDATA\n";
   EXPECT_THAT(refusal("a.vtk", start + "POINTS 900000000000 float\n1234"), HasSubstr("truncated"));
   EXPECT_THAT(refusal("a.vtk", start + "POLYGONS 900000000 4\n1234"), HasSubstr("limit"));
+  EXPECT_THAT(refusal("a.vtk", start + "POLYGONS 1 2000000000\n1234"), HasSubstr("truncated"));
 }
 
-TEST_F(ReadSurface, ReadsOrRefusesEveryMutation) {
-  std::mt19937 random = test::seeded();
-  testing::internal::CaptureStderr();
-  for (const auto& [name, bytes] : one_of_each_format()) {
-    int refused = 0;
-    for (int trial = 0; trial < 250; ++trial) {
-      try {
-        std::filesystem::remove(scratch.path() / name);
+TEST_F(ReadSurface, RefusesTooManyTrianglesFromTheHeader) {
+  const auto refusal_with_room = [&](const char* name, const std::string& header) {
+    const std::filesystem::path file = scratch.write(name, header);
+    std::filesystem::resize_file(file, 84 + 50 * 51'000'000L);
+    // In a process with little memory, where reading the file would fail.
+    return test::refusal([&] {
+      run_in_child(
+          [&] {
+            limit_child(0);
+            surface_of({file});
+          },
+          [](Pipe&) {});
+    });
+  };
+  const auto over_the_limit = HasSubstr("51000000 triangles or cells are more than the limit");
+  EXPECT_THAT(refusal_with_room("a.stl", std::string(80, 0) + stored<int>(Encoding::little_endian, {51e6})),
+              over_the_limit);
+  EXPECT_THAT(refusal_with_room("b.stl", ""), over_the_limit);
+  EXPECT_THAT(refusal_with_room("a.ply", "ply\nformat ascii 1.0\nelement face 51000000\nend_header\n"),
+              over_the_limit);
+}
+
+class MutatedSurface : public ReadSurface, public testing::WithParamInterface<const char*> {};
+
+TEST_P(MutatedSurface, IsReadOrRefused) {
+  for (const auto& [name, sound] : one_of_each_format()) {
+    if (name.ends_with(GetParam())) {
+      const std::filesystem::path file = scratch.path() / name;
+      test::expect_read_or_refused(name, {sound}, 250, [&](const std::string& bytes) {
+        std::filesystem::remove(file);
         std::vector<std::string> warnings;
-        const Surface surface = read_surface({scratch.write(name, test::mutated(bytes, random))}, warnings);
-        EXPECT_GT(close_vessel(surface).volume, 0);
-      } catch (const InputError&) {
-        ++refused;
-      }
+        EXPECT_GT(close_vessel(read_surface({scratch.write(file, bytes)}, warnings)).volume, 0);
+      });
     }
-    EXPECT_GT(refused, 50) << name;
   }
-  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+INSTANTIATE_TEST_SUITE_P(, MutatedSurface, testing::Values("stl", "obj", "ply", "vtp", "vtk"),
+                         [](const auto& format) { return format.param; });
+
+TEST_F(ReadSurface, ReadsOrRefusesEveryMutationOfAModel) {
+  for (const auto& [name, sound] :
+       {std::pair{"a.mdl", model},
+        {"a.ply.facenames", "set gPolyDataFaceNames(1) {wall}\nset gPolyDataFaceNames(2) {feed}\n"}}) {
+    const std::filesystem::path file = scratch.path() / name;
+    test::expect_read_or_refused(name, {sound}, 250, [&](const std::string& bytes) {
+      std::filesystem::remove(file);
+      scratch.write(file, bytes);
+      EXPECT_LE(read("a.ply", model_ply()).face_names.size(), 3);
+    });
+    std::filesystem::remove(file);
+  }
 }
 
 TEST_F(ReadSurface, ReadsFoldersInWhichFacesAreRepeated) {
@@ -271,6 +369,7 @@ TEST_F(ReadSurface, ReadsFoldersInWhichFacesAreRepeated) {
   scratch.write("mesh-surfaces/far.stl", solid("", 10, 12));
   scratch.write("mesh-surfaces/wall_duct.stl", solid("", 0, 8));
   scratch.write("exterior.stl", test::binary_stl(duct()));
+  scratch.write("volume.vtu", "passed over");
   scratch.write("flow.csv", "0,1\n");
   scratch.write("._exterior.stl", "not a surface");
   expect_duct(surface_of({scratch.path()}), "near", "far");
@@ -305,14 +404,14 @@ TEST_F(ReadSurface, NamesTheFileAndTheCause) {
   EXPECT_THAT(refusal("a.stl", test::binary_stl(infinite)), HasSubstr("not finite"));
   EXPECT_THAT(refusal("a.stl", test::binary_stl(duct()) + std::string(50, ' ')), HasSubstr("room for 13"));
   EXPECT_THAT(refusal("a.stl", vtp("Other")), HasSubstr("where STL has 'solid'"));
-  EXPECT_THAT(refusal("a.step", "ISO-10303-21;"), HasSubstr("Export it as .stl, .vtp"));
+  EXPECT_THAT(refusal("a.xyz", "1 2 3"), HasSubstr("Export it as .stl, .vtp"));
   EXPECT_THAT(refusal("a.obj", solid("duct", 0, 12)), HasSubstr("line 1 has \"solid\" where OBJ has"));
   EXPECT_THAT(refusal("a.obj", "v 0 0 0\nv 1,5 0 0\n"), HasSubstr("line 2 has \"1,5\""));
   EXPECT_THAT(refusal("a.obj", "v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n"), HasSubstr("not finite"));
   EXPECT_THAT(refusal("a.obj", "v 0 +-1 0\nv 1 0 0\n"), HasSubstr("line 1 has \"+-1\""));
   EXPECT_THAT(refusal("a.obj", "v 0 0 0\nf 1 2 3\n"), HasSubstr("a point beyond"));
   EXPECT_THAT(refusal("a.ply", obj("g")), HasSubstr("where PLY has 'ply'"));
-  EXPECT_THAT(refusal("a.vtk", vtp("Other")), HasSubstr("where legacy VTK has"));
+  EXPECT_THAT(refusal("a.vtk", vtp("Other")), HasSubstr("not legacy VTK"));
   EXPECT_THAT(refusal("a.nii", "x"), HasSubstr("Give it alone"));
   EXPECT_THAT(refusal("a.vtp", R"(<VTKFile type="ImageData"><ImageData/></VTKFile>)"),
               HasSubstr("not VTK PolyData"));

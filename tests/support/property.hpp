@@ -20,10 +20,10 @@ class Property : public CaseFile {
 
   // Any other exception than an InputError fails the test, and so does a check that never got to run.
   template <class Read, class Check>
-  void expect_of_mutations(const std::string& sound, int trials, Read read_bytes, Check check) {
+  void expect_of_mutations(const std::string& sound, int usual, Read read_bytes, Check check) {
     check(read_bytes(sound));
     int accepted = 0;
-    for (int trial = 0; trial < trials && !HasFailure(); ++trial) {
+    for (int trial = 0; trial < trials(usual) && !HasFailure(); ++trial) {
       const std::string bytes = mutated(sound, random);
       SCOPED_TRACE(testing::PrintToString(bytes));
       std::optional<decltype(read_bytes(bytes))> result;
