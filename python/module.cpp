@@ -130,8 +130,8 @@ PYBIND11_MODULE(_core, module) {
   module.def(
       "inspect",
       [](const std::vector<Path>& surface, const std::string& unit, const std::optional<Path>& view,
-         const std::vector<int>& labels, Maybe<double> level, const Maybe<std::string>& inside) {
-        return bruit::inspect(surface, unit, {view.value_or(""), labels, level, inside}).json();
+         const std::vector<std::string>& labels, Maybe<double> level, const Maybe<std::string>& inside) {
+        return bruit::inspect(surface, unit, {view.value_or(""), {}, level, inside, labels}).json();
       },
       Released());
 }

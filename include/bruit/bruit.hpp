@@ -184,7 +184,8 @@ struct InspectOptions {
   // These tell the lumen in an image.
   std::vector<int> labels = {};
   std::optional<double> level = {};
-  std::optional<std::string> inside = {};  // "above" or "below"
+  std::optional<std::string> inside = {};      // "above" or "below"
+  std::vector<std::string> named_labels = {};  // further labels, such as "aorta" or the range "1-12"
 };
 
 // The volume, openings and warnings of a geometry, as `bruit inspect --json` gives them. A case file has its

@@ -1,6 +1,7 @@
 """Functions that do what the commands of the same names do."""
 
 import json
+import operator
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -113,20 +114,21 @@ def inspect(
     unit: str = "",
     *,
     view: AnyPath | None = None,
-    labels: int | Iterable[int] = (),
+    labels: int | str | Iterable[int | str] = (),
     level: float | None = None,
     inside: Literal["above", "below"] | None = None,
 ) -> dict[str, Any]:
     """The volume, openings and warnings of a surface, an image or a case file's geometry, in SI.
 
     `unit` is that of its coordinates; a case file has its own. `view` is an .html file to write. `labels`, or
-    `level` and `inside`, tell the lumen in an image.
+    `level` and `inside`, tell the lumen in an image. A label is a number, a range such as "1-12", or a name.
     """
     if isinstance(surface, Case):
         raise TypeError("inspect reads files; give it the case's file")
-    labels = [labels] if isinstance(labels, int) else labels
+    labels = labels if isinstance(labels, Iterable) and not isinstance(labels, str) else [labels]
+    texts = [label if isinstance(label, str) else str(operator.index(label)) for label in labels]
     files = [surface] if isinstance(surface, str | os.PathLike) else list(surface)
-    found: dict[str, Any] = json.loads(_core.inspect(files, unit, view, list(labels), level, inside))
+    found: dict[str, Any] = json.loads(_core.inspect(files, unit, view, texts, level, inside))
     return found
 
 

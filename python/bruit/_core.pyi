@@ -66,7 +66,7 @@ def inspect(
     surface: Sequence[_Path],
     unit: str,
     view: _Path | None,
-    labels: list[int],
+    labels: list[str],
     level: float | None,
     inside: str | None,
     /,

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/apart.hpp"
+#include "lattice/load_image.hpp"
 #include "studies/calibrate/calibrate.hpp"
 #include "studies/inspect.hpp"
 #include "studies/polar.hpp"
@@ -171,9 +172,14 @@ Summary inspect(const std::vector<fs::path>& surface, const std::string& unit,
     throw InputError(fmt::format("inside = {}: give above or below", *options.inside));
   }
   const auto is_below = options.inside ? std::optional(options.inside == "below") : std::nullopt;
+  std::vector<std::string> texts;
+  std::ranges::transform(options.labels, std::back_inserter(texts),
+                         [](int label) { return std::to_string(label); });
+  texts.insert(texts.end(), options.named_labels.begin(), options.named_labels.end());
   std::string json;
   api::apart([&] {
-    json = studies::inspect(surface, unit, true, {options.level, is_below, options.labels}, options.view);
+    json = studies::inspect(surface, unit, true, {options.level, is_below, lattice::parse_label_flags(texts)},
+                            options.view);
   });
   return Summary(json);
 }

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "core/error.hpp"
+#include "lattice/load_image.hpp"
 #include "parallel/launch.hpp"
 
 namespace {
@@ -79,7 +80,13 @@ void add_lumen_options(CLI::App& command, bruit::lattice::Case::Geometry::Lumen&
           "--inside", [&lumen](const std::string& side) { lumen.is_below = side == "below"; },
           "The lumen's side of the level (default: found likewise)")
       ->check(CLI::IsMember({"above", "below"}));
-  command.add_option("--label", lumen.labels, "The lumen's label in an image, or a list such as 1,2")
+  const auto add_labels = [&lumen](const std::vector<std::string>& texts) {
+    lumen.labels = bruit::lattice::parse_label_flags(texts);
+  };
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--label", add_labels,
+          "The lumen's labels in an image: numbers, ranges or names, such as 1,4-9,aorta")
       ->delimiter(',')
       ->allow_extra_args(false);
 }
@@ -106,8 +113,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->allow_extra_args(false);
 
   CLI::App& inspect = *app.add_subcommand("inspect", "Show the openings and health of a surface");
-  inspect
-      .add_option("surface", arguments.surfaces, "Surface files, a folder of them, an image or a case file")
+  inspect.add_option("surface", arguments.surfaces, "Surfaces or images, a folder of them, or a case file")
       ->required();
   inspect.add_option("--unit", arguments.unit,
                      "The unit of its coordinates, such as mm; a case file has its own");
@@ -116,7 +122,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   inspect.add_flag("--json", arguments.json, "Print JSON");
 
   CLI::App& init = *app.add_subcommand("init", "Print a case file to start from");
-  init.add_option("surface", arguments.surfaces, "Surface files, a folder of them, or images")->required();
+  init.add_option("surface", arguments.surfaces, "Surfaces or images, or a folder of them")->required();
   init.add_option("--unit", arguments.unit, "The unit of its coordinates, such as mm")->required();
   add_lumen_options(init, arguments.lumen);
 

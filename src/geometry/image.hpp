@@ -3,11 +3,14 @@
 
 #include <array>
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "core/vec.hpp"
 
 namespace bruit::geometry {
+
+inline constexpr double most_image_voxels = 1 << 30;
 
 struct Image {
   Int3 size;
@@ -43,6 +46,17 @@ struct Image {
   Vec3 to_index(const Vec3& point) const {
     return {dot(point - origin, across(0)), dot(point - origin, across(1)), dot(point - origin, across(2))};
   }
+};
+
+// What a segmentation's file holds beside its first image.
+struct Segments {
+  struct Name {
+    std::string text;
+    int label = 0;
+    int layer = 0;
+  };
+  std::vector<Name> names;
+  std::vector<Image> upper_layers;  // from layer 1. Segments that overlap lie in different layers
 };
 
 // One voxel along an index.

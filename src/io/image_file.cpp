@@ -14,22 +14,6 @@ namespace bruit::io {
 
 namespace fs = std::filesystem;
 
-std::string image_bytes(const fs::path& file) {
-  return file_bytes(file, most_image_bytes, "Crop it to the vessel.");
-}
-
-std::string detached_bytes(const fs::path& header, std::string_view name) {
-  if (name.starts_with("LIST") || (name.find('%') != std::string_view::npos && name.find(' ') != name.npos)) {
-    refuse_file(header, "the voxels are in a series of files. Save the image as one file.");
-  }
-  const fs::path file = header.parent_path() / name;
-  if (std::error_code failure; !fs::is_regular_file(file, failure)) {
-    refuse_file(header,
-                fmt::format("its voxels should be in {:?}, which is missing. Copy both files.", name));
-  }
-  return image_bytes(file);
-}
-
 Int3 checked_size(const fs::path& file, const std::vector<double>& lengths) {
   const std::string shape = fmt::format("{}", fmt::join(lengths, " x "));
   const auto is_length = [](double length) { return length >= 1 && length == std::floor(length); };
@@ -44,10 +28,10 @@ Int3 checked_size(const fs::path& file, const std::vector<double>& lengths) {
                                   "volume with one value in each voxel.",
                                   shape));
   }
-  if (lengths[0] * lengths[1] * lengths[2] > most_voxels) {
+  if (lengths[0] * lengths[1] * lengths[2] > geometry::most_image_voxels) {
     refuse_file(
         file, fmt::format("the image is {}, beyond the limit of {:.0f} voxels. Crop it to the vessel.", shape,
-                          most_voxels));
+                          geometry::most_image_voxels));
   }
   return Vec3{lengths[0], lengths[1], lengths[2]}.as<int>();
 }
@@ -132,56 +116,6 @@ void refuse_arrays(const fs::path& file, int count) {
                         ? "the file is truncated, or has no array with one value in each voxel. Export "
                           "the segmentation again."
                         : fmt::format("the image has {} arrays. Export only the segmentation.", count));
-}
-
-std::optional<double> unit_named(std::string_view name) {
-  static const std::map<std::string_view, double> units{
-      {"m", 1}, {"cm", 1e-2}, {"mm", 1e-3}, {"um", 1e-6}, {"micron", 1e-6}, {"microns", 1e-6}, {"nm", 1e-9}};
-  const auto found = units.find(stripped(take_word(name)));
-  return found == units.end() ? std::nullopt : std::optional(found->second);
-}
-
-void Header::add(std::string_view name, std::string_view value) {
-  fields_[bare_name(name)] = stripped(value);
-}
-
-std::string_view Header::text(std::initializer_list<std::string_view> names) const {
-  for (const std::string_view name : names) {
-    if (const auto found = fields_.find(bare_name(name)); found != fields_.end()) {
-      return found->second;
-    }
-  }
-  return {};
-}
-
-std::vector<double> Header::numbers(std::initializer_list<std::string_view> names,
-                                    const std::vector<double>& usual) const {
-  // Vectors are written (1,0,0), and "none" stands for a dimension that is not one of space.
-  std::string plain(text(names));
-  if (plain.starts_with('(') || plain.starts_with("none")) {
-    std::ranges::replace_if(
-        plain, [](char c) { return c == '(' || c == ')' || c == ','; }, ' ');
-  }
-  std::string_view rest = plain;
-  std::vector<double> values;
-  for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
-    if (word != "none") {
-      values.push_back(parse_number(word).value_or(NAN));
-    }
-  }
-  if (values.empty()) {
-    values = usual;
-  }
-  if (values.empty() || (!usual.empty() && values.size() != usual.size()) ||
-      !std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
-    refuse(*names.begin());
-  }
-  return values;
-}
-
-void Header::refuse(std::string_view name) const {
-  refuse_file(file_, fmt::format("the header's {} is {:?}, which cannot be read. Export the image again.",
-                                 name, text({name}).substr(0, 80)));
 }
 
 }  // namespace bruit::io

@@ -55,10 +55,59 @@ void check_frame(const fs::path& file, const geometry::Image& image) {
   }
 }
 
+// Labels that were stored with a scale factor are out by up to half a step, which is 1/255 of their range if
+// they were stored as bytes.
+void round_scaled_labels(std::vector<float>& values) {
+  const auto [low, high] = std::ranges::minmax(values);
+  const float allowed = std::min(0.25F, (high - low) / 250);
+  if (std::ranges::all_of(values,
+                          [&](float value) { return std::abs(value - std::rint(value)) <= allowed; })) {
+    std::ranges::transform(values, values.begin(), [](float value) { return std::rint(value); });
+  }
+}
+
+void check_values(const fs::path& file, geometry::Image& image) {
+  const auto odd = std::ranges::find_if(image.values, [](float value) { return !std::isfinite(value); });
+  if (odd != image.values.end()) {
+    const Int3 voxel = image.voxel(odd - image.values.begin());
+    refuse_file(file,
+                fmt::format("voxel ({}, {}, {}) is not finite. Give such voxels the background's value.",
+                            voxel.x, voxel.y, voxel.z));
+  }
+  round_scaled_labels(image.values);
+}
+
 }  // namespace
 
 bool is_image(const fs::path& file) {
   return image_format_of(file) != nullptr;
+}
+
+std::vector<fs::path> images_in(const fs::path& folder) {
+  constexpr std::array of_surfaces{".stl", ".obj", ".ply", ".vtp", ".vtu", ".vtk"};
+  std::vector<fs::path> images;
+  std::error_code is_no_folder;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, is_no_folder)) {
+    const fs::path& file = entry.path();
+    const auto ends_it = [&](const char* ending) { return is_keyword(file.extension().string(), ending); };
+    // macOS leaves a hidden ._ file beside each one that it copies.
+    if (file.filename().string().starts_with('.')) {
+      continue;
+    }
+    if (is_image(file)) {
+      images.push_back(file);
+    } else if (std::ranges::any_of(of_surfaces, ends_it) || file.filename() == "mesh-surfaces") {
+      return {};
+    }
+  }
+  std::ranges::sort(images);
+  return images;
+}
+
+std::string image_stem(const fs::path& file) {
+  const fs::path stem = file.stem();
+  const std::string inner = stem.extension().string();
+  return (is_keyword(inner, ".nii") || is_keyword(inner, ".seg") ? stem.stem() : stem).string();
 }
 
 fs::path detached_voxels(const fs::path& file) {
@@ -76,14 +125,10 @@ ImageFile read_image(const fs::path& file) {
     refuse_file(file, fmt::format("this is not a known kind of image. Export it as {}.", image_extensions));
   }
   ImageFile result = format->read(file);
-  const geometry::Image& image = result.image;
-  check_frame(file, image);
-  const auto odd = std::ranges::find_if(image.values, [](float value) { return !std::isfinite(value); });
-  if (odd != image.values.end()) {
-    const Int3 voxel = image.voxel(odd - image.values.begin());
-    refuse_file(file,
-                fmt::format("voxel ({}, {}, {}) is not finite. Give such voxels the background's value.",
-                            voxel.x, voxel.y, voxel.z));
+  check_frame(file, result.image);
+  check_values(file, result.image);
+  for (geometry::Image& layer : result.segments.upper_layers) {
+    check_values(file, layer);
   }
   return result;
 }

@@ -19,15 +19,23 @@ struct ImageFile {
   std::string frame = {};           // such as "RAS", if the file or its format states it
   std::vector<std::string> warnings = {};
   std::vector<std::string> notes = {};
+  geometry::Segments segments = {};
 };
 
 // By its name or, for legacy VTK, its first lines.
 bool is_image(const std::filesystem::path& file);
 
+// The images in a folder, by name. There are none for a folder that holds a surface, or for a file.
+std::vector<std::filesystem::path> images_in(const std::filesystem::path& folder);
+
+// An image's name without its folder and its ending, such as "aorta" for masks/aorta.nii.gz.
+std::string image_stem(const std::filesystem::path& file);
+
 // The file in which an image's header says that its voxels are. Empty for any other file.
 std::filesystem::path detached_voxels(const std::filesystem::path& file);
 
 // Throws InputError for anything but a whole, finite image of three dimensions with one value in each voxel.
+// Values that are all nearly whole are rounded.
 ImageFile read_image(const std::filesystem::path& file);
 
 }  // namespace bruit::io

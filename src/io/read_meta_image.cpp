@@ -1,106 +1,160 @@
-// MetaImage, with its voxels attached (.mha) or in one other file (.mhd).
+// MetaImage through MetaIO's reader of fields. Its class for whole images prints its complaints, and writes
+// beyond its arrays if a header is damaged.
+#include <fmt/format.h>
+#include <teem/nrrd.h>
+#include <vtkmetaio/metaUtils.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <sstream>
+
 #include "io/image_file.hpp"
-#include "io/scanner.hpp"
+#include "io/stored_voxels.hpp"
+#include "io/words.hpp"
 
 namespace bruit::io {
 namespace {
 
 namespace fs = std::filesystem;
+namespace meta = vtkmetaio;
 
-// ElementDataFile is the last field.
-Header read_header(const fs::path& file, Scanner& scanner) {
-  Header header(file);
-  while (header.text({"ElementDataFile"}).empty()) {
-    const std::string_view line = scanner.line();
-    const std::size_t equals = line.find('=');
-    if (equals != std::string_view::npos) {
-      header.add(line.substr(0, equals), line.substr(equals + 1));
-    } else if (!line.empty() || scanner.rest().empty()) {
-      scanner.refuse("'Field = value', up to ElementDataFile", line);
+class MetaHeader {
+ public:
+  explicit MetaHeader(const fs::path& file) {
+    declare(meta::MET_INT, {"NDims", "ElementNumberOfChannels", "HeaderSize"});
+    declare(meta::MET_FLOAT_ARRAY,
+            {"DimSize", "ElementSpacing", "ElementSize", "Offset", "Position", "Origin"});
+    declare(meta::MET_FLOAT_MATRIX, {"TransformMatrix", "Orientation", "Rotation"});
+    declare(meta::MET_STRING, {"ElementType", "BinaryData", "CompressedData", "BinaryDataByteOrderMSB",
+                               "ElementByteOrderMSB", "DistanceUnits", "ElementDataFile"});
+    fields_[0]->defined = true;
+    fields_[0]->value[0] = 3;
+    std::istringstream in(leading_bytes({file}, most_header_bytes));
+    // ElementDataFile is the last field.
+    for (std::string line; find({"ElementDataFile"}) == nullptr; end_ += line.size() + 1) {
+      if (!std::getline(in, line)) {
+        refuse_file(file,
+                    "the file is truncated within its header, or is not MetaImage. Export or copy it again.");
+      }
+      if (line.find_first_not_of(" \t\r") != std::string::npos && !take_line(line)) {
+        refuse_file(file,
+                    fmt::format("the header's line {:?} is damaged or truncated. Export the image again.",
+                                line.substr(0, 80)));
+      }
     }
   }
-  return header;
+
+  int dimensions() const { return static_cast<int>(fields_[0]->value[0]); }
+  std::uint64_t end() const { return end_; }
+
+  // The first of these that the header has.
+  const double* find(std::initializer_list<const char*> names) const {
+    for (const char* name : names) {
+      if (const meta::MET_FieldRecordType& field = records_.at(name); field.defined) {
+        return field.value;
+      }
+    }
+    return nullptr;
+  }
+
+  double number(std::initializer_list<const char*> names, int item, double usual) const {
+    return find(names) != nullptr ? find(names)[item] : usual;
+  }
+
+  std::string text(std::initializer_list<const char*> names) const {
+    return find(names) != nullptr ? reinterpret_cast<const char*>(find(names)) : "";
+  }
+
+ private:
+  void declare(meta::MET_ValueEnumType type, std::initializer_list<const char*> names) {
+    const bool is_list = type == meta::MET_FLOAT_ARRAY || type == meta::MET_FLOAT_MATRIX;
+    for (const char* name : names) {
+      meta::MET_InitReadField(fields_.emplace_back(&records_[name]), name, type, false, is_list ? 0 : -1);
+    }
+  }
+
+  // MetaIO trusts NDims, and passes over whatever follows a field's numbers, such as a decimal comma.
+  bool take_line(const std::string& line) {
+    static std::mutex of_separator;  // MetaIO keeps one for all threads
+    const std::scoped_lock lock(of_separator);
+    const std::size_t equals = line.find('=');
+    const auto record = records_.find(std::string(stripped(std::string_view(line).substr(0, equals))));
+    if (equals == std::string::npos || record == records_.end()) {
+      return equals != std::string::npos;
+    }
+    std::istringstream in(line.substr(0, line.find_last_not_of(" \t\r") + 1) + '\n');
+    meta::MET_Read(in, &fields_, '=', true, false);
+    return in.good() && (record->second.type == meta::MET_STRING || in.gcount() == 1) &&
+           fields_[0]->value[0] >= 1 && fields_[0]->value[0] <= 10;
+  }
+
+  std::map<std::string, meta::MET_FieldRecordType> records_;
+  std::vector<meta::MET_FieldRecordType*> fields_;
+  std::uint64_t end_ = 0;
+};
+
+std::string detached_name(const MetaHeader& header) {
+  const std::string name = header.text({"ElementDataFile"});
+  // A part of that word is a file cut short.
+  return is_keyword(name, std::string_view("local").substr(0, name.size())) ? "" : name;
 }
 
-Storage storage_of(const Header& header) {
-  static const std::map<std::string, std::string> others{
-      {"long", "int32"}, {"ulong", "uint32"}};  // four bytes here, unlike elsewhere
-  const std::string_view full_name = header.text({"ElementType"});
-  const std::string name = bare_name(full_name.substr(full_name.starts_with("MET_") ? 4 : 0));
-  const std::optional<NumberType> type = number_type(others.contains(name) ? others.at(name) : name);
-  if (!type) {
-    header.refuse("ElementType");
+StoredVoxels meta_storage(const fs::path& file, const MetaHeader& header) {
+  static const std::map<std::string, int> types{
+      {"MET_CHAR", nrrdTypeChar},         {"MET_UCHAR", nrrdTypeUChar}, {"MET_SHORT", nrrdTypeShort},
+      {"MET_USHORT", nrrdTypeUShort},     {"MET_INT", nrrdTypeInt},     {"MET_UINT", nrrdTypeUInt},
+      {"MET_LONG", nrrdTypeInt},          {"MET_ULONG", nrrdTypeUInt},  {"MET_LONG_LONG", nrrdTypeLLong},
+      {"MET_ULONG_LONG", nrrdTypeULLong}, {"MET_FLOAT", nrrdTypeFloat}, {"MET_DOUBLE", nrrdTypeDouble}};
+  const auto type = types.find(header.text({"ElementType"}));
+  if (type == types.end()) {
+    refuse_file(
+        file, fmt::format("its ElementType, {:?}, is not one number for each voxel. Export the image again.",
+                          header.text({"ElementType"})));
   }
-  const auto is_true = [](std::string_view flag) {
-    return is_keyword(flag.substr(0, 1), "t") || flag == "1";
-  };
-  Storage storage{*type, Encoding::little_endian, is_true(header.text({"CompressedData"})),
-                  header.numbers({"HeaderSize"}, {0})[0]};
-  if (const std::string_view binary = header.text({"BinaryData"}); !binary.empty() && !is_true(binary)) {
-    storage.encoding = Encoding::text;
-  } else if (is_true(header.text({"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}))) {
-    storage.encoding = Encoding::big_endian;
-  }
-  return storage;
-}
-
-// Each row of the matrix is the direction of one index. AnatomicalOrientation only repeats it.
-void read_frame(const Header& header, int dimensions, ImageFile& result) {
-  std::vector<double> identity(dimensions * dimensions, 0);
-  for (int axis = 0; axis < dimensions; ++axis) {
-    identity[axis * dimensions + axis] = 1;
-  }
-  const std::vector<double> matrix = header.numbers({"TransformMatrix", "Orientation", "Rotation"}, identity);
-  const std::vector<double> origin =
-      header.numbers({"Offset", "Position", "Origin"}, std::vector<double>(dimensions, 0));
-  const std::vector<double> spacing =
-      header.numbers({"ElementSpacing", "ElementSize"}, std::vector<double>(dimensions, 1));
-  for (int axis = 0; axis < 3; ++axis) {
-    const double* row = &matrix[axis * dimensions];
-    result.image.steps[axis] = Vec3{row[0], row[1], row[2]} * spacing[axis];
-    result.image.origin[axis] = origin[axis];
-  }
-  if (header.text({"ElementSpacing", "ElementSize"}).empty()) {
-    result.warnings.emplace_back(no_spacing_warning);
-  }
-  result.unit = unit_named(header.text({"DistanceUnits"}));
+  const auto is_true = [](const std::string& flag) { return flag.find_first_of("Tt1") == 0; };
+  const std::string name = detached_name(header);
+  return {name.empty() ? file : voxel_file_named(file, name),
+          name.empty() ? header.end() : 0,
+          is_true(header.text({"CompressedData"})),
+          header.number({"HeaderSize"}, 0, 0),
+          type->second,
+          header.find({"BinaryData"}) != nullptr && !is_true(header.text({"BinaryData"})),
+          is_true(header.text({"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}))};
 }
 
 }  // namespace
 
 std::string meta_data_file(const fs::path& file) {
-  const std::string bytes = image_bytes(file);
-  Scanner scanner(file, bytes, "MetaImage");
-  const std::string name(read_header(file, scanner).text({"ElementDataFile"}));
-  return is_keyword(name, "local") ? "" : name;
+  return detached_name(MetaHeader(file));
 }
 
 ImageFile read_meta_image(const fs::path& file) {
-  const std::string bytes = image_bytes(file);
-  Scanner scanner(file, bytes, "MetaImage");
-  const Header header = read_header(file, scanner);
-
-  std::vector<double> lengths = header.numbers({"DimSize"});
-  const auto dimensions = static_cast<int>(lengths.size());
-  if (dimensions > 10 || dimensions != header.numbers({"NDims"})[0]) {
-    header.refuse("DimSize");
+  const MetaHeader header(file);
+  std::vector<double> lengths(std::max(header.dimensions(), 3), 1);
+  for (int axis = 0; axis < header.dimensions(); ++axis) {
+    lengths[axis] = header.number({"DimSize"}, axis, 0);
   }
-  if (const double channels = header.numbers({"ElementNumberOfChannels"}, {1})[0]; channels != 1) {
-    lengths.resize(std::max(dimensions, 3), 1);
+  if (const double channels = header.number({"ElementNumberOfChannels"}, 0, 1); channels != 1) {
     lengths.push_back(channels);
   }
   ImageFile result;
-  result.image.size = checked_size(file, lengths);
-  read_frame(header, dimensions, result);
-
-  const std::string_view name = header.text({"ElementDataFile"});
-  if (is_keyword(name, "local")) {
-    read_voxels(file, scanner.rest(), storage_of(header), result.image);
-  } else if (scanner.rest().empty() && is_keyword(name, std::string_view("local").substr(0, name.size()))) {
-    scanner.refuse("the voxels", "");
-  } else {
-    read_voxels(file, detached_bytes(file, name), storage_of(header), result.image);
+  geometry::Image& image = result.image;
+  image.size = checked_size(file, lengths);
+  // Each row of the matrix is the direction of one index. AnatomicalOrientation only repeats it.
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int term = 0; term < 3; ++term) {
+      image.steps[axis][term] = header.number({"ElementSpacing", "ElementSize"}, axis, 1) *
+                                header.number({"TransformMatrix", "Orientation", "Rotation"},
+                                              axis * header.dimensions() + term, axis == term ? 1 : 0);
+    }
+    image.origin[axis] = header.number({"Offset", "Position", "Origin"}, axis, 0);
   }
+  if (header.find({"ElementSpacing", "ElementSize"}) == nullptr) {
+    result.warnings.emplace_back(no_spacing_warning);
+  }
+  result.unit = unit_named(header.text({"DistanceUnits"}));
+  image.values = voxel_values(meta_storage(file, header), image.voxel_count());
   return result;
 }
 

@@ -1,118 +1,235 @@
-// NRRD, with its voxels attached or in one other file: raw, gzipped or as text.
+// NRRD through Teem, with the layers and names of 3D Slicer's segments.
 #include <fmt/format.h>
+#include <teem/nrrd.h>
 
 #include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <limits>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <sstream>
 
 #include "io/image_file.hpp"
-#include "io/scanner.hpp"
+#include "io/stored_voxels.hpp"
+#include "io/words.hpp"
 
 namespace bruit::io {
 namespace {
 
 namespace fs = std::filesystem;
+using TeemText = std::unique_ptr<char, decltype(&airFree)>;
 
-Header read_nrrd_header(const fs::path& file, Scanner& scanner) {
-  if (const std::string_view magic = scanner.line(); !magic.starts_with("NRRD000")) {
-    scanner.refuse("'NRRD0004'", magic);
+struct NrrdLines {
+  std::map<int, std::string> by_field;  // in the order that Teem needs
+  std::string data_file;                // kept from Teem, which would open it
+  std::uint64_t end = 0;
+};
+
+NrrdLines nrrd_lines(const fs::path& file) {
+  constexpr int most_lines = 10000;
+  constexpr std::size_t longest = 512;  // Teem quotes a bad line in a buffer of twice this
+  std::istringstream in(leading_bytes({file}, most_header_bytes));
+  std::string line;
+  if (!std::getline(in, line) || !line.starts_with("NRRD000")) {
+    refuse_file(file, "the file is truncated within its header, or is not NRRD. Export or copy it again.");
   }
-  Header header(file);
-  for (std::string_view line = scanner.line(); !line.empty(); line = scanner.line()) {
+  NrrdLines lines;
+  for (int count = 0; count < most_lines && std::getline(in, line); ++count) {
+    line.resize(std::min({line.size(), line.find_first_of({'\r', '\0'}), longest}));
     const std::size_t colon = line.find(':');
-    if (line[0] == '#' || (colon != std::string_view::npos && line.substr(colon).starts_with(":="))) {
+    if (line.starts_with('#')) {
       continue;
     }
-    if (colon == std::string_view::npos) {
-      scanner.refuse("'field: value'", line);
+    if (colon == 0 || colon == std::string::npos) {
+      break;
     }
-    header.add(line.substr(0, colon), line.substr(colon + 1));
-  }
-  if (scanner.rest().empty() && header.text({"data file"}).empty()) {
-    scanner.refuse("the voxels", "");
-  }
-  return header;
-}
-
-// Such as "LPS" for left-posterior-superior.
-std::string frame_of(std::string_view space) {
-  const std::string name = bare_name(space);
-  const std::map<std::string, std::string> frames{
-      {"rightanteriorsuperior", "RAS"}, {"leftanteriorsuperior", "LAS"}, {"leftposteriorsuperior", "LPS"}};
-  for (const auto& [words, letters] : frames) {
-    if (name.starts_with(words) || name.starts_with(bare_name(letters))) {
-      return letters;
+    const int field =
+        line[colon + 1] == '=' ? nrrdField_keyvalue : airEnumVal(nrrdField, line.substr(0, colon).c_str());
+    if (field == nrrdField_data_file) {
+      lines.data_file = stripped(std::string_view(line).substr(colon + 1));
+    } else {
+      lines.by_field[field] += line + '\n';
     }
   }
-  return "";
+  const bool has_ended = in.good() ? stripped(line).empty() : !lines.data_file.empty();
+  if (!has_ended && !lines.data_file.starts_with("LIST")) {
+    refuse_file(file,
+                fmt::format("the header is damaged, truncated or over {} lines, at {:?}. Export or copy the "
+                            "image again.",
+                            most_lines, line.substr(0, 80)));
+  }
+  lines.end = in.tellg();
+  return lines;
 }
 
-void read_frame(const Header& header, ImageFile& result) {
-  const std::vector<double> spacings = header.numbers({"spacings"}, {1, 1, 1});
-  const std::vector<double> steps =
-      header.numbers({"space directions"}, {spacings[0], 0, 0, 0, spacings[1], 0, 0, 0, spacings[2]});
-  const std::vector<double> origin = header.numbers({"space origin", "axis mins"}, {0, 0, 0});
-  for (int axis = 0; axis < 3; ++axis) {
-    result.image.steps[axis] = {steps[3 * axis], steps[3 * axis + 1], steps[3 * axis + 2]};
-    result.image.origin[axis] = origin[axis];
+// Writers such as pynrrd leave out fields that follow from others, and keep those that directions replace.
+std::string header_for_teem(std::map<int, std::string> fields) {
+  std::istringstream sizes(fields[nrrdField_sizes]);
+  const auto words = std::distance(std::istream_iterator<std::string>(sizes), {});
+  fields.try_emplace(nrrdField_dimension, fmt::format("dimension: {}\n", words - 1));
+  fields.try_emplace(nrrdField_endian, "endian: little\n");
+  if (!fields.contains(nrrdField_space)) {
+    fields.try_emplace(nrrdField_space_dimension, "space dimension: 3\n");
   }
-  // An axis's minimum is the edge of a cell, but the place of a node.
-  if (header.text({"space origin"}).empty() && !header.text({"axis mins"}).empty() &&
-      !header.text({"centers", "centerings"}).starts_with("node")) {
-    result.image.origin = result.image.to_space({0.5, 0.5, 0.5});
+  if (fields.contains(nrrdField_space_directions)) {
+    for (const int field : {nrrdField_spacings, nrrdField_axis_mins, nrrdField_axis_maxs, nrrdField_units}) {
+      fields.erase(field);
+    }
   }
-  if (header.text({"space directions", "spacings"}).empty()) {
+  std::string text = "NRRD0005\n";
+  for (const auto& [field, lines] : fields) {
+    text += lines;
+  }
+  return text;
+}
+
+void parse_nrrd(const fs::path& file, const std::string& header, Nrrd& nrrd, NrrdIoState& state) {
+  static std::mutex of_messages;  // Teem keeps one list for all threads
+  const std::scoped_lock lock(of_messages);
+  state.skipData = AIR_TRUE;
+  if (nrrdStringRead(&nrrd, header.c_str(), &state) != 0) {
+    // Each line is "[nrrd] function: words", and the last has the cause.
+    const TeemText messages(biffGetDone(NRRD), airFree);
+    std::string_view cause = messages.get();
+    cause.remove_prefix(cause.rfind("[nrrd] "));
+    refuse_file(file, fmt::format("the header cannot be read ({:?}). Export the image again.",
+                                  stripped(cause.substr(cause.find(':') + 1, 200))));
+  }
+  if (nrrd.type <= nrrdTypeUnknown || nrrd.type >= nrrdTypeBlock || state.seen[nrrdField_encoding] == 0) {
+    refuse_file(file, "the header lacks an encoding, or a type of number. Export the image again.");
+  }
+}
+
+std::vector<geometry::Segments::Name> slicer_names(const fs::path& file, const Nrrd& nrrd,
+                                                   std::size_t layers) {
+  std::vector<geometry::Segments::Name> names;
+  for (int segment = 0;; ++segment) {
+    const auto text = [&](const char* key) {
+      const TeemText value(nrrdKeyValueGet(&nrrd, fmt::format("Segment{}_{}", segment, key).c_str()),
+                           airFree);
+      return std::string(value ? value.get() : "");
+    };
+    const auto number = [&](const char* key, int usual, double limit) {
+      const double value = text(key).empty() ? usual : parse_number(stripped(text(key))).value_or(-1);
+      if (!(value >= 0 && value < limit)) {
+        refuse_file(file, fmt::format("the file is damaged: Segment{}_{} is {:?}. Save it again.", segment,
+                                      key, text(key)));
+      }
+      return static_cast<int>(value);
+    };
+    const std::string name = text("Name").empty() ? text("ID") : text("Name");
+    if (name.empty()) {
+      return names;
+    }
+    // Before version 4.11, each segment had a layer of its own, with the label 1.
+    names.push_back({name, number("LabelValue", 1, 1e9),
+                     number("Layer", layers > 1 ? segment : 0, static_cast<double>(layers))});
+  }
+}
+
+void read_nrrd_frame(const Nrrd& nrrd, const NrrdAxisInfo* axes, ImageFile& result) {
+  const auto vector = [](const double* terms) { return Vec3{terms[0], terms[1], terms[2]}; };
+  const bool has_directions = std::any_of(
+      axes, axes + 3, [](const NrrdAxisInfo& axis) { return !std::isnan(axis.spaceDirection[0]); });
+  const bool has_spacings =
+      std::any_of(axes, axes + 3, [](const NrrdAxisInfo& axis) { return !std::isnan(axis.spacing); });
+  geometry::Image& image = result.image;
+  for (int i = 0; i < 3; ++i) {
+    const NrrdAxisInfo& axis = axes[i];
+    image.steps[i] =
+        has_directions ? vector(axis.spaceDirection) : image.steps[i] * (has_spacings ? axis.spacing : 1);
+    // An axis's minimum is the edge of a cell, but the place of a node.
+    if (!std::isnan(axis.min)) {
+      image.origin[i] = axis.min + (axis.center == nrrdCenterNode ? 0 : image.steps[i][i] / 2);
+    }
+  }
+  if (!std::isnan(nrrd.spaceOrigin[0])) {
+    image.origin = vector(nrrd.spaceOrigin);
+  }
+  if (!has_directions && !has_spacings) {
     result.warnings.emplace_back(no_spacing_warning);
   }
-  result.frame = frame_of(header.text({"space"}));
-  result.unit = unit_named(header.text({"space units", "units"}));
+  static const std::map<int, std::string> frames{
+      {nrrdSpaceRightAnteriorSuperior, "RAS"}, {nrrdSpaceRightAnteriorSuperiorTime, "RAS"},
+      {nrrdSpaceLeftAnteriorSuperior, "LAS"},  {nrrdSpaceLeftAnteriorSuperiorTime, "LAS"},
+      {nrrdSpaceLeftPosteriorSuperior, "LPS"}, {nrrdSpaceLeftPosteriorSuperiorTime, "LPS"}};
+  result.frame = frames.contains(nrrd.space) ? frames.at(nrrd.space) : "";
+  const char* unit = nrrd.spaceUnits[0] != nullptr ? nrrd.spaceUnits[0] : axes[0].units;
+  result.unit = unit_named(unit != nullptr ? unit : "");
 }
 
-Storage storage_of(const fs::path& file, const Header& header) {
-  const std::optional<NumberType> type = number_type(header.text({"type"}));
-  if (!type) {
-    header.refuse("type");
+StoredVoxels nrrd_storage(const fs::path& file, const NrrdLines& lines, int type, const NrrdIoState& state) {
+  const bool is_attached = lines.data_file.empty();
+  StoredVoxels stored{is_attached ? file : voxel_file_named(file, lines.data_file),
+                      is_attached ? lines.end : 0,
+                      state.encoding == nrrdEncodingGzip,
+                      static_cast<double>(state.byteSkip),
+                      type,
+                      state.encoding == nrrdEncodingAscii,
+                      state.endian == airEndianBig};
+  if (!stored.is_compressed && !stored.is_text && state.encoding != nrrdEncodingRaw) {
+    refuse_file(file,
+                fmt::format("the encoding is {}. Save the image as raw or gzip.", state.encoding->name));
   }
-  const std::string encoding = bare_name(header.text({"encoding"}));
-  Storage storage{
-      *type, bare_name(header.text({"endian"})) == "big" ? Encoding::big_endian : Encoding::little_endian,
-      encoding == "gzip" || encoding == "gz", header.numbers({"byte skip"}, {0})[0]};
-  if (encoding == "ascii" || encoding == "text" || encoding == "txt") {
-    storage.encoding = Encoding::text;
-  } else if (!storage.compressed && encoding != "raw") {
-    refuse_file(file, fmt::format("the encoding is \"{}\". Save the image as raw or gzip.", encoding));
+  std::ifstream in(stored.file, std::ios::binary);
+  in.seekg(static_cast<std::streamoff>(stored.start));
+  for (unsigned line = 0; line < state.lineSkip && in.good(); ++line) {
+    stored.start += in.ignore(std::numeric_limits<std::streamsize>::max(), '\n').gcount();
   }
-  return storage;
+  return stored;
 }
 
 }  // namespace
 
 std::string nrrd_data_file(const fs::path& file) {
-  const std::string bytes = image_bytes(file);
-  Scanner scanner(file, bytes, "NRRD");
-  return std::string(read_nrrd_header(file, scanner).text({"data file"}));
+  return nrrd_lines(file).data_file;
 }
 
 ImageFile read_nrrd(const fs::path& file) {
-  const std::string bytes = image_bytes(file);
-  Scanner scanner(file, bytes, "NRRD");
-  const Header header = read_nrrd_header(file, scanner);
+  const NrrdLines lines = nrrd_lines(file);
+  const std::unique_ptr<Nrrd, decltype(&nrrdNuke)> nrrd(nrrdNew(), nrrdNuke);
+  const std::unique_ptr<NrrdIoState, decltype(&nrrdIoStateNix)> state(nrrdIoStateNew(), nrrdIoStateNix);
+  parse_nrrd(file, header_for_teem(lines.by_field), *nrrd, *state);
 
-  std::vector<double> lengths = header.numbers({"sizes"});
-  // 3D Slicer puts a segmentation's layers first.
-  if (lengths.size() == 4 && header.text({"space directions"}).starts_with("none")) {
-    std::rotate(lengths.begin(), lengths.begin() + 1, lengths.end());
-  }
+  // Layers lie along an axis that has no direction. Without segments, they are colours or times.
+  const auto has_direction = [&](int axis) { return !std::isnan(nrrd->axis[axis].spaceDirection[0]); };
+  const bool has_layers = nrrd->dim == 4 && has_direction(0) != has_direction(3);
+  const bool layers_first = has_layers && has_direction(3);
+  const std::size_t layers = has_layers ? nrrd->axis[layers_first ? 0 : 3].size : 1;
+  const NrrdAxisInfo* axes = nrrd->axis + (layers_first ? 1 : 0);
   ImageFile result;
-  result.image.size = checked_size(file, lengths);
-  read_frame(header, result);
-
-  const std::string_view name = header.text({"data file"});
-  const std::string detached = name.empty() ? "" : detached_bytes(file, name);
-  std::string_view data = name.empty() ? scanner.rest() : detached;
-  const double lines = header.numbers({"line skip"}, {0})[0];
-  for (std::size_t line = 0; static_cast<double>(line) < lines && !data.empty(); ++line) {
-    data.remove_prefix(std::min(data.find('\n'), data.size() - 1) + 1);
+  result.segments.names = slicer_names(file, *nrrd, layers);
+  std::vector<double> lengths(has_layers ? 3 : nrrd->dim);
+  for (std::size_t axis = 0; axis < lengths.size(); ++axis) {
+    lengths[axis] = static_cast<double>(axes[axis].size);
   }
-  read_voxels(file, data, storage_of(file, header), result.image);
+  if (layers > std::max<std::size_t>(result.segments.names.size(), 1)) {
+    lengths.push_back(static_cast<double>(layers));
+  }
+  result.image.size = checked_size(file, lengths);
+  const std::size_t count = result.image.voxel_count();
+  if (static_cast<double>(layers * count) > geometry::most_image_voxels) {
+    refuse_file(
+        file,
+        fmt::format("its {} layers together are beyond the limit of {:.0f} voxels. Crop it to the vessel.",
+                    layers, geometry::most_image_voxels));
+  }
+  read_nrrd_frame(*nrrd, axes, result);
+
+  std::vector<float> values = voxel_values(nrrd_storage(file, lines, nrrd->type, *state), layers * count);
+  result.segments.upper_layers.assign(layers - 1, result.image);
+  for (std::size_t layer = 0; layer < layers && layers > 1; ++layer) {
+    std::vector<float>& own = (layer == 0 ? result.image : result.segments.upper_layers[layer - 1]).values;
+    own.resize(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      own[i] = values[layers_first ? i * layers + layer : layer * count + i];
+    }
+  }
+  if (layers == 1) {
+    result.image.values = std::move(values);
+  }
   return result;
 }
 

@@ -6,8 +6,8 @@
 #include <filesystem>
 
 #include "case/text.hpp"
-#include "io/read_image.hpp"
 #include "lattice/case.hpp"
+#include "lattice/load_image.hpp"
 
 namespace bruit::lattice {
 namespace {
@@ -50,7 +50,7 @@ geometry::Tube read_tube(const Value& value, const LengthUnit& unit) {
 
 Case::Geometry::Lumen read_lumen(const Table& table, const Case::Geometry& geometry) {
   for (const char* key : {"level", "inside", "labels"}) {
-    if (table.find(key) && !std::ranges::any_of(geometry.surface, io::is_image)) {
+    if (table.find(key) && !is_from_image(geometry)) {
       table.find(key)->refuse("this is only for an image, such as a .nii.gz file; remove it");
     }
   }
@@ -60,10 +60,16 @@ Case::Geometry::Lumen read_lumen(const Table& table, const Case::Geometry& geome
     lumen.level = rule->number();
   } else if (rule) {
     for (const Value& item : rule->one_or_list()) {
-      lumen.labels.push_back(static_cast<int>(item.count(1 << 24)));
+      try {
+        lumen.labels.push_back(item.is(Entry::Kind::text)
+                                   ? surface::Label::parse(item.text())
+                                   : static_cast<int>(item.count(surface::highest_label)));
+      } catch (const surface::LabelError& error) {
+        item.refuse(error.what());
+      }
     }
     if (lumen.labels.empty()) {
-      rule->refuse("the list is empty; give the lumen's labels, such as [1]");
+      rule->refuse("the list is empty; give the lumen's labels, such as [1] or [\"aorta\"]");
     }
   }
   if (const auto inside = table.find("inside")) {

@@ -19,6 +19,10 @@ void write_tube(ResolvedCase& out, const geometry::Tube& tube, const LengthUnit&
        {"curve", literal::text(tube.smooth ? "smooth" : "straight")}});
 }
 
+Literal write_label(const surface::Label& label) {
+  return label.is_number() ? literal::count(label.first) : literal::text(label.text());
+}
+
 void write_fluid(ResolvedCase& out, const Fluid& fluid) {
   out.add("fluid", {{"density", literal::quantity(fluid.density, dimension::density)},
                     {"viscosity",
@@ -58,7 +62,7 @@ void write_solver(ResolvedCase& out, const Case::Solver& solver, int dimensions)
 Literals lumen_keys(const Case::Geometry::Lumen& lumen) {
   return {{"level", literal::number(lumen.level)},
           {"inside", lumen.is_below ? literal::text(*lumen.is_below ? "below" : "above") : Literal()},
-          {"labels", literal::list(lumen.labels, literal::count)}};
+          {"labels", literal::list(lumen.labels, write_label)}};
 }
 
 void write_cuts(ResolvedCase& out, const Case::Geometry& geometry) {

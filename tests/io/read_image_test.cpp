@@ -91,11 +91,28 @@ std::string meta(const std::string& storage) {
          storage + "\r\n";
 }
 
-std::string vti(const char* where, const char* extent, const char* start) {
-  return fmt::format(R"(<VTKFile type="ImageData" version="1.0"><ImageData WholeExtent="{1}" Origin="{2}"
-    Spacing="0.5 2 3" Direction="0 -1 0 1 0 0 0 0 -1"><Piece Extent="{1}"><{0}>
-    <DataArray type="Int16" Name="mask" format="ascii">{3}</DataArray></{0}></Piece></ImageData></VTKFile>)",
-                     where, extent, start, fmt::join(numbers(), " "));
+// Two layers, of which the second holds ten times the first.
+std::string layered(const std::string& keys) {
+  std::string bytes = edited(nrrd("type: short\nencoding: raw\n" + keys), "dimension: 3", "dimension: 4");
+  bytes = edited(edited(bytes, "sizes: 2", "sizes: 2 2"), "directions: ", "directions: none ");
+  for (const float value : numbers()) {
+    bytes += stored<std::int16_t>(Encoding::little_endian, {value, 10 * value});
+  }
+  return bytes;
+}
+
+constexpr const char* two_segments =
+    "Segment0_Name:=left "
+    "iliac\nSegment0_Layer:=1\nSegment0_LabelValue:=20\nSegment1_Name:=vein\nSegment1_Layer:=0";
+
+std::string nifti_with_names() {
+  const std::string table =
+      R"(<CaretExtension><LabelTable><Label Key="7" Red="1.0" Alpha="1"><![CDATA[aorta]]></Label>)"
+      R"(<Label Key="12" Red="0.0">portal vein</Label></LabelTable></CaretExtension>)";
+  const std::string extension =
+      with(std::string(192, ' '), 0, stored<int>(Encoding::little_endian, {192, 0}) + table);
+  const std::string bytes = with(nifti(Encoding::little_endian, 1, 1), 348, "\x01").insert(352, extension);
+  return with(bytes, 108, stored<float>(Encoding::little_endian, {352 + 192}));
 }
 
 std::vector<std::pair<std::string, std::string>> sample_images() {
@@ -112,8 +129,8 @@ std::vector<std::pair<std::string, std::string>> sample_images() {
                       stored<int>(big, numbers())},
       {"zlib.mha", meta("ElementType = MET_CHAR\nCompressedData = True\nElementDataFile = LOCAL") +
                        deflated(stored<std::int8_t>(little, numbers()), false)},
-      {"points.vti", vti("PointData", "2 3 0 2 -1 2", "10 -21 27")},
-      {"cells.vti", vti("CellData", "0 2 0 3 0 4", "11 -20.25 31.5")}};
+      {"names.nii", nifti_with_names()},
+      {"layers.seg.nrrd", layered(two_segments)}};
 }
 
 class ReadImage : public testing::Test {
@@ -148,6 +165,8 @@ TEST_F(ReadImage, GivesOneFrameFromEveryFormat) {
     expect_sample(name, bytes);
   }
   expect_sample("text.nrrd", nrrd("type: int\nencoding: ascii") + stored<int>(Encoding::text, numbers()));
+  expect_sample("text.mha", meta("ElementType = MET_INT\nBinaryData = False\nElementDataFile = Local") +
+                                stored<int>(Encoding::text, numbers()));
   const std::string whole = nifti(Encoding::little_endian, 1, 1);
   expect_sample("members.nii.gz", deflated(whole.substr(0, 100), true) + deflated(whole.substr(100), true));
   scratch.write("my voxels.raw", "head" + stored<float>(Encoding::little_endian, numbers()));
@@ -156,24 +175,46 @@ TEST_F(ReadImage, GivesOneFrameFromEveryFormat) {
   expect_sample("apart.nhdr", nrrd("type: float\nencoding: raw\nbyte skip: 4\ndata file: my voxels.raw"));
 }
 
-TEST_F(ReadImage, ReadsLegacyVtkImagesButLeavesItsSurfaces) {
-  const std::string start = "# vtk DataFile Version 3.0\nx\nBINARY\nDATASET ";
-  const ImageFile file =
-      read("a.vtk", start +
-                        "STRUCTURED_POINTS\nDIMENSIONS 2 3 4\nSPACING 1 2 3\nORIGIN 4 5 6\n"
-                        "POINT_DATA 24\nSCALARS s short 1\nLOOKUP_TABLE default\n" +
-                        stored<std::int16_t>(Encoding::big_endian, numbers()));
-  EXPECT_EQ(file.image.values, numbers());
-  EXPECT_EQ(file.image.to_space({1, 1, 1}), (Vec3{5, 7, 9}));
-  EXPECT_FALSE(is_image(scratch.write("b.vtk", start + "POLYDATA\n")));
+TEST_F(ReadImage, TakesNrrdHeadersAsPeopleWriteThem) {
+  const std::string voxels = stored<float>(Encoding::little_endian, numbers());
+  const std::string head = nrrd("type: float\nencoding: raw");
+  expect_sample("spacings.nrrd", nrrd("type: float\nencoding: raw\nspacings: 9 9 9\n#") + voxels);
+  expect_sample("spaceless.nrrd",
+                edited(edited(head, "space: left-posterior-superior\n", ""), "dimension: 3\n", "") + voxels);
+  expect_sample("long.nrrd", nrrd("type: float\nencoding: raw\nnote:=" + std::string(5000, 'x')) + voxels);
+  expect_sample("lines.nrrd", nrrd("type: float\r\nencoding: raw\r\nline skip: 2") + "a\nb\n" + voxels);
+  const geometry::Image cells =
+      read("a.nrrd",
+           "NRRD0001\ntype: float\nsizes: 2 3 4\nspacings: 1 2 4\naxis mins: 5 5 5\nencoding: raw\n\n" +
+               voxels)
+          .image;
+  EXPECT_EQ(cells.to_space({1, 1, 1}), (Vec3{6.5, 8, 11}));
 }
 
-TEST_F(ReadImage, TakesLegacyVtkColoursInTextForBytes) {
-  const ImageFile file =
-      read("a.vtk",
-           "# vtk DataFile Version 5.1\nx\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 2 2 2\n"
-           "POINT_DATA 8\nCOLOR_SCALARS s 1\n0 0.00392157 0.00784314 0.203922 1 0 0 0\n");
-  EXPECT_THAT(file.image.values, ElementsAre(0, 1, 2, 52, 255, 0, 0, 0));
+TEST_F(ReadImage, GivesLayersAndNames) {
+  const auto name = [](const char* text, int label, int layer) {
+    return testing::FieldsAre(text, label, layer);
+  };
+  const geometry::Segments slicer = read("a.seg.nrrd", layered(two_segments)).segments;
+  EXPECT_THAT(slicer.names, ElementsAre(name("left iliac", 20, 1), name("vein", 1, 0)));
+  ASSERT_EQ(slicer.upper_layers.size(), 1);
+  EXPECT_EQ(slicer.upper_layers[0].at({1, 2, 3}), 200);
+  EXPECT_THAT(read("old.seg.nrrd", layered("Segment0_Name:=a\nSegment1_Name:=b")).segments.names,
+              ElementsAre(name("a", 1, 0), name("b", 1, 1)));
+  EXPECT_THAT(read("a.nii", nifti_with_names()).segments.names,
+              ElementsAre(name("aorta", 7, 0), name("portal vein", 12, 0)));
+  EXPECT_THAT(refusal("colours.nrrd", layered("kinds: vector domain domain domain")), HasSubstr("colours"));
+  EXPECT_THAT(refusal("a.nrrd", layered(edited(two_segments, "Layer:=1", "Layer:=2"))),
+              HasSubstr("Segment0_Layer"));
+}
+
+TEST_F(ReadImage, RoundsOnlyValuesThatAreAllNearlyWhole) {
+  const auto scaled = [&](double slope) {
+    const std::string bytes = nifti(Encoding::little_endian, 1, 1);
+    return read("a.nii", with(bytes, 112, stored<float>(Encoding::little_endian, {slope}))).image.values;
+  };
+  EXPECT_EQ(scaled(0.501), numbers());
+  EXPECT_FLOAT_EQ(scaled(0.51)[1], -1.98F);
 }
 
 TEST_F(ReadImage, TellsTheFrameTheUnitAndAnyDoubt) {
@@ -220,15 +261,25 @@ TEST_F(ReadImage, NamesTheFileAndTheCause) {
   packed[packed.size() - 6] ^= 1;
   EXPECT_THAT(refusal("a.nii.gz", packed), HasSubstr("damaged"));
   EXPECT_THAT(refusal("a.nrrd", nrrd("type: float\nencoding: bzip2") + "BZh"), HasSubstr("raw or gzip"));
-  EXPECT_THAT(refusal("a.nrrd", plain), HasSubstr("where NRRD has"));
+  EXPECT_THAT(refusal("a.nrrd", plain), HasSubstr("not NRRD"));
   EXPECT_THAT(refusal("a.mha", edited(sample_images()[6].second, "0.5 2 3", "0,5 2 3")),
               HasSubstr("ElementSpacing"));
   EXPECT_THAT(refusal("a.mhd", meta("ElementType = MET_CHAR\nElementDataFile = b.raw")),
               HasSubstr("missing"));
-  EXPECT_THAT(refusal("a.vti", vti("PointData", "0 9999 0 9999 0 9999", "0 0 0")), HasSubstr("limit"));
-  EXPECT_THAT(refusal("a.vti", vti("PointData", "0 999 0 999 0 999", "0 0 0")), HasSubstr("truncated"));
-  EXPECT_THAT(refusal("a.vti", R"(<VTKFile type="PolyData"><PolyData/></VTKFile>)"),
-              HasSubstr("not VTK ImageData"));
+  EXPECT_THAT(refusal("a.nii", with(nifti(order, 1, 0), 80, stored<float>(order, {0}))), HasSubstr("flat"));
+  EXPECT_THAT(refusal("a.nrrd", nrrd("type: float\nencoding: raw\ndata file: LIST\na.raw")),
+              HasSubstr("series"));
+  EXPECT_THAT(refusal("a.nrrd", nrrd("type: " + std::string(5000, 'x'))), HasSubstr("couldn't parse type"));
+  EXPECT_THAT(refusal("a.nrrd", edited(sample_images()[5].second, "2 3 4", "2000 2000 2000")),
+              HasSubstr("limit"));
+  EXPECT_THAT(refusal("a.nrrd", edited(sample_images()[5].second, "2 3 4", "1000 1000 1000")),
+              HasSubstr("truncated"));
+  EXPECT_THAT(refusal("a.mha", edited(sample_images()[6].second, "0.5 2 3", "1 2 3,5")),
+              HasSubstr("ElementSpacing"));
+  EXPECT_THAT(refusal("a.mha", edited(sample_images()[6].second, "NDims = 3", "NDims = 9000")),
+              HasSubstr("NDims"));
+  EXPECT_THAT(refusal("a.mha", edited(sample_images()[7].second, "2 3 4", "2000 2000 2000")),
+              HasSubstr("limit"));
 }
 
 TEST_F(ReadImage, ReadsOrRefusesEveryMutation) {

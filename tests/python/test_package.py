@@ -274,7 +274,9 @@ def test_inspect_takes_an_images_labels():
     for label in 3, 7:
         found = bruit.inspect("balls.mha", "mm", labels=[label])
         assert_allclose(found["volume_m3"], (voxels == label).sum() * 1e-9, rtol=0.03)
-    for wrong in {"labels": [0]}, {"level": float("nan")}, {"inside": "left"}:
+    both = bruit.inspect("balls.mha", "mm", labels="1-9")
+    assert both == bruit.inspect("balls.mha", "mm", labels=[np.int64(3), "7"])
+    for wrong in {"labels": [0]}, {"labels": "aorta"}, {"level": float("nan")}, {"inside": "left"}:
         with pytest.raises(bruit.InputError, match=next(iter(wrong))[:5]):
             bruit.inspect("balls.mha", "mm", **wrong)
 

@@ -140,5 +140,13 @@ TEST(ImageVessel, DropsSpecksFillsVoidsAndIgnoresABrushedBorder) {
   EXPECT_THAT(corner.warnings, testing::Contains(HasSubstr("an edge of the image")));
 }
 
+TEST(ImageVessel, KeepsASmallArteryThatEndsInside) {
+  const Capsule small{{12, 0, -50}, {12, 0, -3}, 1.6};
+  const VesselSurface vessel =
+      vessel_in(sampled(block({34, 22, 30}), mask_of(test::united({through_origin({0, 0, 1}, 8), small}))));
+  EXPECT_EQ(vessel.openings.size(), 3);
+  EXPECT_THAT(vessel.notes, testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace bruit::surface

@@ -109,8 +109,8 @@ std::vector<bool> voxels_near(const Image& field, const std::vector<Vec3>& point
 }
 
 // Fills the cavities in a field that is negative in the lumen, and drops the lumen's stray pieces: those
-// under a twentieth of the largest, unless they cross the image or lie at one of the `wanted` points. Voxels
-// are joined by their faces. Returns notes of that.
+// under a twentieth of the largest, or a tenth of that if they reach the image's border as a vessel would,
+// unless they lie at one of the `wanted` points. Voxels are joined by their faces. Returns notes of that.
 std::vector<std::string> remove_islands_and_cavities(Image& field, const std::vector<Vec3>& wanted) {
   const std::vector<bool> near = voxels_near(field, wanted);
   std::vector<std::string> notes;
@@ -125,7 +125,7 @@ std::vector<std::string> remove_islands_and_cavities(Image& field, const std::ve
   std::vector<Component> strays = connected_components(field, true, near);
   const std::size_t largest = strays[0].count;
   std::erase_if(strays, [&](const Component& component) {
-    return component.wanted || (std::popcount(component.sides) > 1 ? 200 : 20) * component.count >= largest;
+    return component.wanted || (component.sides != 0 ? 200 : 20) * component.count >= largest;
   });
   if (!strays.empty()) {
     notes.push_back(fmt::format("Dropped {}.", flip(field, strays, "stray piece")));

@@ -14,14 +14,17 @@ namespace bruit::surface {
 namespace {
 
 struct Histogram {
-  static constexpr std::size_t most_listed = 200;
+  static constexpr std::size_t most_listed = 30;
 
   float low = HUGE_VALF;
   float high = -HUGE_VALF;
   bool whole = true;
   std::map<float, std::size_t> counts;  // incomplete once there are more than most_listed
 
-  bool is_label_map() const { return counts.size() == 2 || (whole && counts.size() <= most_listed); }
+  // A grey image has more.
+  bool has_few_values() const {
+    return counts.size() == 2 || (whole && counts.size() <= (low < 0 ? 8 : most_listed));
+  }
 };
 
 Histogram histogram_of(const Image& image) {
@@ -41,7 +44,7 @@ Histogram histogram_of(const Image& image) {
 }
 
 std::string values_text(const Histogram& histogram) {
-  if (!histogram.is_label_map() || histogram.counts.size() > 30) {
+  if (histogram.counts.size() > (histogram.whole ? Histogram::most_listed : 2)) {
     return fmt::format("values from {:g} to {:g}", histogram.low, histogram.high);
   }
   std::vector<std::string> parts;
@@ -107,14 +110,17 @@ bool is_probability(const Image& image, const Histogram& histogram) {
          2 * count_above(0.1F) < std::ssize(image.values);
 }
 
+[[noreturn]] void ask_for_labels(const std::string& contents) {
+  throw InputError(
+      fmt::format("The image has {}. Name the lumen's with geometry.labels = [...], or --label.", contents));
+}
+
 double find_level(const Image& image, const Histogram& histogram) {
   if (histogram.counts.size() == 2) {
     return (double{histogram.low} + histogram.high) / 2;
   }
-  if (histogram.is_label_map() && histogram.counts.size() <= 30 && histogram.low >= 0) {
-    throw InputError(
-        fmt::format("The image has {}. Name the lumen's with geometry.labels = [...], or --label.",
-                    values_text(histogram)));
+  if (histogram.has_few_values() && histogram.low >= 0) {
+    ask_for_labels(values_text(histogram));
   }
   if (is_probability(image, histogram)) {
     return 0.5;
@@ -162,59 +168,68 @@ bool is_staircase(const Image& field) {
   return 3 * half_way > 2 * crossings;
 }
 
-// `depth` is negative for the lumen's values. Empty if there are none.
+// Labels stay the same right up to the wall, where grey values and distances slope towards it. Nor can a side
+// that has one value throughout tell how far the wall is.
+bool is_step(const Image& field) {
+  std::size_t crossings = 0;
+  std::size_t flat = 0;
+  const auto stays = [&](const Int3& voxel, const Int3& across) {
+    return field.at(field.nearest(voxel + voxel - across)) == field.at(voxel);
+  };
+  for_each_crossing(field, 0, [&](const Int3& voxel, const Int3& next) {
+    ++crossings;
+    flat += stays(voxel, next) && stays(next, voxel);
+  });
+  const auto fills_its_side = [&](float extreme) {
+    return std::ranges::all_of(field.values,
+                               [&](float value) { return value == extreme || (value < 0) != (extreme < 0); });
+  };
+  const auto [low, high] = std::ranges::minmax(field.values);
+  return 2 * flat > crossings || fills_its_side(low) || fills_its_side(high);
+}
+
+// `depth` is negative at the offsets of the lumen's voxels, of which there must be some.
 template <class Depth>
 Image cropped(const Image& image, const Depth& depth) {
   constexpr int margin = 2;
   Bounds bounds;
   for_each_voxel(image.size, [&](const Int3& voxel) {
-    if (depth(image.at(voxel)) < 0) {
+    if (depth(image.offset(voxel)) < 0) {
       bounds.add(voxel.as<double>());
     }
   });
-  if (bounds.size().x < 0) {
-    return {};
-  }
   const Int3 low = image.nearest(bounds.low.as<int>() - Int3{1, 1, 1} * margin);
   const Int3 high = image.nearest(bounds.high.as<int>() + Int3{1, 1, 1} * margin);
   Image field{high - low + Int3{1, 1, 1}, image.to_space(low.as<double>()), image.steps, {}};
   field.values.reserve(field.voxel_count());
   for_each_voxel(field.size,
-                 [&](const Int3& voxel) { field.values.push_back(depth(image.at(low + voxel))); });
+                 [&](const Int3& voxel) { field.values.push_back(depth(image.offset(low + voxel))); });
   return field;
 }
 
-LumenField from_labels(const Image& image, const Histogram& histogram, const std::vector<int>& labels) {
-  for (const int label : labels) {
-    if (std::ranges::find(image.values, static_cast<float>(label)) == image.values.end()) {
-      throw InputError(
-          fmt::format("No voxel has the label {}: the image has {}.", label, values_text(histogram)));
-    }
-  }
+LumenField from_labels(const Image& image, const Histogram& histogram, const std::vector<Label>& labels,
+                       const geometry::Segments& segments) {
   if (!histogram.whole) {
     throw InputError(fmt::format(
         "The image has {}, which are not all whole, so it is no label map. Give a level in place of labels.",
         values_text(histogram)));
   }
-  const auto depth = [&](float value) {
-    return std::ranges::any_of(labels, [&](int label) { return value == static_cast<float>(label); }) ? -1.0F
-                                                                                                      : 1.0F;
-  };
-  return {cropped(image, depth),
+  LabelChoice choice(image, segments);
+  for (const Label& label : labels) {
+    if (!choice.add(label)) {
+      throw InputError(fmt::format("No voxel has the label {}: the image has {}.", label.text(),
+                                   segments.names.empty() ? values_text(histogram) : choice.names_text()));
+    }
+  }
+  return {cropped(image, [&](std::size_t offset) { return choice.holds(offset) ? -1.0F : 1.0F; }),
           true,
-          fmt::format("label{} {}", labels.size() > 1 ? "s" : "", fmt::join(labels, ", ")),
+          labels_text(labels),
           {}};
 }
 
-}  // namespace
-
-LumenField lumen_field(const Image& image, const LumenRule& rule) {
-  const Histogram histogram = histogram_of(image);
+LumenField from_level(const Image& image, const Histogram& histogram, const LumenRule& rule) {
   if (histogram.low == histogram.high) {
     throw InputError(fmt::format("Every voxel is {:g}, so the image shows no vessel.", histogram.low));
-  }
-  if (!rule.labels.empty()) {
-    return from_labels(image, histogram, rule.labels);
   }
   const double level = rule.level ? *rule.level : find_level(image, histogram);
   if (!(level > histogram.low && level <= histogram.high)) {
@@ -223,13 +238,14 @@ LumenField lumen_field(const Image& image, const LumenRule& rule) {
   }
   const bool below = rule.is_below ? *rule.is_below : lumen_is_below(image, level);
   const double scale = 1 / (double{histogram.high} - histogram.low);
-  const auto depth = [&](float value) {
+  const auto depth = [&](std::size_t offset) {
+    const float value = image.values[offset];
     const float size = std::max(static_cast<float>(std::abs(value - level) * scale), FLT_MIN);
     return (value < level) == below ? -size : size;
   };
   LumenField field{
       cropped(image, depth), false, fmt::format("{} {:g}", below ? "below" : "above", level), {}};
-  field.is_mask = (histogram.is_label_map() && histogram.counts.size() <= 8) || is_staircase(field.image);
+  field.is_mask = histogram.has_few_values() || is_step(field.image) || is_staircase(field.image);
   if (below && !rule.is_below && histogram.low >= 0 && !rule.level) {
     field.warnings.push_back(fmt::format(
         "The lumen is taken to be the voxels below {:g}, since the others fill the image's border. Set "
@@ -237,6 +253,33 @@ LumenField lumen_field(const Image& image, const LumenRule& rule) {
         level));
   }
   return field;
+}
+
+// A voxel is above a level if it is so in any layer.
+Image highest_of_layers(Image image, const std::vector<Image>& upper_layers) {
+  for (const Image& layer : upper_layers) {
+    std::ranges::transform(image.values, layer.values, image.values.begin(), std::ranges::max);
+  }
+  return image;
+}
+
+}  // namespace
+
+LumenField lumen_field(const Image& image, const LumenRule& rule, const geometry::Segments& segments) {
+  const Histogram histogram = histogram_of(image);
+  if (!rule.labels.empty()) {
+    return from_labels(image, histogram, rule.labels, segments);
+  }
+  const bool has_layers = !segments.upper_layers.empty();
+  if (!rule.level && segments.names.size() > 1 &&
+      (has_layers || (histogram.whole && histogram.counts.size() > 2))) {
+    ask_for_labels(LabelChoice(image, segments).names_text());
+  }
+  if (has_layers) {
+    const Image highest = highest_of_layers(image, segments.upper_layers);
+    return from_level(highest, histogram_of(highest), rule);
+  }
+  return from_level(image, histogram, rule);
 }
 
 }  // namespace bruit::surface

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "geometry/image.hpp"
+#include "surface/imaging/labels.hpp"
 
 namespace bruit::surface {
 
@@ -17,7 +18,7 @@ using geometry::Image;
 struct LumenRule {
   std::optional<double> level;
   std::optional<bool> is_below;
-  std::vector<int> labels;
+  std::vector<Label> labels;
 };
 
 struct LumenField {
@@ -29,6 +30,6 @@ struct LumenField {
 };
 
 // Throws InputError where the rule leaves a doubt that the image does not settle, or selects nothing.
-LumenField lumen_field(const Image& image, const LumenRule& rule);
+LumenField lumen_field(const Image& image, const LumenRule& rule, const geometry::Segments& segments = {});
 
 }  // namespace bruit::surface
