@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "io/image_file.hpp"
+#include "io/read_vtk_image.hpp"
 #include "io/words.hpp"
 
 namespace bruit::io {

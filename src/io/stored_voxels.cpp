@@ -9,7 +9,7 @@
 #include <map>
 #include <memory>
 
-#include "io/input_file.hpp"
+#include "io/image_file.hpp"
 #include "io/words.hpp"
 
 namespace bruit::io {
@@ -19,10 +19,6 @@ namespace fs = std::filesystem;
 
 // Memory is taken in such steps as data arrive, so a header cannot make it large.
 constexpr std::size_t read_stride = 1 << 16;
-
-std::uint64_t image_file_size(const fs::path& file) {
-  return checked_size(file, std::uint64_t{8} << 30, "Crop it to the vessel.");
-}
 
 std::string next_bytes(std::istream& in, std::size_t most) {
   std::string bytes(most, '\0');
@@ -53,7 +49,7 @@ std::string inflate_from(const fs::path& file, std::istream& in, std::size_t mos
     bytes.resize(bytes.size() + stream.avail_out);
     stream.next_out = reinterpret_cast<Bytef*>(bytes.data() + bytes.size() - stream.avail_out);
     status = inflate(&stream, Z_NO_FLUSH);
-    bytes.resize(bytes.size() - stream.avail_out);
+    bytes.erase(bytes.size() - stream.avail_out);
     if (status != Z_OK && status != Z_STREAM_END) {
       refuse_file(file, fmt::format("the compressed data are {}. Export or copy the file again.",
                                     status == Z_BUF_ERROR ? "truncated" : "damaged"));
@@ -87,7 +83,7 @@ std::vector<float> values_in_text(const fs::path& file, std::string_view text, s
 }  // namespace
 
 std::string leading_bytes(const StoredVoxels& stored, std::size_t most) {
-  const std::uint64_t size = image_file_size(stored.file);
+  const std::uint64_t size = checked_size(stored.file, most_image_bytes, "Crop it to the vessel.");
   const std::uint64_t start = std::min(stored.start, size);
   std::ifstream in(stored.file, std::ios::binary);
   if (!in.seekg(static_cast<std::streamoff>(start))) {

@@ -48,7 +48,12 @@ TEST_F(Masks, LevelOnLabelsGivesTheirMask) {
   const std::string listed = seen({"labels.nii.gz", "--label", "1,2,3,4,5,6,7,8,9,10"});
   EXPECT_EQ(seen({"labels.nii.gz", "--level", "0.5"}), listed);
   EXPECT_EQ(seen({"labels.nii.gz", "--label", "1-12"}), listed);
-  EXPECT_NEAR(work.solve(contents(work.path() / "case.toml")).drop("out"), 6.12, 0.06);
+  EXPECT_NEAR(JsonFile(listed).number("/volume_m3") * 1e9 / (2040 * 0.08), 1, 1e-3);
+
+  std::string text = contents(work.path() / "case.toml");
+  const double by_level = work.solve(text, {"time.steps=100"}).drop("out");
+  text.replace(text.find("level = 0.5"), 11, R"(labels = "1-10")");
+  EXPECT_EQ(work.solve(text, {"time.steps=100"}).drop("out"), by_level);
 }
 
 TEST_F(Masks, OneForEachVesselGiveTheirUnion) {

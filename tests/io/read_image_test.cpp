@@ -283,20 +283,35 @@ TEST_F(ReadImage, NamesTheFileAndTheCause) {
 }
 
 TEST_F(ReadImage, ReadsOrRefusesEveryMutation) {
-  std::mt19937 random = test::seeded();
+  const std::string text = stored<int>(Encoding::text, numbers());
+  scratch.write("voxels.raw", "line\n" + stored<float>(Encoding::little_endian, numbers()));
+  auto samples = sample_images();
+  samples.insert(
+      samples.end(),
+      {{"text.nrrd",
+        "NRRD0001\ntype: int\ndimension: 3\nsizes: 2 3 4\nspacings: 1 2 3\naxis mins: 4 5 6\ncenters: cell "
+        "cell cell\n"
+        "kinds: domain domain domain\nunits: \"mm\" \"mm\" \"mm\"\ncontent: x\nencoding: ascii\n\n" +
+            text},
+       {"apart.nhdr", nrrd("type: float\nencoding: raw\nmeasurement frame: (1,0,0) (0,1,0) (0,0,1)\nline "
+                           "skip: 1\nbyte skip: 0\ndata file: voxels.raw")},
+       {"text.mha", meta("ElementType = MET_INT\nBinaryData = False\nElementDataFile = LOCAL") + text},
+       {"apart.mhd", meta("ElementType = MET_FLOAT\nHeaderSize = 5\nElementDataFile = voxels.raw")}});
   testing::internal::CaptureStderr();
-  for (const auto& [name, bytes] : sample_images()) {
-    int refused = 0;
-    for (int trial = 0; trial < 250; ++trial) {
-      try {
-        const geometry::Image image = read(name, test::mutated(bytes, random)).image;
-        EXPECT_EQ(image.values.size(), image.voxel_count());
-        EXPECT_TRUE(std::isnormal(image.voxel_volume()));
-      } catch (const InputError&) {
-        ++refused;
+  for (const auto& sample : samples) {
+    // Hardly any damage passes the checksum of a file that is compressed whole.
+    const bool is_packed = sample.first.ends_with(".gz");
+    std::vector sound{sample.second};
+    sound.resize(is_packed ? 2 : 1, nifti(Encoding::big_endian, 1, 1));
+    test::expect_read_or_refused(sample.first, sound, 250, [&](const std::string& bytes) {
+      const ImageFile file = read(sample.first, bytes);
+      EXPECT_EQ(file.image.values.size(), file.image.voxel_count());
+      EXPECT_TRUE(std::isnormal(file.image.voxel_volume()));
+      for (const surface::LumenRule& rule :
+           {surface::LumenRule{0.5, false, {}}, {{}, {}, {surface::Label::parse("1-20")}}, {}}) {
+        test::refusal([&] { surface::lumen_field(file.image, rule, file.segments); });
       }
-    }
-    EXPECT_GT(refused, 50) << name;
+    });
   }
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
 }
