@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <span>
 
+#include "case/read_text.hpp"
 #include "case/text.hpp"
 #include "core/error.hpp"
 #include "io/words.hpp"
@@ -20,7 +22,7 @@ constexpr auto npos = std::string_view::npos;
 // A line, or several where a quoted cell holds a line break.
 struct Record {
   int line = 0;
-  std::string_view text;
+  std::string text;
   std::string bare;  // the same, with all between quotes and any comment's mark blotted out
   bool comment = false;
 };
@@ -33,18 +35,19 @@ bool is_digit_at(std::string_view text, std::size_t k) {
   return k < text.size() && is_digit(text[k]);
 }
 
-// A spreadsheet's error is a bad cell, and "#,name" heads a column of row numbers.
+// A spreadsheet's error is a bad cell, and in "#,name" and "%,flow" the mark is a heading.
 bool starts_comment(std::string_view text) {
   constexpr std::array errors = {"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
   if (std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); })) {
     return false;
   }
   const bool heading = text.size() > 2 && is_one_of(text[1], ",;") && !is_one_of(text[2], ",;\n");
-  return text.starts_with("//") || text.starts_with('%') || (text.starts_with('#') && !heading);
+  return text.starts_with("//") || ((text.starts_with('%') || text.starts_with('#')) && !heading);
 }
 
-// Removes the first record from `rest`. A quote within a word, as in 5" pipe, is only a letter.
-Record take_record(std::string_view& rest, int line, const Delimited& table, bool trailing_comments) {
+// Removes the first record from `rest`. A quote within a word, as in 5" pipe, is only a letter, and so is a
+// last one in a remark on numbers.
+Record take_record(std::string_view& rest, int line, const Delimited& table, bool numbers) {
   Record record{line, {}, {}, false};
   bool quoted = false;
   bool blank_so_far = true;
@@ -52,7 +55,7 @@ Record take_record(std::string_view& rest, int line, const Delimited& table, boo
   for (; end < rest.size() && (quoted || rest[end] != '\n'); ++end) {
     const char letter = rest[end];
     const char before = end == 0 ? ' ' : rest[end - 1];
-    const bool may_comment = blank_so_far || (trailing_comments && !quoted && is_one_of(before, " \t") &&
+    const bool may_comment = blank_so_far || (numbers && !quoted && is_one_of(before, " \t") &&
                                               letter != '%' && !is_digit_at(rest, end + 1));
     if (may_comment && starts_comment(rest.substr(end))) {
       const std::string_view remark = rest.substr(end, rest.find('\n', end) - end);
@@ -65,8 +68,9 @@ Record take_record(std::string_view& rest, int line, const Delimited& table, boo
       break;
     }
     blank_so_far = blank_so_far && is_one_of(letter, " \t");
-    const bool toggles = letter == '"' && (quoted || is_one_of(before, " \t,;|") ||
-                                           (before == '"' && record.bare.back() == '\0'));
+    const bool may_open = is_one_of(before, " \t,;|") || (before == '"' && record.bare.back() == '\0');
+    const bool toggles =
+        letter == '"' && (quoted || (may_open && (!numbers || rest.find('"', end + 1) != npos)));
     quoted = quoted != toggles;
     record.bare += quoted || toggles ? '\0' : letter;
   }
@@ -76,6 +80,22 @@ Record take_record(std::string_view& rest, int line, const Delimited& table, boo
   record.text = rest.substr(0, end);
   rest.remove_prefix(std::min(end + 1, rest.size()));
   return record;
+}
+
+bool has_only_numbers(std::string_view bare) {
+  return bare.find_first_not_of("0123456789.+-eEdD \t,;|()[]{}") == npos;
+}
+
+// Reads a row in brackets, such as OpenFOAM's "(0.2 4e-06)", without them.
+void drop_brackets(Record& record) {
+  const std::size_t last = record.bare.find_last_not_of(" \t,;");
+  if (has_only_numbers(record.bare) && last != npos && is_one_of(trimmed(record.bare)[0], "([{") &&
+      is_one_of(record.bare[last], ")]}")) {
+    record.bare.resize(last);
+    std::ranges::replace_if(
+        record.bare, [](char letter) { return is_one_of(letter, "()[]{}"); }, ' ');
+    record.text = record.bare;
+  }
 }
 
 // Whether the separator could part the columns of this record. Blanks beside a comma only align them.
@@ -96,14 +116,17 @@ bool parts(std::string_view bare, char separator) {
   return trimmed(bare).find_first_of(" \t") != npos;
 }
 
-// Titles and footers hold anything, so three rows late in the table decide. Commas come last, since they may
-// be decimal ones.
+// Titles and footers hold anything, so three rows late in the table, or in its numbers, decide. Commas come
+// last, since they may be decimal ones.
 char find_separator(const std::vector<Record>& records, bool blanks_too) {
   std::vector<std::string_view> rows;
   for (const Record& record : records) {
     if (!record.comment) {
       rows.emplace_back(record.bare);
     }
+  }
+  if (4 * std::ranges::count_if(rows, has_only_numbers) > std::max<std::ptrdiff_t>(std::ssize(rows), 4)) {
+    std::erase_if(rows, std::not_fn(has_only_numbers));
   }
   const std::size_t count = std::min<std::size_t>(rows.size(), 3);
   const auto late = std::span(rows).subspan(std::min(rows.size() * 3 / 4, rows.size() - count), count);
@@ -154,11 +177,11 @@ Delimited::Row split(const Record& record, char separator) {
   const std::string bare = separator == ' ' ? with_units_attached(record.bare) : record.bare;
   const std::string marks = separator == ' ' ? " \t" : std::string(1, separator);
   const std::size_t first = record.comment ? bare.find_first_not_of(" \t") : 0;
-  Delimited::Row row{record.line, std::string(record.text), {}};
+  Delimited::Row row{record.line, record.text, {}, record.comment};
   for (std::size_t start = first; start < bare.size();) {
     const std::size_t end = std::min(bare.find_first_of(marks, start), bare.size());
     if (end > start || separator != ' ') {
-      row.cells.push_back(unquoted(trimmed(record.text.substr(start, end - start))));
+      row.cells.push_back(unquoted(trimmed(std::string_view(record.text).substr(start, end - start))));
     }
     start = end + 1;
   }
@@ -168,41 +191,44 @@ Delimited::Row split(const Record& record, char separator) {
   return row;
 }
 
-// Such as "1,250", but not "0,125", "1,25" or "1,2e3".
-bool may_be_thousands(std::string_view cell, char mark) {
-  const auto first = cell.find_first_of("0123456789");
-  const auto place = cell.find(mark);
-  return place > first && place <= first + 3 && cell[first] != '0' && cell.size() == place + 4 &&
-         cell.find_first_of("eEdD") == std::string_view::npos;
+std::string_view first_word(std::string_view cell) {
+  return cell.substr(0, cell.find(' '));
 }
 
-// How a table uses the point, or the comma.
-struct MarkUse {
-  std::string example;  // one that may mark thousands, if there is such a one
+struct MarkedNumber {
+  std::string cell;
   int line = 0;
-  bool surely_decimal = false;
-  bool doubtful = false;
 };
 
-MarkUse use_of(const Delimited& table, char mark) {
-  MarkUse use;
+// The first number with this mark that could hold thousands, or that could not.
+std::optional<MarkedNumber> find_mark(const Delimited& table, char mark, bool doubtful) {
   for (const Delimited::Row& row : table.rows) {
     for (const std::string& cell : row.cells) {
-      if (cell.find(mark) == std::string::npos || !cell_number(cell)) {
-        continue;
+      // Only points may stand before a unit.
+      const std::string_view number = mark == '.' ? first_word(cell) : cell;
+      if (number.find(mark) != npos && cell_number(number) && may_be_thousands(number, mark) == doubtful) {
+        return MarkedNumber{cell, row.line};
       }
-      const bool doubtful = may_be_thousands(cell, mark);
-      if (use.example.empty() || (doubtful && !use.doubtful)) {
-        use.example = cell;
-        use.line = row.line;
-      }
-      (doubtful ? use.doubtful : use.surely_decimal) = true;
     }
   }
-  return use;
+  return std::nullopt;
 }
 
 }  // namespace
+
+std::string Delimited::Row::label() const {
+  return lower_case(*std::ranges::find_if_not(cells, &std::string::empty));
+}
+
+bool Delimited::Row::is_summary() const {
+  const std::string start = label();
+  return is_among(start.substr(0, start.find_first_of(" :.")),
+                  "total totals sum mean average avg median sd std stdev min max minimum maximum");
+}
+
+void Delimited::keep_below(int line) {
+  std::erase_if(rows, [&](const Row& row) { return row.comment || row.line <= line; });
+}
 
 void Delimited::refuse(int line, std::string_view problem) const {
   throw InputError(fmt::format("{}:{}: {}", file.string(), line, problem));
@@ -225,10 +251,10 @@ void Delimited::check_width(const Row& row, const Row& headings) const {
 Delimited read_delimited(const std::filesystem::path& file, const std::string& origin,
                          Delimited::Content content) {
   const bool numbers = content == Delimited::Content::numbers;
-  std::string text =
-      replaced(replaced(read_text(file, max_table_megabytes, origin), "\r\n", "\n"), "\r", "\n");
-  text = replaced(replaced(std::move(text), "\u00A0", " "), "\x1A", "");  // DOS marks the end of a file
-  Delimited table{file, ',', {}, {}};
+  // DOS marks the end of a file.
+  const std::string text =
+      replaced(replaced(read_text(file, max_table_megabytes, origin), "\u00A0", " "), "\x1A", "");
+  Delimited table{file, ',', {}};
   if (std::ranges::count(text, '\n') > max_lines) {
     table.refuse(max_lines + 1, "this is past the limit of a million lines; check that it is the right file");
   }
@@ -241,19 +267,29 @@ Delimited read_delimited(const std::filesystem::path& file, const std::string& o
     line += 1 + static_cast<int>(std::ranges::count(record.text, '\n'));
     if (records.empty() && !stated && stated_separator(record.text)) {
       stated = stated_separator(record.text);
-    } else if (record.text.find_first_not_of(" \t,;|\"") != npos) {
+    } else if (record.text.find_first_not_of(" \t,;|\"()[]{}`") != npos) {
+      drop_brackets(record);
       records.push_back(std::move(record));
     }
   }
   table.separator = stated ? *stated : find_separator(records, numbers);
+  const auto is_pair = [](const Record& record) {
+    const std::string_view bare = trimmed(record.bare);
+    const std::size_t gap = bare.find('\t');
+    return !has_only_numbers(bare) || gap == npos || trimmed(bare.substr(gap)).find('\t') == npos;
+  };
+  // Between two columns, several tabs only align them.
+  const bool aligned = numbers && table.separator == '\t' && std::ranges::all_of(records, is_pair);
   for (const Record& record : records) {
     // People mix tabs and spaces without seeing it.
     const bool spaced = numbers && table.separator == '\t' && trimmed(record.bare).find('\t') == npos;
     Delimited::Row row = split(record, spaced ? ' ' : table.separator);
+    if (aligned && row.cells.size() > 2 && std::ranges::count(row.cells, "") + 2 == std::ssize(row.cells)) {
+      std::erase(row.cells, "");
+    }
     // A spreadsheet quotes a comment that holds the separator.
-    if (record.comment || (row.cells.size() == 1 && starts_comment(row.cells[0]))) {
-      table.comments.push_back(std::move(row));
-    } else if (!row.cells.empty()) {
+    row.comment = row.comment || (row.cells.size() == 1 && starts_comment(row.cells[0]));
+    if (!row.cells.empty()) {
       table.rows.push_back(std::move(row));
     }
   }
@@ -269,21 +305,32 @@ std::optional<double> cell_number(std::string_view cell) {
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
+bool may_be_thousands(std::string_view cell, char mark) {
+  const std::size_t first = cell.find_first_not_of("+-");
+  const std::size_t place = cell.find_first_not_of("0123456789", first);
+  return place != npos && place > first && place <= first + 3 && cell[first] != '0' && cell[place] == mark &&
+         std::min(cell.find_first_not_of("0123456789", place + 1), cell.size()) == place + 4 &&
+         first_word(cell).find_first_of("eEdD") == npos;
+}
+
+bool has_doubtful_points(const Delimited& table) {
+  return is_one_of(table.separator, ";\t") && !find_mark(table, '.', false);
+}
+
 void check_decimal_mark(const Delimited& table) {
-  const MarkUse comma = use_of(table, ',');
-  const MarkUse point = use_of(table, '.');
-  const auto refuse = [&](const MarkUse& use, std::string_view mark, std::string_view reason) {
-    table.refuse(use.line,
-                 fmt::format("the {} in {} may mark decimals or thousands{}; write every number with "
-                             "a decimal point and no thousands separator{}",
-                             mark, toml_string(use.example), reason,
-                             mark == "point" ? ", and part the columns with commas" : ""));
+  const auto refuse = [&](const MarkedNumber& number, std::string_view mark, std::string_view remedy) {
+    table.refuse(number.line, fmt::format("the {} in {} may mark decimals or thousands; write every number "
+                                          "with a decimal point and no thousands separator{}",
+                                          mark, toml_string(number.cell), remedy));
   };
-  if (!comma.example.empty() && (!point.example.empty() || !comma.surely_decimal)) {
-    refuse(comma, "comma", point.example.empty() ? "" : ", since other numbers have a point");
+  const std::optional<MarkedNumber> point = find_mark(table, '.', true);
+  const std::optional<MarkedNumber> comma = find_mark(table, ',', true);
+  const std::optional<MarkedNumber> decimal_comma = find_mark(table, ',', false);
+  if (decimal_comma ? point || find_mark(table, '.', false) : comma.has_value()) {
+    refuse(comma ? *comma : *decimal_comma, "comma", "");
   }
-  if (table.separator == ';' && point.doubtful && !point.surely_decimal) {
-    refuse(point, "point", ", since semicolons go with decimal commas");
+  if (point && has_doubtful_points(table)) {
+    refuse(*point, "point", ", and part the columns with commas");
   }
 }
 

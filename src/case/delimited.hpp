@@ -17,17 +17,24 @@ struct Delimited {
     int line = 0;                    // on which it starts, from 1
     std::string text;                // as written
     std::vector<std::string> cells;  // without quotes and outer blanks; the last is never empty
+    bool comment = false;            // it starts with #, % or //, and is split as if it did not
 
     // Empty beyond the last.
     std::string_view cell(std::size_t column) const {
       return column < cells.size() ? std::string_view(cells[column]) : "";
     }
+    // The first cell that is not empty, in lower case.
+    std::string label() const;
+    // Whether that starts with a word such as "Total" or "Mean".
+    bool is_summary() const;
   };
 
   std::filesystem::path file;
-  char separator = ',';       // or ';', '|', a tab or a space
-  std::vector<Row> rows;      // titles and headers too, but no empty ones
-  std::vector<Row> comments;  // lines that start with #, % or //, split as if they did not
+  char separator = ',';   // or ';', '|', a tab or a space
+  std::vector<Row> rows;  // titles, headings and comments too, but no empty ones
+
+  // Drops the rows down to this line, and all comments.
+  void keep_below(int line);
 
   // Throws InputError, starting with the file and the line.
   [[noreturn]] void refuse(int line, std::string_view problem) const;
@@ -42,6 +49,12 @@ Delimited read_delimited(const std::filesystem::path& file, const std::string& o
 
 // If the cell holds a finite number and nothing else.
 std::optional<double> cell_number(std::string_view cell);
+
+// Whether it starts with a number such as 1,250, as opposed to 0,125 or 1,25 or 1,2e3.
+bool may_be_thousands(std::string_view cell, char mark);
+
+// Whether nothing shows that the table's points are decimal ones. Semicolons and tabs go with either kind.
+bool has_doubtful_points(const Delimited& table);
 
 // Refuses a table in whose numbers a comma or a point may mark either decimals or thousands.
 void check_decimal_mark(const Delimited& table);

@@ -75,16 +75,20 @@ void place(Entry& table, const Entry& path, Entry value) {
   auto slot = std::find_if(table.children.begin(), table.children.end(),
                            [&](const Entry& child) { return child.name >= path.name; });
   if (slot == table.children.end() || slot->name != path.name) {
-    slot = table.children.insert(slot, path);
+    const auto alike = std::ranges::find(table.children, folded(path.name),
+                                         [](const Entry& child) { return folded(child.name); });
+    slot = alike != table.children.end() ? alike : table.children.insert(slot, path);
   }
+  const std::string name = slot->name;
   if (path.children.empty()) {
-    value.name = path.name;
+    value.name = name;
     value.position = slot->position;
     *slot = std::move(value);
     return;
   }
   if (slot->kind != Entry::Kind::table) {
     *slot = path;
+    slot->name = name;
   }
   place(*slot, path.children[0], std::move(value));
 }
@@ -117,9 +121,6 @@ std::string_view remedy_for(std::string_view cause) {
   if (cause.find("escape") != std::string_view::npos ||
       cause.find("unicode scalar") != std::string_view::npos) {
     return "write paths with forward slashes";
-  }
-  if (cause.find("utf-8") != std::string_view::npos) {
-    return "save the file as UTF-8";
   }
   return R"(write [table] or key = value, with words and quantities in straight quotes, as in spacing = "0.5 mm")";
 }

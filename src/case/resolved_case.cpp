@@ -190,6 +190,13 @@ std::string ResolvedCase::text() const {
   return text;
 }
 
+bool are_unchanged(std::string_view start, const CaseKeys& now, const CaseKeys& stored) {
+  CaseKeys before = read_stored(stored);
+  return std::ranges::all_of(now, [&](const auto& item) {
+    return !item.first.starts_with(start) || before[item.first] == item.second;
+  });
+}
+
 void refuse_changes(const CaseFile& setup, const CaseKeys& now, const CaseKeys& stored) {
   std::map<std::string, std::pair<std::string, std::string>> both;
   for (const auto& [key, value] : read_stored(stored)) {

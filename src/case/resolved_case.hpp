@@ -90,6 +90,9 @@ class ResolvedCase {
   std::vector<std::filesystem::path> paths_;
 };
 
+// Whether the keys with this start have their `stored` values.
+bool are_unchanged(std::string_view start, const CaseKeys& now, const CaseKeys& stored);
+
 // Throws InputError, naming each key that differs from the `stored` one.
 void refuse_changes(const CaseFile& setup, const CaseKeys& now, const CaseKeys& stored);
 

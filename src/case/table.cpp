@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <stdexcept>
 #include <utility>
 
@@ -14,40 +13,21 @@
 namespace bruit {
 namespace {
 
-// Insertions and deletions only, so that an abbreviation is close to its word.
-double dissimilarity(std::string_view a, std::string_view b) {
-  std::vector<int> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    int diagonal = row[0]++;
-    for (std::size_t k = 1; k <= b.size(); ++k) {
-      const int edits = letter == b[k - 1] ? diagonal : 1 + std::min(row[k], row[k - 1]);
-      diagonal = std::exchange(row[k], edits);
-    }
-  }
-  return row.back() / static_cast<double>(a.size() + b.size() + 1);
-}
-
 std::string spelling_free(std::string_view word) {
   return replaced(lower_case(trimmed(word)), "ized", "ised");
 }
 
 }  // namespace
 
-std::string_view nearest(std::string_view word, const Words& candidates) {
-  const std::string lower = lower_case(word);
-  return *std::min_element(candidates.begin(), candidates.end(), [&](std::string_view a, std::string_view b) {
-    return dissimilarity(lower, lower_case(a)) < dissimilarity(lower, lower_case(b));
-  });
-}
-
 Value::Value(const Entry& entry, std::string key, Reading& reading)
     : entry_(&entry), key_(std::move(key)), reading_(&reading) {}
 
-Value Value::child(const Entry& entry) const {
-  const std::string key = key_.empty() ? entry.name : key_ + "." + entry.name;
-  reading_->origins[key] = entry.origin;
-  return {entry, key, *reading_};
+Value Value::child(const Entry& entry, bool is_key) const {
+  const std::string name = is_key ? lower_case(entry.name) : entry.name;
+  Value result(entry, key_.empty() ? name : key_ + "." + name, *reading_);
+  result.name_ = name;
+  reading_->origins[result.key_] = entry.origin;
+  return result;
 }
 
 std::string Value::message(const std::string& problem) const {
@@ -183,7 +163,9 @@ int Value::choice(const Words& words) const {
       return static_cast<int>(k);
     }
   }
-  expected(fmt::format(R"("{}")", fmt::join(words, R"(" or ")")));
+  const auto missing = missing_feature(entry_->text, key_);
+  expected(
+      fmt::format(R"("{}"{}{})", fmt::join(words, R"(" or ")"), missing ? ". " : "", missing.value_or("")));
 }
 
 std::vector<Value> Value::list() const {
@@ -206,13 +188,25 @@ Table Value::table(const Words& keys) const {
   if (!is(Entry::Kind::table)) {
     expected(fmt::format("a table [{}], whose keys are {}", key_, fmt::join(keys, ", ")));
   }
+  std::map<std::string, std::string> origins;
   for (const Entry& entry : entry_->children) {
-    if (std::find(keys.begin(), keys.end(), entry.name) == keys.end()) {
-      child(entry).refuse(fmt::format(R"(unknown {}; the nearest valid one is "{}" ({} takes {}))",
-                                      entry.kind == Entry::Kind::table ? "table" : "key",
-                                      nearest(entry.name, keys), key_.empty() ? "the top level" : key_,
-                                      fmt::join(keys, ", ")));
+    const std::string name = lower_case(entry.name);
+    if (const auto [other, is_new] = origins.emplace(name, entry.origin); !is_new) {
+      child(entry).refuse(
+          fmt::format("this is also given in another letter case ({}); keep one", other->second));
     }
+    if (std::ranges::find(keys, name) != keys.end()) {
+      continue;
+    }
+    const Value unknown = child(entry, false);
+    const std::optional<std::string_view> meant = misspelt(name, keys);
+    if (const auto missing = missing_feature(name, unknown.key_); missing && !meant) {
+      unknown.refuse(fmt::format("{}. Remove this", *missing));
+    }
+    unknown.refuse(fmt::format("unknown {}; {}{} takes {}",
+                               entry.kind == Entry::Kind::table ? "table" : "key",
+                               meant ? fmt::format(R"(the nearest valid one is "{}", and )", *meant) : "",
+                               key_.empty() ? "the top level" : key_, fmt::join(keys, ", ")));
   }
   return {*this, keys};
 }
@@ -223,7 +217,7 @@ std::vector<Value> Value::named_tables() const {
   }
   std::vector<Value> tables;
   for (const Entry& entry : entry_->children) {
-    tables.push_back(child(entry));
+    tables.push_back(child(entry, false));
     if (entry.kind != Entry::Kind::table || trimmed(entry.name).empty()) {
       tables.back().refuse(fmt::format("this is not a table with a name; put it under [{}.NAME]", key_));
     }
@@ -233,7 +227,8 @@ std::vector<Value> Value::named_tables() const {
 
 std::optional<Value> Value::below(std::string_view key) const {
   const std::size_t dot = key.find('.');
-  const auto found = std::ranges::find(entry_->children, key.substr(0, dot), &Entry::name);
+  const auto found = std::ranges::find(entry_->children, key.substr(0, dot),
+                                       [](const Entry& entry) { return lower_case(entry.name); });
   if (found == entry_->children.end()) {
     return std::nullopt;
   }
@@ -255,7 +250,7 @@ const Entry* Table::entry_of(std::string_view key) const {
     throw std::logic_error(fmt::format("the key {} of [{}] is read but not declared", key, key_));
   }
   for (const Entry& entry : entry_->children) {
-    if (entry.name == key) {
+    if (lower_case(entry.name) == key) {
       return &entry;
     }
   }

@@ -12,11 +12,10 @@
 
 #include "case/document.hpp"
 #include "case/units.hpp"
+#include "case/unknown_words.hpp"
 #include "core/choice.hpp"
 
 namespace bruit {
-
-using Words = std::vector<std::string_view>;
 
 enum class Range { any, not_negative, positive };
 
@@ -35,8 +34,8 @@ class Value {
  public:
   Value(const Entry& entry, std::string key, Reading& reading);
 
-  const std::string& name() const { return entry_->name; }
-  const std::string& key() const { return key_; }  // dotted, from the root
+  const std::string& name() const { return name_; }  // a key's in lower case, and a user's own as given
+  const std::string& key() const { return key_; }    // dotted, from the root
   const std::string& origin() const { return entry_->origin; }
   auto position() const { return entry_->position; }
   bool overridden() const { return entry_->overridden; }
@@ -65,7 +64,8 @@ class Value {
   std::vector<Value> list() const;
   std::vector<Value> one_or_list() const;
 
-  // Refuses any key but `keys` at once, so that a typo is reported before the gap that it leaves.
+  // Keys take any letter case. Refuses any but `keys` at once, so that a typo is reported before the gap that
+  // it leaves.
   Table table(const Words& keys) const;
 
   // The tables [KEY.NAME], whose names are the user's, in order of name.
@@ -84,12 +84,13 @@ class Value {
  private:
   friend class Table;
 
-  Value child(const Entry& entry) const;
+  Value child(const Entry& entry, bool is_key = true) const;
   std::string message(const std::string& problem) const;
   [[noreturn]] void expected(const std::string& form) const;
   double within(double value, Range range) const;
 
   const Entry* entry_;
+  std::string name_;
   std::string key_;
   Reading* reading_;
 };
@@ -134,8 +135,5 @@ class Table : public Value {
 
   Words keys_;
 };
-
-// The candidate that the fewest edits turn `word` into.
-std::string_view nearest(std::string_view word, const Words& candidates);
 
 }  // namespace bruit

@@ -1,41 +1,14 @@
 #include "case/text.hpp"
 
 #include <fmt/core.h>
+#include <unicode/normalizer2.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cmath>
-#include <fstream>
-
-#include "core/error.hpp"
-#include "io/words.hpp"
 
 namespace bruit {
-
-std::string read_text(const std::filesystem::path& file, int max_megabytes, const std::string& origin) {
-  std::error_code failure;
-  std::ifstream in(file, std::ios::binary);
-  if (!in || std::filesystem::is_directory(file, failure)) {
-    throw InputError(fmt::format("{}: cannot read {}; check that it exists, is a file and may be read",
-                                 origin, toml_string(file.string())));
-  }
-  std::string text;
-  std::string block(1 << 16, '\0');
-  while (in.read(block.data(), block.size()).gcount() > 0) {
-    text.append(block, 0, in.gcount());
-    if (text.size() > max_megabytes * std::size_t{1'000'000}) {
-      throw InputError(
-          fmt::format("{}: {} is larger than the limit of {} MB; check that it is the right file", origin,
-                      toml_string(file.string()), max_megabytes));
-    }
-  }
-  if (text.find('\0') != std::string::npos) {
-    throw InputError(
-        fmt::format("{}:1: this is not UTF-8 text; save it as plain text in UTF-8", file.string()));
-  }
-  return std::string(io::without_byte_order_mark(text));
-}
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";
@@ -62,6 +35,19 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
     start = found + from.size();
   }
   return text.replace(0, start, result);
+}
+
+std::string folded(std::string_view name) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::string result;
+  return icu::Normalizer2::getNFKCCasefoldInstance(status)
+      ->normalize(icu::UnicodeString::fromUTF8(name), status)
+      .toUTF8String(result);
+}
+
+bool is_among(std::string_view word, std::string_view list) {
+  return !word.empty() &&
+         (' ' + std::string(list) + ' ').find(' ' + std::string(word) + ' ') != std::string::npos;
 }
 
 std::optional<double> take_number(std::string_view& text) {

@@ -1,15 +1,11 @@
 // Text on its way into and out of case files and waveform tables.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace bruit {
-
-// A UTF-8 file without its byte-order mark. `origin` starts the message if the file cannot be opened.
-std::string read_text(const std::filesystem::path& file, int max_megabytes, const std::string& origin);
 
 inline bool is_ascii(char letter) {
   return static_cast<unsigned char>(letter) < 0x80;
@@ -27,6 +23,12 @@ inline bool is_digit(char letter) {
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string replaced(std::string text, std::string_view from, std::string_view to);
+
+// The same for names that differ only in their letter case, or in how Unicode spells their accents.
+std::string folded(std::string_view name);
+
+// Whether it is one of a list of words with spaces between them.
+bool is_among(std::string_view word, std::string_view list);
 
 // Removes the finite decimal number with which `text` starts, if there is one, and returns it.
 std::optional<double> take_number(std::string_view& text);

@@ -24,39 +24,36 @@ using Respelling = std::pair<std::string_view, std::string_view>;
 
 // What arrives when a quantity is pasted from a paper.
 constexpr auto typography = std::to_array<Respelling>({
-    {"\u00A0", " "},
-    {"\u2009", " "},
-    {"\u202F", " "},
-    {"\u2212", "-"},
-    {"\u00B5", "u"},
-    {"\u03BC", "u"},
-    {"\u00B7", "*"},
-    {"\u22C5", "*"},
-    {"\u207B", "-"},
-    {"\u00B9", "1"},
-    {"\u00B2", "2"},
-    {"\u00B3", "3"},
-    {"\u2074", "4"},
-    {"\u2075", "5"},
-    {"\u00B0", "deg"},
-    {"\uFF08", "("},
-    {"\uFF09", ")"},
+    {"\u00A0", " "},    {"\u2009", " "},    {"\u202F", " "},  {"\u2212", "-"},   {"\u00B5", "u"},
+    {"\u03BC", "u"},    {"\u00B7", "*"},    {"\u22C5", "*"},  {"\u2219", "*"},   {"\u207B", "^-"},
+    {"\u00B9", "^1"},   {"\u00B2", "^2"},   {"\u00B3", "^3"}, {"\u2074", "^4"},  {"\u2075", "^5"},
+    {"-^", "-"},        {"^^", "^"},        {"\u2082", "2"},  {"\u00B0", "deg"}, {"\u00BA", "deg"},
+    {"\u2103", "degC"}, {"\u2109", "degF"}, {"\uFF08", "("},  {"\uFF09", ")"},
 });
+
+// These mean the same in any letter case. To udunits, "Min" would be a million inches and "hg" 100 grams.
+constexpr auto any_case = std::to_array<std::string_view>(
+    {"s",   "ms",   "sec", "msec", "min", "hr", "m",   "cm",  "mm",   "um",  "g",   "kg",
+     "gm",  "gr",   "L",   "dL",   "mL",  "uL", "cc",  "lpm", "Pa",   "dPa", "hPa", "kPa",
+     "GPa", "mmHg", "Hg",  "dyn",  "N",   "cP", "cps", "WU",  "Wood", "bpm"});
 
 // Words of the field that udunits lacks, or takes for something else.
 constexpr auto vocabulary = std::to_array<Respelling>({
     {"cP", "centipoise"},
-    {"cp", "centipoise"},
+    {"cps", "centipoise"},
     {"P", "poise"},
     {"Pas", "(Pa*s)"},
     {"mPas", "(mPa*s)"},
     {"dyn", "dyne"},
     {"gm", "g"},
+    {"gr", "g"},
+    {"mins", "min"},
     {"lpm", "(L/min)"},
-    {"LPM", "(L/min)"},
+    {"bpm", "(min^-1)"},
     {"WU", "(mmHg*min/L)"},
+    {"Wood", "(mmHg*min/L)"},
+    {"PRU", "(mmHg*s/mL)"},
     {"deg", "arc_degree"},
-    {"centigrade", "Celsius"},
     {"B", "byte"},
     {"kB", "kilobyte"},
     {"MB", "megabyte"},
@@ -83,11 +80,18 @@ bool is_product_of_powers(std::string_view unit) {
 }
 
 std::string translate_word(std::string_view word, const Dimension& dimension) {
-  const bool mega = word == "ML" || word == "Ml" || word == "Mm" || word == "Ms" ||
+  const bool mega = word == "ML" || word == "Ml" || word == "Mm" || word == "Ms" || word == "Mg" ||
                     (word == "MPa" && dimension.si == dimension::viscosity.si);
   if (mega) {
     throw InputError(fmt::format(R"(the capital M in "{}" means a million; write "m{}" for a thousandth)",
                                  word, word.substr(1)));
+  }
+  if (dimension.si == dimension::temperature.si && is_among(word, "C F R c f")) {
+    return "degree_" + std::string(word);
+  }
+  if (const auto* proper = std::ranges::find(any_case, lower_case(word), lower_case);
+      proper != any_case.end()) {
+    word = *proper;
   }
   for (const auto& [from, to] : vocabulary) {
     if (word == from) {
@@ -100,7 +104,8 @@ std::string translate_word(std::string_view word, const Dimension& dimension) {
 std::string translate(std::string_view unit, const Dimension& dimension) {
   std::string result;
   std::string word;
-  for (const char letter : unit) {
+  const std::string spelt = replaced(replaced(std::string(unit), " units", ""), " unit", "");
+  for (const char letter : replaced(spelt, "h2o", "H2O")) {
     if (is_letter(letter) || letter == '_') {
       word += letter;
       continue;
@@ -142,6 +147,7 @@ double rounded(double value) {
 }
 
 using Unit = std::unique_ptr<ut_unit, decltype(&ut_free)>;
+using Converter = std::unique_ptr<cv_converter, decltype(&cv_free)>;
 
 Unit parse(const std::string& text) {
   return {ut_parse(unit_system(), text.c_str(), UT_ASCII), ut_free};
@@ -161,10 +167,10 @@ std::vector<std::string> words_in(std::string_view unit) {
 
 // udunits has one word for each scale of temperature, such as degree_Celsius.
 std::string with_scale_joined(std::string unit) {
+  unit = replaced(replaced(std::move(unit), "centigrade", "Celsius"), "Centigrade", "Celsius");
   const std::vector<std::string> words = words_in(unit);
-  const auto degree = std::ranges::find_if(words, [](const std::string& word) {
-    return lower_case(word).starts_with("deg") || word == "arc_degree";
-  });
+  const auto degree = std::ranges::find_if(
+      words, [](const std::string& word) { return lower_case(word).starts_with("deg"); });
   if (words.end() - degree > 1 && parse("degree_" + degree[1])) {
     for (const char* gap : {" ", ". "}) {
       unit = replaced(std::move(unit), *degree + gap + degree[1], "degree_" + degree[1]);
@@ -179,26 +185,52 @@ bool is_mere_number(const std::string& word) {
   return unit && ut_is_dimensionless(unit.get()) != 0;
 }
 
+// Angles and bytes are numbers themselves.
+bool has_stray_number(const std::string& unit, const ut_unit* si) {
+  std::vector<std::string> words = words_in(unit);
+  std::erase(words, "");
+  return ut_is_dimensionless(si) == 0 ? std::ranges::any_of(words, is_mere_number)
+                                      : words.size() > 1 || is_among(unit, "percent pi ppm ppb count");
+}
+
+// The unit as it stands, and then with each choice of which factors after its first slash divide.
+std::vector<std::string> readings_of(const std::string& unit) {
+  constexpr std::size_t most = 32;
+  std::vector<std::string> readings = {unit};
+  for (auto k = unit.find('/'); k < unit.size() && readings.size() <= most;
+       k = unit.find_first_of("/*. -", k + 1)) {
+    const bool parts_factors = is_letter(unit[k + 1]) || unit[k + 1] == '(';
+    for (std::size_t other = 0, count = readings.size(); parts_factors && other < count; ++other) {
+      readings.push_back(readings[other]);
+      readings.back()[k] = unit[k] == '/' ? '*' : '/';
+    }
+  }
+  return readings;
+}
+
 // `advice` ends any message.
 double convert(double number, std::string_view unit, const Dimension& dimension, const std::string& advice) {
   // The parser of udunits keeps its state in globals.
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   const bool is_plain = is_product_of_powers(unit);
-  const std::string spelt = is_plain ? with_scale_joined(translate(unit, dimension)) : "";
+  const std::string spelt = is_plain ? translate(with_scale_joined(std::string(unit)), dimension) : "";
   const Unit given = is_plain ? parse(spelt) : Unit(nullptr, ut_free);
   if (!given) {
     throw InputError(fmt::format("{} is not a known unit; {}", toml_string(unit), advice));
   }
   // ut_are_convertible would accept a reciprocal.
   const Unit si = parse(std::string(dimension.si));
-  const Unit ratio(ut_divide(given.get(), si.get()), ut_free);
   const Unit one(ut_get_dimensionless_unit_one(unit_system()), ut_free);
-  const std::unique_ptr<cv_converter, decltype(&cv_free)> converter(
-      ratio && ut_is_dimensionless(ratio.get()) != 0 ? ut_get_converter(ratio.get(), one.get()) : nullptr,
-      cv_free);
-  if (!converter ||
-      (ut_is_dimensionless(si.get()) == 0 && std::ranges::any_of(words_in(spelt), is_mere_number))) {
+  Converter converter(nullptr, cv_free);
+  for (const std::string& reading : readings_of(spelt)) {
+    const Unit ratio(ut_divide(parse(reading).get(), si.get()), ut_free);
+    if (ratio && ut_is_dimensionless(ratio.get()) != 0) {
+      converter.reset(ut_get_converter(ratio.get(), one.get()));
+      break;
+    }
+  }
+  if (!converter || has_stray_number(spelt, si.get())) {
     const bool is_speed = dimension.si == dimension::flow.si &&
                           ut_are_convertible(given.get(), parse(std::string(dimension::speed.si)).get()) != 0;
     throw InputError(fmt::format("{} is not a unit of {}; {}{}", toml_string(unit), dimension.name, advice,
@@ -206,9 +238,8 @@ double convert(double number, std::string_view unit, const Dimension& dimension,
   }
   // Only temperatures have scales that do not start at zero.
   if (dimension.si == dimension::temperature.si) {
-    const std::unique_ptr<cv_converter, decltype(&cv_free)> to_kelvin(ut_get_converter(given.get(), si.get()),
-                                                                      cv_free);
-    return cv_convert_double(to_kelvin.get(), number);
+    converter.reset(ut_get_converter(given.get(), si.get()));
+    return converter ? cv_convert_double(converter.get(), number) : std::numeric_limits<double>::infinity();
   }
   // Rounding makes g/cm^3 exactly 1000, whichever way the powers of ten were multiplied.
   return number * rounded(cv_convert_double(converter.get(), 1));
@@ -236,9 +267,10 @@ double parse_quantity(std::string_view text, const Dimension& dimension) {
   if (!number) {
     throw InputError(fmt::format("{} does not start with a finite number; {}", toml_string(text), advice));
   }
-  if (rest.starts_with(',')) {
-    throw InputError(fmt::format("{} has a comma; use a decimal point and no thousands separator, as in {}",
-                                 toml_string(text), example_of(dimension)));
+  if (rest.starts_with(',') || (rest.size() > 1 && rest[0] == ' ' && is_digit(rest[1]))) {
+    throw InputError(fmt::format(
+        "{} has a comma or a gap in its number; use a decimal point and no thousands separator, as in {}",
+        toml_string(text), example_of(dimension)));
   }
   if (rest.empty()) {
     throw InputError(fmt::format("{} has no unit; {}", toml_string(text), advice));

@@ -28,6 +28,7 @@ struct Dimension {
 namespace dimension {
 inline constexpr Dimension length{"length", "m", "0.5", {"mm", "cm", "um"}};
 inline constexpr Dimension time{"time", "s", "0.8", {"s", "ms", "us"}};
+inline constexpr Dimension heart_rate{"heart rate", "s^-1", "75", {"bpm"}};
 inline constexpr Dimension area{"area", "m^2", "1", {"m^2", "mm^2"}};
 inline constexpr Dimension speed{"speed", "m/s", "1", {"m/s", "mm/s"}};
 inline constexpr Dimension acceleration{"acceleration", "m/s^2", "9.81", {"m/s^2"}};
@@ -44,7 +45,9 @@ inline constexpr Dimension angle{"angle", "rad", "2", {"deg"}};
 inline constexpr Dimension memory{"memory", "byte", "24", {"KiB", "MiB"}};
 }  // namespace dimension
 
-// These three throw InputError with the cause and the remedy; the caller knows the origin.
+// Where a unit with a slash does not have the dimension as it stands, as "g/cm s" and "mmHg/L/min" do not,
+// the dimension decides which of the factors after the slash divide. These three throw InputError with the
+// cause and the remedy; the caller knows the origin.
 double parse_quantity(std::string_view text, const Dimension& dimension);
 double unit_in_si(std::string_view unit, const Dimension& dimension);
 LengthUnit length_unit(const std::string& name);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "core/series.hpp"
 
@@ -30,6 +31,11 @@ class Waveform {
 
   const std::vector<double>& times() const { return samples_.times; }
   const std::vector<double>& values() const { return samples_.values; }
+
+  double start = 0;  // the time of the first sample on its file's clock
+  // Where the case leaves the period or the phase open, and Bruit chose another: the cycle from the first
+  // sample to the last. A checkpoint may be tied to that.
+  std::shared_ptr<const Waveform> first_to_last;
 
  private:
   Series samples_;

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <functional>
 
+#include "case/read_text.hpp"
 #include "case/text.hpp"
 #include "models/aero/model.hpp"
 #include "models/box/model.hpp"
 #include "models/vessel/model.hpp"
+#include "run/resume.hpp"
 #include "run/run.hpp"
 
 namespace bruit {
@@ -24,6 +26,9 @@ AnyCase read_model(const Value& root) {
   root.forbid(
       {"freestream"},
       R"(this is for a gas; put model = "compressible-euler" or "compressible-viscous" on the first line)");
+  root.forbid({"fluid.temperature"},
+              "Bruit cannot solve for heat in a liquid; remove this, and give the viscosity and density at "
+              "that temperature");
   if (root.below("geometry.box")) {
     root.forbid({"windkessels"}, "a box's outlets have pressures, not Windkessels; remove this");
     root.forbid(
@@ -31,7 +36,9 @@ AnyCase read_model(const Value& root) {
         "this is only for a vessel; remove it. A box has probes, lines and forces");
     return box::read_case(root);
   }
-  root.forbid({"walls", "obstacles", "force", "reference", "geometry.periodic"},
+  root.forbid({"walls"},
+              "this is only for a box; Bruit has no elastic or moving walls for a vessel, so remove it");
+  root.forbid({"obstacles", "force", "reference", "geometry.periodic"},
               "this is only for a box; remove it, or add geometry.box");
   return vessel::read_case(root);
 }
@@ -53,6 +60,50 @@ AnyCase with_ladder(AnyCase setup) {
       },
       setup);
   return setup;
+}
+
+std::vector<Waveform*> waveforms_of(vessel::Case& setup) {
+  std::vector<Waveform*> flows;
+  for (vessel::Case::Boundary& boundary : setup.boundaries) {
+    if (auto* inflow = std::get_if<vessel::Inflow>(&boundary.condition.rule)) {
+      flows.push_back(&inflow->flow);
+    }
+  }
+  return flows;
+}
+
+std::vector<Waveform*> waveforms_of(box::Case& setup) {
+  std::vector<Waveform*> flows;
+  for (box::Box::Boundary& boundary : setup.box.boundaries) {
+    if (boundary.flow) {
+      flows.push_back(&*boundary.flow);
+    }
+  }
+  return flows;
+}
+
+// Like any other choice that the case leaves open, the period and the phases are those of the checkpoint.
+template <class Case>
+Case with_cycle_of(const parallel::Archive* checkpoint, const Case& setup) {
+  Case begun = setup;
+  bool differs = false;
+  for (Waveform* flow : waveforms_of(begun)) {
+    if (const std::shared_ptr<const Waveform> other = flow->first_to_last) {
+      *flow = *other;
+      differs = true;
+    }
+  }
+  if (checkpoint == nullptr || !differs ||
+      !are_unchanged("inlets.", write_case(begun).fixed_keys(), noted_keys(*checkpoint))) {
+    return setup;
+  }
+  std::erase_if(begun.notes,
+                [](const std::string& note) { return note.find(" inlets.") != std::string::npos; });
+  begun.warnings.push_back(
+      setup.where("inlets") +
+      ": the checkpoint's run took each waveform from its first sample to its last, and goes on so; "
+      "run without --resume for the period and the phases that the samples suggest");
+  return begun;
 }
 
 }  // namespace
@@ -77,8 +128,9 @@ AnyCase parse_any_case(std::string_view text, const std::filesystem::path& file,
 
 lattice::Case read_geometry_only(const std::filesystem::path& file) {
   Entry document = parse_document(read_case_text(file), file, {});
-  const bool is_gas = std::ranges::count(document.children, "freestream", &Entry::name) > 0;
-  std::erase_if(document.children, [](const Entry& entry) { return entry.name != "geometry"; });
+  const auto name_of = [](const Entry& entry) { return lower_case(entry.name); };
+  const bool is_gas = std::ranges::count(document.children, "freestream", name_of) > 0;
+  std::erase_if(document.children, [&](const Entry& entry) { return name_of(entry) != "geometry"; });
   Reading reading{std::filesystem::absolute(file).parent_path(), {}, {}};
   const Table root = Value(document, "", reading).table({"geometry"});
   lattice::Case setup;
@@ -100,10 +152,10 @@ ResolvedCase write_case(const AnyCase& setup) {
 std::unique_ptr<Model> make_model(const AnyCase& setup, const Context& context,
                                   parallel::Archive* checkpoint) {
   if (const auto* own = std::get_if<vessel::Case>(&setup)) {
-    return std::make_unique<vessel::Model>(*own, context, checkpoint);
+    return std::make_unique<vessel::Model>(with_cycle_of(checkpoint, *own), context, checkpoint);
   }
   if (const auto* own = std::get_if<box::Case>(&setup)) {
-    return std::make_unique<box::Model>(*own, context, checkpoint);
+    return std::make_unique<box::Model>(with_cycle_of(checkpoint, *own), context, checkpoint);
   }
   return std::make_unique<aero::Model>(std::get<aero::Case>(setup), context, checkpoint);
 }

@@ -15,7 +15,9 @@ TEST_F(CaseFile, DelimitedTextGivesTheSameCellsHoweverItWasSaved) {
            "sep=;\n\"# one; two\";;\nname ; note ; at\n\"a #1\" ; \"\" ; \"[1, 2]\"\nb;5\" pipe\nc;x//y\n",
        }) {
     Cells cells;
-    for (const Delimited::Row& row : read_delimited(folder.write("t.csv", bytes), "").rows) {
+    Delimited table = read_delimited(folder.write("t.csv", bytes), "");
+    table.keep_below(0);
+    for (const Delimited::Row& row : table.rows) {
       cells.push_back(row.cells);
     }
     EXPECT_EQ(cells, expected) << bytes;

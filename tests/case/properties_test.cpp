@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "case/delimited.hpp"
+#include "case/heading.hpp"
 #include "case/text.hpp"
 #include "case/units.hpp"
+#include "models/aero/case/read_airfoil.hpp"
+#include "studies/batch/batch.hpp"
 #include "support/mixed_cases.hpp"
 #include "support/property.hpp"
 
@@ -102,6 +104,69 @@ TEST_F(Property, ADamagedWaveformIsRefusedOrReadsBack) {
   expect_of_file("4 2\n0 0.1\n0.25 1\n0.5 0.2\n0.75 0\n",
                  with("mean = '5 L/min', time_unit = 'cycle', period = '0.8 s'"));
   expect_of_file("n,t,p,q\n1,0,80,1\n2,0.2,120,9\n3,0.5,90,1\n", with("peak = '5 mL/s', columns = ['t', 4]"));
+  expect_of_file(
+      "Rate\t75\nFrame\tFlow\tTime\n\tmL/"
+      "s\tms\n1\t1.5\t0\n2\t9\t95\n3\t7\t190\n4\t3\t285\n5\t2\t380\n6\t1\t475\nMean\t4\n",
+      with("unit = 'mL/s'"));
+  expect_of_file(
+      "# time (s) flow (m3/s)\n(\n(0 1)\n(0.2 4)\n(0.199 5)\n(0.5 2)\n(0.8 1)\n);\n",
+      with("unit = 'm^3/s'") + "[inlets.b]\nflow = { times = [0.1, 0.9], values = [1, 1], unit = 'mL/s' }");
+  expect_of_file("Flow (\xB5L/s)\n1\n5\n3\n", with("unit = 'uL/s', period = '75 bpm'"));
+  expect_of_file(std::string("\xFF\xFE"
+                             "0\0,\0"
+                             "1\0\n\0"
+                             "1\0,\0"
+                             "1\0",
+                             16),
+                 with("unit = 'mL/s'"));
+}
+
+TEST_F(Property, ADamagedHeadingHasAFiniteUnitOrNone) {
+  expect_of_mutations(
+      "meanFlowRate_mlpm x10 [dyn\u00B7s\u00B7cm\u207B\u2075]", 400,
+      [](const std::string& text) { return Heading(text); },
+      [](const Heading& heading) { EXPECT_GT(heading.size(dimension::resistance).value_or(1), 0); });
+}
+
+TEST_F(Property, ADamagedCohortIsRefusedOrGivesEachRowAFolderOfItsOwn) {
+  studies::BatchOptions options;
+  options.base = "case.toml";
+  expect_of_mutations(
+      "Cohort\nName;case;grid.spacing;outlets.a.share;Age\n;;mm;;\na;;0,5;30%;61\n\"b;c\";b.toml;1 "
+      "mm;0,2;\nTotal;;1;;\n",
+      400,
+      [&](const std::string& bytes) {
+        options.inputs = {save("table", bytes)};
+        const std::unique_ptr<std::FILE, int (*)(std::FILE*)> log(std::tmpfile(), std::fclose);
+        return studies::read_rows(options, log.get());
+      },
+      [](const std::vector<studies::BatchRow>& rows) {
+        for (const studies::BatchRow& row : rows) {
+          EXPECT_TRUE(!row.is_waiting() ||
+                      (is_file_name(row.folder) &&
+                       std::ranges::count(rows, row.folder, &studies::BatchRow::folder) == 1));
+        }
+        EXPECT_FALSE(studies::batch_csv(rows).empty());
+      });
+}
+
+TEST_F(Property, DamagedTablesOfWindkesselsAreRefusedOrReadBack) {
+  const std::string text = fed + "[windkessels]\nfile = 'table'\nunits = 'mmHg-mL-s'\n";
+  expect_of_file("Name;Rp;C;Rd;CVP;MAP\n;;mL/mmHg;;mmHg;\na;0,1;1;2;5;90\nb;1 WU;0,5;3;5;90\nTotal;1;2;3\n",
+                 text);
+  expect_of_file("2\n2\ncap_a\n100\n0.0004\n1100\n0.0 5\n1.0 5\n", text);
+}
+
+TEST_F(Property, ADamagedTableOfAnAirfoilIsRefusedOrFinite) {
+  expect_of_mutations(
+      "Wing\nn,y,x\n1,0,1\n2,.03,.7\n3,.06,.3\n4,.04,.1\n5,0,0\nLower\n6,-.04,.1\n7,-.05,.3\n8,-.02,.7\n9,0,"
+      "1\nCamber\n1,0,0\n2,0,1\n",
+      400, [&](const std::string& bytes) { return aero::read_airfoil(save("table", bytes)); },
+      [](const blocks::Outline& outline) {
+        for (const Vec3& point : outline) {
+          EXPECT_TRUE(std::isfinite(norm(point)));
+        }
+      });
 }
 
 }  // namespace

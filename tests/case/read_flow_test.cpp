@@ -37,6 +37,16 @@ TEST_F(FlowFile, ReadsTheSameHoweverItWasSaved) {
            "sep=;\ntime;flow\n0;1.5\n0.25;8.0D1\n0.8;1.5\n",
            "time (s) flow (mL/s)\n0\t1.5\n0.25 80\n0.8\t\t1.5\n",
            "3    16\n0 1.5\n0.25 80\n0.8 1.5\n",
+           "Flow,Time\n1.5,0\n80,0.25\n1.5,0.8\n",
+           "Fluss;Zeit (ms)\n1,5;0\n80;250\n1,5;800\n",
+           "ROI,Area (mm2),Flow (mL/s),RR (ms),Time "
+           "(ms)\nAAo,9,1.5,800,0\nAAo,9,80,800,250\nAAo,9,1.5,800,800\nMean,9,27,800,350\n",
+           "Pixel,1.5,1.5\nRate,75\nt,Q\n0,1.5\n0.25,80\n0.8,1.5\nStroke volume (mL),32\nSD,4\nExported in "
+           "2024\n",
+           "# time in ms, flow in mL/s\nx,y\n0,1.5\n250,80\n800,1.5\n",
+           "/* \"inlet */\n3\n(\n  (0 1.5)\n  (0.25 80)\n  (0.8 1.5)\n);\n",
+           "[[0, 1.5],\n [0.25, 80],\n [0.8, 1.5]]\n",
+           "| t | Q |\n|---|---|\n| 0 | 1.5 |\n| 0.25 | 80 |\n| 0.8 | 1.5 |\n",
        }) {
     SCOPED_TRACE(bytes);
     const vessel::Case setup = read_table(bytes);
@@ -54,13 +64,19 @@ TEST_F(FlowFile, NamesTheLineThatIsUnclear) {
   expect_message(table_fault("0,1\n#REF!,2\n1,1\n"), "q.csv:2: ", R"("#REF!" is not)");
   expect_message(table_fault("0,1\n0.5,1.#INF\n1,1\n"), "q.csv:2: ", R"("1.#INF" is not)");
   expect_message(table_fault("0,1\n0.5,\n1,1\n"), "q.csv:2: ", "one number");
-  expect_message(table_fault("0,1\n1,1\nmean,1\n"), "q.csv:3: ", "start the line with #");
+  expect_message(table_fault("0,1\nmean,1\n1,1\n"), "q.csv:2: ", "start the line with #");
+  for (const std::string last : {"n/a,1", "#REF!,1", "ca. 1,1", ",1", "1,x", "1 1", "1,(1)"}) {
+    expect_message(table_fault("0,1\n0.2,5\n0.5,2\n" + last), "q.csv:4: ", "one separator");
+  }
+  expect_message(table_fault("0,1\n0,2\n0.5,3\n0.5,4\n1,1\n1,2\n"), "q.csv:4: ", "does not rise");
+  expect_message(table_fault("t,Forward flow,Net flow\n0,1,2\n1,1,2\n"), "q.csv:2: ", "columns = [");
+  expect_message(table_fault("0\t900\n1\t1.250\n2\t900\n"), "q.csv:2: ", "decimals or thousands");
   expect_message(table_fault("0\t900\n1\t1,250\n2\t900\n"), "q.csv:2: ", "decimals or thousands");
   expect_message(table_fault("0;900\n1;1.250\n2;900\n"), "q.csv:2: ", "decimals or thousands");
   expect_message(table_fault("0,5\n1,1 250\n2,5\n"), "q.csv:2: ", "one separator");
   expect_message(table_fault("33 16\n0 1\n1 1\n"), "q.csv:1: ", "33 samples, but 2 follow");
   expect_message(table_fault("time,flow\n"), "q.csv:1: ", "fewer than two samples");
-  expect_message(table_fault(std::string("0\0,\0", 4)), "q.csv:1: ", "UTF-8");
+  expect_message(table_fault(std::string("0,\0\0\0", 5)), "q.csv:1: ", "UTF-8");
   std::string huge;
   huge.resize(10'000'001, '\n');
   expect_message(table_fault(huge), "--set", "limit of 10 MB");
@@ -70,7 +86,8 @@ TEST_F(FlowFile, DoesNotGuessUnits) {
   expect_message(table_fault("0,1\n800,1\n"), "--set", R"(time_unit = "ms")");
   EXPECT_DOUBLE_EQ(flow_of(read_table("0,1\n800,1\n", ", time_unit = 'ms'")).period(), 0.8);
   expect_message(table_fault("t (ms),q\n0,1\n8,1\n", ", time_unit = 's'"), "--set", "line 1 of");
-  expect_message(table_fault("t,Flow (L/min)\n0,1\n1,1\n"), "--set", "says l/min");
+  expect_message(table_fault("t,Flow (L/min)\n0,1\n1,1\n"), "--set", R"-("Flow (L/min)"; correct one)-");
+  expect_message(table_fault("Scan 3: flow in L/min\n0,1\n1,1\n"), "--set", "correct one");
 }
 
 TEST_F(FlowFile, AHeadingsUnitMustAgreeHoweverItIsSpelt) {
@@ -83,7 +100,7 @@ TEST_F(FlowFile, AHeadingsUnitMustAgreeHoweverItIsSpelt) {
                                       {"flow (litres per minute)", "litres/minute"},
                                       {"Q (\u00B5L/h)", "ul/h"}}) {
     const std::string bytes = fmt::format("time,{}{}", heading, samples);
-    expect_message(table_fault(bytes), "--set", fmt::format("says {};", unit));
+    expect_message(table_fault(bytes), "--set", fmt::format(R"("{}"; correct one)", heading));
     const vessel::Case agreed =
         read(minimal, {fmt::format("inlets.root.flow={{ file = 'q.csv', unit = '{}' }}", unit)});
     EXPECT_DOUBLE_EQ(flow_of(agreed).at(0.5), 2 * unit_in_si(unit, dimension::flow));
@@ -99,14 +116,14 @@ TEST_F(FlowFile, AHeadingsUnitMustAgreeHoweverItIsSpelt) {
 TEST_F(FlowFile, ValuesHeadedAsSomethingElseAreNotAFlow) {
   for (const std::string heading :
        {"mass flow (kg/s)", "massFlowRate", "pressure (mmHg)", "P", "velocity", "meanVelocity", "Volume (mL)",
-        "Q/Qmax", "flow (gal/min)", "flow_gpm", "CI (L/min/m2)", "Q (10^-3 mL/s)", "Q (\xB5L/s)"}) {
+        "Q/Qmax", "flow (gal/min)", "flow_gpm", "CI (L/min/m2)", "Q (10^-3 mL/s)", "Q (\u013EL/s)"}) {
     for (const std::string& bytes :
          {"time," + heading + "\n0,1\n1,1\n", "# t (s);" + heading + "\n# a remark\n0;1\n1;1\n"}) {
       expect_message(table_fault(bytes), "--set", "values \"" + heading + "\", which is not clearly a flow");
     }
   }
   for (const char* bytes : {"time (s) mass flow (kg/s)\n0 1\n1 1\n", "# time pressure\n0,1\n1,1\n",
-                            "t,Q\ns,kg/s\n0,1\n1,1\n", "t,Q\n,kg/s\n0,1\n1,1\n", "flow,time\n0,1\n1,1\n"}) {
+                            "t,Q\ns,kg/s\n0,1\n1,1\n", "t,Q\n,kg/s\n0,1\n1,1\n"}) {
     expect_message(table_fault(bytes), "--set", R"-(head them "flow (mL/s)")-");
   }
   for (const char* bytes : {"# t pressure flow\n0 9 1\n1 9 1\n", "t,pressure,flow\ns,-,-\n0,9,1\n1,9,1\n"}) {
@@ -150,7 +167,7 @@ TEST_F(FlowFile, TakesTheColumnsThatAreNamed) {
     EXPECT_EQ(flow_of(setup).times(), (std::vector<double>{0, 0.25, 0.8})) << bytes;
     EXPECT_DOUBLE_EQ(flow_of(setup).peak(), 80e-6);
   }
-  expect_message(table_fault(wide.substr(0, wide.rfind("4,")), ", columns = [3, 2]"), "--set", "says l/min");
+  expect_message(table_fault(wide.substr(0, wide.rfind("4,")), ", columns = [3, 2]"), "--set", "(L/min)");
   expect_message(table_fault(wide, ", columns = [3, 'Q']"), "q.csv:1: ", "headings");
   expect_message(table_fault(wide, ", columns = [3, 9]"), "q.csv:1: ", "count them from 1");
   expect_message(table_fault("t,q,p\n0,1,2\n0,5,1,2\n", ", columns = [1, 2]"), "q.csv:3: ", "found 4 cells");
@@ -187,7 +204,7 @@ TEST_F(FlowFile, ASpeedIsNeverTakenForAFlow) {
   expect_message(table_fault("t,Velocity (cm/s)\n0,1\n1,1\n"), "--set", "speed = {");
   expect_message(fault(minimal, {"inlets.root.flow=0.5 m/s"}), "--set", "a speed in place of its flow");
   const std::string speed = "inlets.root.speed={ file = 'q.csv', unit = 'm/s' }";
-  expect_message(fault(minimal, {speed}), "--set", "says cm/s");
+  expect_message(fault(minimal, {speed}), "--set", "(cm/s)\"; correct one");
   folder.write("q.csv", "t,Q (mL/s)\n0,1\n1,1\n");
   expect_message(fault(minimal, {speed}), "--set", "flow = {");
   expect_message(fault(minimal, {"inlets.root.speed=-2 cm/s"}), "--set", "negative (-0.02 m/s)");
@@ -223,7 +240,7 @@ TEST_F(FlowFile, InflowSign) {
   for (int k = 0; k < 40; ++k) {
     sine += fmt::format("{},{:.4f}\n", k / 40.0, -std::sin(2 * std::numbers::pi * k / 40));
   }
-  const double mean = flow_of(read_table(sine)).mean();
+  const double mean = flow_of(read_table(sine, ", period = '0.975 s'")).mean();
   EXPECT_TRUE(mean < 0 && mean > -1e-8) << mean;
 }
 

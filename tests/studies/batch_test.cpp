@@ -213,6 +213,28 @@ TEST(Batch, RefusesATableThatItWouldMisread) {
   EXPECT_EQ(std::distance(fs::directory_iterator(work.path()), {}), 3);
 }
 
+TEST(Batch, ReadsACohortAmongOtherColumnsAndRows) {
+  const Workspace work;
+  const auto rows_of = [&](const std::string& bytes) {
+    studies::BatchOptions options;
+    options.inputs = {work.write("table.csv", bytes)};
+    options.base = "pipe.toml";
+    return studies::read_rows(options, stderr);
+  };
+  const auto rows = rows_of(
+      "Pat. no;NAME;Status;Heart rate (bpm);Grid.Spacing\n;;;;mm\n7;a;alive;61;0,5\n;Total;;61;0,5\n");
+  ASSERT_EQ(rows.size(), 1);
+  EXPECT_THAT(rows[0].overrides, testing::ElementsAre("Grid.Spacing=0.5 mm"));
+  EXPECT_THAT(studies::batch_csv(rows),
+              AllOf(HasSubstr(",Pat. no,note Status,Heart rate (bpm),"), HasSubstr(",7,alive,61,")));
+  EXPECT_THAT(rows_of("name\tfluid.density (kg/m3)\na\t1.060\n").at(0).message,
+              HasSubstr("decimals or thousands"));
+  EXPECT_THAT(rows_of("geometry.unit\nmm\ncm\n"), testing::SizeIs(2));
+  for (const std::string heading : {"Viscosity (cP)", "grid_spacing"}) {
+    EXPECT_THAT(refusal([&] { rows_of("name," + heading + "\na,1\n"); }), HasSubstr("not a dotted key"));
+  }
+}
+
 TEST(Batch, GivesTheSameBitsWhenCasesOverlap) {
   const Workspace work;
   studies::BatchOptions options;

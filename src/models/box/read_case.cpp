@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "case/cycle.hpp"
 #include "case/read_flow.hpp"
 #include "models/box/case.hpp"
 
@@ -121,6 +122,20 @@ void read_inlet(const Value& value, Box& box) {
   }
 }
 
+void read_inlets(const Table& root, Box& box) {
+  const std::vector<Value> inlets = root.named_tables("inlets");
+  for (const Value& value : inlets) {
+    read_inlet(value, box);
+  }
+  std::vector<Drive> drives;
+  for (std::size_t k = 0; k < inlets.size(); ++k) {
+    if (std::optional<Waveform>& flow = box.boundaries[k].flow) {
+      drives.push_back({inlets[k].below("flow").value(), &*flow});
+    }
+  }
+  share_one_cycle(drives);
+}
+
 void read_outlet(const Value& value, Box& box) {
   const Table table = value.table({"side", "pressure", "rule"});
   Box::Boundary& outlet = add_boundary(table, Kind::outlet, box);
@@ -219,9 +234,7 @@ Box read_box(const Table& root, const Table& geometry, const LengthUnit& unit) {
   read_extent(geometry, unit, box);
   read_force(root, box);
   read_reference(root, unit, box);
-  for (const Value& value : root.named_tables("inlets")) {
-    read_inlet(value, box);
-  }
+  read_inlets(root, box);
   for (const Value& value : root.named_tables("outlets")) {
     read_outlet(value, box);
   }

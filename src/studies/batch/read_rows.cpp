@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "case/read_waveform.hpp"
+#include "case/heading.hpp"
 #include "case/text.hpp"
 #include "io/bytes.hpp"
 #include "studies/batch/batch.hpp"
@@ -19,7 +19,13 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t most_rows = 10'000;
-constexpr std::string_view digits = "0123456789";
+// A column with one of these for its heading was more likely meant to change the case than to describe it.
+constexpr std::string_view key_words =
+    "spacing tolerance density viscosity flow speed scale mean peak period pressure resistance share "
+    "proximal "
+    "compliance distal cycles duration steps step surface mach alpha reynolds airfoil";
+constexpr std::string_view table_words =
+    "geometry fluid inlets outlets windkessels grid solver output freestream";
 
 struct Column {
   enum class Kind { unknown, name, file, note, key };
@@ -34,46 +40,50 @@ bool is_case_file(std::string_view name) {
   return lower_case(name).ends_with(".toml");
 }
 
-Column column_of(const std::string& heading) {
+Column column_of(const std::string& text) {
   using Kind = Column::Kind;
-  const std::string word = lower_case(heading);
-  if (word == "name" || word == "case" || word.starts_with("note")) {
-    return {word == "name" ? Kind::name : word == "case" ? Kind::file : Kind::note, heading};
+  const std::string word = lower_case(text);
+  if (word.empty() || word == "name" || word == "case") {
+    return {word.empty() ? Kind::unknown : word == "name" ? Kind::name : Kind::file, text};
   }
+  const std::string heading = replaced(replaced(text, "\uFF08", "("), "\uFF09", ")");
   Column column = {Kind::key, heading, heading};
   const std::size_t unit = heading.find_first_of("([", heading.rfind('"') + 1);
   if (unit != std::string::npos && (heading.ends_with(')') || heading.ends_with(']'))) {
     column.key = trimmed(heading.substr(0, unit));
     column.unit = trimmed(heading.substr(unit + 1, heading.size() - unit - 2));
   }
-  const std::size_t dot = column.key.find_first_not_of("abcdefghijklmnopqrstuvwxyz_");
-  const bool is_dotted =
-      dot > 0 && dot != std::string::npos && dot + 1 < column.key.size() && column.key[dot] == '.';
-  column.kind = (is_dotted && !is_case_file(word)) || word == "model" ? Kind::key : Kind::unknown;
-  return column;
+  const std::size_t dot = word.find_first_not_of("abcdefghijklmnopqrstuvwxyz_");
+  const bool is_dotted = dot > 0 && dot < column.key.size() - 1 && word[dot] == '.' && word[dot + 1] != ' ';
+  if ((is_dotted && !is_case_file(word) && !word.starts_with("note")) || word == "model") {
+    return column;
+  }
+  // batch.csv has columns of its own.
+  return {Kind::note, is_among(word, "status message folder") ? "note " + text : text};
 }
 
 std::vector<Column> read_header(const Delimited& table, const Delimited::Row& header,
                                 const BatchOptions& options) {
   std::vector<Column> columns;
   std::set<std::string> seen;
-  for (const std::string& heading : header.cells) {
-    const Column& column = columns.emplace_back(column_of(heading));
-    if (heading.empty()) {
-      continue;
+  for (const std::string& text : header.cells) {
+    const Column& column = columns.emplace_back(column_of(text));
+    if (const Heading heading(text);
+        column.kind == Column::Kind::note && !heading.words.empty() &&
+        (is_among(heading.name, key_words) || is_among(heading.words[0], table_words))) {
+      table.refuse(
+          header.line,
+          fmt::format("the heading {} is not a dotted key such as grid.spacing, but looks meant as "
+                      "one; give the whole key, or start it with \"note\" to have the column only copied",
+                      toml_string(text)));
     }
-    if (column.kind == Column::Kind::unknown) {
-      table.refuse(header.line,
-                   fmt::format("the heading {} is not case, name, or a dotted key such as "
-                               "grid.spacing; start it with \"note\" to have the column only copied",
-                               toml_string(heading)));
-    }
-    if (!seen.insert(column.key.empty() ? lower_case(heading) : column.key).second) {
-      table.refuse(header.line, fmt::format("two columns are {}; remove one", toml_string(heading)));
+    if (!text.empty() && !seen.insert(lower_case(column.key.empty() ? text : column.key)).second) {
+      table.refuse(header.line, fmt::format("two columns are {}; remove one", toml_string(text)));
     }
   }
   for (const std::string& setting : options.overrides) {
-    if (const std::string key(trimmed(setting.substr(0, setting.find('=')))); seen.contains(key)) {
+    if (const std::string key(trimmed(setting.substr(0, setting.find('='))));
+        seen.contains(lower_case(key))) {
       table.refuse(header.line, fmt::format("both a column and --set give {}; remove one", key));
     }
   }
@@ -85,20 +95,18 @@ std::vector<Column> read_header(const Delimited& table, const Delimited::Row& he
 }
 
 // A cell as --set takes it. Spreadsheets write TRUE, 30% and, in many countries, 0,3.
-std::string value_of(std::string cell, const Column& column) {
-  if (lower_case(cell) == "true" || lower_case(cell) == "false") {
+std::string value_of(std::string cell, const Column& column, bool doubtful_points) {
+  if (is_among(lower_case(cell), "true false")) {
     return lower_case(cell);
   }
-  const std::size_t first = cell.starts_with('-') || cell.starts_with('+') ? 1 : 0;
-  const std::size_t comma = cell.find_first_not_of(digits, first);
-  if (comma > first && comma != std::string::npos && cell[comma] == ',') {
-    const std::size_t end = std::min(cell.find_first_not_of(digits, comma + 1), cell.size());
-    if (end == comma + 4 && comma <= first + 3 && cell[first] != '0') {
-      throw InputError(
-          fmt::format("{}: the comma in {} may mark decimals or thousands; use a decimal point, and "
-                      "no thousands separator",
-                      column.key, toml_string(cell)));
-    }
+  if (may_be_thousands(cell, ',') || (doubtful_points && may_be_thousands(cell, '.'))) {
+    throw InputError(
+        fmt::format("{}: {} may have decimals or thousands; use a decimal point and no thousands separator, "
+                    "and part the columns with commas",
+                    column.key, toml_string(cell)));
+  }
+  if (const std::size_t comma = cell.find(',');
+      comma != std::string::npos && cell_number(cell.substr(0, comma))) {
     cell[comma] = '.';
   }
   std::string_view rest = cell;
@@ -118,7 +126,7 @@ void reject(BatchRow& row, std::string_view problem) {
 }
 
 BatchRow read_row(const Delimited& table, const Delimited::Row& line, const std::vector<Column>& columns,
-                  const fs::path& base) {
+                  const fs::path& base, bool doubtful_points) {
   BatchRow row;
   row.origin = fmt::format("{}:{}", table.file.string(), line.line);
   row.file = base;
@@ -141,7 +149,7 @@ BatchRow read_row(const Delimited& table, const Delimited::Row& line, const std:
     }
     try {
       if (column.kind == Column::Kind::key) {
-        row.overrides.push_back(column.key + '=' + value_of(cell, column));
+        row.overrides.push_back(column.key + '=' + value_of(cell, column, doubtful_points));
       }
     } catch (const InputError& error) {
       reject(row, error.what());
@@ -153,13 +161,36 @@ BatchRow read_row(const Delimited& table, const Delimited::Row& line, const std:
   return row;
 }
 
+// A row that names no case and has only units gives them to the headings. "mm" may also be geometry.unit.
+bool take_units(const Delimited::Row& row, std::vector<Column>& columns) {
+  std::vector<Column> result = columns;
+  for (std::size_t k = 0; k < std::min(row.cells.size(), columns.size()); ++k) {
+    const Heading cell(row.cells[k]);
+    if (columns[k].kind == Column::Kind::note || cell.words.empty()) {
+      continue;
+    }
+    if (columns[k].kind != Column::Kind::key || cell.words != cell.unit ||
+        lower_case(columns[k].key).ends_with("unit")) {
+      return false;
+    }
+    if (columns[k].unit.empty()) {
+      result[k] = column_of(fmt::format(cell.text.ends_with(')') || cell.text.ends_with(']')
+                                            ? fmt::runtime("{} {}")
+                                            : fmt::runtime("{} ({})"),
+                                        columns[k].key, cell.text));
+    }
+  }
+  columns = result;
+  return true;
+}
+
 std::vector<BatchRow> read_table(const fs::path& file, const BatchOptions& options, std::FILE* log) {
-  const Delimited table = read_delimited(file, file.string());
+  Delimited table = read_delimited(file, file.string());
   // Titles may stand above it, and a plain list has none.
   const auto first = std::ranges::find_if(table.rows, [](const Delimited::Row& row) {
-    return std::ranges::any_of(row.cells, [](const std::string& cell) {
-      return is_case_file(cell) || column_of(cell).kind == Column::Kind::key || lower_case(cell) == "case" ||
-             lower_case(cell) == "name";
+    return !row.comment && std::ranges::any_of(row.cells, [](const std::string& cell) {
+      const Column::Kind kind = column_of(cell).kind;
+      return is_case_file(cell) || (kind != Column::Kind::note && kind != Column::Kind::unknown);
     });
   });
   const bool is_list = first != table.rows.end() && std::ranges::any_of(first->cells, is_case_file);
@@ -168,23 +199,33 @@ std::vector<BatchRow> read_table(const fs::path& file, const BatchOptions& optio
                  "there is no header; start with one such as name,case,grid.spacing, or list one .toml file "
                  "on each line");
   }
-  const std::vector<Column> columns =
+  const int top = first->line;
+  std::vector<Column> columns =
       is_list ? std::vector{column_of("case")} : read_header(table, *first, options);
+  // "Mean" and "max" may well name cases.
+  table.rows.back().comment |=
+      table.rows.back().line > top && is_among(table.rows.back().label(), "total totals total: sum");
+  for (const Delimited::Row& row : table.rows) {
+    if (row.comment && row.line > top && row.cells.size() > 1) {
+      fmt::print(log, "warning: {}:{}: this row starts as a comment or a total does, and is left out\n",
+                 file.string(), row.line);
+    }
+  }
+  table.keep_below(top - (is_list ? 1 : 0));
+  if (!table.rows.empty() && take_units(table.rows[0], columns)) {
+    table.rows.erase(table.rows.begin());
+  }
+  if (table.rows.empty()) {
+    table.refuse(top, "there are no rows below this header; add one for each case");
+  }
+  if (table.rows.size() > most_rows) {
+    table.refuse(table.rows[most_rows].line,
+                 fmt::format("this is past the limit of {} rows; split the table", most_rows));
+  }
+  const bool doubtful_points = has_doubtful_points(table);
   std::vector<BatchRow> rows;
-  for (auto line = first + (is_list ? 0 : 1); line != table.rows.end(); ++line) {
-    if (rows.size() == most_rows) {
-      table.refuse(line->line, fmt::format("this is past the limit of {} rows; split the table", most_rows));
-    }
-    rows.push_back(read_row(table, *line, columns, options.base));
-  }
-  if (rows.empty()) {
-    table.refuse(first->line, "there are no rows below this header; add one for each case");
-  }
-  for (const Delimited::Row& comment : table.comments) {
-    if (comment.line > first->line && comment.cells.size() > 1) {
-      fmt::print(log, "warning: {}:{}: this row starts as a comment does, and is left out\n", file.string(),
-                 comment.line);
-    }
+  for (const Delimited::Row& line : table.rows) {
+    rows.push_back(read_row(table, line, columns, options.base, doubtful_points));
   }
   return rows;
 }

@@ -52,6 +52,9 @@ TEST_F(ReadAirfoil, ReadsEveryOrderAndSpelling) {
            "NACA 2412\n-2.0 3.0 -2.5 3.5\n" + lines(0, 40),
            lines(20, 40) + lines(19, 0),
            lines(0, 20) + lines(40, 20),
+           lines(0, 40) + "\n12.5% thick, 2% camber; see \"Soartech 8\n20 Nov 2005\n1 2\n",
+           "Upper surface\n" + lines(20, 0) + "Lower surface\n" + lines(20, 40) + "The end",
+           "No.,Y (mm),X (mm),Cp\n" + lines(0, 40, "7,{1},{0},0.3\n"),
        }) {
     EXPECT_EQ(aero::read_airfoil(saved(text)), section) << text;
   }
@@ -72,7 +75,9 @@ TEST_F(ReadAirfoil, RefusesWithTheCause) {
       {lines(0, 9) + lines(12, 10) + lines(13, 40), "turns back at line 12"},
       {lines(0, 40) + lines(0, 40), "turns back at line 43"},
       {lines(0, 40, "{1} {0}\n"), "no longer than"},
-      {std::string("\1\0\0\0", 4), "not UTF-8"},
+      {lines(0, 40) + "Flap\n" + lines(0, 40), "second section starts at line 43"},
+      {lines(0, 39) + "1.0 -0.0o1\n", "line 41"},
+      {std::string("\1\0\0\0", 4), "cannot be decoded"},
       {"title\n1.0 0.0o1\n" + lines(1, 40), "line 2"},
   };
   for (const auto& item : cases) {
@@ -104,7 +109,7 @@ TEST_F(Property, ADamagedAirfoilIsRefusedOrWrapped) {
     text += fmt::format("{:.4f} {:.4f}\n", section[k].x, section[k].y);
   }
   expect_of_mutations(
-      text, 150,
+      text + "\nDrawn in 1935\nx y\n0 0\n1 0\n", 150,
       [&](const std::string& bytes) {
         std::vector<std::string> warnings;
         return blocks::airfoil_grid(aero::read_airfoil(save("table", bytes)), {16, 4}, 10, {}, warnings)

@@ -95,14 +95,29 @@ TEST_F(Windkessels, ATableThatIsUnclearIsRefusedWithItsLine) {
   expect_message(changed("11609", "1e307"), "rcr:3: ", "too large");
   expect_message(changed("11609", "-1"), "rcr:3: ", "negative");
   expect_message(changed("right", "left"), "rcr:3: ", "rcr:2)");
-  expect_message(changed("right", "r\xE9nale"), "rcr:3: ", "UTF-8");
-  expect_message(changed(",C,", ",C (\xB5L/mmHg),"), "rcr:1: ", "unit of compliance");
+  expect_message(changed(",C,", ",C (\xB5L/mmHg),"), "case.toml:8: ", "has another unit");
+  expect_message(changed(",C,", ",C (\u013EL/mmHg),"), "rcr:1: ", "unit of compliance");
   expect_message(changed("right", ""), "rcr:3: ", "no name");
   expect_message(changed("right", "root"), "rcr:3: ", "an inlet has the same name");
   expect_message(list_fault("name,Rp,C,Rd\n"), "rcr:1: ", "no Windkessels");
   expect_message(list_fault(""), "rcr:1: ", "no line has the headings");
   expect_message(list_fault(table, cgs + "order = ['a', 'b']"), "case.toml:9: ", "names its outlets already");
-  expect_message(listed(replaced(table, "Pd", "P_ven"), cgs).warnings.at(0), "", R"("P_ven" is not used)");
+  for (const char* heading :
+       {"P_ven", "RAP", "mean CVP", "LAP (mmHg)", "PCWP", "P0", "Outflow pressure", "Venendruck (kPa)"}) {
+    expect_message(changed("Pd", heading), "rcr:1: ", "may be the distal pressure");
+  }
+}
+
+TEST_F(Windkessels, AreReadAmongOtherColumnsAndRemarks) {
+  expect_both(
+      listed("Part,name,Rp,C,Rd,Pd,MAP (mmHg),R total,note "
+             "RAP\narm,left,98,6e-4,1650,0,90,1748,5\nleg,right,689.5,8.5e-5,11609,20,90,12298,5\nTotal,,86,"
+             "7e-4,1444,,,,\nFitted in 2024\n",
+             cgs));
+  expect_both(listed(replaced(table, "left", "LEFT"), cgs + "[outlets.left]\nat = [0, 0, 0]",
+                     {"OUTLETS.RIGHT.RCR.DISTAL=11609 dyn*s/cm^5"}));
+  EXPECT_EQ(listed(replaced(table, "right", "r\xE9nale"), cgs).boundaries.at(2).condition.name,
+            "r\u00E9nale");
 }
 
 TEST_F(Windkessels, SimVascularsEntriesAreNamedAndNeverGuessed) {

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
-#include "case/delimited.hpp"
+#include "case/heading.hpp"
 #include "case/text.hpp"
 #include "io/input_file.hpp"
 
@@ -46,27 +47,81 @@ bool is_damaged_point(const Delimited::Row& row) {
                                    (has_fraction && std::abs(cell_number(row.cell(1)).value_or(1)) < 1));
 }
 
+// Of other columns than x and y, or of those two in another order, the headings decide.
+void keep_x_and_y(Delimited& table, std::size_t first) {
+  const std::vector<Heading> headings =
+      headings_in(table, first - (first > 1 && is_row_of_units(table.rows[first - 1]) ? 2 : 1));
+  const auto axis = [](const Heading& heading) { return heading.words.empty() ? "" : heading.words[0]; };
+  const auto place = [&](const char* name) {
+    return std::ranges::find(headings, name, axis) - headings.begin();
+  };
+  if (std::ranges::count(headings, "x", axis) != 1 || std::ranges::count(headings, "y", axis) != 1 ||
+      place("z") != std::ssize(headings)) {
+    return;
+  }
+  const auto [x, y] = std::pair(place("x"), place("y"));
+  for (Delimited::Row& row : std::span(table.rows).subspan(first)) {
+    if (!row.comment && row.cells.size() <= headings.size() && std::ssize(row.cells) > std::max(x, y)) {
+      row.cells = {row.cells[x], row.cells[y]};
+    }
+  }
+}
+
+// Whether x has gone along the chord and come back. The first row may hold counts.
+bool goes_round(std::span<const Row> rows) {
+  Bounds bounds;
+  double travel = 0;
+  for (std::size_t k = 2; k < rows.size(); ++k) {
+    bounds.add(rows[k].point);
+    travel += std::abs(rows[k].point.x - rows[k - 1].point.x);
+  }
+  return rows.size() >= blocks::fewest_outline_points && travel > 1.5 * bounds.size().x;
+}
+
+// Text may stand above the points and between the two surfaces. Once they have gone round the section, all
+// else is notes, such as a table of the camber line.
 std::vector<Row> rows_in(const fs::path& file) {
   Delimited table = read_delimited(file, file.string(), Delimited::Content::numbers);
-  const auto first = std::ranges::adjacent_find(table.rows, starts_the_points);
-  const bool damaged =
-      first != table.rows.begin() && first != table.rows.end() && is_damaged_point(first[-1]);
-  table.rows.erase(table.rows.begin(), damaged ? first - 1 : first);
-  std::vector<Row> rows;
-  const bool has_z = !table.rows.empty() && numbers_in(table.rows[0]).size() == 3;
-  for (const Delimited::Row& row : table.rows) {
-    const std::vector<double> values = numbers_in(row);
+  const auto has_numbers = [](const Delimited::Row& row) {
+    return !row.comment && std::ranges::count_if(row.cells, [](const auto& cell) {
+                             return cell_number(cell).has_value();
+                           }) >= 2;
+  };
+  if (const auto top = std::ranges::find_if(table.rows, has_numbers); top != table.rows.begin()) {
+    keep_x_and_y(table, top - table.rows.begin());
+  }
+  table.keep_below(0);
+  auto row = std::ranges::adjacent_find(table.rows, starts_the_points);
+  const bool has_z = row != table.rows.end() && numbers_in(*row).size() == 3;
+  row -= row != table.rows.begin() && row != table.rows.end() && is_damaged_point(row[-1]) ? 1 : 0;
+  table.rows.erase(table.rows.begin(), row);
+  constexpr int most_titles = 4;
+  int titles = 0;
+  std::vector<std::vector<Row>> parts(1);
+  for (const Delimited::Row& line : table.rows) {
+    const std::vector<double> values = numbers_in(line);
     // CAD programs add a z of zero.
     const bool is_pair = values.size() == 2 || (values.size() == 3 && has_z && values[2] == 0);
-    if (!is_pair || !std::isfinite(values[0] * values[0] + values[1] * values[1])) {
+    if (is_pair && std::isfinite(values[0] * values[0] + values[1] * values[1])) {
+      parts.back().push_back({{values[0], values[1], 0}, line.line});
+    } else if (parts.size() > 1 || (!is_damaged_point(line) && goes_round(parts[0]))) {
+      parts.emplace_back();
+    } else if (is_damaged_point(line) || cell_number(line.cells[0]) || cell_number(line.cell(1)) ||
+               ++titles > most_titles) {
       refuse_file(file, fmt::format("line {} has {} where an airfoil has x and y. Give two finite numbers "
                                     "with decimal points, such as 0.25 0.0594, and one separator throughout.",
-                                    row.line, toml_string(row.text.substr(0, 60))));
+                                    line.line, toml_string(line.text.substr(0, 60))));
     }
-    rows.push_back({{values[0], values[1], 0}, row.line});
   }
+  if (const auto other = std::find_if(parts.begin() + 1, parts.end(), goes_round); other != parts.end()) {
+    refuse_file(file, fmt::format("a second section starts at line {}. Bruit meshes one; remove the others.",
+                                  other->front().line));
+  }
+  std::erase_if(table.rows, [&](const Delimited::Row& line) {
+    return parts[0].empty() || line.line > parts[0].back().line;
+  });
   check_decimal_mark(table);
-  return rows;
+  return parts[0];
 }
 
 // Lednicer's counts of the two surfaces' points are of one size, which a first point's x and y are not.

@@ -5,7 +5,9 @@
 #include <cmath>
 #include <map>
 
+#include "case/cycle.hpp"
 #include "case/read_flow.hpp"
+#include "case/text.hpp"
 #include "models/vessel/case/case.hpp"
 #include "models/vessel/windkessels/listed.hpp"
 
@@ -25,21 +27,6 @@ struct Inlet {
 [[noreturn]] void refuse_as_missing(const Table& root, std::string_view key, std::string_view example) {
   root.find(key).value_or(root).refuse(
       fmt::format("the case has no {0}; add [{0}.NAME] with, for example, {1}", key, example));
-}
-
-void check_periods(const std::vector<Inlet>& inlets) {
-  const Inlet* first = nullptr;
-  for (const Inlet& inlet : inlets) {
-    if (inlet.flow.steady()) {
-      continue;
-    }
-    first = first == nullptr ? &inlet : first;
-    if (std::abs(inlet.flow.period() / first->flow.period() - 1) > 1e-6) {
-      inlet.source.refuse(
-          fmt::format("its period is {:.7g} s, but that of {} is {:.7g} s; give all waveforms one period",
-                      inlet.flow.period(), first->source.key(), first->flow.period()));
-    }
-  }
 }
 
 void check_direction(const std::vector<Inlet>& inlets) {
@@ -92,7 +79,11 @@ void read_inlets(const Table& root, Case& result) {
   if (inlets.empty()) {
     refuse_as_missing(root, "inlets", R"(flow = "5 L/min")");
   }
-  check_periods(inlets);
+  std::vector<Drive> drives;
+  for (std::size_t k = 0; k < inlets.size(); ++k) {
+    drives.push_back({inlets[k].source, &std::get<Inflow>(result.boundaries[k].condition.rule).flow});
+  }
+  share_one_cycle(drives);
   check_direction(inlets);
 }
 
@@ -186,7 +177,7 @@ void read_outlets(const Table& root, Case& result) {
   std::map<std::string, const ListedWindkessel*> listed;
   std::map<std::string, Case::Boundary> outlets;
   for (const ListedWindkessel& item : windkessels) {
-    listed[item.name] = &item;
+    listed[folded(item.name)] = &item;
     outlets[item.name] = {{item.name, simplified(item.rcr)}, item.at};
     result.origins["outlets." + item.name] = result.origins["outlets." + item.name + ".at"] = item.origin;
   }
@@ -194,12 +185,21 @@ void read_outlets(const Table& root, Case& result) {
   for (const Value& value : root.named_tables("outlets")) {
     const Table table = value.table({"at", "pressure", "resistance", "rcr", "share"});
     const std::optional<Value> rule = table.one_of({"pressure", "resistance", "rcr", "share"});
-    outlets[table.name()] = read_outlet(table, rule, listed[table.name()], result.geometry.unit);
-    result.origins["outlets." + table.name()] = table.origin();
+    const ListedWindkessel* row = listed[folded(table.name())];
+    Case::Boundary outlet = read_outlet(table, rule, row, result.geometry.unit);
+    std::string& name = outlet.condition.name;
+    name = lower_case(name) == "others" ? "others" : name;
+    // The case file's spelling of the name comes first, then the row's, and then that of --set.
+    if (row != nullptr) {
+      outlets.erase(row->name);
+      name = table.origin().starts_with("--set") ? row->name : name;
+    }
+    result.origins["outlets." + name] = table.origin();
+    outlets[name] = outlet;
     if (rule && rule->name() == "share") {
       shares.push_back(*rule);
     }
-    if (const auto at = table.find("at"); at && table.name() == "others") {
+    if (const auto at = table.find("at"); at && name == "others") {
       at->refuse("[outlets.others] covers all the remaining openings; remove at, or rename the table");
     }
   }

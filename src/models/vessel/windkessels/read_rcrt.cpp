@@ -146,7 +146,9 @@ std::vector<ListedWindkessel> read_rcrt(const Delimited& table, const RcrUnits& 
 
 std::vector<std::string> read_rcrt_order(const Value& solver_input) {
   const auto read = [&](const fs::path& file) {
-    return read_delimited(file, solver_input.origin(), Delimited::Content::numbers);
+    Delimited table = read_delimited(file, solver_input.origin(), Delimited::Content::numbers);
+    table.keep_below(0);
+    return table;
   };
   const Delimited input = read(solver_input.path());
   const auto lists_them = [](const Row& row) {

@@ -1,6 +1,5 @@
 // The table [windkessels], which takes many outlets' values from one file.
 #include <fmt/format.h>
-#include <utf8.h>
 
 #include <cmath>
 #include <map>
@@ -73,13 +72,10 @@ void check(const std::vector<ListedWindkessel>& listed) {
     const auto refuse = [&](const std::string& problem) {
       throw InputError(fmt::format("{}: {} {}", item.origin, toml_string(item.name), problem));
     };
-    if (!utf8::is_valid(item.name)) {
-      throw InputError(item.origin + ": this name is not UTF-8 text; save the file in UTF-8");
-    }
-    if (trimmed(item.name).empty() || item.name == "others") {
+    if (trimmed(item.name).empty() || lower_case(item.name) == "others") {
       refuse("cannot be the name of an outlet; use another");
     }
-    if (const auto [first, is_new] = origins.emplace(item.name, item.origin); !is_new) {
+    if (const auto [first, is_new] = origins.emplace(folded(item.name), item.origin); !is_new) {
       refuse(fmt::format("has a Windkessel already ({}); give each outlet one", first->second));
     }
     const Windkessel& rcr = item.rcr;
@@ -103,12 +99,14 @@ std::vector<ListedWindkessel> read_windkessels(const Table& root, const LengthUn
   const Value file = keys.get("file", R"("rcr.csv")");
   const Delimited table = read_delimited(file.path(), file.origin(), Delimited::Content::numbers);
   const std::optional<RcrUnits> units = read_units(keys);
-  const bool from_simvascular = is_rcrt(table);
+  Delimited plain = table;
+  plain.keep_below(0);
+  const bool from_simvascular = is_rcrt(plain);
   if (const auto column = keys.find("name_column"); column && from_simvascular) {
     column->refuse("an rcrt.dat has no columns; remove this");
   }
   std::vector<ListedWindkessel> listed = from_simvascular
-                                             ? read_rcrt(table, units ? *units : units_of_rcrt(keys, length))
+                                             ? read_rcrt(plain, units ? *units : units_of_rcrt(keys, length))
                                              : read_rcr_table(table, keys, units, length);
   if (listed.empty()) {
     table.refuse(1, "the file lists no Windkessels, so it may be truncated; give one for each outlet");

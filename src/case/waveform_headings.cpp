@@ -1,0 +1,113 @@
+#include "case/waveform_headings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "case/text.hpp"
+#include "io/words.hpp"
+
+namespace bruit {
+namespace {
+
+constexpr std::string_view phase_words = "phase cycle cycles rr percent pct fraction angle deg degrees";
+constexpr std::string_view count_words =
+    "frame image index idx no nr num number sample samples step steps point points iteration row n i k id";
+constexpr std::string_view flow_words = "flow q flux";
+constexpr std::string_view speed_words = "velocity velocities vel speed";
+constexpr std::string_view other_words =
+    "pressure mass mdot area diameter radius temperature ecg time percent kgs gps gpm cfm cfs mv au";
+constexpr std::string_view normalised_words = "norm normalised normalized";
+
+}  // namespace
+
+Holding as_times(const Heading& heading) {
+  if (heading.has_factor || heading.size(dimension::time)) {
+    return heading.has_factor ? Holding::other : Holding::time;
+  }
+  if (heading.text.find('%') != std::string::npos || heading.has(phase_words) ||
+      heading.has(normalised_words) || is_among(heading.name, "tt rr")) {
+    return Holding::phase;
+  }
+  // "Frame time" is a time, and "time frame" is not.
+  if (heading.text == "#" ||
+      (heading.has(count_words) && heading.words.back() != "time" && heading.words[0] != "t")) {
+    return Holding::count;
+  }
+  if (!heading.has("t time")) {
+    return Holding::unstated;
+  }
+  return heading.text.find_first_of("([/") == std::string::npos ? Holding::time : Holding::other;
+}
+
+Holding as_values(const Heading& heading) {
+  if (heading.size(dimension::flow)) {
+    return Holding::flow;
+  }
+  // A cardiac index, in L/min/m2, has the dimension of a speed.
+  if (heading.unit.size() == 2 && heading.size(dimension::speed)) {
+    return Holding::speed;
+  }
+  // Some units also name sides and vessels, as in "Q_L" and "PA flow".
+  const bool names_a_place = heading.unit.size() == 1 &&
+                             is_among(heading.unit[0], "l m g n h s pa m1 m2 us") &&
+                             heading.text.find_first_of("([") == std::string::npos;
+  if ((!heading.unit.empty() && !names_a_place) || heading.has_factor || heading.has(other_words) ||
+      heading.has(normalised_words) || heading.text.find_first_of("/%") != std::string::npos ||
+      (!heading.has(flow_words) && heading.has("p volume")) || (heading.has_remark && heading.has("v"))) {
+    return Holding::other;
+  }
+  if (heading.has(speed_words) || is_among(heading.name, "u v w ux uy uz vx vy vz")) {
+    return Holding::speed;
+  }
+  return heading.has(flow_words) ? Holding::flow : Holding::unstated;
+}
+
+void WaveformHeadings::learn_from(const Delimited::Row& title) {
+  constexpr std::size_t most_words = 40;
+  const std::string text = fmt::to_string(fmt::join(title.cells, " "));
+  std::vector<std::string> words;
+  for (std::string_view rest = text; !trimmed(rest).empty() && words.size() < most_words;) {
+    words.emplace_back(io::take_word(rest));
+  }
+  const auto is_number = [](const std::string& word) { return is_digit(word[0]); };
+  const auto of_times = [](const std::string& word) {
+    return word[0] == '(' || word[0] == '[' || is_among(word, "in of") ||
+           as_times(Heading(word)) != Holding::unstated;
+  };
+  const auto phrase = [&](auto from, auto to) {
+    return Heading(fmt::to_string(fmt::join(from, to, " ")), title.line);
+  };
+  const auto start =
+      std::ranges::find_if(words, [](const auto& word) { return Heading(word).has("t time frame phase"); });
+  const auto end =
+      std::find_if(start, words.end(), [&](const auto& word) { return is_number(word) || !of_times(word); });
+  // "Repetition time (ms): 40" and "Output 5 L/min" describe the scan, and not a column.
+  const Heading its_times = end != words.end() && is_number(*end) ? Heading() : phrase(start, end);
+  auto rest = end == words.end() ? words.begin() : end;
+  for (auto word = rest; word != words.end(); ++word) {
+    rest = is_number(*word) ? word + std::min<std::ptrdiff_t>(2, words.end() - word) : rest;
+  }
+  const Heading its_values = phrase(rest, end == words.end() ? std::max(start, rest) : words.end());
+
+  // Blanks part the words of "time (s) mass flow" as they do its columns.
+  if (times.line == 0 && values.line == 0 && start == words.begin() && words.size() <= 7 &&
+      (its_values.has(flow_words) || its_values.has(speed_words) ||
+       its_values.has("pressure mass volume p"))) {
+    *this = {its_times, its_values};
+  }
+  const auto is_open = [](const Heading& heading, Holding holds, Holding wanted) {
+    return heading.unit.empty() && (holds == Holding::unstated || holds == wanted);
+  };
+  if (is_open(times, as_times(times), Holding::time) && its_times.size(dimension::time)) {
+    times = its_times;
+  }
+  // A title's speed is more likely the scanner's limit than the column's unit.
+  const Holding holds = as_values(its_values);
+  if (is_open(values, as_values(values), holds) && its_values.unit.size() > 1 &&
+      (holds == Holding::flow || (holds == Holding::speed && values.line == 0 && !its_values.has("venc")))) {
+    values = its_values;
+  }
+}
+
+}  // namespace bruit

@@ -1,0 +1,23 @@
+// What the text above a waveform's samples says of its two columns.
+#pragma once
+
+#include "case/heading.hpp"
+
+namespace bruit {
+
+// `other` is another quantity, or any in a unit that is not understood.
+enum class Holding { unstated, time, phase, count, flow, speed, other };
+
+// What a heading says, if it is taken for that of the times, or for that of the values.
+Holding as_times(const Heading& heading);
+Holding as_values(const Heading& heading);
+
+struct WaveformHeadings {
+  Heading times;
+  Heading values;
+
+  // Fills what the headings leave open from a line above them, such as "# time in ms, flow in L/min".
+  void learn_from(const Delimited::Row& title);
+};
+
+}  // namespace bruit

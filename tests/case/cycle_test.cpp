@@ -1,0 +1,89 @@
+// The period and the phase of waveforms.
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "support/case_files.hpp"
+
+namespace bruit::test {
+namespace {
+
+class Cycle : public CaseFile {
+ protected:
+  // Of a pulse with this period, at `count` of these intervals, with the times rounded to milliseconds.
+  static std::string pulse(double period, int intervals, int count, bool rests = false) {
+    std::string text = "time (ms),flow (mL/s)\n";
+    for (int k = 0; k < count; ++k) {
+      const double wave = std::sin(2 * std::numbers::pi * (k % intervals) / intervals);
+      text += fmt::format("{:.0f},{:.4f}\n", 1000 * period * k / intervals,
+                          2 + (rests ? std::max(wave, 0.0) : wave));
+    }
+    return text;
+  }
+
+  vessel::Case with(const std::string& bytes, const std::string& keys = "") const {
+    folder.write("q.csv", bytes);
+    return read(minimal, {"inlets.root.flow={ file = 'q.csv', unit = 'mL/s'" + keys + " }"});
+  }
+};
+
+TEST_F(Cycle, IsWholeWhetherOrNotItsLastSampleRepeatsTheFirst) {
+  for (const auto& [period, intervals] :
+       {std::pair(0.8, 20), {0.8, 30}, {1.0, 25}, {0.857, 30}, {0.952, 16}, {0.75, 40}}) {
+    for (const int count : {intervals, intervals + 1}) {
+      const vessel::Case setup = with(pulse(period, intervals, count));
+      EXPECT_NEAR(flow_of(setup).period(), period, 6e-4) << intervals << ' ' << count;
+      EXPECT_NEAR(flow_of(setup).mean(), 2e-6, 2e-9);
+      EXPECT_TRUE(setup.warnings.empty());
+      EXPECT_EQ(write_case(read(write_case(setup).text())).text(), write_case(setup).text());
+    }
+  }
+  for (const int count : {20, 21}) {
+    EXPECT_DOUBLE_EQ(flow_of(with(pulse(0.8, 20, count, true))).period(), 0.8) << count;
+  }
+}
+
+TEST_F(Cycle, IsAskedForWhereTheSamplesLeaveItInDoubt) {
+  for (const auto& [bytes, remedy] :
+       {std::pair(pulse(0.84, 21, 21), R"("0.8 s" for the first, or period = "0.84 s")"),
+        {pulse(0.75, 15, 16, true), R"("0.75 s" for the first, or period = "0.8 s")"}}) {
+    const std::string& samples = bytes;
+    expect_message(fault_of([&] { with(samples); }), "--set", remedy);
+    EXPECT_DOUBLE_EQ(flow_of(with(samples, ", period = '60 bpm'")).period(), 1);
+  }
+}
+
+TEST_F(Cycle, TakesFramesWithoutTimes) {
+  for (const char* bytes : {"1\n5\n3\n2\n", "Flow (mL/s)\n1\n5\n3\n2\n", "Frame,Flow\n1,1\n2,5\n3,3\n4,2\n",
+                            "Area (mm2),Flow,Image\n9,1,11\n9,5,12\n9,3,13\n9,2,14\n"}) {
+    const Waveform flow = flow_of(with(bytes, ", period = '1 s'"));
+    EXPECT_EQ(flow.times(), (std::vector<double>{0, 0.25, 0.5, 0.75, 1})) << bytes;
+    EXPECT_DOUBLE_EQ(flow.mean(), 2.75e-6);
+    expect_message(fault_of([&] { with(bytes); }), "--set", "period");
+  }
+  EXPECT_DOUBLE_EQ(
+      flow_of(read(minimal, {"inlets.root.flow={ values = [1, 5, 3, 2], period = '1 s', unit = 'mL/s' }"}))
+          .at(0.25),
+      5e-6);
+  expect_message(fault_of([&] { with("Frame,Flow\n1,1\n2,5\n4,2\n", ", period = '1 s'"); }), "--set",
+                 "no frame is missing");
+}
+
+TEST_F(Cycle, StartsAtTheEarliestSampleOfAnyInlet) {
+  const std::vector<std::string> inlets = {
+      "inlets.a.flow={ times = [2.3, 2.45, 3.1], values = [1, 4, 1], unit = 'mL/s' }",
+      "inlets.b.flow={ times = [2000, 2100, 2800], values = [1, 3, 1], unit = 'mL/s', time_unit = 'ms' }"};
+  const std::string box =
+      "geometry = { box = [4, 4, 4], unit = 'mm' }\ngrid.spacing = '1 mm'\noutlets.end.side = 'x+'\ninlets = "
+      "{ a.side = 'x-', b.side = 'y-' }";
+  const auto in_box = std::get<box::Case>(parse_any_case(box, "case.toml", inlets));
+  for (const Waveform& flow : {flow_of(read(minimal, inlets)), in_box.box.boundaries.at(0).flow.value()}) {
+    EXPECT_NEAR(flow.at(0.3), 1e-6, 1e-15);
+    EXPECT_NEAR(flow.at(0.45), 4e-6, 1e-15);
+    EXPECT_NEAR(flow.mean(), 2.5e-6, 1e-15);
+  }
+}
+
+}  // namespace
+}  // namespace bruit::test

@@ -1,0 +1,64 @@
+#include <gmock/gmock.h>
+
+#include "case/text.hpp"
+#include "support/case_files.hpp"
+
+namespace bruit::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+TEST_F(CaseFile, AKeyForWhatBruitCannotDoSaysSo) {
+  for (const auto& [setting, answer] : {std::pair("wall.modulus=700 kPa", "no elastic walls"),
+                                        {"walls.aorta.modulus=700 kPa", "no elastic"},
+                                        {"geometry.wall_thickness=1 mm", "no elastic walls"},
+                                        {"fluid.youngs_modulus=1 MPa", "no elastic walls"},
+                                        {"model=fsi", "no elastic walls"},
+                                        {"outlets.end.coronary.micro=1 WU", "no coronary outlets"},
+                                        {"outlets.end.flow=1 mL/s", "a share of the inflow"},
+                                        {"inlets.root.pressure=93 mmHg", "pressure at an inlet"},
+                                        {"turbulence.model=sst", "no Reynolds-averaged"},
+                                        {"solver.turbulence=k-epsilon", "no Reynolds-averaged"},
+                                        {"fluid.temperature=37 degC", "heat"},
+                                        {"fluid.thermal_conductivity=1", "heat"},
+                                        {"particles.count=100", "cannot carry particles"},
+                                        {"output.age=true", "age of the blood"},
+                                        {"grid.moving=true", "cannot move a mesh"},
+                                        {"fluid.casson={}", "no such fluid"}}) {
+    const std::string given = setting;
+    EXPECT_THAT(fault(minimal, {given}), testing::AllOf(HasSubstr(answer), Not(HasSubstr("nearest"))));
+  }
+  EXPECT_THAT(fault("model = 'compressible-viscous'\ngeometry.airfoil = 'naca0012'\nfreestream = { mach = "
+                    "0.2, reynolds = 6e6 }",
+                    {"solver.turbulence=spalart-allmaras"}),
+              HasSubstr("no Reynolds-averaged"));
+}
+
+TEST_F(CaseFile, OnlyASlipOfThePenGetsASuggestion) {
+  for (const auto& [setting, meant] : {std::pair("fluid.viscocity=4 cP", "viscosity"),
+                                       {"fluid.visc=4 cP", "viscosity"},
+                                       {"geometry.unti=mm", "unit"},
+                                       {"outlet.a.share=1", "outlets"},
+                                       {"solver.wall=bouzidi", "walls"}}) {
+    EXPECT_THAT(fault(minimal, {setting}), HasSubstr("nearest valid one is " + toml_string(meant)));
+  }
+  for (const char* setting :
+       {"inlets.root.rate=1", "mesh.size=1", "grid.resolution=1", "time.end=1", "fluid.name=blood"}) {
+    EXPECT_THAT(fault(minimal, {setting}), testing::AllOf(HasSubstr(" takes "), Not(HasSubstr("nearest"))));
+  }
+}
+
+TEST_F(CaseFile, KeysTakeAnyLetterCaseAndNamesKeepTheirs) {
+  const std::string text =
+      "[Geometry]\nSurface = 'aorta.stl'\nUNIT = 'mm'\n[Inlets.Root]\nFlow = '6 "
+      "L/min'\n[OUTLETS.End]\nPressure = '0 mmHg'\n";
+  EXPECT_EQ(write_case(read(text, {"INLETS.ROOT.FLOW=3 L/min", "Grid.Spacing=1 mm"})).text(),
+            write_case(read(replaced(replaced(minimal, "root", "Root"), "end", "End"),
+                            {"inlets.Root.flow=3 L/min", "grid.spacing=1 mm"}))
+                .text());
+  expect_message(fault(minimal + "Pressure = '1 Pa'"), "case.toml:7: ", "also given in another letter case");
+}
+
+}  // namespace
+}  // namespace bruit::test
