@@ -113,7 +113,7 @@ void hide_covered_sides(Polygons& polygons) {
   }
 }
 
-void take_surface(const VtkReading& reading, vtkUnstructuredGrid& grid, Polygons& polygons) {
+void take_surface(const fs::path& file, const VtkReading& reading, vtkUnstructuredGrid& grid, Polygons& polygons) {
   check_corners(reading, *grid.GetCells(), grid.GetNumberOfPoints());
   if (grid.GetCellTypesArray()->GetNumberOfValues() != grid.GetNumberOfCells()) {
     reading.refuse("it does not give each cell a type");
@@ -127,6 +127,9 @@ void take_surface(const VtkReading& reading, vtkUnstructuredGrid& grid, Polygons
     if (pattern->GetCellType() != grid.GetCellType(cell) ||
         (needed > 0 && needed != grid.GetCells()->GetCellSize(cell))) {
       reading.refuse(fmt::format("cell {} does not fit its type", cell));
+    }
+    if (grid.GetCellType(cell) == VTK_POLYHEDRON && grid.GetFaces() == nullptr) {
+      refuse_file(file, "its polyhedra are stored in a newer way than can be read. Extract its surface, and export that.");
     }
     ids[cell] = pattern->GetCellDimension() == 3 ? outer_face : ids[cell];
   }
@@ -161,7 +164,7 @@ geometry::Surface read_surface_with(const fs::path& file, std::string_view kind,
       reading.refuse("it holds no cells");
     }
     if (auto* grid = vtkUnstructuredGrid::SafeDownCast(data)) {
-      take_surface(reading, *grid, polygons);
+      take_surface(file, reading, *grid, polygons);
     } else if (auto* surface = vtkPolyData::SafeDownCast(data)) {
       take_polygons(reading, *surface, face_ids_of(reading, *data, polygons.face_array).data(), polygons);
     } else {

@@ -212,6 +212,8 @@ TEST_F(ReadVtk, NamesTheCause) {
   std::string bytes = written_grids(true, false)[0];
   bytes.replace(bytes.find("3 12 12"), 7, "3 10 12");
   EXPECT_THAT(test::refusal([&] { grid(bytes); }), HasSubstr("cell 1 does not fit its type"));
+  bytes.replace(bytes.find("3 10 12"), 7, "3 42 12");
+  EXPECT_THAT(test::refusal([&] { grid(bytes); }), HasSubstr("polyhedra are stored in a newer way"));
 }
 
 TEST_F(ReadVtk, RefusesEveryTruncation) {
