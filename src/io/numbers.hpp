@@ -6,8 +6,6 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <optional>
-#include <string_view>
 
 namespace bruit::io {
 
@@ -32,8 +30,5 @@ double decode(const char* data, Encoding encoding) {
 
 template <class T>
 inline constexpr NumberType stored_as{sizeof(T), decode<T>};
-
-// By its name in PLY, legacy VTK or NRRD, which do not contradict each other.
-std::optional<NumberType> number_type(std::string_view name);
 
 }  // namespace bruit::io

@@ -1,9 +1,13 @@
 // PLY, as text and in both byte orders. VTK's reader is not used because a truncated file crashes it.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <utility>
 
+#include "io/numbers.hpp"
 #include "io/scanner.hpp"
 #include "io/surface_file.hpp"
 
@@ -11,48 +15,59 @@ namespace bruit::io {
 namespace {
 
 struct Property {
-  std::string_view name;
+  enum class Role { x, y, z, corners, strips, face, unused };
+
   NumberType type;
   std::optional<NumberType> length;  // of a list
+  Role role = Role::unused;
 };
 
 struct Element {
   std::string_view name;
   std::uint64_t count = 0;
   std::vector<Property> properties;
-
-  // The first with one of these names, or none.
-  const Property* find(std::initializer_list<std::string_view> names, bool list) const {
-    const auto found = std::ranges::find_if(properties, [&](const Property& property) {
-      return property.length.has_value() == list && std::ranges::count(names, property.name) > 0;
-    });
-    return found == properties.end() ? nullptr : &*found;
-  }
 };
 
 class PlyReader {
  public:
+  // Reads the header, which is all that the bytes need hold.
   PlyReader(const std::filesystem::path& file, std::string bytes)
-      : file_(file), bytes_(std::move(bytes)), scanner_(file, bytes_, "PLY") {}
-
-  void check_header() {
-    for (const Element& element : read_header()) {
-      check_triangle_count(file_, static_cast<double>(element.count) / (element.name == "face" ? 1 : 3));
+      : file_(file), bytes_(std::move(bytes)), scanner_(file, bytes_, "PLY") {
+    scanner_.expect("ply");
+    for (std::string_view word = scanner_.next(); word != "end_header"; word = scanner_.next()) {
+      if (word == "format") {
+        const std::string_view name = scanner_.next();
+        constexpr std::array<std::string_view, 3> names{"ascii", "binary_little_endian", "binary_big_endian"};
+        if (std::ranges::count(names, name) == 0) {
+          scanner_.refuse("'ascii', 'binary_little_endian' or 'binary_big_endian'", name);
+        }
+        encoding_ = static_cast<Encoding>(std::ranges::find(names, name) - names.begin());
+      } else if (word == "element") {
+        const Element& added = elements_.emplace_back(Element{scanner_.next(), scanner_.count(), {}});
+        check_triangle_count(file_, static_cast<double>(added.count) / (added.name == "face" ? 1 : 3));
+      } else if (word == "property" && !elements_.empty()) {
+        add_property(elements_.back());
+      } else if (word != "comment" && word != "obj_info") {
+        scanner_.refuse("'element', 'property' or 'end_header'", word);
+      }
+      scanner_.line();
     }
+    scanner_.line();
   }
 
   Polygons read() {
-    for (const Element& element : read_header()) {
-      scanner_.require(static_cast<double>(element.count) * std::max<double>(element.properties.size(), 1),
-                       stored_as<char>, encoding_);
-      if (element.name == "vertex") {
-        read_points(element);
-      } else if (element.name == "face" || element.name == "tristrips") {
-        read_cells(element);
-      } else {
-        for (std::uint64_t i = 0; i < element.count; ++i) {
-          std::ranges::for_each(element.properties, [&](const Property& property) { skip(property); });
+    for (const Element& element : elements_) {
+      const auto lacks = [&](Role role) {
+        return std::ranges::count(element.properties, role, &Property::role) == 0;
+      };
+      if (element.name == "vertex" && (lacks(Role::x) || lacks(Role::y) || lacks(Role::z))) {
+        refuse_file(file_, "the vertices lack x, y or z. Export the surface again.");
+      }
+      for (std::uint64_t i = 0; i < element.count && !element.properties.empty(); ++i) {
+        if (element.name == "vertex") {
+          polygons_.points.emplace_back();
         }
+        std::ranges::for_each(element.properties, [&](const Property& property) { read_values(property); });
       }
     }
     if (!scanner_.peek().empty()) {
@@ -62,111 +77,101 @@ class PlyReader {
   }
 
  private:
-  std::vector<Element> read_header() {
-    scanner_.expect("ply");
-    std::vector<Element> elements;
-    for (std::string_view word = scanner_.next(); word != "end_header"; word = scanner_.next()) {
-      if (word == "format") {
-        read_format();
-      } else if (word == "element") {
-        elements.push_back({scanner_.next(), scanner_.count(), {}});
-      } else if (word == "property" && !elements.empty()) {
-        Property& property = elements.back().properties.emplace_back();
-        if (scanner_.peek() == "list") {
-          scanner_.next();
-          property.length = scanner_.type(scanner_.next());
-        }
-        property.type = scanner_.type(scanner_.next());
-        property.name = scanner_.next();
-      } else if (word != "comment" && word != "obj_info") {
-        scanner_.refuse("'element', 'property' or 'end_header'", word);
-      }
-      scanner_.line();
-    }
-    scanner_.line();
-    return elements;
-  }
+  using Role = Property::Role;
 
-  void read_format() {
-    constexpr std::array<std::string_view, 3> names{"ascii", "binary_little_endian", "binary_big_endian"};
+  NumberType read_type() {
+    static const std::map<std::string, NumberType> types{
+        {"char", stored_as<std::int8_t>},     {"int8", stored_as<std::int8_t>},
+        {"uchar", stored_as<std::uint8_t>},   {"uint8", stored_as<std::uint8_t>},
+        {"short", stored_as<std::int16_t>},   {"int16", stored_as<std::int16_t>},
+        {"ushort", stored_as<std::uint16_t>}, {"uint16", stored_as<std::uint16_t>},
+        {"int", stored_as<std::int32_t>},     {"int32", stored_as<std::int32_t>},
+        {"uint", stored_as<std::uint32_t>},   {"uint32", stored_as<std::uint32_t>},
+        {"int64", stored_as<std::int64_t>},   {"uint64", stored_as<std::uint64_t>},
+        {"float", stored_as<float>},          {"float32", stored_as<float>},
+        {"double", stored_as<double>},        {"float64", stored_as<double>}};
     const std::string_view word = scanner_.next();
-    const auto* found = std::ranges::find(names, word);
-    if (found == names.end()) {
-      scanner_.refuse("'ascii', 'binary_little_endian' or 'binary_big_endian'", word);
+    if (!types.contains(bare_name(word))) {
+      scanner_.refuse("a type such as float", word);
     }
-    encoding_ = static_cast<Encoding>(found - names.begin());
+    return types.at(bare_name(word));
   }
 
-  void skip(const Property& property) {
-    scanner_.skip(property.length ? scanner_.index(*property.length, encoding_) : 1, property.type,
-                  encoding_);
+  void add_property(Element& element) {
+    Property added;
+    if (scanner_.peek() == "list") {
+      scanner_.next();
+      added.length = read_type();
+    }
+    added.type = read_type();
+    const std::string_view name = scanner_.next();
+    const bool of_face = element.name == "face";
+    if (added.length && (name == "vertex_indices" || name == "vertex_index")) {
+      added.role = of_face ? Role::corners : element.name == "tristrips" ? Role::strips : Role::unused;
+    } else if (!added.length && element.name == "vertex" && (name == "x" || name == "y" || name == "z")) {
+      added.role = static_cast<Role>(name[0] - 'x');
+    } else if (!added.length && of_face && is_better_face_array(name, polygons_.face_array)) {
+      for (Property& earlier : element.properties) {
+        earlier.role = earlier.role == Role::face ? Role::unused : earlier.role;
+      }
+      added.role = Role::face;
+      polygons_.face_array = name;
+    }
+    element.properties.push_back(added);
   }
 
-  void read_points(const Element& element) {
-    const std::array axes{element.find({"x"}, false), element.find({"y"}, false), element.find({"z"}, false)};
-    if (std::ranges::count(axes, nullptr) > 0) {
-      refuse_file(file_, "the vertices lack x, y or z. Export the surface again.");
+  // Text that is not needed may spell its numbers in any way.
+  double read_value(const NumberType& type, bool needed = true) {
+    if (encoding_ != Encoding::text) {
+      return type.decode(scanner_.take(type.bytes).data(), encoding_);
     }
-    for (std::uint64_t i = 0; i < element.count; ++i) {
-      Vec3& point = polygons_.points.emplace_back();
-      for (const Property& property : element.properties) {
-        if (const auto* axis = std::ranges::find(axes, &property); axis != axes.end()) {
-          point[static_cast<int>(axis - axes.begin())] = scanner_.value(property.type, encoding_);
-        } else {
-          skip(property);
-        }
-      }
-    }
+    const std::string_view word = scanner_.next();
+    return needed || word.empty() ? scanner_.number(word) : 0;
   }
 
-  void read_cells(const Element& element) {
-    const Property* corners = element.find({"vertex_indices", "vertex_index"}, true);
-    const Property* face = nullptr;
-    for (const Property& property : element.properties) {
-      if (element.name == "face" && !property.length &&
-          is_better_face_array(property.name, polygons_.face_array)) {
-        face = &property;
-        polygons_.face_array = property.name;
-      }
+  std::uint32_t as_index(double value) const {
+    if (!(value >= 0 && value <= UINT32_MAX && value == std::floor(value))) {
+      refuse_file(file_,
+                  fmt::format("the file is damaged: it has {} where PLY has a count or a point's number. "
+                              "Export or copy it again.",
+                              value));
     }
-    for (std::uint64_t i = 0; i < element.count; ++i) {
-      for (const Property& property : element.properties) {
-        if (&property == corners) {
-          read_corners(property, element.name == "face" ? Polygons::Kind::polygon : Polygons::Kind::strip);
-        } else if (&property == face) {
-          polygons_.face_ids.push_back(scanner_.value(property.type, encoding_));
-        } else {
-          skip(property);
-        }
-      }
-    }
+    return static_cast<std::uint32_t>(value);
   }
 
-  void read_corners(const Property& list, Polygons::Kind kind) {
-    for (std::uint32_t left = scanner_.index(*list.length, encoding_); left > 0; --left) {
-      Scanner ahead = scanner_;
-      if (kind == Polygons::Kind::strip && ahead.value(list.type, encoding_) == -1) {
-        scanner_.skip(1, list.type, encoding_);
-        polygons_.end_cell(kind);
-      } else {
-        polygons_.corners.push_back(scanner_.index(list.type, encoding_));
+  void read_values(const Property& property) {
+    const auto& [type, length, role] = property;
+    for (std::uint32_t left = length ? as_index(read_value(*length)) : 1; left > 0; --left) {
+      const double value = read_value(type, role != Role::unused);
+      if (role <= Role::z) {
+        polygons_.points.back()[static_cast<int>(role)] = value;
+      } else if (role == Role::face) {
+        polygons_.face_ids.push_back(value);
+      } else if (role == Role::strips && value == -1) {
+        polygons_.end_cell(Polygons::Kind::strip);
+      } else if (role != Role::unused) {
+        polygons_.corners.push_back(as_index(value));
       }
     }
-    polygons_.end_cell(kind);
+    if (role == Role::corners || role == Role::strips) {
+      polygons_.end_cell(role == Role::strips ? Polygons::Kind::strip : Polygons::Kind::polygon);
+    }
   }
 
   const std::filesystem::path& file_;
   std::string bytes_;
   Scanner scanner_;
   Encoding encoding_ = Encoding::text;
+  std::vector<Element> elements_;
   Polygons polygons_;
 };
 
 }  // namespace
 
 geometry::Surface read_ply(const std::filesystem::path& file) {
-  const std::uint64_t size = checked_surface_size(file);
-  PlyReader(file, file_start(file, std::min<std::uint64_t>(size, 1 << 20))).check_header();
+  // The header alone refuses a file that is past the limit.
+  const PlyReader header(file,
+                         file_start(file, std::min<std::uint64_t>(checked_surface_size(file), 1 << 20)));
   return triangulate(file, PlyReader(file, surface_bytes(file)).read());
 }
 

@@ -113,7 +113,8 @@ void hide_covered_sides(Polygons& polygons) {
   }
 }
 
-void take_surface(const fs::path& file, const VtkReading& reading, vtkUnstructuredGrid& grid, Polygons& polygons) {
+void take_surface(const fs::path& file, const VtkReading& reading, vtkUnstructuredGrid& grid,
+                  Polygons& polygons) {
   check_corners(reading, *grid.GetCells(), grid.GetNumberOfPoints());
   if (grid.GetCellTypesArray()->GetNumberOfValues() != grid.GetNumberOfCells()) {
     reading.refuse("it does not give each cell a type");
@@ -129,7 +130,9 @@ void take_surface(const fs::path& file, const VtkReading& reading, vtkUnstructur
       reading.refuse(fmt::format("cell {} does not fit its type", cell));
     }
     if (grid.GetCellType(cell) == VTK_POLYHEDRON && grid.GetFaces() == nullptr) {
-      refuse_file(file, "its polyhedra are stored in a newer way than can be read. Extract its surface, and export that.");
+      refuse_file(
+          file,
+          "its polyhedra are stored in a newer way than can be read. Extract its surface, and export that.");
     }
     ids[cell] = pattern->GetCellDimension() == 3 ? outer_face : ids[cell];
   }

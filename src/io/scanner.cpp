@@ -4,18 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <utility>
 
 #include "io/input_file.hpp"
 
 namespace bruit::io {
-namespace {
-
-bool is_index(double value) {
-  return value >= 0 && value <= std::numeric_limits<std::uint32_t>::max() && value == std::floor(value);
-}
-
-}  // namespace
 
 Scanner::Scanner(const std::filesystem::path& file, std::string_view bytes, std::string_view format)
     : file_(file), bytes_(bytes), rest_(without_byte_order_mark(bytes)), format_(format) {}
@@ -47,7 +40,8 @@ double Scanner::number(std::string_view word) const {
   return *value;
 }
 
-std::uint64_t Scanner::count(std::string_view word) const {
+std::uint64_t Scanner::count() {
+  const std::string_view word = next();
   const double value = parse_number(word).value_or(-1);
   if (!(value >= 0 && value < 1e18 && value == std::floor(value))) {
     refuse("a count", word);
@@ -55,53 +49,11 @@ std::uint64_t Scanner::count(std::string_view word) const {
   return static_cast<std::uint64_t>(value);
 }
 
-NumberType Scanner::type(std::string_view word) const {
-  const std::optional<NumberType> found = number_type(word);
-  if (!found) {
-    refuse("a type such as float", word);
-  }
-  return *found;
-}
-
-double Scanner::value(const NumberType& type, Encoding encoding) {
-  if (encoding == Encoding::text) {
-    return number();
-  }
-  require(1, type, encoding);
-  const char* data = rest_.data();
-  rest_.remove_prefix(type.bytes);
-  return type.decode(data, encoding);
-}
-
-std::uint32_t Scanner::index(const NumberType& type, Encoding encoding) {
-  const double found = value(type, encoding);
-  if (!is_index(found)) {
-    refuse_file(file_, fmt::format("the file is damaged: it has {} where {} has a count or a point's number. "
-                                   "Export or copy it again.",
-                                   found, format_));
-  }
-  return static_cast<std::uint32_t>(found);
-}
-
-void Scanner::skip(double values, const NumberType& type, Encoding encoding) {
-  require(values, type, encoding);
-  const auto whole = static_cast<std::size_t>(values);
-  if (encoding != Encoding::text) {
-    rest_.remove_prefix(whole * type.bytes);
-    return;
-  }
-  for (std::size_t i = 0; i < whole; ++i) {
-    if (next().empty()) {
-      refuse("a number", "");
-    }
-  }
-}
-
-void Scanner::require(double values, const NumberType& type, Encoding encoding) const {
-  const double bytes = encoding == Encoding::text ? 2 * values - 1 : values * static_cast<double>(type.bytes);
-  if (bytes > static_cast<double>(rest_.size())) {
+std::string_view Scanner::take(std::size_t count) {
+  if (count > rest_.size()) {
     refuse_file(file_, "the file is truncated: it holds less than it announces. Export or copy it again.");
   }
+  return std::exchange(rest_, rest_.substr(count)).substr(0, count);
 }
 
 void Scanner::refuse(std::string_view expected, std::string_view found) const {

@@ -1,11 +1,10 @@
-// Words, lines and binary numbers from a file in memory. Nothing is read beyond its end.
+// Words, lines and bytes from a file in memory. Nothing is read beyond its end.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <string_view>
 
-#include "io/numbers.hpp"
 #include "io/words.hpp"
 
 namespace bruit::io {
@@ -25,16 +24,9 @@ class Scanner {
   void expect(std::string_view keyword);
   double number() { return number(next()); }
   double number(std::string_view word) const;
-  std::uint64_t count() { return count(next()); }
-  std::uint64_t count(std::string_view word) const;
-  NumberType type(std::string_view word) const;
-
-  double value(const NumberType& type, Encoding encoding);
-  // A value that must be a whole number from zero.
-  std::uint32_t index(const NumberType& type, Encoding encoding);
-  void skip(double values, const NumberType& type, Encoding encoding);
-  // Refuses a header that announces more than the file can hold, before anything is allocated for it.
-  void require(double values, const NumberType& type, Encoding encoding) const;
+  std::uint64_t count();
+  // Exactly so many bytes.
+  std::string_view take(std::size_t count);
 
   [[noreturn]] void refuse(std::string_view expected, std::string_view found) const;
 

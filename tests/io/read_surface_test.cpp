@@ -255,6 +255,17 @@ TEST_F(ReadSurface, ReadsPlyInEveryEncoding) {
   }
 }
 
+TEST_F(ReadSurface, ReadsPlyStripsAndPassesOverOtherValues) {
+  std::string text =
+      "ply\nformat ascii 1.0\nelement vertex 8\nproperty float x\nproperty float y\nproperty float z\n"
+      "property float nx\nelement tristrips 1\nproperty list int int vertex_indices\nend_header\n";
+  for (int i = 0; i < 24; i += 3) {
+    text += fmt::format("{} {} {} 1.#QNAN\n", corners[i], corners[i + 1], corners[i + 2]);
+  }
+  expect_duct(read("duct.ply", text + "20 4 0 5 1 7 3 6 2 4 0 -1 0 2 1 3 -1 4 5 6 7\n"), "opening_1",
+              "opening_2");
+}
+
 TEST_F(ReadSurface, ReadsLegacyVtkOfEveryVersion) {
   for (const Encoding encoding : {Encoding::text, Encoding::big_endian}) {
     for (const bool offsets : {false, true}) {
@@ -301,7 +312,9 @@ TEST_F(ReadSurface, NeverGivesPartOfAPlyOrLegacyVtkMesh) {
 }
 
 TEST_F(ReadSurface, RefusesCountsThatTheFileCannotHold) {
-  EXPECT_THAT(refusal("a.ply", "ply\nformat ascii 1.0\nelement vertex 90000000\nend_header\n"),
+  EXPECT_THAT(refusal("a.ply",
+                      "ply\nformat ascii 1.0\nelement vertex 90000000\nproperty float x\n"
+                      "property float y\nproperty float z\nend_header\n"),
               HasSubstr("truncated"));
   const std::string start = "# vtk DataFile Version 3.0\nx\nBINARY\nDATASET POLYDATA\n";
   EXPECT_THAT(refusal("a.vtk", start + "POINTS 900000000000 float\n1234"), HasSubstr("truncated"));
