@@ -77,7 +77,9 @@ def boundary(grid: pyvista.UnstructuredGrid, frame: Array) -> pyvista.PolyData:
     return surface
 
 
-def write_with(kind: type[vtk.vtkAlgorithm], data: pyvista.DataSet, settings: dict[str, int], file: Path) -> None:
+def write_with(
+    kind: type[vtk.vtkAlgorithm], data: pyvista.DataSet, settings: dict[str, int], file: Path
+) -> None:
     writer = kind()
     writer.SetInputData(data)
     writer.SetFileName(str(file))

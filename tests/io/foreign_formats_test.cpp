@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "io/read_blocks.hpp"
 #include "io/read_surface.hpp"
 #include "support/files.hpp"
@@ -37,8 +39,9 @@ TEST(ForeignFormats, AreNamedByTheirContentsOrTheirNames) {
            {"a.stl.gz", "\x1f\x8b", "a compressed archive", "Unpack"},
            {"a.vtp", "version https://git-lfs.github.com/spec/v1\n", "a Git LFS pointer", "git lfs pull"}}) {
     const std::filesystem::path path = scratch.write(file, bytes);
-    EXPECT_THAT(refusal_as_surface(path), AllOf(HasSubstr(file + ": this is " + name), HasSubstr(remedy)));
-    EXPECT_THAT(refusal_as_grid(path), HasSubstr(file + ": this is " + name));
+    const auto named = HasSubstr(fmt::format("{}: this is {}", file, name));
+    EXPECT_THAT(refusal_as_surface(path), AllOf(named, HasSubstr(remedy)));
+    EXPECT_THAT(refusal_as_grid(path), named);
   }
 }
 
