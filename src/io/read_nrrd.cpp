@@ -74,9 +74,16 @@ std::string header_for_teem(std::map<int, std::string> fields) {
     fields.try_emplace(nrrdField_space_dimension, "space dimension: 3\n");
   }
   if (fields.contains(nrrdField_space_directions)) {
-    for (const int field : {nrrdField_spacings, nrrdField_axis_mins, nrrdField_axis_maxs, nrrdField_units}) {
+    for (const int field : {nrrdField_spacings, nrrdField_axis_mins, nrrdField_units}) {
       fields.erase(field);
     }
+  }
+  // These say nothing of the lumen, so a slip in them must not refuse the file.
+  for (const int field :
+       {nrrdField_content, nrrdField_number, nrrdField_block_size, nrrdField_thicknesses, nrrdField_axis_maxs,
+        nrrdField_kinds, nrrdField_labels, nrrdField_min, nrrdField_max, nrrdField_old_min, nrrdField_old_max,
+        nrrdField_sample_units, nrrdField_measurement_frame}) {
+    fields.erase(field);
   }
   std::string text = "NRRD0005\n";
   for (const auto& [field, lines] : fields) {

@@ -179,6 +179,7 @@ ImageLumen joined_lumen(const Case::Geometry& geometry) {
   if (!unused.empty()) {
     whole.notes.push_back(fmt::format("No part of the lumen is in {}.", stems_text(unused)));
   }
+  whole.grid.insert(0, used.size() > 1 ? fmt::format("{} masks, the first with ", used.size()) : "");
   whole.field.description =
       (masks.labels.empty() ? "" : labels_text(masks.labels) + " of ") + stems_text(used);
   return whole;

@@ -20,6 +20,15 @@ class Library : public testing::Test {
   Options options = {.out = scratch.path(), .device = "cpu", .log = nullptr};
 };
 
+TEST_F(Library, TakesLabelsByNumberAndByName) {
+  const auto seen = [](const InspectOptions& flags) {
+    return inspect({BRUIT_FAULTS "/shapes/slicer-layers/two.seg.nrrd"}, "mm", flags).json();
+  };
+  EXPECT_EQ(seen({.named_labels = {"lumen"}}), seen({.labels = {1}}));
+  EXPECT_EQ(seen({.labels = {1}, .named_labels = {"vessel"}}), seen({.named_labels = {"1-2"}}));
+  EXPECT_NE(seen({.labels = {2}}), seen({.labels = {1}}));
+}
+
 TEST_F(Library, LeavesItsHostAsItWas) {
   const auto handlers = [] {
     std::vector<void (*)(int)> found;

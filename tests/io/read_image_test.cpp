@@ -178,7 +178,8 @@ TEST_F(ReadImage, GivesOneFrameFromEveryFormat) {
 TEST_F(ReadImage, TakesNrrdHeadersAsPeopleWriteThem) {
   const std::string voxels = stored<float>(Encoding::little_endian, numbers());
   const std::string head = nrrd("type: float\nencoding: raw");
-  expect_sample("spacings.nrrd", nrrd("type: float\nencoding: raw\nspacings: 9 9 9\n#") + voxels);
+  expect_sample("spacings.nrrd",
+                nrrd("type: float\nencoding: raw\nspacings: 9 9 9\nkinds: domain\n#") + voxels);
   expect_sample("spaceless.nrrd",
                 edited(edited(head, "space: left-posterior-superior\n", ""), "dimension: 3\n", "") + voxels);
   expect_sample("long.nrrd", nrrd("type: float\nencoding: raw\nnote:=" + std::string(5000, 'x')) + voxels);
