@@ -1,7 +1,5 @@
 #include "case/delimited.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -9,7 +7,6 @@
 
 #include "case/read_text.hpp"
 #include "case/text.hpp"
-#include "core/error.hpp"
 #include "io/words.hpp"
 
 namespace bruit {
@@ -17,6 +14,7 @@ namespace {
 
 constexpr int max_table_megabytes = 10;
 constexpr int max_lines = 1'000'000;
+constexpr std::size_t max_columns = 10'000;
 constexpr auto npos = std::string_view::npos;
 
 // A line, or several where a quoted cell holds a line break.
@@ -31,18 +29,10 @@ bool is_one_of(char letter, std::string_view letters) {
   return letters.find(letter) != npos;
 }
 
-bool is_digit_at(std::string_view text, std::size_t k) {
-  return k < text.size() && is_digit(text[k]);
-}
-
 // A spreadsheet's error is a bad cell, and in "#,name" and "%,flow" the mark is a heading.
 bool starts_comment(std::string_view text) {
-  constexpr std::array errors = {"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
-  if (std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); })) {
-    return false;
-  }
-  const bool heading = text.size() > 2 && is_one_of(text[1], ",;") && !is_one_of(text[2], ",;\n");
-  return text.starts_with("//") || ((text.starts_with('%') || text.starts_with('#')) && !heading);
+  return is_one_of(text[0], "#%/") &&
+         matches(text.substr(0, 8), R"(^(//|[#%](?!N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE)!|[,;][^,;\n])))");
 }
 
 // Removes the first record from `rest`. A quote within a word, as in 5" pipe, is only a letter, and so is a
@@ -55,8 +45,9 @@ Record take_record(std::string_view& rest, int line, const Delimited& table, boo
   for (; end < rest.size() && (quoted || rest[end] != '\n'); ++end) {
     const char letter = rest[end];
     const char before = end == 0 ? ' ' : rest[end - 1];
-    const bool may_comment = blank_so_far || (numbers && !quoted && is_one_of(before, " \t") &&
-                                              letter != '%' && !is_digit_at(rest, end + 1));
+    const bool may_comment =
+        blank_so_far || (numbers && !quoted && is_one_of(before, " \t") && letter != '%' &&
+                         end + 1 < rest.size() && !is_digit(rest[end + 1]));
     if (may_comment && starts_comment(rest.substr(end))) {
       const std::string_view remark = rest.substr(end, rest.find('\n', end) - end);
       if (blank_so_far) {
@@ -86,34 +77,13 @@ bool has_only_numbers(std::string_view bare) {
   return bare.find_first_not_of("0123456789.+-eEdD \t,;|()[]{}") == npos;
 }
 
-// Reads a row in brackets, such as OpenFOAM's "(0.2 4e-06)", without them.
-void drop_brackets(Record& record) {
-  const std::size_t last = record.bare.find_last_not_of(" \t,;");
-  if (has_only_numbers(record.bare) && last != npos && is_one_of(trimmed(record.bare)[0], "([{") &&
-      is_one_of(record.bare[last], ")]}")) {
-    record.bare.resize(last);
-    std::ranges::replace_if(
-        record.bare, [](char letter) { return is_one_of(letter, "()[]{}"); }, ' ');
-    record.text = record.bare;
-  }
-}
-
-// Whether the separator could part the columns of this record. Blanks beside a comma only align them.
+// Whether the separator could part the columns of this record. Blanks beside a comma only align them, and
+// between blanks any comma is a decimal one.
 bool parts(std::string_view bare, char separator) {
-  if (!is_one_of(separator, " \t")) {
-    return bare.find(separator) != npos;
+  if (separator == ' ') {
+    return matches(trimmed(bare), R"(\s)") && !matches(bare, R"((?<!\d),|,(?!\d)|,[^\s,]*+,)");
   }
-  if (separator == '\t') {
-    return trimmed(bare).find('\t') != npos && bare.find(",\t") == npos && bare.find("\t,") == npos;
-  }
-  int commas_in_word = 0;
-  for (std::size_t k = 0; k < bare.size(); ++k) {
-    commas_in_word = is_one_of(bare[k], " \t") ? 0 : commas_in_word;
-    if (bare[k] == ',' && (++commas_in_word > 1 || !is_digit_at(bare, k - 1) || !is_digit_at(bare, k + 1))) {
-      return false;
-    }
-  }
-  return trimmed(bare).find_first_of(" \t") != npos;
+  return trimmed(bare).find(separator) != npos && (separator != '\t' || !matches(bare, ",\t|\t,"));
 }
 
 // Titles and footers hold anything, so three rows late in the table, or in its numbers, decide. Commas come
@@ -143,19 +113,10 @@ char find_separator(const std::vector<Record>& records, bool blanks_too) {
   return in_first == npos ? ',' : rows[0][in_first];
 }
 
-// Excel's line "sep=;".
-std::optional<char> stated_separator(std::string_view line) {
-  line.remove_prefix(line.starts_with('"') ? 1 : 0);
-  return line.size() > 4 && lower_case(line.substr(0, 4)) == "sep=" ? std::optional(line[4]) : std::nullopt;
-}
-
 std::string unquoted(std::string_view cell) {
-  const bool quoted = cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"');
-  const std::string inner(quoted ? cell.substr(1, cell.size() - 2) : "");
-  if (!quoted || replaced(inner, "\"\"", "").find('"') != npos) {
-    return std::string(cell);
-  }
-  return std::string(trimmed(replaced(inner, "\"\"", "\"")));
+  const bool is_quoted = cell.starts_with('"') && matches(cell, R"(^"([^"]++|"")*+"$)");
+  return std::string(is_quoted ? trimmed(replaced(std::string(cell.substr(1, cell.size() - 2)), "\"\"", "\""))
+                               : cell);
 }
 
 // Blots out the blanks in and before brackets, so that "flow (mL / s)" is one heading.
@@ -188,26 +149,19 @@ Delimited::Row split(const Record& record, char separator) {
   while (!row.cells.empty() && row.cells.back().empty()) {
     row.cells.pop_back();
   }
+  // A spreadsheet quotes a comment that holds the separator.
+  row.comment = row.comment || (row.cells.size() == 1 && starts_comment(row.cells[0]));
   return row;
 }
 
-std::string_view first_word(std::string_view cell) {
-  return cell.substr(0, cell.find(' '));
-}
-
-struct MarkedNumber {
-  std::string cell;
-  int line = 0;
-};
-
-// The first number with this mark that could hold thousands, or that could not.
-std::optional<MarkedNumber> find_mark(const Delimited& table, char mark, bool doubtful) {
+// The first number with this mark that could hold thousands, or that could not, and its line.
+std::optional<std::pair<std::string, int>> find_mark(const Delimited& table, char mark, bool doubtful) {
   for (const Delimited::Row& row : table.rows) {
     for (const std::string& cell : row.cells) {
       // Only points may stand before a unit.
-      const std::string_view number = mark == '.' ? first_word(cell) : cell;
+      const std::string number = mark == '.' ? cell.substr(0, cell.find(' ')) : cell;
       if (number.find(mark) != npos && cell_number(number) && may_be_thousands(number, mark) == doubtful) {
-        return MarkedNumber{cell, row.line};
+        return std::pair(cell, row.line);
       }
     }
   }
@@ -221,30 +175,22 @@ std::string Delimited::Row::label() const {
 }
 
 bool Delimited::Row::is_summary() const {
-  const std::string start = label();
-  return is_among(start.substr(0, start.find_first_of(" :.")),
-                  "total totals sum mean average avg median sd std stdev min max minimum maximum");
+  return matches(label(), R"(^(totals?|sum|mean|average|avg|median|sd|std|stdev|(min|max)(imum)?)($|[ :.]))");
 }
 
 void Delimited::keep_below(int line) {
   std::erase_if(rows, [&](const Row& row) { return row.comment || row.line <= line; });
 }
 
-void Delimited::refuse(int line, std::string_view problem) const {
-  throw InputError(fmt::format("{}:{}: {}", file.string(), line, problem));
-}
-
 void Delimited::check_width(const Row& row, const Row& headings) const {
   // Between blanks, an empty cell leaves no trace.
   if (separator == ' ' ? row.cells.size() != headings.cells.size()
                        : row.cells.size() > headings.cells.size()) {
-    refuse(
-        row.line,
-        fmt::format("found {} cells, but line {} has {}; {}", row.cells.size(), headings.line,
-                    headings.cells.size(),
-                    separator == ' '
-                        ? "fill every cell, and put those with blanks in quotes"
-                        : "give each column a heading, and put any cell that holds the separator in quotes"));
+    refuse(row.line, "found {} cells, but line {} has {}; {}", row.cells.size(), headings.line,
+           headings.cells.size(),
+           separator == ' '
+               ? "fill every cell, and put those with blanks in quotes"
+               : "give each column a heading, and put any cell that holds the separator in quotes");
   }
 }
 
@@ -265,30 +211,33 @@ Delimited read_delimited(const std::filesystem::path& file, const std::string& o
   for (int line = 1; !rest.empty();) {
     Record record = take_record(rest, line, table, numbers);
     line += 1 + static_cast<int>(std::ranges::count(record.text, '\n'));
-    if (records.empty() && !stated && stated_separator(record.text)) {
-      stated = stated_separator(record.text);
+    if (records.empty() && !stated && matches(record.text, R"((?i)^"?sep=.)")) {
+      stated = record.text[record.text.find('=') + 1];  // Excel's line "sep=;"
     } else if (record.text.find_first_not_of(" \t,;|\"()[]{}`") != npos) {
-      drop_brackets(record);
+      // As in OpenFOAM's "(0.2 4e-06)".
+      if (has_only_numbers(record.bare) && matches(record.bare, R"(^\s*+[(\[{].*[)\]}][\s,;]*+$)")) {
+        record.text = record.bare = rewritten(record.bare, R"([)\]}][\s,;]*+$|[()\[\]{}])", " ");
+      }
       records.push_back(std::move(record));
     }
   }
   table.separator = stated ? *stated : find_separator(records, numbers);
-  const auto is_pair = [](const Record& record) {
-    const std::string_view bare = trimmed(record.bare);
-    const std::size_t gap = bare.find('\t');
-    return !has_only_numbers(bare) || gap == npos || trimmed(bare.substr(gap)).find('\t') == npos;
-  };
-  // Between two columns, several tabs only align them.
-  const bool aligned = numbers && table.separator == '\t' && std::ranges::all_of(records, is_pair);
+  // People mix tabs and spaces without seeing it, and align two columns with several tabs.
+  const bool has_tabs = numbers && table.separator == '\t';
+  const bool is_aligned =
+      has_tabs && std::ranges::none_of(records, [](const Record& record) {
+        return has_only_numbers(record.bare) && matches(record.bare, R"(^\s*+\S++\s++\S++\s++\S)");
+      });
   for (const Record& record : records) {
-    // People mix tabs and spaces without seeing it.
-    const bool spaced = numbers && table.separator == '\t' && trimmed(record.bare).find('\t') == npos;
-    Delimited::Row row = split(record, spaced ? ' ' : table.separator);
-    if (aligned && row.cells.size() > 2 && std::ranges::count(row.cells, "") + 2 == std::ssize(row.cells)) {
+    Delimited::Row row =
+        split(record, has_tabs && trimmed(record.bare).find('\t') == npos ? ' ' : table.separator);
+    if (is_aligned && row.cells.size() > 2 &&
+        std::ranges::count(row.cells, "") + 2 == std::ssize(row.cells)) {
       std::erase(row.cells, "");
     }
-    // A spreadsheet quotes a comment that holds the separator.
-    row.comment = row.comment || (row.cells.size() == 1 && starts_comment(row.cells[0]));
+    if (row.cells.size() > max_columns) {
+      table.refuse(row.line, "this is past the limit of {} columns; give each sample a row", max_columns);
+    }
     if (!row.cells.empty()) {
       table.rows.push_back(std::move(row));
     }
@@ -306,11 +255,8 @@ std::optional<double> cell_number(std::string_view cell) {
 }
 
 bool may_be_thousands(std::string_view cell, char mark) {
-  const std::size_t first = cell.find_first_not_of("+-");
-  const std::size_t place = cell.find_first_not_of("0123456789", first);
-  return place != npos && place > first && place <= first + 3 && cell[first] != '0' && cell[place] == mark &&
-         std::min(cell.find_first_not_of("0123456789", place + 1), cell.size()) == place + 4 &&
-         first_word(cell).find_first_of("eEdD") == npos;
+  return matches(cell, R"(^[-+]?[1-9]\d{0,2}[.,]\d{3}(?!\d|[eEdD][-+\d]))") &&
+         cell[cell.find_first_of(".,")] == mark;
 }
 
 bool has_doubtful_points(const Delimited& table) {
@@ -318,19 +264,17 @@ bool has_doubtful_points(const Delimited& table) {
 }
 
 void check_decimal_mark(const Delimited& table) {
-  const auto refuse = [&](const MarkedNumber& number, std::string_view mark, std::string_view remedy) {
-    table.refuse(number.line, fmt::format("the {} in {} may mark decimals or thousands; write every number "
-                                          "with a decimal point and no thousands separator{}",
-                                          mark, toml_string(number.cell), remedy));
-  };
-  const std::optional<MarkedNumber> point = find_mark(table, '.', true);
-  const std::optional<MarkedNumber> comma = find_mark(table, ',', true);
-  const std::optional<MarkedNumber> decimal_comma = find_mark(table, ',', false);
-  if (decimal_comma ? point || find_mark(table, '.', false) : comma.has_value()) {
-    refuse(comma ? *comma : *decimal_comma, "comma", "");
-  }
-  if (point && has_doubtful_points(table)) {
-    refuse(*point, "point", ", and part the columns with commas");
+  const auto point = find_mark(table, '.', true);
+  const auto comma = find_mark(table, ',', true);
+  const auto decimal_comma = find_mark(table, ',', false);
+  const bool for_comma = decimal_comma ? point || find_mark(table, '.', false) : comma.has_value();
+  if (for_comma || (point && has_doubtful_points(table))) {
+    const auto& [cell, line] = !for_comma ? *point : comma ? *comma : *decimal_comma;
+    table.refuse(line,
+                 "the {} in {} may mark decimals or thousands; write every number with a decimal point and "
+                 "no thousands separator{}",
+                 for_comma ? "comma" : "point", toml_string(cell),
+                 for_comma ? "" : ", and part the columns with commas");
   }
 }
 

@@ -1,11 +1,15 @@
 // Rows of cells, from text as people and spreadsheets save it.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/error.hpp"
 
 namespace bruit {
 
@@ -36,8 +40,11 @@ struct Delimited {
   // Drops the rows down to this line, and all comments.
   void keep_below(int line);
 
-  // Throws InputError, starting with the file and the line.
-  [[noreturn]] void refuse(int line, std::string_view problem) const;
+  template <class... Parts>
+  [[noreturn]] void refuse(int line, fmt::format_string<const Parts&...> problem,
+                           const Parts&... parts) const {
+    throw InputError(fmt::format("{}:{}: {}", file.string(), line, fmt::format(problem, parts...)));
+  }
 
   // Refuses a row whose cells cannot be matched to those of the heading row.
   void check_width(const Row& row, const Row& headings) const;

@@ -99,39 +99,32 @@ double factor_for(const Value& size, const Dimension& measure, const Waveform& s
   return size.quantity(measure, Range::positive) / (by_mean ? shape.mean() : shape.peak());
 }
 
-// Whether the samples are frames with numbers, or with nothing, for their times.
+// Whether the samples are frames with numbers for their times.
 bool are_counted(const Samples& samples) {
   constexpr std::size_t fewest = 6;  // fewer may well be typed as whole seconds
   const std::vector<double>& times = samples.times;
   const Heading& heading = samples.headings.times;
   return std::ranges::adjacent_find(times, [](double a, double b) { return b - a != 1; }) == times.end() &&
-         (times.empty() || as_times(heading) == Holding::count ||
-          (times.size() >= fewest && !heading.size(dimension::time)));
+         (as_times(heading) == Holding::count || (times.size() >= fewest && !heading.size(dimension::time)));
 }
 
 // Times without a unit are seconds, unless something speaks against it.
 void check_for_seconds(const Table& flow, const Samples& samples) {
   const Holding holds = as_times(samples.headings.times);
+  const auto doubt = [&](bool arises, std::string_view cause, std::string_view remedy) {
+    if (arises) {
+      flow.refuse(fmt::format(R"({}; add {}, or time_unit = "s" if they are seconds)", cause, remedy));
+    }
+  };
   const std::string start = headed("times", samples.headings.times);
-  if (holds == Holding::phase) {
-    flow.refuse(
-        start +
-        R"(, which suggests parts of a cycle; add period, with time_unit = "cycle" or "%", or time_unit = "s" if they are seconds)");
-  }
-  if (holds == Holding::other) {
-    flow.refuse(start + R"(, whose unit is unclear; add time_unit, such as "s" or "ms", or convert them)");
-  }
-  if (holds == Holding::count || are_counted(samples)) {
-    flow.refuse(
-        (holds == Holding::count ? start : "the times rise by 1") +
-        R"(, which suggests that they only count the samples; add period if no frame is missing, or time_unit = "s" or "ms" if they are times)");
-  }
-  const double span = samples.times.back() - samples.times.front();
-  if (span > longest_cycle) {
-    flow.refuse(fmt::format(
-        R"(the times span {:.6g}, which is long for a cycle in seconds; add time_unit = "ms", or "s" if so)",
-        span));
-  }
+  doubt(holds == Holding::phase, start + ", which suggests parts of a cycle",
+        R"(period, with time_unit = "cycle" or "%")");
+  doubt(holds == Holding::other, start + ", whose unit is unclear", R"(a time_unit such as "ms")");
+  doubt(holds == Holding::count, start + ", which seem to count the samples",
+        "period if no frame is missing");
+  doubt(are_counted(samples), "the times rise by 1, and so seem to count the samples", "period");
+  doubt(samples.times.back() - samples.times.front() > longest_cycle,
+        "the times span too long for a cycle in seconds", R"(time_unit = "ms")");
 }
 
 // Frames are spread evenly over the period, and are given times that count from 0.
@@ -139,11 +132,10 @@ double read_time_unit(const Table& flow, Samples& samples) {
   const std::optional<Value> given = flow.find("time_unit");
   const auto period = [&] { return read_period(flow.get("period", R"("0.8 s")")); };
   if (samples.times.empty() && !flow.find("period")) {
-    flow.refuse(
-        R"(the file has one column, and so no times; add them, or period = "0.8 s" to spread its values over that)");
+    flow.refuse(R"(the file has no times; add them, or period = "0.8 s" to spread its values over that)");
   }
-  if (const auto count = static_cast<double>(samples.values.size());
-      samples.times.empty() ||
+  const auto count = static_cast<double>(samples.values.size());
+  if (samples.times.empty() ||
       (!given && flow.find("period") && are_counted(samples) &&
        (period() < count - 1 || as_times(samples.headings.times) == Holding::count))) {
     samples.times.resize(samples.values.size());

@@ -2,8 +2,6 @@
 // and the rest of the text above and below it is remarks.
 #include "case/read_waveform.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -21,11 +19,8 @@ struct Places {
   Place values;
 };
 
-[[noreturn]] void refuse_as_empty(const Delimited& table) {
-  table.refuse(
-      1,
-      R"(found fewer than two samples; give a time and a flow on each line as plain numbers, such as "0.05, 81.5", with their units in the headings)");
-}
+constexpr std::string_view too_few =
+    R"(found fewer than two samples; give a time and a flow on each line as plain numbers, such as "0.05, 81.5", with their units in the headings)";
 
 // The first of the rows that have numbers in the same cells as most do. Wide rows count for more.
 std::size_t first_typical_row(const Delimited& table) {
@@ -40,23 +35,18 @@ std::size_t first_typical_row(const Delimited& table) {
   const auto best =
       std::ranges::max_element(patterns, {}, [](const auto& item) { return item.second.first; });
   if (best == patterns.end() || best->first.empty()) {
-    refuse_as_empty(table);
+    table.refuse(1, too_few);
   }
   return best->second.second;
 }
 
 // "Heart rate,75" describes the scan, and a comment may be about anything.
 bool may_be_headings(const Delimited& table, const Row& row, const Row& sample) {
-  const auto is_of_times = [](const std::string& cell) {
-    return as_times(Heading(cell)) != Holding::unstated;
-  };
-  const auto is_value = [](const std::string& cell) {
-    return cell_number(cell) || (!cell.empty() && is_digit(cell[0]));
-  };
-  const bool fits = table.separator == ' ' || sample.cells.size() == 1
-                        ? row.cells.size() == sample.cells.size()
-                        : row.cells.size() > 1;
-  return fits && std::ranges::none_of(row.cells, is_value) &&
+  const auto is_of_times = [](const auto& cell) { return as_times(Heading(cell)) != Holding::unstated; };
+  const auto is_value = [](const auto& cell) { return matches(cell, R"(^[-+]?\.?\d)"); };
+  const bool is_exact = table.separator == ' ' || sample.cells.size() == 1;
+  return (is_exact ? row.cells.size() == sample.cells.size() : row.cells.size() > 1) &&
+         std::ranges::none_of(row.cells, is_value) &&
          (!row.comment || std::ranges::any_of(row.cells, is_of_times));
 }
 
@@ -65,9 +55,8 @@ Place place_in(const Row& row, const Value& column) {
     return column.count(1'000'000) - 1;
   }
   const std::string name = folded(trimmed(column.text()));
-  return std::ranges::count(row.cells, name, folded) == 1
-             ? Place(std::ranges::find(row.cells, name, folded) - row.cells.begin())
-             : Place();
+  const std::size_t place = std::ranges::find(row.cells, name, folded) - row.cells.begin();
+  return std::ranges::count(row.cells, name, folded) == 1 ? place : Place();
 }
 
 // The nearest row above the block that has the `columns` that are named, or else that looks like headings.
@@ -91,45 +80,46 @@ Place row_of_headings(const Delimited& table, std::size_t first, const std::vect
   return std::nullopt;
 }
 
-// The one heading with the best score, if that is above zero.
-template <class Score>
-Place best_of(const std::vector<Heading>& headings, Score score) {
-  std::vector<int> scores = {0};
-  std::ranges::transform(headings, std::back_inserter(scores), score);
-  const auto best = std::ranges::max_element(scores);
-  return *best > 0 && std::ranges::count(scores, *best) == 1 ? Place(best - scores.begin() - 1) : Place();
+// The one heading that suits the times best, and the one that says the `wanted` quantity.
+Places headed_places(const std::vector<Heading>& headings, Holding wanted) {
+  std::multimap<int, std::size_t, std::greater<>> times;
+  std::vector<std::size_t> values;
+  for (std::size_t k = 0; k < headings.size(); ++k) {
+    const Holding holds = as_times(headings[k]);
+    const bool counts = holds == Holding::count || holds == Holding::phase;
+    if (as_values(headings[k]) == wanted) {
+      values.push_back(k);
+    } else if (counts || holds == Holding::time || headings[k].has("t time")) {
+      times.emplace(counts ? 0 : headings[k].has("t time") ? 2 : 1, k);
+    }
+  }
+  return {!times.empty() && times.count(times.begin()->first) == 1 ? times.begin()->second : Place(),
+          values.size() == 1 ? values[0] : Place()};
 }
 
-Places places_by_headings(const Delimited& table, const Row& sample, const std::vector<Heading>& headings,
-                          Holding wanted) {
-  Places places = {
-      best_of(headings,
-              [](const Heading& heading) {
-                const Holding holds = as_times(heading);
-                const bool counts = holds == Holding::count || holds == Holding::phase;
-                return heading.has("flow q") ? 0
-                       : counts              ? 1
-                                : (heading.has("t time") ? 3 : 0) + (holds == Holding::time ? 2 : 0);
-              }),
-      best_of(headings, [&](const Heading& heading) { return as_values(heading) == wanted ? 1 : 0; })};
-  if (places.times && places.values && places.times != places.values) {
+// Where the headings do not decide, the table must have just the times and the values, or just the values.
+Places find_places(const Delimited& table, const Row& sample, const std::vector<Heading>& headings,
+                   Holding wanted) {
+  const Places places = headed_places(headings, wanted);
+  if (places.times && places.values) {
     return places;
   }
   std::vector<std::size_t> filled(sample.cells.size());
   std::iota(filled.begin(), filled.end(), 0);
   std::erase_if(filled, [&](std::size_t place) { return sample.cells[place].empty(); });
   if (filled.size() > 2) {
-    table.refuse(sample.line, fmt::format("found {} columns, and no headings that single out the time and "
-                                          "the {}; name the two, as in columns = [1, 3]{}",
-                                          filled.size(), wanted == Holding::flow ? "flow" : "speed",
-                                          table.separator == ',' ? ", and use decimal points" : ""));
+    table.refuse(sample.line,
+                 "found {} columns, and no headings that single out the time and "
+                 "the {}; name the two, as in columns = [1, 3]{}",
+                 filled.size(), wanted == Holding::flow ? "flow" : "speed",
+                 table.separator == ',' ? ", and use decimal points" : "");
   }
   if (filled.size() == 1) {
     return places.times == filled[0] ? Places{filled[0], filled[0] + 1} : Places{std::nullopt, filled[0]};
   }
-  const bool swapped = places.times == filled[1] && as_values(headings[filled[1]]) == Holding::other;
-  return swapped || (places.values == filled[0] && places.times != filled[0]) ? Places{filled[1], filled[0]}
-                                                                              : Places{filled[0], filled[1]};
+  const bool swapped = places.values == filled[0] ||
+                       (places.times == filled[1] && as_values(headings[filled[1]]) == Holding::other);
+  return {filled[swapped ? 1 : 0], filled[swapped ? 0 : 1]};
 }
 
 // Leaves the block, with any damaged sample at its edges, so that it is reported and not taken for a remark.
@@ -151,12 +141,10 @@ void keep_samples(Delimited& table, const Row& typical, const Places& places) {
   table.rows.erase(table.rows.begin(), first);
   const auto is_remark = [&](const Row& row) {
     const std::string label = row.label();
-    const bool is_text = (is_letter(label[0]) || !is_ascii(label[0])) && label != typical.label() &&
-                         !is_among(label, "nan inf n/a na none null");
-    const bool may_be_sample =
-        cell_number(row.cell(times)) ||
-        (cell_number(row.cell(*places.values)) && (is_digit(label.back()) || label.size() == 1));
-    return is_text && (row.is_summary() || !may_be_sample);
+    const bool is_damaged = cell_number(row.cell(times)) ||
+                            (cell_number(row.cell(*places.values)) && matches(label, R"(^.$|\d$)"));
+    return label != typical.label() && matches(label, R"(^(?!(nan|inf|n/?a|none|null)$)[\p{L}*=\p{So}])") &&
+           (row.is_summary() || !is_damaged);
   };
   while (!table.rows.empty() && is_remark(table.rows.back())) {
     table.rows.pop_back();
@@ -166,18 +154,16 @@ void keep_samples(Delimited& table, const Row& typical, const Places& places) {
 // svMultiPhysics and OpenFOAM start with the number of samples. As a time, that would not rise.
 bool drop_count_line(Delimited& table) {
   std::vector<Row>& rows = table.rows;
-  if (rows.size() < 3 || rows[0].cells.size() > 2 ||
-      trimmed(rows[0].text).find_first_not_of("0123456789 \t,;") != std::string::npos) {
-    return false;
-  }
-  const double count = cell_number(rows[0].cells[0]).value_or(0);
+  const bool is_whole = rows.size() >= 3 && matches(rows[0].text, R"(^\s*+\d++[\s,;]*+\d*+[\s,;]*+$)");
+  const double count = is_whole ? cell_number(rows[0].cells[0]).value_or(0) : 0;
   if (count < 2 || count <= cell_number(rows[1].cells[0]).value_or(count)) {
     return false;
   }
   if (count != static_cast<double>(rows.size() - 1)) {
-    table.refuse(rows[0].line, fmt::format("this line seems to announce {} samples, but {} follow; correct "
-                                           "it or remove it, and make sure that the times rise",
-                                           count, rows.size() - 1));
+    table.refuse(rows[0].line,
+                 "this line seems to announce {} samples, but {} follow; correct "
+                 "it or remove it, and make sure that the times rise",
+                 count, rows.size() - 1);
   }
   rows.erase(rows.begin());
   return true;
@@ -188,13 +174,12 @@ std::vector<double> numbers_under(const Delimited& table, std::size_t place) {
   for (const Row& row : table.rows) {
     const std::optional<double> number = cell_number(row.cell(place));
     if (!number) {
-      table.refuse(
-          row.line,
-          row.cell(place).empty()
-              ? "found one number or none; give a time and a flow on each line, with one separator throughout"
-              : fmt::format("{} is not a finite number; keep only plain numbers for time and flow, with one "
-                            "separator throughout, or start the line with # if it is a remark",
-                            toml_string(row.cell(place).substr(0, 40))));
+      table.refuse(row.line,
+                   "{}; give a time and a flow on each line as plain numbers, with one separator throughout, "
+                   "or start the line with # if it is a remark",
+                   row.cell(place).empty()
+                       ? "found one number or none"
+                       : toml_string(row.cell(place).substr(0, 40)) + " is not a finite number");
     }
     numbers.push_back(*number);
   }
@@ -213,9 +198,9 @@ void put_in_order(const Delimited& table, const Table& flow, Samples& samples) {
     lines.insert(lines.end(), times[k] <= latest ? 1 : 0, table.rows[k].line);
     if (times[k] <= latest && (!(latest - times[k] < 0.02 * span) || lines.size() > times.size() / 4)) {
       table.refuse(table.rows[k].line,
-                   fmt::format("the time {} does not rise from {}; give one cycle in order, with the time in "
-                               "the first column or its column named, as in columns = [2, 1]",
-                               times[k], latest));
+                   "the time {} does not rise from {}; give one cycle in order, with the time in "
+                   "the first column or its column named, as in columns = [2, 1]",
+                   times[k], latest);
     }
   }
   if (lines.empty()) {
@@ -235,11 +220,10 @@ void put_in_order(const Delimited& table, const Table& flow, Samples& samples) {
 
 Samples read_waveform(const Table& flow, Holding wanted) {
   const Value file = flow.get("file", "");
-  const std::vector<Value> columns =
-      flow.find("columns") ? flow.get("columns", "").list() : std::vector<Value>();
-  if (flow.find("columns") && columns.size() != 2) {
-    flow.get("columns", "")
-        .refuse(R"(give the column of the times and that of the values, as in [1, 3] or ["time", "flow"])");
+  const std::optional<Value> given = flow.find("columns");
+  const std::vector<Value> columns = given ? given->list() : std::vector<Value>();
+  if (given && columns.size() != 2) {
+    given->refuse(R"(give the columns of the times and the values, as in [1, 3] or ["time", "flow"])");
   }
   Delimited table = read_delimited(file.path(), file.origin(), Delimited::Content::numbers);
   const std::size_t first = first_typical_row(table);
@@ -248,7 +232,7 @@ Samples read_waveform(const Table& flow, Holding wanted) {
   const Row top = table.rows[head.value_or(first)];
   std::vector<Heading> headings = head ? headings_in(table, *head) : std::vector<Heading>();
   headings.resize(std::max(headings.size(), typical.cells.size()) + 1);
-  const Places places = columns.empty() ? places_by_headings(table, typical, headings, wanted)
+  const Places places = columns.empty() ? find_places(table, typical, headings, wanted)
                                         : Places{place_in(top, columns[0]), place_in(top, columns[1])};
   if (!columns.empty() &&
       (places.times == places.values || std::max(*places.times, *places.values) + 1 >= headings.size())) {
@@ -258,8 +242,7 @@ Samples read_waveform(const Table& flow, Holding wanted) {
   Samples samples{{}, {}, {places.times ? headings[*places.times] : Heading(), headings[*places.values]}};
   constexpr std::size_t most_titles = 100;
   for (std::size_t k = first; k-- > 0 && first - k <= most_titles;) {
-    if (k != head &&
-        !(head && k == *head + 1 && table.rows[k].cells.size() > 1 && is_row_of_units(table.rows[k]))) {
+    if (k != head) {
       samples.headings.learn_from(table.rows[k]);
     }
   }
@@ -267,7 +250,7 @@ Samples read_waveform(const Table& flow, Holding wanted) {
   samples.spans_cycle =
       (places.times == 0 && drop_count_line(table)) || lower_case(table.file.extension().string()) == ".flow";
   if (table.rows.size() < 2) {
-    refuse_as_empty(table);
+    table.refuse(1, too_few);
   }
   samples.times = places.times ? numbers_under(table, *places.times) : std::vector<double>();
   samples.values = numbers_under(table, *places.values);

@@ -2,13 +2,29 @@
 
 #include <fmt/core.h>
 #include <unicode/normalizer2.h>
+#include <unicode/regex.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <iterator>
+#include <map>
+#include <sstream>
 
 namespace bruit {
+namespace {
+
+// It keeps a reference to the text.
+icu::RegexMatcher& matcher_on(const icu::UnicodeString& text, std::string_view pattern, UErrorCode& status) {
+  thread_local std::map<std::string_view, icu::RegexMatcher> compiled;
+  if (!compiled.contains(pattern)) {
+    compiled.try_emplace(pattern, icu::UnicodeString::fromUTF8(pattern), UREGEX_DOTALL, status);
+  }
+  return compiled.at(pattern).reset(text);
+}
+
+}  // namespace
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";
@@ -45,9 +61,27 @@ std::string folded(std::string_view name) {
       .toUTF8String(result);
 }
 
+std::vector<std::string> words_of(std::string_view text) {
+  std::istringstream stream{std::string(text)};
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
 bool is_among(std::string_view word, std::string_view list) {
   return !word.empty() &&
          (' ' + std::string(list) + ' ').find(' ' + std::string(word) + ' ') != std::string::npos;
+}
+
+bool matches(std::string_view text, std::string_view pattern) {
+  UErrorCode status = U_ZERO_ERROR;
+  return matcher_on(icu::UnicodeString::fromUTF8(text), pattern, status).find(status) != 0;
+}
+
+std::string rewritten(std::string_view text, std::string_view pattern, const char* replacement) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::string result;
+  return matcher_on(icu::UnicodeString::fromUTF8(text), pattern, status)
+      .replaceAll(replacement, status)
+      .toUTF8String(result);
 }
 
 std::optional<double> take_number(std::string_view& text) {

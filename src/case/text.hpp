@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace bruit {
 
@@ -27,8 +28,16 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 // The same for names that differ only in their letter case, or in how Unicode spells their accents.
 std::string folded(std::string_view name);
 
+// Those between blanks.
+std::vector<std::string> words_of(std::string_view text);
+
 // Whether it is one of a list of words with spaces between them.
 bool is_among(std::string_view word, std::string_view list);
+
+// With ICU's regular expressions, which must be literals. The first finds one anywhere in the text, and the
+// second replaces every match.
+bool matches(std::string_view text, std::string_view pattern);
+std::string rewritten(std::string_view text, std::string_view pattern, const char* replacement);
 
 // Removes the finite decimal number with which `text` starts, if there is one, and returns it.
 std::optional<double> take_number(std::string_view& text);

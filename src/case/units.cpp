@@ -33,9 +33,9 @@ constexpr auto typography = std::to_array<Respelling>({
 
 // These mean the same in any letter case. To udunits, "Min" would be a million inches and "hg" 100 grams.
 constexpr auto any_case = std::to_array<std::string_view>(
-    {"s",   "ms",   "sec", "msec", "min", "hr", "m",   "cm",  "mm",   "um",  "g",   "kg",
-     "gm",  "gr",   "L",   "dL",   "mL",  "uL", "cc",  "lpm", "Pa",   "dPa", "hPa", "kPa",
-     "GPa", "mmHg", "Hg",  "dyn",  "N",   "cP", "cps", "WU",  "Wood", "bpm"});
+    {"s",   "ms", "sec",  "msec", "min", "hr",  "m",   "cm", "mm",  "um",  "g",    "kg",  "gm",
+     "gr",  "L",  "dL",   "mL",   "uL",  "cc",  "lpm", "Pa", "dPa", "hPa", "kPa",  "GPa", "mbar",
+     "psi", "us", "mins", "mmHg", "Hg",  "dyn", "N",   "cP", "cps", "WU",  "Wood", "bpm"});
 
 // Words of the field that udunits lacks, or takes for something else.
 constexpr auto vocabulary = std::to_array<Respelling>({
@@ -48,6 +48,11 @@ constexpr auto vocabulary = std::to_array<Respelling>({
     {"gm", "g"},
     {"gr", "g"},
     {"mins", "min"},
+    {"hrs", "hr"},
+    {"mls", "mL"},
+    {"mpa", "mPa"},
+    {"mpas", "(mPa*s)"},
+    {"Ns", "(N*s)"},
     {"lpm", "(L/min)"},
     {"bpm", "(min^-1)"},
     {"WU", "(mmHg*min/L)"},
@@ -79,49 +84,6 @@ bool is_product_of_powers(std::string_view unit) {
   return !unit.empty();
 }
 
-std::string translate_word(std::string_view word, const Dimension& dimension) {
-  const bool mega = word == "ML" || word == "Ml" || word == "Mm" || word == "Ms" || word == "Mg" ||
-                    (word == "MPa" && dimension.si == dimension::viscosity.si);
-  if (mega) {
-    throw InputError(fmt::format(R"(the capital M in "{}" means a million; write "m{}" for a thousandth)",
-                                 word, word.substr(1)));
-  }
-  if (dimension.si == dimension::temperature.si && is_among(word, "C F R c f")) {
-    return "degree_" + std::string(word);
-  }
-  if (const auto* proper = std::ranges::find(any_case, lower_case(word), lower_case);
-      proper != any_case.end()) {
-    word = *proper;
-  }
-  for (const auto& [from, to] : vocabulary) {
-    if (word == from) {
-      return std::string(to);
-    }
-  }
-  return std::string(word);
-}
-
-std::string translate(std::string_view unit, const Dimension& dimension) {
-  std::string result;
-  std::string word;
-  const std::string spelt = replaced(replaced(std::string(unit), " units", ""), " unit", "");
-  for (const char letter : replaced(spelt, "h2o", "H2O")) {
-    if (is_letter(letter) || letter == '_') {
-      word += letter;
-      continue;
-    }
-    result += translate_word(std::exchange(word, ""), dimension);
-    result += letter;
-  }
-  result += translate_word(word, dimension);
-  // To udunits a space is a product, even beside another operator.
-  for (const std::string_view sign : {"*", "/", "^"}) {
-    result = replaced(std::move(result), fmt::format(" {}", sign), sign);
-    result = replaced(std::move(result), fmt::format("{} ", sign), sign);
-  }
-  return result;
-}
-
 const ut_system* unit_system() {
   static const ut_system* const system = [] {
     ut_set_error_message_handler(ut_ignore);
@@ -151,6 +113,50 @@ using Converter = std::unique_ptr<cv_converter, decltype(&cv_free)>;
 
 Unit parse(const std::string& text) {
   return {ut_parse(unit_system(), text.c_str(), UT_ASCII), ut_free};
+}
+
+std::string translate_word(std::string_view word, const Dimension& dimension) {
+  const auto* proper = std::ranges::find(any_case, lower_case(word), lower_case);
+  const bool may_be_mega =
+      is_among(word, "MB MiB MN") || (word == "MPa" && dimension.si != dimension::viscosity.si);
+  const bool mega =
+      is_among(word, "ML Ml Mm Ms") || (proper == any_case.end() && word.size() > 1 && word[0] == 'M' &&
+                                        !may_be_mega && parse(std::string(word.substr(1))));
+  if (mega) {
+    throw InputError(fmt::format(R"(the capital M in "{}" means a million; write "m{}" for a thousandth)",
+                                 word, word.substr(1)));
+  }
+  if (dimension.si == dimension::temperature.si && is_among(word, "C F R c f")) {
+    return "degree_" + std::string(word);
+  }
+  word = proper == any_case.end() ? word : *proper;
+  for (const auto& [from, to] : vocabulary) {
+    if (word == from) {
+      return std::string(to);
+    }
+  }
+  return std::string(word);
+}
+
+std::string translate(std::string_view unit, const Dimension& dimension) {
+  std::string result;
+  std::string word;
+  const std::string spelt = replaced(replaced(std::string(unit), " units", ""), " unit", "");
+  for (const char letter : replaced(replaced(spelt, "h2o", "H2O"), "mmH2O", "(mm H2O)")) {
+    if (is_letter(letter) || letter == '_') {
+      word += letter;
+      continue;
+    }
+    result += translate_word(std::exchange(word, ""), dimension);
+    result += letter;
+  }
+  result += translate_word(word, dimension);
+  // To udunits a space is a product, even beside another operator.
+  for (const std::string_view sign : {"*", "/", "^"}) {
+    result = replaced(std::move(result), fmt::format(" {}", sign), sign);
+    result = replaced(std::move(result), fmt::format("{} ", sign), sign);
+  }
+  return result;
 }
 
 std::vector<std::string> words_in(std::string_view unit) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <numeric>
 #include <string>
 #include <utility>
@@ -82,12 +81,9 @@ std::optional<std::string_view> misspelt(std::string_view word, const Words& can
 }
 
 std::optional<std::string_view> missing_feature(std::string_view word, std::string_view key) {
-  std::string rest = lower_case(word) + ' ';
-  std::ranges::replace_if(rest, std::not_fn(is_letter), ' ');
   for (const auto& [under, words, answer] : missing_features) {
-    for (std::size_t start = 0; start < rest.size(); start = rest.find(' ', start) + 1) {
-      if (lower_case(key).starts_with(under) &&
-          is_among(rest.substr(start, rest.find(' ', start) - start), words)) {
+    for (const std::string& part : words_of(rewritten(lower_case(word), "[^a-z]", " "))) {
+      if (lower_case(key).starts_with(under) && is_among(part, words)) {
         return answer;
       }
     }

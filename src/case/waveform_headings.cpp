@@ -2,10 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "case/text.hpp"
-#include "io/words.hpp"
 
 namespace bruit {
 namespace {
@@ -64,34 +61,19 @@ Holding as_values(const Heading& heading) {
 }
 
 void WaveformHeadings::learn_from(const Delimited::Row& title) {
-  constexpr std::size_t most_words = 40;
-  const std::string text = fmt::to_string(fmt::join(title.cells, " "));
-  std::vector<std::string> words;
-  for (std::string_view rest = text; !trimmed(rest).empty() && words.size() < most_words;) {
-    words.emplace_back(io::take_word(rest));
-  }
-  const auto is_number = [](const std::string& word) { return is_digit(word[0]); };
-  const auto of_times = [](const std::string& word) {
-    return word[0] == '(' || word[0] == '[' || is_among(word, "in of") ||
-           as_times(Heading(word)) != Holding::unstated;
-  };
-  const auto phrase = [&](auto from, auto to) {
-    return Heading(fmt::to_string(fmt::join(from, to, " ")), title.line);
-  };
-  const auto start =
-      std::ranges::find_if(words, [](const auto& word) { return Heading(word).has("t time frame phase"); });
-  const auto end =
-      std::find_if(start, words.end(), [&](const auto& word) { return is_number(word) || !of_times(word); });
+  const std::string text = fmt::to_string(fmt::join(title.cells, " ")).substr(0, 300);
+  // The text before the times, their word with any unit, and the text after them.
+  constexpr std::string_view around_times =
+      R"((?i)^(.*?)\b((?:t|time\w*|frame|phase)(?:[_/]\w+)?\b(?:\s*[(\[].*?[)\]]|\s+in\s+\w+|\s+[mu]?s(?:ec)?\b)*)(.*)$)";
   // "Repetition time (ms): 40" and "Output 5 L/min" describe the scan, and not a column.
-  const Heading its_times = end != words.end() && is_number(*end) ? Heading() : phrase(start, end);
-  auto rest = end == words.end() ? words.begin() : end;
-  for (auto word = rest; word != words.end(); ++word) {
-    rest = is_number(*word) ? word + std::min<std::ptrdiff_t>(2, words.end() - word) : rest;
-  }
-  const Heading its_values = phrase(rest, end == words.end() ? std::max(start, rest) : words.end());
+  const bool has_times =
+      matches(text, around_times) && !matches(rewritten(text, around_times, "$3"), R"(^\W*\d)");
+  const Heading its_times(has_times ? rewritten(text, around_times, "$2") : "", title.line);
+  const std::string rest = rewritten(rewritten(text, around_times, "$1$3"), R"(^.*\s\d\S*\s*\S*)", "");
+  const Heading its_values(std::string(trimmed(rest)), title.line);
 
   // Blanks part the words of "time (s) mass flow" as they do its columns.
-  if (times.line == 0 && values.line == 0 && start == words.begin() && words.size() <= 7 &&
+  if (values.line == 0 && has_times && text.starts_with(its_times.text) && words_of(text).size() <= 7 &&
       (its_values.has(flow_words) || its_values.has(speed_words) ||
        its_values.has("pressure mass volume p"))) {
     *this = {its_times, its_values};

@@ -77,6 +77,7 @@ TEST_F(FlowFile, NamesTheLineThatIsUnclear) {
   expect_message(table_fault("33 16\n0 1\n1 1\n"), "q.csv:1: ", "33 samples, but 2 follow");
   expect_message(table_fault("time,flow\n"), "q.csv:1: ", "fewer than two samples");
   expect_message(table_fault(std::string("0,\0\0\0", 5)), "q.csv:1: ", "UTF-8");
+  expect_message(table_fault(std::string(10'000, ',') + "1\n"), "q.csv:1: ", "limit of 10000 columns");
   std::string huge;
   huge.resize(10'000'001, '\n');
   expect_message(table_fault(huge), "--set", "limit of 10 MB");
@@ -97,6 +98,7 @@ TEST_F(FlowFile, AHeadingsUnitMustAgreeHoweverItIsSpelt) {
                                       {"flowRate_m3s", "m3/s"},
                                       {"Q [m**3 s-1]", "m3/s"},
                                       {"Q_mlmin", "ml/min"},
+                                      {"Q_literspermin", "l/min"},
                                       {"flow (litres per minute)", "litres/minute"},
                                       {"Q (\u00B5L/h)", "ul/h"}}) {
     const std::string bytes = fmt::format("time,{}{}", heading, samples);
@@ -106,7 +108,7 @@ TEST_F(FlowFile, AHeadingsUnitMustAgreeHoweverItIsSpelt) {
     EXPECT_DOUBLE_EQ(flow_of(agreed).at(0.5), 2 * unit_in_si(unit, dimension::flow));
   }
   for (const char* header : {"time,flow_mls", "Times,Flows", "x,y", "Frame time,PA flow", "t,Q_L",
-                             "t,Volume flow (aorta)", "t,Flow 2 (mL/s)", "t,Q \uFF08mL/s\uFF09",
+                             "t,Q_L_ml_s", "t,Volume flow (aorta)", "t,Flow 2 (mL/s)", "t,Q \uFF08mL/s\uFF09",
                              "t,flow from velocity (mL/s)", "Image type,velocity\nZeit,Fluss",
                              "Date,2020/01/02", "# Time resolution 40", "# pressure, see a/b"}) {
     EXPECT_DOUBLE_EQ(flow_of(read_table(header + samples)).at(0.5), 2e-6) << header;

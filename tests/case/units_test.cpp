@@ -73,6 +73,9 @@ TEST(Units, ConvertAsResearchersMeanThem) {
       {"1 mL/mm Hg", dimension::compliance, 1e-6 / mmhg},
       {"1 mL/cm H2O", dimension::compliance, 1e-6 / 98.0665},
       {"1 cm H2O", dimension::pressure, 98.0665},
+      {"10 mmH2O", dimension::pressure, 98.0665},
+      {"4 mpa.s", dimension::viscosity, 0.004},
+      {"2 Minutes", dimension::time, 120},
       {"1 cmh2o", dimension::pressure, 98.0665},
       {"5 mm hg", dimension::pressure, 5 * mmhg},
       {"5 MMHG", dimension::pressure, 5 * mmhg},
@@ -98,6 +101,7 @@ TEST(Units, RefuseWhatCouldBeMisread) {
   expect_message(fault("2 Hz", dimension::time), "", "not a unit of time");
   expect_message(fault("4 cSt", dimension::viscosity), "", "not a unit of dynamic viscosity");
   expect_message(fault("5 ML/s", dimension::flow), "the capital M", R"("mL")");
+  expect_message(fault("800 Msecs", dimension::time), "the capital M", R"("msecs")");
   expect_message(fault("4 MPa s", dimension::viscosity), "the capital M", R"("mPa")");
   expect_message(fault("1 060 kg/m^3", dimension::density), "", "no thousands separator");
   expect_message(fault("1 mmHg/mL", dimension::compliance), "", "not a unit of compliance");

@@ -230,7 +230,8 @@ TEST(Batch, ReadsACohortAmongOtherColumnsAndRows) {
   EXPECT_THAT(rows_of("name\tfluid.density (kg/m3)\na\t1.060\n").at(0).message,
               HasSubstr("decimals or thousands"));
   EXPECT_THAT(rows_of("geometry.unit\nmm\ncm\n"), testing::SizeIs(2));
-  for (const std::string heading : {"Viscosity (cP)", "grid_spacing"}) {
+  EXPECT_THAT(rows_of("ID,grid.spacing\nbase,\nfine,1 mm\n"), testing::SizeIs(2));
+  for (const std::string heading : {"Viscosity (cP)", "Inlet flow", "grid_spacing"}) {
     EXPECT_THAT(refusal([&] { rows_of("name," + heading + "\na,1\n"); }), HasSubstr("not a dotted key"));
   }
 }

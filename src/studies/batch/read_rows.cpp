@@ -2,8 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <filesystem>
 #include <iterator>
 #include <map>
 #include <set>
@@ -19,13 +17,11 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t most_rows = 10'000;
-// A column with one of these for its heading was more likely meant to change the case than to describe it.
-constexpr std::string_view key_words =
-    "spacing tolerance density viscosity flow speed scale mean peak period pressure resistance share "
-    "proximal "
-    "compliance distal cycles duration steps step surface mach alpha reynolds airfoil";
-constexpr std::string_view table_words =
-    "geometry fluid inlets outlets windkessels grid solver output freestream";
+// A column with such a name was more likely meant to change the case than to describe it.
+constexpr std::string_view like_a_key =
+    "spacing|viscosity|density|^(geometry|fluid|inlet|outlet|windkessel|grid|solver|output|freestream)|"
+    "^(tolerance|flow|speed|scale|mean|peak|period|pressure|resistance|share|proximal|compliance|distal|"
+    "cycles|duration|steps?|surface|mach|alpha|reynolds|airfoil)$";
 
 struct Column {
   enum class Kind { unknown, name, file, note, key };
@@ -46,17 +42,10 @@ Column column_of(const std::string& text) {
   if (word.empty() || word == "name" || word == "case") {
     return {word.empty() ? Kind::unknown : word == "name" ? Kind::name : Kind::file, text};
   }
-  const std::string heading = replaced(replaced(text, "\uFF08", "("), "\uFF09", ")");
-  Column column = {Kind::key, heading, heading};
-  const std::size_t unit = heading.find_first_of("([", heading.rfind('"') + 1);
-  if (unit != std::string::npos && (heading.ends_with(')') || heading.ends_with(']'))) {
-    column.key = trimmed(heading.substr(0, unit));
-    column.unit = trimmed(heading.substr(unit + 1, heading.size() - unit - 2));
-  }
-  const std::size_t dot = word.find_first_not_of("abcdefghijklmnopqrstuvwxyz_");
-  const bool is_dotted = dot > 0 && dot < column.key.size() - 1 && word[dot] == '.' && word[dot + 1] != ' ';
-  if ((is_dotted && !is_case_file(word) && !word.starts_with("note")) || word == "model") {
-    return column;
+  if (matches(word, R"(^model$|^(?!note)[a-z_]++\.[^\s(\[])") && !is_case_file(word)) {
+    const std::string key = rewritten(text, R"([(\[\uFF08][^"]*+(?<=[)\]\uFF09])$)", "");
+    return {Kind::key, text, std::string(trimmed(key)),
+            rewritten(text.substr(key.size()), R"(^.\s*|.$)", "")};
   }
   // batch.csv has columns of its own.
   return {Kind::note, is_among(word, "status message folder") ? "note " + text : text};
@@ -68,23 +57,21 @@ std::vector<Column> read_header(const Delimited& table, const Delimited::Row& he
   std::set<std::string> seen;
   for (const std::string& text : header.cells) {
     const Column& column = columns.emplace_back(column_of(text));
-    if (const Heading heading(text);
-        column.kind == Column::Kind::note && !heading.words.empty() &&
-        (is_among(heading.name, key_words) || is_among(heading.words[0], table_words))) {
-      table.refuse(
-          header.line,
-          fmt::format("the heading {} is not a dotted key such as grid.spacing, but looks meant as "
-                      "one; give the whole key, or start it with \"note\" to have the column only copied",
-                      toml_string(text)));
+    if (column.kind == Column::Kind::note && matches(Heading(text).name, like_a_key) &&
+        !matches(text, "(?i)^note")) {
+      table.refuse(header.line,
+                   "the heading {} is not a dotted key such as grid.spacing, but looks meant as "
+                   "one; give the whole key, or start it with \"note\" to have the column only copied",
+                   toml_string(text));
     }
     if (!text.empty() && !seen.insert(lower_case(column.key.empty() ? text : column.key)).second) {
-      table.refuse(header.line, fmt::format("two columns are {}; remove one", toml_string(text)));
+      table.refuse(header.line, "two columns are {}; remove one", toml_string(text));
     }
   }
   for (const std::string& setting : options.overrides) {
-    if (const std::string key(trimmed(setting.substr(0, setting.find('='))));
-        seen.contains(lower_case(key))) {
-      table.refuse(header.line, fmt::format("both a column and --set give {}; remove one", key));
+    const std::string key = lower_case(trimmed(setting.substr(0, setting.find('='))));
+    if (seen.contains(key)) {
+      table.refuse(header.line, "both a column and --set give {}; remove one", key);
     }
   }
   if (options.base.empty() && !seen.contains("case")) {
@@ -95,20 +82,9 @@ std::vector<Column> read_header(const Delimited& table, const Delimited::Row& he
 }
 
 // A cell as --set takes it. Spreadsheets write TRUE, 30% and, in many countries, 0,3.
-std::string value_of(std::string cell, const Column& column, bool doubtful_points) {
-  if (is_among(lower_case(cell), "true false")) {
-    return lower_case(cell);
-  }
-  if (may_be_thousands(cell, ',') || (doubtful_points && may_be_thousands(cell, '.'))) {
-    throw InputError(
-        fmt::format("{}: {} may have decimals or thousands; use a decimal point and no thousands separator, "
-                    "and part the columns with commas",
-                    column.key, toml_string(cell)));
-  }
-  if (const std::size_t comma = cell.find(',');
-      comma != std::string::npos && cell_number(cell.substr(0, comma))) {
-    cell[comma] = '.';
-  }
+std::string value_of(const std::string& given, const Column& column) {
+  const std::string cell = rewritten(is_among(lower_case(given), "true false") ? lower_case(given) : given,
+                                     R"(^([-+]?\d++),)", "$1.");
   std::string_view rest = cell;
   const std::optional<double> number = take_number(rest);
   const std::string_view unit = rest.empty() ? column.unit : trimmed(rest);
@@ -138,8 +114,7 @@ BatchRow read_row(const Delimited& table, const Delimited::Row& line, const std:
       continue;
     }
     if (column.kind == Column::Kind::unknown) {
-      reject(row,
-             fmt::format("{} is under no heading; quote a cell that holds the separator", toml_string(cell)));
+      reject(row, toml_string(cell) + " is under no heading; quote a cell that holds the separator");
     } else if (column.kind == Column::Kind::name) {
       row.name = cell;
     } else if (column.kind == Column::Kind::file) {
@@ -147,12 +122,13 @@ BatchRow read_row(const Delimited& table, const Delimited::Row& line, const std:
     } else {
       row.cells.emplace_back(column.heading, cell);
     }
-    try {
-      if (column.kind == Column::Kind::key) {
-        row.overrides.push_back(column.key + '=' + value_of(cell, column, doubtful_points));
+    if (column.kind == Column::Kind::key) {
+      row.overrides.push_back(column.key + '=' + value_of(cell, column));
+      if (may_be_thousands(cell, ',') || (doubtful_points && may_be_thousands(cell, '.'))) {
+        reject(row, toml_string(cell) +
+                        " may have decimals or thousands; use a decimal point and no thousands separator, "
+                        "and part the columns with commas");
       }
-    } catch (const InputError& error) {
-      reject(row, error.what());
     }
   }
   if (row.file.empty()) {
@@ -161,27 +137,24 @@ BatchRow read_row(const Delimited& table, const Delimited::Row& line, const std:
   return row;
 }
 
-// A row that names no case and has only units gives them to the headings. "mm" may also be geometry.unit.
-bool take_units(const Delimited::Row& row, std::vector<Column>& columns) {
+// A row that names no case, and has only units, gives them to the keys. "mm" may also be a geometry.unit.
+bool take_units(Delimited::Row row, std::vector<Column>& columns) {
   std::vector<Column> result = columns;
-  for (std::size_t k = 0; k < std::min(row.cells.size(), columns.size()); ++k) {
-    const Heading cell(row.cells[k]);
-    if (columns[k].kind == Column::Kind::note || cell.words.empty()) {
-      continue;
-    }
-    if (columns[k].kind != Column::Kind::key || cell.words != cell.unit ||
-        lower_case(columns[k].key).ends_with("unit")) {
+  row.cells.resize(columns.size());
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    const bool is_blank = Heading(row.cells[k]).words.empty();
+    if (columns[k].kind == Column::Kind::note) {
+      row.cells[k].clear();
+    } else if (!is_blank && (columns[k].key.empty() || matches(columns[k].key, "(?i)unit$"))) {
       return false;
-    }
-    if (columns[k].unit.empty()) {
-      result[k] = column_of(fmt::format(cell.text.ends_with(')') || cell.text.ends_with(']')
-                                            ? fmt::runtime("{} {}")
-                                            : fmt::runtime("{} ({})"),
-                                        columns[k].key, cell.text));
+    } else if (!is_blank) {
+      result[k] =
+          column_of(columns[k].key + " (" + rewritten(row.cells[k], R"(^[(\[](.*)[)\]]$)", "$1") + ")");
     }
   }
-  columns = result;
-  return true;
+  const bool has_units = is_row_of_units(row) && std::ranges::count(row.cells, "") < std::ssize(row.cells);
+  columns = has_units ? result : columns;
+  return has_units;
 }
 
 std::vector<BatchRow> read_table(const fs::path& file, const BatchOptions& options, std::FILE* log) {
@@ -219,8 +192,7 @@ std::vector<BatchRow> read_table(const fs::path& file, const BatchOptions& optio
     table.refuse(top, "there are no rows below this header; add one for each case");
   }
   if (table.rows.size() > most_rows) {
-    table.refuse(table.rows[most_rows].line,
-                 fmt::format("this is past the limit of {} rows; split the table", most_rows));
+    table.refuse(table.rows[most_rows].line, "this is past the limit of {} rows; split the table", most_rows);
   }
   const bool doubtful_points = has_doubtful_points(table);
   std::vector<BatchRow> rows;
@@ -273,10 +245,7 @@ void name_the_rest(std::vector<BatchRow>& rows) {
 void give_folders(std::vector<BatchRow>& rows) {
   std::map<std::string, std::string> taken = {{batch_table_name, "the table of results"}};
   for (BatchRow& row : rows) {
-    std::string folder = row.name;
-    std::ranges::replace_if(
-        folder, [](unsigned char letter) { return letter < ' ' || letter == '/' || letter == '\\'; }, '_');
-    folder.insert(0, folder.starts_with('.') ? "_" : "");
+    const std::string folder = rewritten(row.name, R"([\x00-\x1F/\\]|^(?=\.))", "_");
     if (!is_file_name(folder)) {
       reject(row, "the name becomes a folder's, so keep it under 200 letters");
     } else if (const auto [other, is_new] = taken.emplace(lower_case(folder), row.origin); !is_new) {

@@ -116,6 +116,7 @@ TEST_F(Windkessels, AreReadAmongOtherColumnsAndRemarks) {
              cgs));
   expect_both(listed(replaced(table, "left", "LEFT"), cgs + "[outlets.left]\nat = [0, 0, 0]",
                      {"OUTLETS.RIGHT.RCR.DISTAL=11609 dyn*s/cm^5"}));
+  EXPECT_EQ(listed(replaced(table, "right", "max"), cgs).boundaries.size(), 3);
   EXPECT_EQ(listed(replaced(table, "right", "r\xE9nale"), cgs).boundaries.at(2).condition.name,
             "r\u00E9nale");
 }

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <span>
 
-#include "case/heading.hpp"
+#include "case/delimited.hpp"
 #include "case/text.hpp"
 #include "io/input_file.hpp"
 
@@ -48,21 +48,22 @@ bool is_damaged_point(const Delimited::Row& row) {
 }
 
 // Of other columns than x and y, or of those two in another order, the headings decide.
-void keep_x_and_y(Delimited& table, std::size_t first) {
-  const std::vector<Heading> headings =
-      headings_in(table, first - (first > 1 && is_row_of_units(table.rows[first - 1]) ? 2 : 1));
-  const auto axis = [](const Heading& heading) { return heading.words.empty() ? "" : heading.words[0]; };
-  const auto place = [&](const char* name) {
-    return std::ranges::find(headings, name, axis) - headings.begin();
-  };
-  if (std::ranges::count(headings, "x", axis) != 1 || std::ranges::count(headings, "y", axis) != 1 ||
-      place("z") != std::ssize(headings)) {
-    return;
-  }
-  const auto [x, y] = std::pair(place("x"), place("y"));
-  for (Delimited::Row& row : std::span(table.rows).subspan(first)) {
-    if (!row.comment && row.cells.size() <= headings.size() && std::ssize(row.cells) > std::max(x, y)) {
-      row.cells = {row.cells[x], row.cells[y]};
+void keep_x_and_y(Delimited& table) {
+  for (std::size_t k = 0; k < table.rows.size(); ++k) {
+    std::string axes;
+    for (const std::string& cell : table.rows[k].cells) {
+      axes += matches(cell, R"((?i)^[xyz](?![a-z]))") ? lower_case(cell)[0] : '-';
+    }
+    if (matches(axes, "^-*+(x-*+y|y-*+x)-*+$")) {
+      for (Delimited::Row& row : std::span(table.rows).subspan(k)) {
+        row.cells = row.cells.size() == axes.size()
+                        ? std::vector{row.cells[axes.find('x')], row.cells[axes.find('y')]}
+                        : row.cells;
+      }
+      return;
+    }
+    if (numbers_in(table.rows[k]).size() >= 2) {
+      return;
     }
   }
 }
@@ -82,14 +83,7 @@ bool goes_round(std::span<const Row> rows) {
 // else is notes, such as a table of the camber line.
 std::vector<Row> rows_in(const fs::path& file) {
   Delimited table = read_delimited(file, file.string(), Delimited::Content::numbers);
-  const auto has_numbers = [](const Delimited::Row& row) {
-    return !row.comment && std::ranges::count_if(row.cells, [](const auto& cell) {
-                             return cell_number(cell).has_value();
-                           }) >= 2;
-  };
-  if (const auto top = std::ranges::find_if(table.rows, has_numbers); top != table.rows.begin()) {
-    keep_x_and_y(table, top - table.rows.begin());
-  }
+  keep_x_and_y(table);
   table.keep_below(0);
   auto row = std::ranges::adjacent_find(table.rows, starts_the_points);
   const bool has_z = row != table.rows.end() && numbers_in(*row).size() == 3;

@@ -6,7 +6,6 @@
 
 #include "case/heading.hpp"
 #include "case/text.hpp"
-#include "core/error.hpp"
 #include "models/vessel/windkessels/listed.hpp"
 
 namespace bruit::vessel {
@@ -54,88 +53,79 @@ int role_of(const Heading& heading) {
       spellings.begin());
 }
 
+bool heads_the_table(const Row& row) {
+  std::array<bool, Column::roles + 1> found{};
+  for (const std::string& cell : row.cells) {
+    found[role_of(Heading(cell))] = true;
+  }
+  return found[Column::proximal] && found[Column::compliance] && found[Column::distal];
+}
+
 // Leaves only the outlets' rows in the table. NumPy writes its headings as a comment.
 std::vector<Heading> take_headings(Delimited& table) {
-  for (std::size_t k = 0; k < table.rows.size(); ++k) {
-    const Row top = table.rows[k];
-    const auto has = [&](int role) {
-      return std::ranges::any_of(top.cells,
-                                 [&](const std::string& cell) { return role_of(Heading(cell)) == role; });
-    };
-    if (top.cells.size() >= 3 && has(Column::proximal) && has(Column::compliance) && has(Column::distal)) {
-      std::vector<Heading> headings = headings_in(table, k);
-      table.keep_below(
-          table.rows[k + 1 < table.rows.size() && is_row_of_units(table.rows[k + 1]) ? k + 1 : k].line);
-      const auto is_remark = [&](const Row& row) {
-        const bool is_prose = table.separator == ' ' && std::ranges::none_of(row.cells, [](const auto& cell) {
-                                return cell_number(cell).has_value();
-                              });
-        return row.is_summary() || row.cells.size() == 1 || is_prose;
-      };
-      while (!table.rows.empty() && is_remark(table.rows.back())) {
-        table.rows.pop_back();
-      }
-      for (const Row& row : table.rows) {
-        table.check_width(row, top);
-      }
-      return headings;
-    }
+  std::vector<Row>& rows = table.rows;
+  const auto last_title = rows.begin() + std::min<std::ptrdiff_t>(std::ssize(rows), 1000);
+  const auto found = std::find_if(rows.begin(), last_title, heads_the_table);
+  if (found == last_title) {
+    table.refuse(
+        1,
+        "no line has the headings Rp, C and Rd (or R1, C and R2, or proximal, compliance and distal), "
+        "and this is no rcrt.dat; head the columns, as in "
+        "\"name, Rp (dyn s/cm^5), C (cm^5/dyn), Rd (dyn s/cm^5)\"");
   }
-  table.refuse(1,
-               "no line has the headings Rp, C and Rd (or R1, C and R2, or proximal, compliance and distal), "
-               "and this is no rcrt.dat; head the columns, as in "
-               "\"name, Rp (dyn s/cm^5), C (cm^5/dyn), Rd (dyn s/cm^5)\"");
+  const Row top = *found;
+  std::vector<Heading> headings = headings_in(table, found - rows.begin());
+  table.keep_below(found + 1 != rows.end() && is_row_of_units(found[1]) ? found[1].line : top.line);
+  // A "max" that stands alone may be a maxillary artery.
+  while (rows.size() > 1 &&
+         (rows.back().cells.size() == 1 || (table.separator == ' ' && !matches(rows.back().text, R"(\d)")) ||
+          (rows.back().is_summary() &&
+           (!rows.back().label().starts_with("max") || rows.end()[-2].is_summary())))) {
+    rows.pop_back();
+  }
+  std::ranges::for_each(rows, [&](const Row& row) { table.check_width(row, top); });
+  return headings;
 }
 
 // A distal pressure under a heading that is not known would otherwise be lost.
 void refuse_if_a_pressure(const Delimited& table, const Heading& heading, std::size_t place) {
-  const std::string& name = heading.name;
+  // Such as "P0", "Pven", "PCWP" and "LAP".
   const auto is_symbol = [](const std::string& word) {
-    return (word.starts_with('p') && word.size() <= 5 &&
-            !is_among(word, "pt pid pat port part path patch phase point")) ||
-           (word.ends_with('p') && word.size() <= 5 && !is_among(word, "rp cap group step temp top"));
+    return matches(word, R"(press|venous|atrial|wedge|^(p\w{0,4}|\w{1,4}p)$)") &&
+           !is_among(word, "pt pid pat port part path patch phase point rp cap group step temp top");
   };
-  const bool looks_so = heading.size(dimension::pressure) || name.find("press") != std::string::npos ||
-                        heading.has("venous atrial wedge") || std::ranges::any_of(heading.words, is_symbol);
-  const auto is_set = [&](const Row& row) {
-    std::string_view cell = row.cell(place);
-    return cell_number(cell).value_or(take_number(cell).value_or(0)) != 0;
-  };
-  if (looks_so && !is_among(name, arterial_pressures) && !name.starts_with("note") &&
+  const bool looks_so = heading.size(dimension::pressure) || std::ranges::any_of(heading.words, is_symbol);
+  const auto is_set = [&](const Row& row) { return matches(row.cell(place), R"(^[-+0.,]*+[1-9])"); };
+  if (looks_so && !is_among(heading.name, arterial_pressures) && !heading.name.starts_with("note") &&
       std::ranges::any_of(table.rows, is_set)) {
     table.refuse(
         heading.line,
-        fmt::format(
-            R"-(the column {} may be the distal pressure; if it is, head it Pd with its unit, as in "Pd (mmHg)", and if not, start its heading with "note")-",
-            toml_string(heading.text)));
+        R"-(the column {} may be the distal pressure; if it is, head it Pd with its unit, as in "Pd (mmHg)", and if not, start its heading with "note")-",
+        toml_string(heading.text));
   }
 }
 
-Columns find_columns(const Delimited& table, const std::vector<Heading>& headings,
-                     std::optional<std::size_t> names) {
+Columns find_columns(const Delimited& table, const std::vector<Heading>& headings) {
   Columns columns;
   for (std::size_t place = 0; place < headings.size(); ++place) {
     const Heading& heading = headings[place];
     const int role = role_of(heading);
     if (role == Column::roles) {
-      if (place != names) {
-        refuse_if_a_pressure(table, heading, place);
-      }
+      refuse_if_a_pressure(table, heading, place);
       continue;
     }
     if (const std::optional<Column>& other = columns[role]) {
       table.refuse(
           heading.line,
-          fmt::format(
-              "{} and {} seem to head the same quantity; keep one each of Rp (proximal), C and Rd (distal)",
-              toml_string(other->heading), toml_string(heading.text)));
+          "{} and {} seem to head the same quantity; keep one each of Rp (proximal), C and Rd (distal)",
+          toml_string(other->heading), toml_string(heading.text));
     }
     const Column& column = columns[role].emplace(Column{place, heading.text, heading.size(dimensions[role])});
     if (heading.has_remark || (!heading.unit.empty() && !column.unit)) {
       table.refuse(heading.line,
-                   fmt::format("the column {} has no plain unit of {}; write one such as ({}), with no "
-                               "factor in it, or leave it out and give windkessels.units",
-                               toml_string(heading.text), dimensions[role].name, dimensions[role].spoken[0]));
+                   "the column {} has no plain unit of {}; write one such as ({}), with no "
+                   "factor in it, or leave it out and give windkessels.units",
+                   toml_string(heading.text), dimensions[role].name, dimensions[role].spoken[0]);
     }
   }
   if (std::count(columns.begin() + Column::x, columns.end(), std::nullopt) % 3 != 0) {
@@ -177,10 +167,10 @@ std::optional<std::size_t> find_names(const Delimited& table, const std::vector<
     }
     return found - headings.begin();
   }
-  for (const std::string word : {"", "face", "outlet", "opening", "cap", "boundary", "patch", "surface",
-                                 "vessel", "branch", "artery"}) {
+  for (const std::string& word :
+       words_of("name face outlet opening cap boundary patch surface vessel branch artery")) {
     const auto found = std::ranges::find_if(headings, [&](const Heading& heading) {
-      return !heading.name.empty() && replaced(heading.name, "name", "") == word && heading.unit.empty();
+      return is_among(heading.name, fmt::format("{0} {0}name", word)) && heading.unit.empty();
     });
     if (found != headings.end()) {
       return found - headings.begin();
@@ -197,17 +187,15 @@ double value_in(const Delimited& table, const Row& row, const Column& column, co
     if (!column.unit && *number != 0) {
       table.refuse(
           row.line,
-          fmt::format(
-              R"(the column {} has no unit; put one in its heading, as in ({}), or set windkessels.units to "cgs", "si", "mm-g-s" or "mmHg-mL-s")",
-              toml_string(column.heading), dimension.spoken[0]));
+          R"(the column {} has no unit; put one in its heading, as in ({}), or set windkessels.units to "cgs", "si", "mm-g-s" or "mmHg-mL-s")",
+          toml_string(column.heading), dimension.spoken[0]);
     }
     return *number * column.unit.value_or(1);
   }
   try {
     return parse_quantity(cell, dimension);
   } catch (const InputError& error) {
-    table.refuse(row.line,
-                 fmt::format("under {}, {}, or a plain number", toml_string(column.heading), error.what()));
+    table.refuse(row.line, "under {}, {}, or a plain number", toml_string(column.heading), error.what());
   }
 }
 
@@ -217,7 +205,7 @@ std::vector<ListedWindkessel> read_rcr_table(Delimited table, const Table& keys,
                                              const std::optional<RcrUnits>& units, const LengthUnit& length) {
   const std::vector<Heading> headings = take_headings(table);
   const std::optional<std::size_t> names = find_names(table, headings, keys);
-  Columns columns = find_columns(table, headings, names);
+  Columns columns = find_columns(table, headings);
   apply_units(columns, keys, units, length);
   check_decimal_mark(table);
 

@@ -5,10 +5,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 #include "case/text.hpp"
-#include "io/words.hpp"
 #include "models/vessel/windkessels/listed.hpp"
 
 namespace bruit::vessel {
@@ -18,69 +16,15 @@ namespace fs = std::filesystem;
 using Row = Delimited::Row;
 
 // Most lines of these files have no separator, so the table's own may be any.
-std::vector<std::string> words_of(const Row& row) {
-  std::vector<std::string> words;
-  for (std::string_view rest : row.cells) {
-    for (std::string_view word = io::take_list_item(rest); !word.empty(); word = io::take_list_item(rest)) {
-      words.emplace_back(word);
-    }
-  }
-  return words;
+std::vector<std::string> items_of(const Row& row) {
+  return words_of(rewritten(fmt::to_string(fmt::join(row.cells, " ")), "[,;]", " "));
 }
 
-bool is_one_number(const Row& row) {
-  const std::vector<std::string> words = words_of(row);
-  return words.size() == 1 && cell_number(words[0]);
+bool has_numbers(const Row& row, std::size_t count) {
+  const std::vector<std::string> items = items_of(row);
+  return items.size() == count &&
+         std::ranges::all_of(items, [](const auto& item) { return cell_number(item).has_value(); });
 }
-
-class Lines {
- public:
-  explicit Lines(const Delimited& table) : table_(table) {}
-
-  bool done() const { return next_ == table_.rows.size(); }
-
-  // Whether four lines come before the first sample, and not three. A name may be a number.
-  bool at_a_name() const {
-    return next_ + 3 < table_.rows.size() &&
-           (!is_one_number(table_.rows[next_]) || is_one_number(table_.rows[next_ + 3]));
-  }
-
-  const Row& take(std::string_view what) {
-    if (done()) {
-      table_.refuse(line(), fmt::format("the file ends before {}, so it is truncated; copy it again", what));
-    }
-    return table_.rows[next_++];
-  }
-
-  // The last of the next line's `count` numbers.
-  double number(std::string_view what, std::size_t count = 1) {
-    const Row& row = take(what);
-    const std::vector<std::string> words = words_of(row);
-    if (words.size() != count ||
-        !std::ranges::all_of(words, [](const std::string& word) { return cell_number(word).has_value(); })) {
-      table_.refuse(row.line, fmt::format("found {} where an rcrt.dat has {}; use finite numbers with "
-                                          "decimal points, in SimVascular's order",
-                                          toml_string(row.text.substr(0, 40)), what));
-    }
-    return cell_number(words.back()).value_or(0);
-  }
-
-  int count(std::string_view what, double most) {
-    const double value = number(what);
-    if (value < 1 || value > most || value != std::floor(value)) {
-      table_.refuse(line(), fmt::format("found {} where an rcrt.dat has {}; give a whole number from 1 to {}",
-                                        value, what, most));
-    }
-    return static_cast<int>(value);
-  }
-
-  // Of the last one taken.
-  int line() const { return table_.rows[next_ - 1].line; }
-
- private:
-  const Delimited& table_;
-  std::size_t next_ = 0;
-};
 
 fs::path presolver_file_beside(const Value& solver_input) {
   std::vector<fs::path> found;
@@ -99,46 +43,50 @@ fs::path presolver_file_beside(const Value& solver_input) {
   return found[0];
 }
 
-// From lines such as "set_surface_id_vtp mesh-complete/mesh-surfaces/cap_aorta.vtp 3".
-std::multimap<std::string, std::string> faces_by_id(const Delimited& presolver) {
-  std::multimap<std::string, std::string> faces;
-  for (const Row& row : presolver.rows) {
-    if (const std::vector<std::string> words = words_of(row);
-        words.size() >= 3 && words[0] == "set_surface_id_vtp") {
-      faces.emplace(words.back(), fs::path(replaced(words.end()[-2], "\\", "/")).stem().string());
-    }
-  }
-  return faces;
-}
-
 }  // namespace
 
 bool is_rcrt(const Delimited& table) {
-  return table.rows.size() >= 2 && is_one_number(table.rows[0]) && is_one_number(table.rows[1]);
+  return table.rows.size() >= 2 && has_numbers(table.rows[0], 1) && has_numbers(table.rows[1], 1);
 }
 
 std::vector<ListedWindkessel> read_rcrt(const Delimited& table, const RcrUnits& units) {
-  Lines lines(table);
-  const int most = lines.count("the largest number of pressure samples", 1e6);
-  std::vector<ListedWindkessel> listed;
-  while (!lines.done()) {
-    const int samples = lines.count("an entry's number of pressure samples", most);
-    ListedWindkessel& item = listed.emplace_back();
-    item.origin = fmt::format("{}:{}", table.file.string(), lines.line());
-    if (listed.size() == 1 ? lines.at_a_name() : !listed[0].name.empty()) {
-      item.name = trimmed(lines.take("a face's name").text);
+  auto row = table.rows.begin();
+  // The last of the next line's numbers. A count is whole, and from 1 to `most`.
+  const auto take = [&](std::string_view what, std::size_t count = 1, double most = 0) {
+    if (row == table.rows.end()) {
+      table.refuse(row[-1].line, "the file ends before {}, so it is truncated; copy it again", what);
     }
-    item.rcr.proximal = lines.number("the proximal resistance") * units.resistance();
-    item.rcr.compliance = lines.number("the compliance") * units.compliance();
-    item.rcr.distal = lines.number("the distal resistance") * units.resistance();
-    for (int k = 0; k < samples; ++k) {
-      const double pressure = lines.number("a time and a distal pressure", 2) * units.pressure;
-      if (k > 0 && pressure != item.rcr.distal_pressure) {
+    const double value =
+        has_numbers(*row, count) ? cell_number(items_of(*row).back()).value_or(0) : std::nan("");
+    if (std::isnan(value) || (most > 0 && value != std::clamp(std::floor(value), 1.0, most))) {
+      table.refuse(
+          row->line, "found {} where an rcrt.dat has {}; give {}, in SimVascular's order",
+          toml_string(row->text.substr(0, 40)), what,
+          most > 0 ? fmt::format("a whole number from 1 to {}", most) : "finite numbers with decimal points");
+    }
+    ++row;
+    return value;
+  };
+  const double most = take("the largest number of pressure samples", 1, 1e6);
+  // Four lines then come before the first sample, and not three. A name may be a number.
+  const bool has_names =
+      table.rows.size() > 5 && (!has_numbers(table.rows[2], 1) || has_numbers(table.rows[5], 1));
+  std::vector<ListedWindkessel> listed;
+  while (row != table.rows.end()) {
+    ListedWindkessel& item = listed.emplace_back();
+    item.origin = fmt::format("{}:{}", table.file.string(), row->line);
+    const int samples = static_cast<int>(take("an entry's number of pressure samples", 1, most));
+    item.name = has_names && row != table.rows.end() ? trimmed(row++->text) : "";
+    item.rcr.proximal = take("the proximal resistance") * units.resistance();
+    item.rcr.compliance = take("the compliance") * units.compliance();
+    item.rcr.distal = take("the distal resistance") * units.resistance();
+    item.rcr.distal_pressure = take("a time and a distal pressure", 2) * units.pressure;
+    for (int k = 1; k < samples; ++k) {
+      if (take("a time and a distal pressure", 2) * units.pressure != item.rcr.distal_pressure) {
         table.refuse(
-            lines.line(),
+            row[-1].line,
             "the distal pressure changes in time, and Bruit's is constant; give all its samples one value");
       }
-      item.rcr.distal_pressure = pressure;
     }
   }
   return listed;
@@ -160,16 +108,20 @@ std::vector<std::string> read_rcrt_order(const Value& solver_input) {
   }
   const Row& row = *std::ranges::find_if(input.rows, lists_them);
   const Delimited presolver = read(presolver_file_beside(solver_input));
-  const std::multimap<std::string, std::string> faces = faces_by_id(presolver);
+  // From lines such as "set_surface_id_vtp mesh-complete/mesh-surfaces/cap_aorta.vtp 3".
+  std::multimap<std::string, std::string> faces;
+  for (const Row& line : presolver.rows) {
+    if (const auto items = items_of(line); items.size() >= 3 && items[0] == "set_surface_id_vtp") {
+      faces.emplace(items.back(), fs::path(replaced(items.end()[-2], "\\", "/")).stem().string());
+    }
+  }
   std::vector<std::string> names;
-  std::string_view ids = std::string_view(row.text).substr(0, row.text.find('#'));
-  ids.remove_prefix(ids.find(':') + 1);
-  for (std::string id(io::take_list_item(ids)); !id.empty(); id = io::take_list_item(ids)) {
+  for (const std::string& id : words_of(rewritten(row.text, "^[^:]*+:|#.*|[,;]", " "))) {
     if (faces.count(id) != 1) {
       input.refuse(row.line,
-                   fmt::format("{} gives the number {} to {} faces; give it to one, or list the outlets' "
-                               "names in windkessels.order",
-                               presolver.file.filename().string(), toml_string(id), faces.count(id)));
+                   "{} gives the number {} to {} faces; give it to one, or list the outlets' "
+                   "names in windkessels.order",
+                   presolver.file.filename().string(), toml_string(id), faces.count(id));
     }
     names.push_back(faces.find(id)->second);
   }

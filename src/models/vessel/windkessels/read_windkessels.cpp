@@ -5,7 +5,6 @@
 #include <map>
 
 #include "case/text.hpp"
-#include "core/error.hpp"
 #include "models/vessel/windkessels/listed.hpp"
 
 namespace bruit::vessel {
@@ -34,13 +33,10 @@ RcrUnits units_of_rcrt(const Table& keys, const LengthUnit& length) {
 }
 
 void name_in_order(const Table& keys, std::vector<ListedWindkessel>& listed) {
-  const std::optional<Value> order = keys.find("order");
   if (!listed[0].name.empty()) {
-    if (order) {
-      order->refuse("the file names its outlets already; remove this");
-    }
-    return;
+    return keys.forbid({"order"}, "the file names its outlets already; remove this");
   }
+  const std::optional<Value> order = keys.find("order");
   if (!order) {
     keys.refuse(fmt::format(
         R"(the file does not say which outlet each of its {} Windkessels belongs to; add order = ["first", "second", ...], )"
