@@ -56,18 +56,7 @@ void check_frame(const fs::path& file, const geometry::Image& image) {
   }
 }
 
-// Labels that were stored with a scale factor are out by up to half a step, which is 1/255 of their range if
-// they were stored as bytes.
-void round_scaled_labels(std::vector<float>& values) {
-  const auto [low, high] = std::ranges::minmax(values);
-  const float allowed = std::min(0.25F, (high - low) / 250);
-  if (std::ranges::all_of(values,
-                          [&](float value) { return std::abs(value - std::rint(value)) <= allowed; })) {
-    std::ranges::transform(values, values.begin(), [](float value) { return std::rint(value); });
-  }
-}
-
-void check_values(const fs::path& file, geometry::Image& image) {
+void check_and_round(const fs::path& file, geometry::Image& image) {
   const auto odd = std::ranges::find_if(image.values, [](float value) { return !std::isfinite(value); });
   if (odd != image.values.end()) {
     const Int3 voxel = image.voxel(odd - image.values.begin());
@@ -75,7 +64,13 @@ void check_values(const fs::path& file, geometry::Image& image) {
                 fmt::format("voxel ({}, {}, {}) is not finite. Give such voxels the background's value.",
                             voxel.x, voxel.y, voxel.z));
   }
-  round_scaled_labels(image.values);
+  // Labels that were stored with a scale factor are out by up to half a step, which for bytes is 1/255 of
+  // their range.
+  const auto [low, high] = std::ranges::minmax(image.values);
+  const float allowed = std::min(0.25F, (high - low) / 250);
+  if (std::ranges::all_of(image.values, [&](float x) { return std::abs(x - std::rint(x)) <= allowed; })) {
+    std::ranges::transform(image.values, image.values.begin(), [](float x) { return std::rint(x); });
+  }
 }
 
 }  // namespace
@@ -127,9 +122,9 @@ ImageFile read_image(const fs::path& file) {
   }
   ImageFile result = format->read(file);
   check_frame(file, result.image);
-  check_values(file, result.image);
+  check_and_round(file, result.image);
   for (geometry::Image& layer : result.segments.upper_layers) {
-    check_values(file, layer);
+    check_and_round(file, layer);
   }
   return result;
 }

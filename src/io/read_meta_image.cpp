@@ -10,7 +10,6 @@
 #include <sstream>
 
 #include "io/image_file.hpp"
-#include "io/stored_voxels.hpp"
 #include "io/words.hpp"
 
 namespace bruit::io {
@@ -33,14 +32,9 @@ class MetaHeader {
     std::istringstream in(leading_bytes({file}, most_header_bytes));
     // ElementDataFile is the last field.
     for (std::string line; find({"ElementDataFile"}) == nullptr; end_ += line.size() + 1) {
-      if (!std::getline(in, line)) {
-        refuse_file(file,
-                    "the file is truncated within its header, or is not MetaImage. Export or copy it again.");
-      }
-      if (line.find_first_not_of(" \t\r") != std::string::npos && !take_line(line)) {
-        refuse_file(file,
-                    fmt::format("the header's line {:?} is damaged or truncated. Export the image again.",
-                                line.substr(0, 80)));
+      if (!std::getline(in, line) || (line.find_first_not_of(" \t\r") != line.npos && !take_line(line))) {
+        refuse_file(file, fmt::format("the header is damaged or truncated at {:?}. Export the image again.",
+                                      line.substr(0, 80)));
       }
     }
   }
@@ -64,6 +58,12 @@ class MetaHeader {
 
   std::string text(std::initializer_list<const char*> names) const {
     return find(names) != nullptr ? reinterpret_cast<const char*>(find(names)) : "";
+  }
+
+  // Empty for LOCAL, or for the part of that word in a file cut short.
+  std::string data_file() const {
+    const std::string name = text({"ElementDataFile"});
+    return is_keyword(name, std::string_view("local").substr(0, name.size())) ? "" : name;
   }
 
  private:
@@ -94,12 +94,6 @@ class MetaHeader {
   std::uint64_t end_ = 0;
 };
 
-std::string detached_name(const MetaHeader& header) {
-  const std::string name = header.text({"ElementDataFile"});
-  // A part of that word is a file cut short.
-  return is_keyword(name, std::string_view("local").substr(0, name.size())) ? "" : name;
-}
-
 StoredVoxels meta_storage(const fs::path& file, const MetaHeader& header) {
   static const std::map<std::string, int> types{
       {"MET_CHAR", nrrdTypeChar},         {"MET_UCHAR", nrrdTypeUChar}, {"MET_SHORT", nrrdTypeShort},
@@ -108,25 +102,22 @@ StoredVoxels meta_storage(const fs::path& file, const MetaHeader& header) {
       {"MET_ULONG_LONG", nrrdTypeULLong}, {"MET_FLOAT", nrrdTypeFloat}, {"MET_DOUBLE", nrrdTypeDouble}};
   const auto type = types.find(header.text({"ElementType"}));
   if (type == types.end()) {
-    refuse_file(
-        file, fmt::format("its ElementType, {:?}, is not one number for each voxel. Export the image again.",
-                          header.text({"ElementType"})));
+    refuse_file(file, "its ElementType is not one number for each voxel. Export the image again.");
   }
   const auto is_true = [](const std::string& flag) { return flag.find_first_of("Tt1") == 0; };
-  const std::string name = detached_name(header);
-  return {name.empty() ? file : voxel_file_named(file, name),
-          name.empty() ? header.end() : 0,
-          is_true(header.text({"CompressedData"})),
-          header.number({"HeaderSize"}, 0, 0),
-          type->second,
-          header.find({"BinaryData"}) != nullptr && !is_true(header.text({"BinaryData"})),
-          is_true(header.text({"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}))};
+  StoredVoxels stored = voxels_of(file, header.end(), header.data_file());
+  stored.is_compressed = is_true(header.text({"CompressedData"}));
+  stored.skip = header.number({"HeaderSize"}, 0, 0);
+  stored.type = type->second;
+  stored.is_text = header.find({"BinaryData"}) != nullptr && !is_true(header.text({"BinaryData"}));
+  stored.is_big_endian = is_true(header.text({"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}));
+  return stored;
 }
 
 }  // namespace
 
 std::string meta_data_file(const fs::path& file) {
-  return detached_name(MetaHeader(file));
+  return MetaHeader(file).data_file();
 }
 
 ImageFile read_meta_image(const fs::path& file) {

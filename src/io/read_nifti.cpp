@@ -11,7 +11,6 @@
 #include <mutex>
 
 #include "io/image_file.hpp"
-#include "io/stored_voxels.hpp"
 
 namespace bruit::io {
 namespace {

@@ -5,14 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
-#include <limits>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <sstream>
 
 #include "io/image_file.hpp"
-#include "io/stored_voxels.hpp"
 #include "io/words.hpp"
 
 namespace bruit::io {
@@ -22,8 +20,8 @@ namespace fs = std::filesystem;
 using TeemText = std::unique_ptr<char, decltype(&airFree)>;
 
 struct NrrdLines {
-  std::map<int, std::string> by_field;  // in the order that Teem needs
-  std::string data_file;                // kept from Teem, which would open it
+  std::map<int, std::string> by_field;
+  std::string data_file;  // kept from Teem, which would open it
   std::uint64_t end = 0;
 };
 
@@ -55,10 +53,8 @@ NrrdLines nrrd_lines(const fs::path& file) {
   }
   const bool has_ended = in.good() ? stripped(line).empty() : !lines.data_file.empty();
   if (!has_ended && !lines.data_file.starts_with("LIST")) {
-    refuse_file(file,
-                fmt::format("the header is damaged, truncated or over {} lines, at {:?}. Export or copy the "
-                            "image again.",
-                            most_lines, line.substr(0, 80)));
+    refuse_file(file, fmt::format("the header is damaged, truncated or too long at {:?}. Export it again.",
+                                  line.substr(0, 80)));
   }
   lines.end = in.tellg();
   return lines;
@@ -73,21 +69,19 @@ std::string header_for_teem(std::map<int, std::string> fields) {
   if (!fields.contains(nrrdField_space)) {
     fields.try_emplace(nrrdField_space_dimension, "space dimension: 3\n");
   }
-  if (fields.contains(nrrdField_space_directions)) {
-    for (const int field : {nrrdField_spacings, nrrdField_axis_mins, nrrdField_units}) {
-      fields.erase(field);
-    }
-  }
-  // These say nothing of the lumen, so a slip in them must not refuse the file.
-  for (const int field :
-       {nrrdField_content, nrrdField_number, nrrdField_block_size, nrrdField_thicknesses, nrrdField_axis_maxs,
-        nrrdField_kinds, nrrdField_labels, nrrdField_min, nrrdField_max, nrrdField_old_min, nrrdField_old_max,
-        nrrdField_sample_units, nrrdField_measurement_frame}) {
-    fields.erase(field);
+  // In the order that Teem needs. A slip in a field that neither places nor stores voxels refuses no file.
+  std::vector<int> needed{
+      nrrdField_unknown,         nrrdField_type,    nrrdField_dimension,        nrrdField_space,
+      nrrdField_space_dimension, nrrdField_sizes,   nrrdField_space_directions, nrrdField_space_origin,
+      nrrdField_space_units,     nrrdField_endian,  nrrdField_encoding,         nrrdField_line_skip,
+      nrrdField_byte_skip,       nrrdField_keyvalue};
+  if (!fields.contains(nrrdField_space_directions)) {
+    needed.insert(needed.end(),
+                  {nrrdField_spacings, nrrdField_axis_mins, nrrdField_centers, nrrdField_units});
   }
   std::string text = "NRRD0005\n";
-  for (const auto& [field, lines] : fields) {
-    text += lines;
+  for (const int field : needed) {
+    text += fields[field];
   }
   return text;
 }
@@ -138,10 +132,8 @@ std::vector<geometry::Segments::Name> slicer_names(const fs::path& file, const N
 
 void read_nrrd_frame(const Nrrd& nrrd, const NrrdAxisInfo* axes, ImageFile& result) {
   const auto vector = [](const double* terms) { return Vec3{terms[0], terms[1], terms[2]}; };
-  const bool has_directions = std::any_of(
-      axes, axes + 3, [](const NrrdAxisInfo& axis) { return !std::isnan(axis.spaceDirection[0]); });
-  const bool has_spacings =
-      std::any_of(axes, axes + 3, [](const NrrdAxisInfo& axis) { return !std::isnan(axis.spacing); });
+  const bool has_directions = std::isfinite(std::fmax(axes[0].spaceDirection[0], axes[2].spaceDirection[0]));
+  const bool has_spacings = !std::isnan(axes[0].spacing) || !std::isnan(axes[2].spacing);
   geometry::Image& image = result.image;
   for (int i = 0; i < 3; ++i) {
     const NrrdAxisInfo& axis = axes[i];
@@ -158,32 +150,27 @@ void read_nrrd_frame(const Nrrd& nrrd, const NrrdAxisInfo* axes, ImageFile& resu
   if (!has_directions && !has_spacings) {
     result.warnings.emplace_back(no_spacing_warning);
   }
-  static const std::map<int, std::string> frames{
-      {nrrdSpaceRightAnteriorSuperior, "RAS"}, {nrrdSpaceRightAnteriorSuperiorTime, "RAS"},
-      {nrrdSpaceLeftAnteriorSuperior, "LAS"},  {nrrdSpaceLeftAnteriorSuperiorTime, "LAS"},
-      {nrrdSpaceLeftPosteriorSuperior, "LPS"}, {nrrdSpaceLeftPosteriorSuperiorTime, "LPS"}};
-  result.frame = frames.contains(nrrd.space) ? frames.at(nrrd.space) : "";
+  if (nrrd.space >= nrrdSpaceRightAnteriorSuperior && nrrd.space <= nrrdSpaceLeftPosteriorSuperiorTime) {
+    result.frame = std::array{"RAS", "LAS", "LPS"}[(nrrd.space - nrrdSpaceRightAnteriorSuperior) % 3];
+  }
   const char* unit = nrrd.spaceUnits[0] != nullptr ? nrrd.spaceUnits[0] : axes[0].units;
   result.unit = unit_named(unit != nullptr ? unit : "");
 }
 
 StoredVoxels nrrd_storage(const fs::path& file, const NrrdLines& lines, int type, const NrrdIoState& state) {
-  const bool is_attached = lines.data_file.empty();
-  StoredVoxels stored{is_attached ? file : voxel_file_named(file, lines.data_file),
-                      is_attached ? lines.end : 0,
-                      state.encoding == nrrdEncodingGzip,
-                      static_cast<double>(state.byteSkip),
-                      type,
-                      state.encoding == nrrdEncodingAscii,
-                      state.endian == airEndianBig};
+  StoredVoxels stored = voxels_of(file, lines.end, lines.data_file);
+  stored.is_compressed = state.encoding == nrrdEncodingGzip;
+  stored.skip = static_cast<double>(state.byteSkip);
+  stored.type = type;
+  stored.is_text = state.encoding == nrrdEncodingAscii;
+  stored.is_big_endian = state.endian == airEndianBig;
   if (!stored.is_compressed && !stored.is_text && state.encoding != nrrdEncodingRaw) {
-    refuse_file(file,
-                fmt::format("the encoding is {}. Save the image as raw or gzip.", state.encoding->name));
+    refuse_file(file, fmt::format("the encoding is {}. Save it as raw or gzip.", state.encoding->name));
   }
   std::ifstream in(stored.file, std::ios::binary);
   in.seekg(static_cast<std::streamoff>(stored.start));
   for (unsigned line = 0; line < state.lineSkip && in.good(); ++line) {
-    stored.start += in.ignore(std::numeric_limits<std::streamsize>::max(), '\n').gcount();
+    stored.start += in.ignore(most_image_bytes, '\n').gcount();
   }
   return stored;
 }
@@ -215,14 +202,8 @@ ImageFile read_nrrd(const fs::path& file) {
   if (layers > std::max<std::size_t>(result.segments.names.size(), 1)) {
     lengths.push_back(static_cast<double>(layers));
   }
-  result.image.size = checked_size(file, lengths);
+  result.image.size = checked_size(file, lengths, static_cast<double>(layers));
   const std::size_t count = result.image.voxel_count();
-  if (static_cast<double>(layers * count) > geometry::most_image_voxels) {
-    refuse_file(
-        file,
-        fmt::format("its {} layers together are beyond the limit of {:.0f} voxels. Crop it to the vessel.",
-                    layers, geometry::most_image_voxels));
-  }
   read_nrrd_frame(*nrrd, axes, result);
 
   std::vector<float> values = voxel_values(nrrd_storage(file, lines, nrrd->type, *state), layers * count);
