@@ -75,7 +75,20 @@ struct Bounds {
     }
   }
 
+  // The other box is not empty.
+  void add(const Bounds& other) {
+    add(other.low);
+    add(other.high);
+  }
+
   Vec3 size() const { return high - low; }
+  Bounds widened(double margin) const {
+    return {low - Vec3{margin, margin, margin}, high + Vec3{margin, margin, margin}};
+  }
+  bool meets(const Bounds& other) const {
+    return low.x <= other.high.x && low.y <= other.high.y && low.z <= other.high.z && other.low.x <= high.x &&
+           other.low.y <= high.y && other.low.z <= high.z;
+  }
 };
 
 }  // namespace bruit

@@ -5,42 +5,48 @@
 #include <limits>
 #include <numbers>
 
+#include "geometry/facets.hpp"
+
 namespace bruit::geometry {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-double distance_to_loop(const std::vector<Vec3>& loop, const Vec3& point) {
+using Loops = std::vector<std::vector<Vec3>>;
+
+double distance_to(const Loops& loops, const Vec3& point) {
   double nearest = infinity;
-  Vec3 a = loop.back();
-  for (const Vec3& b : loop) {
-    const double squared = dot(b - a, b - a);
-    const double t = squared > 0 ? std::clamp(dot(point - a, b - a) / squared, 0.0, 1.0) : 0;
-    const Vec3 gap = point - a - (b - a) * t;
-    nearest = std::min(nearest, dot(gap, gap));
-    a = b;
+  for (const std::vector<Vec3>& loop : loops) {
+    Vec3 a = loop.back();
+    for (const Vec3& b : loop) {
+      const Vec3 gap = point - nearest_on_segment(a, b, point);
+      nearest = std::min(nearest, dot(gap, gap));
+      a = b;
+    }
   }
   return std::sqrt(nearest);
 }
 
-// Calls visit(s) for each place point + s * direction where the line meets the loop.
+// Calls visit(s) for each place point + s * direction where the line meets a loop.
 template <class Visit>
-void for_each_meeting(const std::vector<Vec3>& loop, const Vec3& point, const Vec3& direction, Visit visit) {
-  Vec3 a = loop.back() - point;
-  for (const Vec3& corner : loop) {
-    const Vec3 b = corner - point;
-    const double side_a = cross(direction, a).z;
-    const double side_b = cross(direction, b).z;
-    if ((side_a > 0) != (side_b > 0)) {
-      visit(dot(a + (b - a) * (side_a / (side_a - side_b)), direction));
+void for_each_meeting(const Loops& loops, const Vec3& point, const Vec3& direction, Visit visit) {
+  for (const std::vector<Vec3>& loop : loops) {
+    Vec3 a = loop.back() - point;
+    for (const Vec3& corner : loop) {
+      const Vec3 b = corner - point;
+      const double side_a = cross(direction, a).z;
+      const double side_b = cross(direction, b).z;
+      if ((side_a > 0) != (side_b > 0)) {
+        visit(dot(a + (b - a) * (side_a / (side_a - side_b)), direction));
+      }
+      a = b;
     }
-    a = b;
   }
 }
 
-bool encloses(const std::vector<Vec3>& loop, const Vec3& point) {
+bool encloses(const Loops& loops, const Vec3& point) {
   bool inside = false;
-  for_each_meeting(loop, point, {1, 0, 0}, [&](double s) { inside = inside != (s > 0); });
+  for_each_meeting(loops, point, {1, 0, 0}, [&](double s) { inside = inside != (s > 0); });
   return inside;
 }
 
@@ -62,12 +68,16 @@ Cap::Cap(const Opening& opening)
     : centre_(opening.centre),
       normal_(opening.normal),
       across_(perpendicular(opening.normal)),
-      radius_(opening.radius()) {
+      radius_(opening.free_radius()),
+      loops_(opening.holes) {
   for (const Vec3& point : opening.rim) {
-    rim_.push_back(flattened(point));
     raggedness_ = std::max(raggedness_, std::abs(depth(point)));
   }
-  clear_radius_ = encloses(rim_, {}) ? distance_to_loop(rim_, {}) : 0;
+  loops_.insert(loops_.begin(), opening.rim);
+  for (std::vector<Vec3>& loop : loops_) {
+    std::ranges::transform(loop, loop.begin(), [&](const Vec3& point) { return flattened(point); });
+  }
+  clear_radius_ = encloses(loops_, {}) ? distance_to(loops_, {}) : 0;
 }
 
 Vec3 Cap::flattened(const Vec3& point) const {
@@ -76,23 +86,23 @@ Vec3 Cap::flattened(const Vec3& point) const {
 
 bool Cap::covers(const Vec3& point, double margin) const {
   const Vec3 flat = flattened(point);
-  return norm(flat) < clear_radius_ || encloses(rim_, flat) || distance_to_loop(rim_, flat) < margin;
+  return norm(flat) < clear_radius_ || encloses(loops_, flat) || distance_to(loops_, flat) < margin;
 }
 
 Bounds Cap::prism(double from, double to, double margin) const {
   Bounds bounds;
-  for (const Vec3& flat : rim_) {
+  for (const Vec3& flat : loops_[0]) {
     const Vec3 point = centre_ + across_ * flat.x + cross(normal_, across_) * flat.y;
     bounds.add(point + normal_ * from);
     bounds.add(point + normal_ * to);
   }
-  return {bounds.low - Vec3{margin, margin, margin}, bounds.high + Vec3{margin, margin, margin}};
+  return bounds.widened(margin);
 }
 
 double Cap::laminar_flow() const {
   constexpr int rows = 48;
   Bounds bounds;
-  for (const Vec3& corner : rim_) {
+  for (const Vec3& corner : loops_[0]) {
     bounds.add(corner);
   }
   const Vec3 cell = bounds.size() / rows;
@@ -107,7 +117,7 @@ double Cap::laminar_flow() const {
 
 double Cap::laminar_speed_at(const Vec3& flat) const {
   constexpr int chords = 24;
-  if (!encloses(rim_, flat)) {
+  if (!encloses(loops_, flat)) {
     return 0;
   }
   double sum = 0;
@@ -115,7 +125,7 @@ double Cap::laminar_speed_at(const Vec3& flat) const {
     const double angle = std::numbers::pi * (chord + 0.5) / chords;
     double ahead = infinity;
     double behind = infinity;
-    for_each_meeting(rim_, flat, {std::cos(angle), std::sin(angle), 0}, [&](double s) {
+    for_each_meeting(loops_, flat, {std::cos(angle), std::sin(angle), 0}, [&](double s) {
       double& side = s > 0 ? ahead : behind;
       side = std::min(side, std::abs(s));
     });

@@ -20,7 +20,7 @@ class Cap {
   // How far the rim strays from that plane.
   double raggedness() const { return raggedness_; }
 
-  // Whether the point, seen along the normal, is within the rim or less than `margin` outside it.
+  // Whether the point, seen along the normal, is in the figure or less than `margin` outside it.
   bool covers(const Vec3& point, double margin = 0) const;
   // Around everything that the cap covers between two depths.
   Bounds prism(double from, double to, double margin) const;
@@ -40,7 +40,7 @@ class Cap {
   Vec3 normal_;
   Vec3 across_;
   double radius_;
-  std::vector<Vec3> rim_;  // flattened
+  std::vector<std::vector<Vec3>> loops_;  // the rim and then the holes, flattened
   double raggedness_ = 0;
   double clear_radius_ = 0;  // every point this close to the centre is covered
 };

@@ -27,6 +27,25 @@ inline Vec3 facet_normal(const Mesh& mesh, const Triangle& t) {
   return facet_normal(mesh.points[t[0]], mesh.points[t[1]], mesh.points[t[2]]);
 }
 
+inline Vec3 nearest_on_segment(const Vec3& a, const Vec3& b, const Vec3& point) {
+  const double squared = dot(b - a, b - a);
+  return squared > 0 ? a + (b - a) * std::clamp(dot(point - a, b - a) / squared, 0.0, 1.0) : a;
+}
+
+inline Vec3 nearest_on_triangle(const Mesh& mesh, const Triangle& triangle, const Vec3& point) {
+  const Vec3 normal = facet_normal(mesh, triangle);
+  Vec3 nearest = mesh.points[triangle[0]];
+  bool over = normal != Vec3{};
+  for (int corner = 0; corner < 3; ++corner) {
+    const Vec3& a = mesh.points[triangle[corner]];
+    const Vec3& b = mesh.points[triangle[(corner + 1) % 3]];
+    over = over && dot(cross(b - a, point - a), normal) > 0;
+    const Vec3 candidate = nearest_on_segment(a, b, point);
+    nearest = norm(candidate - point) < norm(nearest - point) ? candidate : nearest;
+  }
+  return over ? point - normal * dot(point - nearest, normal) : nearest;
+}
+
 // The area and the centroid of some triangles.
 struct AreaMoments {
   double area = 0;

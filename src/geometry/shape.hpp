@@ -10,6 +10,7 @@
 #include "geometry/cells.hpp"
 #include "geometry/grid.hpp"
 #include "geometry/opening.hpp"
+#include "geometry/surface.hpp"
 
 namespace bruit::geometry {
 
@@ -39,8 +40,6 @@ struct Planes {
   }
 };
 
-struct Mesh;
-
 class Region {
  public:
   virtual ~Region() = default;
@@ -59,6 +58,8 @@ class Shape : public Region {
   virtual const std::vector<Opening>& openings() const = 0;
   // Closed, and labelled by patch.
   virtual Mesh mesh() const = 0;
+  // The same without what obstacles cover, or hide in the wall.
+  virtual Mesh wetted_mesh() const { return mesh(); }
 
   // The same shape with each opening drawn out along its normal by its length, which may be zero.
   virtual std::unique_ptr<Shape> extended(std::span<const double> lengths) const = 0;

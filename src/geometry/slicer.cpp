@@ -1,5 +1,6 @@
 #include "geometry/slicer.hpp"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -83,11 +84,18 @@ std::optional<Slicer::Slice> Slicer::slice(const Vec3& point, const Vec3& normal
     return std::nullopt;
   }
   const Cap outline(innermost->figure);
+  const double whole = innermost->figure.area;
   for (const Slice& loop : all) {
-    if (loop.figure.area < 0 && outline.covers(loop.figure.rim[0])) {
-      innermost->figure.area += loop.figure.area;
+    // An obstacle may be partly in the wall.
+    const std::vector<Vec3>& rim = loop.figure.rim;
+    if (loop.figure.area < 0 && -loop.figure.area < whole) {
+      const auto within =
+          std::ranges::count_if(rim, [&](const Vec3& corner) { return outline.covers(corner); });
+      innermost->figure.hole_area -=
+          loop.figure.area * static_cast<double>(within) / static_cast<double>(rim.size());
     }
   }
+  innermost->figure.area -= innermost->figure.hole_area;
   return innermost;
 }
 

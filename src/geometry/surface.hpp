@@ -44,9 +44,10 @@ struct VesselSurface {
   Mesh mesh;
   std::vector<Opening> openings;
   double volume = 0;
-  std::vector<std::string> warnings;      // each casts doubt on a flow through it
-  std::vector<std::string> notes = {};    // and these do not
-  bool is_terraced = false;               // whether the wall has the steps of voxels
+  std::vector<std::string> warnings;    // each casts doubt on a flow through it
+  std::vector<std::string> notes = {};  // and these do not
+  bool is_terraced = false;             // whether the wall has the steps of voxels
+  Mesh wetted = {};  // what the fluid touches of the mesh, once that is known and if it is not all
   std::vector<Vec3> rough_openings = {};  // the centres of those that are far from flat
 };
 

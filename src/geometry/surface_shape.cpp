@@ -39,15 +39,13 @@ void extrude(Mesh& mesh, int patch, const Vec3& shift) {
 }  // namespace
 
 SurfaceShape::SurfaceShape(VesselSurface surface, double scale) : surface_(std::move(surface)) {
-  for (Vec3& point : surface_.mesh.points) {
-    point = point * scale;
-  }
+  const auto rescale = [&](Vec3& point) { point = point * scale; };
+  std::ranges::for_each(surface_.mesh.points, rescale);
+  std::ranges::for_each(surface_.wetted.points, rescale);
   for (Opening& opening : surface_.openings) {
-    opening.centre = opening.centre * scale;
+    opening.for_each_point(rescale);
     opening.area *= scale * scale;
-    for (Vec3& point : opening.rim) {
-      point = point * scale;
-    }
+    opening.hole_area *= scale * scale;
   }
   surface_.volume *= scale * scale * scale;
 }
@@ -68,17 +66,14 @@ std::vector<Crossing> SurfaceShape::crossings(const Grid& grid, std::span<const 
 }
 
 std::unique_ptr<Shape> SurfaceShape::extended(std::span<const double> lengths) const {
-  VesselSurface longer = surface_;
+  VesselSurface longer = {surface_.mesh, surface_.openings, surface_.volume, {}};
   for (std::size_t k = 0; k < lengths.size(); ++k) {
     Opening& opening = longer.openings[k];
     if (lengths[k] > 0) {
       const Vec3 shift = opening.normal * lengths[k];
       extrude(longer.mesh, patch_of_opening(static_cast<int>(k)), shift);
       longer.volume += opening.area * lengths[k];
-      opening.centre += shift;
-      for (Vec3& point : opening.rim) {
-        point += shift;
-      }
+      opening.for_each_point([&](Vec3& point) { point += shift; });
     }
   }
   return std::make_unique<SurfaceShape>(std::move(longer));

@@ -18,6 +18,9 @@ class SurfaceShape : public Shape {
                                   Planes planes) const override;
   std::unique_ptr<Shape> extended(std::span<const double> lengths) const override;
   Mesh mesh() const override { return surface_.mesh; }
+  Mesh wetted_mesh() const override {
+    return surface_.wetted.triangles.empty() ? surface_.mesh : surface_.wetted;
+  }
 
  private:
   VesselSurface surface_;

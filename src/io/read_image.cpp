@@ -79,27 +79,6 @@ bool is_image(const fs::path& file) {
   return image_format_of(file) != nullptr;
 }
 
-std::vector<fs::path> images_in(const fs::path& folder) {
-  constexpr std::array of_surfaces{".stl", ".obj", ".ply", ".vtp", ".vtu", ".vtk"};
-  std::vector<fs::path> images;
-  std::error_code is_no_folder;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, is_no_folder)) {
-    const fs::path& file = entry.path();
-    const auto ends_it = [&](const char* ending) { return is_keyword(file.extension().string(), ending); };
-    // macOS leaves a hidden ._ file beside each one that it copies.
-    if (file.filename().string().starts_with('.')) {
-      continue;
-    }
-    if (is_image(file)) {
-      images.push_back(file);
-    } else if (std::ranges::any_of(of_surfaces, ends_it) || file.filename() == "mesh-surfaces") {
-      return {};
-    }
-  }
-  std::ranges::sort(images);
-  return images;
-}
-
 std::string image_stem(const fs::path& file) {
   const fs::path stem = file.stem();
   const std::string inner = stem.extension().string();

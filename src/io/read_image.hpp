@@ -25,9 +25,6 @@ struct ImageFile {
 // By its name or, for legacy VTK, its first lines.
 bool is_image(const std::filesystem::path& file);
 
-// The images in a folder, by name. There are none for a folder that holds a surface, or for a file.
-std::vector<std::filesystem::path> images_in(const std::filesystem::path& folder);
-
 // An image's name without its folder and its ending, such as "aorta" for masks/aorta.nii.gz.
 std::string image_stem(const std::filesystem::path& file);
 

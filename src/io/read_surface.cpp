@@ -43,32 +43,37 @@ const Format* format_of(const fs::path& file) {
   refuse_file(error.path1(), fmt::format("{}. Check the path and its permissions.", error.code().message()));
 }
 
-std::vector<fs::path> files_in(const fs::path& folder) {
+// Its surfaces and images, by name. SimVascular keeps the walls at the top and the caps one level down.
+std::vector<fs::path> shapes_in(const fs::path& folder) {
   std::vector<fs::path> files;
-  // SimVascular keeps the walls at the top and the caps one level down.
+  std::error_code is_no_folder;
   for (const fs::path& level : {folder / "mesh-surfaces", folder}) {
-    if (!fs::is_directory(level)) {
-      continue;
-    }
-    for (const fs::directory_entry& entry : fs::directory_iterator(level)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(level, is_no_folder)) {
       // macOS leaves a hidden ._ file beside each one that it copies.
       const bool hidden = entry.path().filename().string().starts_with('.');
-      if (!hidden && !entry.is_directory() && format_of(entry.path()) != nullptr && !is_image(entry.path())) {
+      if (!hidden && !entry.is_directory() &&
+          (format_of(entry.path()) != nullptr || is_image(entry.path()))) {
         files.push_back(entry.path());
       }
     }
   }
-  // It also keeps the volume mesh there, whose faces the other files give with their names.
+  std::ranges::sort(files);
+  return files;
+}
+
+std::vector<fs::path> files_in(const fs::path& folder) {
+  std::vector<fs::path> files = shapes_in(folder);
+  std::erase_if(files, is_image);
+  // SimVascular also keeps the volume mesh there, whose faces the other files give with their names.
   const auto is_grid = [](const fs::path& file) { return format_of(file)->read == read_vtu; };
   if (!std::ranges::all_of(files, is_grid)) {
     std::erase_if(files, is_grid);
   }
   if (files.empty()) {
     refuse_if_foreign(folder, Wanted::surface);
-    refuse_file(folder,
-                fmt::format("the folder holds no {} file. Give the one that does.", known_extensions));
+    refuse_file(folder, fmt::format("the folder holds no {} file that can be read. Give the one that does.",
+                                    known_extensions));
   }
-  std::sort(files.begin(), files.end());
   return files;
 }
 
@@ -99,9 +104,6 @@ Surface read_by_format(const fs::path& file) {
 Surface read_file(const fs::path& file, std::vector<std::string>& warnings) {
   if (!fs::is_regular_file(file)) {
     refuse_file(file, "there is no such file or folder. Check the path.");
-  }
-  if (is_image(file)) {
-    refuse_file(file, "an image cannot be joined to other files. Give it alone.");
   }
   Surface surface = read_by_format(file);
   if (surface.mesh.triangles.empty()) {
@@ -166,10 +168,18 @@ Surface read_surface(const std::vector<fs::path>& files_or_folders, std::vector<
   return whole;
 }
 
+std::vector<fs::path> images_in(const fs::path& folder) {
+  const std::vector<fs::path> files = shapes_in(folder);
+  return std::ranges::all_of(files, is_image) ? files : std::vector<fs::path>();
+}
+
 std::vector<fs::path> files_read_for(const fs::path& given) {
   std::vector<fs::path> files;
   try {
-    for (const fs::path& file : fs::is_directory(given) ? files_in(given) : std::vector{given}) {
+    const std::vector<fs::path> images = images_in(given);
+    for (const fs::path& file : !images.empty()           ? images
+                                : fs::is_directory(given) ? files_in(given)
+                                                          : std::vector{given}) {
       const auto [model, face_names] = model_files_beside(file);
       files.insert(files.end(), {file, model, face_names, detached_voxels(file)});
     }

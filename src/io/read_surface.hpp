@@ -14,6 +14,9 @@ namespace bruit::io {
 geometry::Surface read_surface(const std::vector<std::filesystem::path>& files_or_folders,
                                std::vector<std::string>& warnings);
 
+// The images in a folder, by name. There are none for a folder that holds a surface, or for a file.
+std::vector<std::filesystem::path> images_in(const std::filesystem::path& folder);
+
 // Every file that is read for a surface, a folder of them, an image or any other input.
 std::vector<std::filesystem::path> files_read_for(const std::filesystem::path& given);
 

@@ -7,6 +7,7 @@
 #include "lattice/flow/scales.hpp"
 #include "lattice/ladder.hpp"
 #include "run/run_case.hpp"
+#include "surface/closing/close_vessel.hpp"
 #include "surface/cutting/cut_vessel.hpp"
 #include "surface/imaging/lumen_field.hpp"
 
@@ -22,6 +23,7 @@ struct Case : RunCase {
     std::vector<geometry::Tube> tubes;
     Lumen lumen = {};
     std::vector<Cut> cuts = {};
+    std::optional<surface::Core> core = {};
   };
 
   struct Solver {

@@ -8,6 +8,7 @@
 #include "case/text.hpp"
 #include "io/input_file.hpp"
 #include "io/read_image.hpp"
+#include "io/read_surface.hpp"
 #include "surface/imaging/image_vessel.hpp"
 #include "surface/imaging/join_masks.hpp"
 
@@ -191,7 +192,8 @@ bool is_from_image(const Case::Geometry& geometry) {
   return std::ranges::any_of(geometry.surface, names_images);
 }
 
-geometry::VesselSurface vessel_from_image(const Case::Geometry& geometry, std::string& description) {
+geometry::VesselSurface vessel_from_image(const Case::Geometry& geometry, const surface::Reading& reading,
+                                          std::string& description) {
   const fs::path& first = geometry.surface[0];
   ImageLumen lumen = geometry.surface.size() == 1 && io::is_image(first)
                          ? lumen_in(first, read_in_unit(first, geometry.unit), geometry.lumen, geometry.unit)
@@ -204,7 +206,7 @@ geometry::VesselSurface vessel_from_image(const Case::Geometry& geometry, std::s
     wanted.push_back(cut.at / geometry.unit.metres);
   }
   geometry::VesselSurface vessel =
-      blaming(first.string(), [&] { return surface::image_vessel(std::move(lumen.field), wanted); });
+      blaming(first.string(), [&] { return surface::image_vessel(std::move(lumen.field), wanted, reading); });
   vessel.notes.insert(vessel.notes.begin(), lumen.notes.begin(), lumen.notes.end());
   return vessel;
 }

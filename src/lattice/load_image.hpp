@@ -10,7 +10,8 @@ namespace bruit::lattice {
 bool is_from_image(const Case::Geometry& geometry);
 
 // In the file's unit, and not yet cut. `description` says how the image was read.
-geometry::VesselSurface vessel_from_image(const Case::Geometry& geometry, std::string& description);
+geometry::VesselSurface vessel_from_image(const Case::Geometry& geometry, const surface::Reading& reading,
+                                          std::string& description);
 
 bool is_given(const Case::Geometry::Lumen& lumen);
 

@@ -11,39 +11,43 @@
 #include "io/read_surface.hpp"
 #include "lattice/load_image.hpp"
 #include "surface/closing/close_vessel.hpp"
+#include "surface/closing/hollow.hpp"
+#include "surface/closing/lumens.hpp"
 #include "surface/cutting/closed_ends.hpp"
+#include "surface/cutting/obstacles.hpp"
 #include "surface/cutting/rounded_rims.hpp"
 #include "surface/places.hpp"
+#include "surface/self_crossings.hpp"
 
 namespace bruit::lattice {
 namespace {
 
-geometry::VesselSurface vessel_from_surface(const Case::Geometry& geometry, bool has_flow) {
+struct Source {
+  const Case::Geometry& geometry;
+  surface::Reading reading;
+  const CaseFile* vessel_case = nullptr;
+};
+
+geometry::VesselSurface vessel_from_surface(const Source& source, bool& has_faces) {
   std::vector<std::string> warnings;
-  geometry::Surface surface = io::read_surface(geometry.surface, warnings);
-  const bool has_faces = surface.face_names.size() > 1;
-  geometry::VesselSurface vessel =
-      blaming(geometry.surface[0].string(), [&] { return surface::close_vessel(std::move(surface)); });
+  geometry::Surface surface = io::read_surface(source.geometry.surface, warnings);
+  has_faces = surface.face_names.size() > 1;
+  geometry::VesselSurface vessel = blaming(source.geometry.surface[0].string(), [&] {
+    return surface::close_vessel(std::move(surface), source.reading);
+  });
   vessel.warnings.insert(vessel.warnings.begin(), warnings.begin(), warnings.end());
-  return has_flow && !has_faces ? surface::trim_rounded_rims(std::move(vessel)) : vessel;
+  return source.vessel_case != nullptr && !has_faces ? surface::trim_rounded_rims(std::move(vessel)) : vessel;
 }
 
-// In the file's unit. `source` is the case that asks for it, if there is one.
-geometry::VesselSurface cut_surface(const Case::Geometry& geometry, const CaseFile* source,
-                                    std::string& image) {
-  const bool is_image = is_from_image(geometry);
-  geometry::VesselSurface vessel =
-      is_image ? vessel_from_image(geometry, image) : vessel_from_surface(geometry, source != nullptr);
-  if (!is_image && geometry.cuts.empty()) {
-    return vessel;
-  }
+geometry::VesselSurface with_cuts(geometry::VesselSurface vessel, const Case::Geometry& geometry,
+                                  const CaseFile* source) {
   std::vector<surface::PlaneCut> cuts;
   cuts.reserve(geometry.cuts.size());
   for (const Case::Geometry::Cut& cut : geometry.cuts) {
     cuts.push_back({cut.name, cut.at / geometry.unit.metres, cut.normal});
   }
   try {
-    return surface::cut_vessel(std::move(vessel), cuts);
+    return cuts.empty() && !is_from_image(geometry) ? vessel : surface::cut_vessel(std::move(vessel), cuts);
   } catch (const surface::CutError& error) {
     const std::string key = "geometry.cuts." + error.name;
     throw InputError(fmt::format("{}: {}: {}",
@@ -62,16 +66,37 @@ Case::Geometry::Cut cut_at(const geometry::Opening& end, const LengthUnit& unit)
           rounded(end.normal, 100)};
 }
 
-// A closed end may be a lost outlet. But one that is wider than all the openings of a flow is a sac.
-void find_closed_ends(const geometry::VesselSurface& vessel, const LengthUnit& unit, LoadedShape& loaded) {
-  std::vector<Vec3> places;
-  bool are_sacs = vessel.openings.size() > 1;
-  for (const geometry::Opening& end : surface::closed_ends(vessel)) {
-    loaded.closed_ends.push_back(cut_at(end, unit));
-    places.push_back(end.centre);
-    are_sacs =
-        are_sacs && end.area > std::ranges::max_element(vessel.openings, {}, &geometry::Opening::area)->area;
+// A sac is wider than all the openings and arteries of a flow.
+bool is_sac(const surface::ClosedEnd& end, const std::vector<surface::ClosedEnd>& ends,
+            std::vector<geometry::Opening> ways) {
+  std::ranges::copy_if(ends, std::back_inserter(ways), &surface::ClosedEnd::is_artery);
+  return !end.is_artery && ways.size() > 1 &&
+         end.area > std::ranges::max(ways, {}, &geometry::Opening::area).area;
+}
+
+void take_surface(LoadedShape& loaded, geometry::VesselSurface vessel, const LengthUnit& unit) {
+  loaded.warnings = vessel.warnings;
+  loaded.notes = vessel.notes;
+  loaded.lumens.assign(vessel.openings.size(), 0);
+  int lumens = 0;
+  for (const geometry::Mesh& piece : surface::lumen_pieces(vessel.mesh)) {
+    for (const int opening : surface::openings_of(piece)) {
+      loaded.lumens[opening] = lumens;
+    }
+    lumens += signed_volume(piece) > 0 ? 1 : 0;
   }
+  loaded.several_lumens = lumens > 1 ? std::make_shared<geometry::VesselSurface>(vessel) : nullptr;
+  surface::fit_obstacles(vessel);
+  loaded.shape = std::make_shared<geometry::SurfaceShape>(std::move(vessel), unit.metres);
+}
+
+// Any but a sac may be a lost outlet.
+void remark_on_ends(LoadedShape& loaded, const std::vector<surface::ClosedEnd>& ends,
+                    const std::vector<geometry::Opening>& openings) {
+  std::vector<Vec3> places(ends.size());
+  std::ranges::transform(ends, places.begin(), &geometry::Opening::centre);
+  const bool are_sacs =
+      std::ranges::all_of(ends, [&](const auto& end) { return is_sac(end, ends, openings); });
   if (!places.empty()) {
     (are_sacs ? loaded.notes : loaded.warnings)
         .push_back(
@@ -80,29 +105,75 @@ void find_closed_ends(const geometry::VesselSurface& vessel, const LengthUnit& u
   }
 }
 
-LoadedShape load(const Case::Geometry& geometry, const CaseFile* vessel_case) {
-  if (geometry.surface.empty()) {
-    return {std::make_shared<geometry::TubeShape>(geometry.tubes), {}};
-  }
+LoadedShape load(const Source& source) {
+  const Case::Geometry& geometry = source.geometry;
   LoadedShape loaded;
-  geometry::VesselSurface vessel = cut_surface(geometry, vessel_case, loaded.image);
-  loaded.warnings = vessel.warnings;
-  loaded.notes = vessel.notes;
-  if (vessel_case != nullptr) {
-    find_closed_ends(vessel, geometry.unit, loaded);
+  if (geometry.surface.empty()) {
+    loaded.shape = std::make_shared<geometry::TubeShape>(geometry.tubes);
+    return loaded;
   }
-  loaded.shape = std::make_shared<geometry::SurfaceShape>(std::move(vessel), geometry.unit.metres);
+  bool has_faces = false;
+  const bool is_image = is_from_image(geometry);
+  geometry::VesselSurface vessel =
+      with_cuts(is_image ? vessel_from_image(geometry, source.reading, loaded.image)
+                         : vessel_from_surface(source, has_faces),
+                geometry, source.vessel_case);
+  std::vector<surface::ClosedEnd> ends;
+  if (source.vessel_case != nullptr) {
+    ends = surface::closed_ends(vessel);
+  }
+  // An image's branches end wherever the segmentation stopped. A surface with faces is meant as it is.
+  for (const surface::ClosedEnd& end : ends) {
+    const bool is_meant =
+        end.opens_a_lumen || (is_image && vessel.openings.size() > 1) || (end.is_artery && !has_faces);
+    loaded.closed_ends.push_back(
+        {cut_at(end, geometry.unit), is_meant && !is_sac(end, ends, vessel.openings)});
+  }
+  if (!source.reading.is_solid) {
+    std::vector<std::string> cuts(geometry.cuts.size());
+    std::ranges::transform(geometry.cuts, cuts.begin(), &surface::PlaneCut::name);
+    const std::size_t triangles = vessel.mesh.triangles.size();
+    surface::drop_idle_lumens(vessel, cuts);
+    if (!ends.empty() && vessel.mesh.triangles.size() < triangles) {
+      ends = surface::closed_ends(vessel);
+    }
+    blaming(geometry.surface[0].string(), [&] {
+      surface::refuse_thin_rings(vessel, source.reading);
+      surface::check_self_crossings(vessel);
+    });
+  }
+  const std::vector<geometry::Opening> openings = vessel.openings;
+  take_surface(loaded, std::move(vessel), geometry.unit);
+  remark_on_ends(loaded, ends, openings);
   return loaded;
 }
 
 }  // namespace
 
 LoadedShape load_shape(const Case::Geometry& geometry) {
-  return load(geometry, nullptr);
+  return load({geometry, {geometry.core.value_or(surface::Core::obstacle)}});
+}
+
+LoadedShape load_obstacle(const std::filesystem::path& surface, const LengthUnit& unit) {
+  return load({{unit, {surface}, {}}, {surface::Core::obstacle, true}});
 }
 
 LoadedShape load_vessel(const Case& setup) {
-  return load(setup.geometry, &setup);
+  return load({setup.geometry, {setup.geometry.core}, &setup});
+}
+
+LoadedShape only_lumens_at(LoadedShape loaded, const std::vector<int>& openings, const LengthUnit& unit) {
+  if (loaded.several_lumens == nullptr) {
+    return loaded;
+  }
+  geometry::VesselSurface vessel = *loaded.several_lumens;
+  surface::keep_lumens(
+      vessel,
+      [&](const std::vector<int>& its) { return std::ranges::find_first_of(its, openings) != its.end(); },
+      "to which the case gives no inlet");
+  take_surface(loaded, vessel, unit);
+  remark_on_ends(loaded, surface::closed_ends(vessel), vessel.openings);
+  return loaded;
 }
 
 }  // namespace bruit::lattice

@@ -103,7 +103,7 @@ Table geometry_table(const Table& root, const Words& own_keys) {
   if (!value) {
     root.refuse(R"([geometry] is missing; add it with, for example, surface = "aorta.stl" and unit = "mm")");
   }
-  Words keys = {"surface", "tubes", "box", "unit", "level", "inside", "labels", "cuts"};
+  Words keys = {"surface", "tubes", "box", "unit", "level", "inside", "labels", "core", "cuts"};
   keys.insert(keys.end(), own_keys.begin(), own_keys.end());
   return value->table(keys);
 }
@@ -132,6 +132,10 @@ Case::Geometry read_geometry(const Table& table) {
         .refuse(R"(there is no vessel; give surface = "aorta.stl", tables [geometry.tubes.NAME], or a box)");
   }
   geometry.lumen = read_lumen(table, geometry);
+  geometry.core = table.choice_if<surface::Core>("core");
+  if (geometry.core && geometry.surface.empty()) {
+    table.find("core")->refuse("this is only for a surface or an image; remove it");
+  }
   for (const Value& cut : table.named_tables("cuts")) {
     geometry.cuts.push_back(read_cut(cut, geometry));
   }

@@ -78,7 +78,8 @@ void write_domain(ResolvedCase& out, const Case& setup) {
   out.add("geometry",
           {{"surface", geometry.surface.size() == 1 ? literal::path(geometry.surface[0])
                                                     : literal::list(geometry.surface, literal::path)},
-           {"unit", literal::text(geometry.unit.name)}});
+           {"unit", literal::text(geometry.unit.name)},
+           {"core", literal::choice(geometry.core)}});
   out.add("geometry", lumen_keys(geometry.lumen));
   write_cuts(out, geometry);
   for (const geometry::Tube& tube : geometry.tubes) {

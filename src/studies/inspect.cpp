@@ -91,6 +91,18 @@ std::string cuts_text(const std::vector<lattice::Case::Geometry::Cut>& cuts, con
   return out.text();
 }
 
+// Those that are meant to be open, those that are not, or all.
+std::vector<lattice::Case::Geometry::Cut> cuts_of(const lattice::LoadedShape& loaded,
+                                                  std::optional<bool> is_meant = {}) {
+  std::vector<lattice::Case::Geometry::Cut> cuts;
+  for (const auto& [cut, is_meant_open] : loaded.closed_ends) {
+    if (is_meant.value_or(is_meant_open) == is_meant_open) {
+      cuts.push_back(cut);
+    }
+  }
+  return cuts;
+}
+
 std::string as_json(const lattice::LoadedShape& loaded) {
   Json openings = Json::array();
   for (const geometry::Opening& opening : loaded.shape->openings()) {
@@ -100,7 +112,7 @@ std::string as_json(const lattice::LoadedShape& loaded) {
                         {"area_m2", opening.area}});
   }
   Json ends = Json::array();
-  for (const lattice::Case::Geometry::Cut& cut : loaded.closed_ends) {
+  for (const lattice::Case::Geometry::Cut& cut : cuts_of(loaded)) {
     ends.push_back({{"name", cut.name}, {"at_m", json_of(cut.at)}, {"normal", json_of(cut.normal.value())}});
   }
   return json_text({{"volume_m3", loaded.shape->volume()},
@@ -127,7 +139,7 @@ std::string as_text(const lattice::LoadedShape& loaded, const LengthUnit& unit) 
                         opening.normal.z, vessel::centre_text(opening, unit));
   }
   if (!loaded.closed_ends.empty()) {
-    text += "\nThese cuts in a case file would open the closed ends:\n" + cuts_text(loaded.closed_ends, unit);
+    text += "\nThese cuts in a case file would open the closed ends:\n" + cuts_text(cuts_of(loaded), unit);
   }
   text += loaded.warnings.empty() ? "\nThe surface is sound.\n" : "\n";
   for (const std::string& warning : loaded.warnings) {
@@ -155,20 +167,20 @@ std::string inspect(const std::vector<fs::path>& surface, const std::string& uni
 Starter init(const std::vector<fs::path>& surface, const std::string& unit, const Lumen& lumen) {
   lattice::Case setup = from_files(surface, unit, lumen);
   lattice::LoadedShape loaded = load_and_check(setup);
-  const std::vector<lattice::Case::Geometry::Cut> ends = loaded.closed_ends;
+  setup.geometry.cuts = cuts_of(loaded, true);
+  const std::vector<lattice::Case::Geometry::Cut> doubtful = cuts_of(loaded, false);
   ResolvedCase own_keys;
   own_keys.add("", lattice::lumen_keys(lumen));
   std::string more = own_keys.text();
-  // An image's branches end wherever the segmentation stopped. A surface with openings may be meant as it is.
-  if (!ends.empty() && (!loaded.image.empty() || loaded.shape->openings().size() < 2)) {
+  if (!setup.geometry.cuts.empty()) {
     more +=
         "\n# These cuts open the closed ends. Move or remove them, and look with: bruit inspect CASE.toml\n" +
-        cuts_text(ends, setup.geometry.unit);
-    setup.geometry.cuts = ends;
+        cuts_text(setup.geometry.cuts, setup.geometry.unit);
     loaded = load_and_check(setup);
-  } else if (!ends.empty()) {
-    more += "\n# These cuts would open the closed ends." +
-            replaced(cuts_text(ends, setup.geometry.unit), "\n", "\n# ") + '\n';
+  }
+  if (!doubtful.empty()) {
+    more += "\n# These cuts would open the closed ends that may be sacs or stumps." +
+            replaced(cuts_text(doubtful, setup.geometry.unit), "\n", "\n# ") + '\n';
     more = replaced(more, "# \n", "\n");
   }
   // The case may be saved anywhere.
@@ -177,8 +189,8 @@ Starter init(const std::vector<fs::path>& surface, const std::string& unit, cons
   for (const fs::path& file : surface) {
     paths.push_back(fs::absolute(file).lexically_normal().string());
   }
-  return {vessel::starter_case(paths, setup.geometry.unit, loaded.shape->openings(), more), loaded.warnings,
-          loaded.notes};
+  return {vessel::starter_case(paths, setup.geometry.unit, loaded.shape->openings(), more, loaded.lumens),
+          loaded.warnings, loaded.notes};
 }
 
 }  // namespace bruit::studies

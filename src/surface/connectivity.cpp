@@ -1,6 +1,7 @@
 #include "surface/connectivity.hpp"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -97,6 +98,34 @@ std::vector<Mesh> pieces_of(const Mesh& mesh) {
     piece.triangles.push_back(triangle);
     piece.labels.push_back(mesh.labels[t]);
   }
+  return pieces;
+}
+
+std::vector<int> openings_of(const Mesh& mesh) {
+  std::vector<int> openings;
+  for (const int patch : std::set<int>(mesh.labels.begin(), mesh.labels.end())) {
+    if (patch != wall_patch) {
+      openings.push_back(patch - patch_of_opening(0));
+    }
+  }
+  return openings;
+}
+
+std::vector<Mesh> lumen_pieces(const Mesh& mesh) {
+  std::vector<Mesh> pieces = pieces_of(mesh);
+  DisjointSets lumens(pieces.size());
+  std::unordered_map<int, std::size_t> holders;
+  for (std::size_t k = 0; k < pieces.size(); ++k) {
+    for (const int opening : openings_of(pieces[k])) {
+      lumens.join(k, holders.try_emplace(opening, k).first->second);
+    }
+  }
+  for (std::size_t k = 0; k < pieces.size(); ++k) {
+    if (lumens.root(k) != k) {
+      pieces[lumens.root(k)].append(std::exchange(pieces[k], {}));
+    }
+  }
+  std::erase_if(pieces, [](const Mesh& piece) { return piece.triangles.empty(); });
   return pieces;
 }
 

@@ -117,4 +117,10 @@ class DisjointSets {
 // Triangles that share a point are in one piece. Each piece has just the points that it uses.
 std::vector<Mesh> pieces_of(const Mesh& mesh);
 
+// Of a mesh that is labelled by patch, the indices of the openings.
+std::vector<int> openings_of(const Mesh& mesh);
+
+// Its pieces, of which those that share an opening are one, as a vessel is with the catheter that enters it.
+std::vector<Mesh> lumen_pieces(const Mesh& mesh);
+
 }  // namespace bruit::surface

@@ -13,7 +13,8 @@
 namespace bruit::surface {
 
 inline std::string place(const Vec3& point) {
-  return fmt::format("({:.6g}, {:.6g}, {:.6g})", point.x, point.y, point.z);
+  const auto shown = [&](double value) { return std::abs(value) < 1e-9 * norm(point) ? 0 : value; };
+  return fmt::format("({:.6g}, {:.6g}, {:.6g})", shown(point.x), shown(point.y), shown(point.z));
 }
 
 // "2 holes at (...), (...)".

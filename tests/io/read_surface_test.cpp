@@ -425,7 +425,6 @@ TEST_F(ReadSurface, NamesTheFileAndTheCause) {
   EXPECT_THAT(refusal("a.obj", "v 0 0 0\nf 1 2 3\n"), HasSubstr("a point beyond"));
   EXPECT_THAT(refusal("a.ply", obj("g")), HasSubstr("where PLY has 'ply'"));
   EXPECT_THAT(refusal("a.vtk", vtp("Other")), HasSubstr("not legacy VTK"));
-  EXPECT_THAT(refusal("a.nii", "x"), HasSubstr("Give it alone"));
   EXPECT_THAT(refusal("a.vtp", R"(<VTKFile type="ImageData"><ImageData/></VTKFile>)"),
               HasSubstr("not VTK PolyData"));
   EXPECT_THAT(refusal("a.vtp", vtp("Other", "0 2 3 1 4 5 7 8")), HasSubstr("damaged"));

@@ -45,6 +45,36 @@ inline geometry::Surface pipe_surface(Vec3 from, Vec3 to, double radius, int aro
   return {mesh, {"pipe"}};
 }
 
+inline double polygon_area(double radius, int sides) {
+  return sides * std::sin(2 * std::numbers::pi / sides) / 2 * radius * radius;
+}
+
+// Into a frame that is oblique to every grid.
+inline Vec3 tilted(const Vec3& point) {
+  return (Vec3{2, -2, 1} * point.x + Vec3{2, 1, -2} * point.y + Vec3{1, 2, 2} * point.z) / 3;
+}
+
+// Turns pairs of radius and height about the tilted z axis. Its points are not shared.
+inline geometry::Surface lathed(const std::vector<std::pair<double, double>>& profile, int sides) {
+  geometry::Mesh mesh;
+  for (std::size_t k = 1; k < profile.size(); ++k) {
+    for (int side = 0; side < sides; ++side) {
+      const auto corner = [&](std::size_t ring, int turns) {
+        const double angle = 2 * std::numbers::pi * ((side + turns) % sides) / sides;
+        const auto [radius, z] = profile[ring];
+        return tilted({radius * std::cos(angle), radius * std::sin(angle), z});
+      };
+      if (profile[k - 1].first > 0) {
+        mesh.append({{corner(k - 1, 0), corner(k - 1, 1), corner(k, 1)}, {{0, 1, 2}}, {0}});
+      }
+      if (profile[k].first > 0) {
+        mesh.append({{corner(k - 1, 0), corner(k, 1), corner(k, 0)}, {{0, 1, 2}}, {0}});
+      }
+    }
+  }
+  return {mesh, {"lathed"}};
+}
+
 // Two triangles for each side, in the order x-, x+, y-, y+, z-, z+.
 inline geometry::Surface box_surface(Vec3 low, Vec3 high) {
   return {geometry::block_mesh(low, high), {"box"}};

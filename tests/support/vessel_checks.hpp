@@ -81,15 +81,19 @@ inline void expect_sound(const geometry::VesselSurface& vessel) {
   EXPECT_TRUE(std::all_of(whole.begin(), whole.end(), [](const auto& edge) { return edge.second == 0; }));
   EXPECT_NEAR(volume, vessel.volume, 1e-9 * vessel.volume);
   for (std::size_t k = 0; k < vessel.openings.size(); ++k) {
-    const std::vector<Vec3>& rim = vessel.openings[k].rim;
+    std::vector<std::vector<Vec3>> loops = vessel.openings[k].holes;
+    loops.push_back(vessel.openings[k].rim);
     std::size_t edges = 0;
     for (const auto& [ends, excess] : patches[k + 1]) {
       if (excess > 0) {
-        EXPECT_TRUE(has_edge(rim, mesh.points[ends.first], mesh.points[ends.second]));
+        EXPECT_TRUE(std::ranges::any_of(loops, [&, edge = ends](const std::vector<Vec3>& loop) {
+          return has_edge(loop, mesh.points[edge.first], mesh.points[edge.second]);
+        }));
         edges += excess;
       }
     }
-    EXPECT_EQ(edges, rim.size());
+    EXPECT_EQ(edges, std::transform_reduce(loops.begin(), loops.end(), std::size_t{0}, std::plus(),
+                                           std::ranges::size));
   }
 }
 

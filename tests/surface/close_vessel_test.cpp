@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numbers>
-
 #include "support/files.hpp"
 #include "support/meshes.hpp"
 #include "support/vessel_checks.hpp"
@@ -17,7 +15,6 @@ using geometry::Triangle;
 using geometry::VesselSurface;
 namespace {
 
-using std::numbers::pi;
 using test::box_surface;
 using test::joined;
 using test::opening_names;
@@ -32,7 +29,7 @@ Surface z_pipe(double length, int around, int along, bool capped) {
 }
 
 double section(int around) {
-  return around * std::sin(2 * pi / around) / 2;
+  return test::polygon_area(1, around);
 }
 
 VesselSurface closed(const Surface& surface) {
@@ -327,7 +324,7 @@ TEST(CloseVessel, WeldsRoundOffInAnyUnitAndFarFromTheOrigin) {
 TEST(CloseVessel, DropsDebrisAndKeepsObstaclesAndOtherLumens) {
   Surface surface = joined(z_pipe(10, 16, 4, false), box_surface({-0.2, -0.2, 4}, {0.2, 0.2, 6}));
   surface = joined(surface, test::pipe_surface({5, 0, 0}, {5, 0, 10}, 0.5, 16, 1, true));
-  surface = joined(surface, box_surface({9, 9, 9}, {10, 10, 10}));
+  surface = joined(surface, box_surface({9.2, 9.2, 9.2}, {9.8, 9.8, 9.8}));
   surface.mesh.points.push_back({2, 2, 2});
   const auto spike = static_cast<std::uint32_t>(surface.mesh.points.size() - 1);
   for (const Triangle& t : {Triangle{20, 21, spike}, Triangle{3, 3, 4}, surface.mesh.triangles[9]}) {

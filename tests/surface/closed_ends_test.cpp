@@ -34,7 +34,7 @@ TEST(ClosedEnds, AreTubesAndNeitherOpeningsNorSacs) {
   EXPECT_THAT(closed_ends(short_pipe(false)), IsEmpty());
   const Field field =
       united({through_origin({0, 0, 1}, 4), {{9, 0, 0}, {9.1, 0, 0}, 6}, {{0, 0, 9}, {-15, 0, 9}, 2}});
-  const std::vector<Opening> ends = closed_ends(vessel_in(sampled(block({42, 20, 40}), mask_of(field))));
+  const std::vector<ClosedEnd> ends = closed_ends(vessel_in(sampled(block({42, 20, 40}), mask_of(field))));
   ASSERT_EQ(ends.size(), 1);
   EXPECT_LT(norm(ends[0].centre - Vec3{-13, 0, 9}), 2);
   EXPECT_LT(ends[0].normal.x, -0.95);
@@ -56,7 +56,7 @@ TEST(ClosedEnds, IncludeShortStubsButNeitherBumpsNorRoundSacs) {
       return std::max(Capsule{{}, axis * 99, 3}(p), dot(p, axis) - end);
     };
     for (const Field& stub : {domed, flat}) {
-      const std::vector<Opening> ends = ends_with(stub);
+      const std::vector<ClosedEnd> ends = ends_with(stub);
       ASSERT_EQ(ends.size(), diameters > 1 ? 1 : 0) << diameters;
       for (const Opening& cut_there : ends) {
         EXPECT_NEAR(cut_there.radius(), 3, 0.3);

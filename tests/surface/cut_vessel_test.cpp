@@ -73,8 +73,11 @@ TEST(CutVessel, KeepsOnlyTheObstaclesOfWhatRemains) {
   const VesselSurface whole = close_vessel(surface);
   EXPECT_NEAR(cut(whole, {{"top", {0, 0, 15}, Vec3{0, 0, 1}}}).volume, 15 * whole.openings[0].area - 0.16,
               1e-5);
+  const VesselSurface ringed = cut(whole, {{"top", {0.6, 0, 17.5}, Vec3{0, 0, 1}}});
+  EXPECT_NEAR(ringed.openings.at(1).area, whole.openings[0].area - 0.16, 1e-5);
+  EXPECT_NEAR(ringed.volume, 17.5 * whole.openings[0].area - 0.24, 1e-5);
   EXPECT_THAT(test::refusal([&] {
-                cut_vessel(whole, {{"top", {0.6, 0, 17.5}, Vec3{0, 0, 1}}});
+                cut_vessel(whole, {{"top", {0, 0, 17.5}, Vec3{0, 0, 1}}});
               }),
               HasSubstr("hole"));
 }

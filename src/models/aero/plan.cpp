@@ -143,7 +143,7 @@ std::optional<Bounds> body_in_open_air(const Plan& plan) {
   for (const gas::Face& face : mesh.faces()) {
     if (grid.patches[face.patch].kind == PatchKind::wall) {
       gap = gap + face.normal;
-      body.add({mesh.place(face.nodes[0]).x, mesh.place(face.nodes[0]).y, 0});
+      body.add(Vec3{mesh.place(face.nodes[0]).x, mesh.place(face.nodes[0]).y, 0});
     }
   }
   const auto count = [&](PatchKind kind) {

@@ -21,7 +21,7 @@ using ObstacleKind = Box::Obstacle::Kind;
 
 geometry::BoxRegion::Part load_obstacle(const Box::Obstacle& obstacle, const Case& setup, Shapes& shapes) {
   if (obstacle.kind == ObstacleKind::surface) {
-    const lattice::LoadedShape loaded = lattice::load_shape({setup.geometry.unit, {obstacle.surface}, {}});
+    const lattice::LoadedShape loaded = lattice::load_obstacle(obstacle.surface, setup.geometry.unit);
     shapes.warnings.insert(shapes.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
     shapes.notes.insert(shapes.notes.end(), loaded.notes.begin(), loaded.notes.end());
     return loaded.shape;

@@ -43,12 +43,29 @@ void check_speed(const Case& setup, const Vessel& vessel, const Forecast& foreca
   }
 }
 
+// A lumen's centre lines start at its main inlet, if it has one.
+void refuse_unfed_lumens(const Case& setup, const Vessel& vessel) {
+  const geometry::CentreLines& lines = vessel.lines();
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    if (lines.root_of(k) == lines.ends[k] && vessel.inflow(k) == nullptr && !vessel.is_one_lumen()) {
+      setup.refuse(
+          "geometry",
+          fmt::format("outlet {} is in a separate lumen that has no inlet; give that lumen one, join "
+                      "it to the rest, or take its {} out of the case",
+                      toml_string(vessel.name(k)), setup.geometry.tubes.empty() ? "outlets" : "tubes"));
+    }
+  }
+}
+
 Vessel load(Case& setup) {
   const lattice::LoadedShape loaded = load_checked_vessel(setup);
   const std::vector<Condition> conditions = assign_conditions(setup, loaded.shape->openings());
   setup.warnings.insert(setup.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
   setup.notes.insert(setup.notes.end(), loaded.notes.begin(), loaded.notes.end());
-  return blaming(setup.where("geometry"), [&] { return Vessel(loaded.shape, setup.fluid, conditions); });
+  Vessel vessel =
+      blaming(setup.where("geometry"), [&] { return Vessel(loaded.shape, setup.fluid, conditions); });
+  refuse_unfed_lumens(setup, vessel);
+  return vessel;
 }
 
 // A coarser grid's flow leaves little to forget, and three cycles show for themselves how much is still to
@@ -185,7 +202,7 @@ void plan_findings(Plan& plan) {
     planner.add_paths(setup.section_spacing);
   }
   plan.sections = planner.plan();
-  plan.wall = setup.wall ? geometry::wall_of(closed) : geometry::Mesh();
+  plan.wall = setup.wall ? geometry::wall_of(plan.vessel.shape().wetted_mesh()) : geometry::Mesh();
 }
 
 }  // namespace
@@ -211,7 +228,7 @@ std::optional<std::string> doubt_about_size(const geometry::Shape& shape, const 
 }
 
 lattice::LoadedShape load_checked_vessel(const Case& setup) {
-  lattice::LoadedShape loaded = lattice::load_vessel(setup);
+  lattice::LoadedShape loaded = lumens_in_use(setup, lattice::load_vessel(setup));
   if (const auto doubt = doubt_about_size(*loaded.shape, setup.geometry.unit);
       doubt && is_blood(setup.fluid)) {
     setup.refuse("geometry.unit", fmt::format("{}. If the size is right, give the fluid in [fluid]", *doubt));

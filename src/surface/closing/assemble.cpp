@@ -11,22 +11,29 @@
 
 #include "core/error.hpp"
 #include "geometry/facets.hpp"
-#include "surface/closing/caps.hpp"
 #include "surface/places.hpp"
 
 namespace bruit::surface {
 namespace {
 
 Opening opening_of(const CapPatch& cap, const Mesh& mesh, const std::vector<std::string>& face_names) {
-  Opening opening{
-      cap.face == no_face ? "" : face_names[cap.face], cap.rim.centre, cap.rim.normal, cap.rim.area, {}};
+  const auto corners_of = [&](const Rim& rim) {
+    std::vector<Vec3> corners(rim.loop.size());
+    std::ranges::transform(rim.loop, corners.begin(),
+                           [&](std::uint32_t point) { return mesh.points[point]; });
+    return corners;
+  };
+  Opening opening{cap.face == no_face ? "" : face_names[cap.face], cap.rim.centre, cap.rim.normal,
+                  cap.rim.area, corners_of(cap.rim)};
+  for (const Rim& hole : cap.holes) {
+    opening.holes.push_back(corners_of(hole));
+    opening.hole_area += hole.area;
+  }
+  opening.area -= opening.hole_area;
   // Areas as seen along the normal, so that the teeth of a ragged rim do not pull at the centre.
   for (const std::uint32_t t : cap.triangles) {
     const double share = dot(area_vector(mesh, mesh.triangles[t]), opening.normal) / opening.area;
     opening.centre += (centroid(mesh, mesh.triangles[t]) - cap.rim.centre) * share;
-  }
-  for (const std::uint32_t point : cap.rim.loop) {
-    opening.rim.push_back(mesh.points[point]);
   }
   return opening;
 }
@@ -45,34 +52,6 @@ void refuse_seams(const std::vector<Opening>& openings) {
                         place(a.centre)));
       }
     }
-  }
-}
-
-void warn_of_unused_names(const std::vector<Shell>& shells, const std::vector<std::string>& face_names,
-                          std::vector<std::string>& warnings) {
-  std::set<int> faces;
-  for (const Shell& shell : shells) {
-    faces.insert(shell.mesh.labels.begin(), shell.mesh.labels.end());
-  }
-  faces.erase(no_face);
-  if (faces.size() < 2) {
-    return;
-  }
-  for (const Shell& shell : shells) {
-    for (const CapPatch& cap : shell.caps) {
-      faces.erase(cap.face);
-    }
-  }
-  std::vector<std::string> unused;
-  for (const int face : faces) {
-    if (hint_of(face_names[face]) == Hint::cap) {
-      unused.push_back(fmt::format("'{}'", face_names[face]));
-    }
-  }
-  if (!unused.empty()) {
-    warnings.push_back(fmt::format(
-        "A face that is named like an opening is wall if it is not a nearly flat patch with one rim: {}.",
-        short_list(unused)));
   }
 }
 
@@ -166,7 +145,6 @@ VesselSurface assemble(const std::vector<Shell>& shells, const std::vector<std::
         "was made from, or smooth it.");
   }
   refuse_seams(openings);
-  warn_of_unused_names(shells, face_names, vessel.warnings);
 
   vessel.openings = std::move(openings);
   arrange_openings(vessel);
@@ -194,7 +172,7 @@ void remark_on_openings(VesselSurface& vessel) {
   constexpr const char* advice = "No flow passes between them, so each needs its own inlet and outlet.";
   std::erase_if(vessel.notes, [&](const std::string& note) { return note.ends_with(advice); });
   std::vector<Vec3> places;
-  for (const Mesh& piece : pieces_of(vessel.mesh)) {
+  for (const Mesh& piece : lumen_pieces(vessel.mesh)) {
     if (std::ranges::any_of(piece.labels, [](int patch) { return patch != wall_patch; })) {
       places.push_back(area_moments(piece).centre);
     }

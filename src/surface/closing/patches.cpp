@@ -94,7 +94,9 @@ CapPatch Patches::with_bevel(CapPatch cap, std::vector<bool> taken) {
     return enters;
   });
   std::optional<CapPatch> whole = outline(std::move(triangles), false);
-  return whole && whole->rim.roughness < 0.01 && whole->rim.area < 5 * cap.rim.area ? *whole : cap;
+  return whole && whole->holes.empty() && whole->rim.roughness < 0.01 && whole->rim.area < 5 * cap.rim.area
+             ? *whole
+             : cap;
 }
 
 bool Patches::has_sharp_edge(std::uint32_t triangle) const {
@@ -202,6 +204,16 @@ Vec3 Patches::normal_beyond(HalfEdge edge, const Rim& rim) const {
   return normal;
 }
 
+Rim Patches::rim_of(const std::vector<HalfEdge>& border) const {
+  std::vector<std::uint32_t> loop;
+  std::vector<Vec3> beside;
+  for (const HalfEdge edge : border) {
+    loop.push_back(tail(mesh_, edge));
+    beside.push_back(is_paired(twins_[edge]) ? normals_[twins_[edge] / 3] : Vec3{});
+  }
+  return measure_rim(mesh_.points, std::move(loop), std::move(beside));
+}
+
 std::optional<CapPatch> Patches::outline(std::vector<std::uint32_t> triangles, bool absorb_blemishes) {
   CapPatch cap;
   for (const std::uint32_t t : triangles) {
@@ -218,23 +230,29 @@ std::optional<CapPatch> Patches::outline(std::vector<std::uint32_t> triangles, b
     }
     loops = borders(triangles);
   }
-  if (loops.size() != 1) {
+  if (loops.empty() || (loops.size() > 1 && cap.moments.flatness() < 0.7)) {
     return std::nullopt;
   }
-  std::vector<std::uint32_t> loop;
-  std::vector<Vec3> beside;
-  for (const HalfEdge edge : loops[0]) {
-    loop.push_back(tail(mesh_, edge));
-    beside.push_back(is_paired(twins_[edge]) ? normals_[twins_[edge] / 3] : Vec3{});
+  std::size_t outer = loops.size();
+  for (std::size_t k = 0; k < loops.size(); ++k) {
+    Rim rim = rim_of(loops[k]);
+    if (loops.size() > 1 && dot(rim.normal, cap.moments.projected) <= 0) {
+      cap.holes.push_back(std::move(rim));
+    } else {
+      cap.rim = std::move(rim);
+      outer = k;
+    }
   }
-  cap.rim = measure_rim(mesh_.points, std::move(loop), std::move(beside));
+  if (cap.holes.size() + 1 != loops.size()) {
+    return std::nullopt;
+  }
 
   // Smoothing rounds a cap's edge off, so the wall beside a disc is judged a little further on.
   const Rim& rim = cap.rim;
   if (rim.lean > 0.3 && rim.loop.size() >= 12 && rim.roundness() > 0.6 && rim.roughness < 0.05 &&
       rim.concave < 0.05 && cap.moments.flatness() > 0.98) {
     std::vector<Vec3> further;
-    for (const HalfEdge edge : loops[0]) {
+    for (const HalfEdge edge : loops[outer]) {
       further.push_back(normal_beyond(edge, rim));
     }
     cap.rim = measure_rim(mesh_.points, rim.loop, std::move(further));

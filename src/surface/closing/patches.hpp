@@ -11,7 +11,6 @@
 
 namespace bruit::surface {
 
-// Only patches with a single rim are offered, which rules out the ring at a sudden expansion.
 class Patches {
  public:
   // The mesh is closed, wound outwards, and outlives this object.
@@ -27,6 +26,11 @@ class Patches {
   // The patch and the bevel of one triangle's width that marching cubes leaves round it, if there is one.
   CapPatch with_bevel(CapPatch cap, std::vector<bool> taken);
 
+  // Some connected triangles as a patch, if they have one outer rim.
+  std::optional<CapPatch> outline(std::vector<std::uint32_t> triangles) {
+    return outline(std::move(triangles), false);
+  }
+
   const std::vector<HalfEdge>& twins() const { return twins_; }
 
  private:
@@ -35,6 +39,7 @@ class Patches {
   std::vector<std::vector<HalfEdge>> borders(const std::vector<std::uint32_t>& triangles);
   std::vector<std::uint32_t> blemish_within(const std::vector<HalfEdge>& border, double largest);
   Vec3 normal_beyond(HalfEdge edge, const Rim& rim) const;
+  Rim rim_of(const std::vector<HalfEdge>& border) const;
   std::optional<CapPatch> outline(std::vector<std::uint32_t> triangles, bool absorb_blemishes);
 
   const Mesh& mesh_;

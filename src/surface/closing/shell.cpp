@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "geometry/triangulate_loop.hpp"
+#include "surface/places.hpp"
 
 namespace bruit::surface {
 namespace {
@@ -40,6 +41,32 @@ Vec3 axis_of_tube(const std::vector<Vec3>& points, const Rim& rim) {
   // A slot along a pipe has no area when it is seen along the pipe.
   const double cosine = dot(axis, rim.normal);
   return tilt < 0.25 && cosine > 0.4 && rim.area * cosine > 0.65 * disc ? axis : Vec3{};
+}
+
+// In the rim's plane, scaled so that its second moments are those of a unit circle.
+double distance_from_ellipse(const std::vector<Vec3>& points, const Rim& rim) {
+  const Vec3 u = perpendicular(rim.normal);
+  const Vec3 v = cross(rim.normal, u);
+  std::vector<Vec3> squares;
+  Vec3 moments;
+  double area = 0;
+  for (std::size_t i = 0; i < rim.loop.size(); ++i) {
+    const Vec3 from = points[rim.loop[i]] - rim.centre;
+    const Vec3 to = points[rim.loop[(i + 1) % rim.loop.size()]] - rim.centre;
+    const double sector = std::abs(dot(cross(from, to), rim.normal));
+    squares.push_back(
+        {dot(from, u) * dot(from, u), dot(from, v) * dot(from, v), dot(from, u) * dot(from, v)});
+    moments += squares.back() * sector;
+    area += sector;
+  }
+  moments = moments * (2 / area);
+  double sum = 0;
+  for (const Vec3& square : squares) {
+    const double radius = std::sqrt(dot(square, {moments.y, moments.x, -2 * moments.z}) /
+                                    (moments.x * moments.y - moments.z * moments.z));
+    sum += (radius - 1) * (radius - 1);
+  }
+  return std::sqrt(sum / static_cast<double>(squares.size()));
 }
 
 struct Gap {
@@ -78,6 +105,13 @@ bool goes_round_the_lumen(const Rim& rim) {
   };
   const Vec3 one = most_opposed(rim.beside[0]);
   return dot(one, most_opposed(one)) < -0.85;
+}
+
+// As where a chamber was clipped or a branch cut flush, whatever the wall does beside it. A ragged one must
+// be round.
+bool is_a_mouth(const Rim& rim) {
+  const bool is_round = rim.loop.size() > 24 && rim.unevenness < 0.085 && rim.roundness() > 0.3;
+  return (was_cut(rim) || is_round) && rim.lean > -0.8 && rim.roughness < 0.4;
 }
 
 bool is_small_hole(const Rim& rim, double surface_area) {
@@ -155,6 +189,9 @@ Rim measure_rim(const std::vector<Vec3>& points, std::vector<std::uint32_t> loop
     const double cosine = dot(rim.beside[i], rim.normal);
     rim.perimeter += norm(outwards);
     spread += share * (a * a + a * b + b * b) / 3;
+    const Vec3 next = point(i + 2) - point(i + 1);
+    const double turn = std::atan2(norm(cross(edge, next)), dot(edge, next));
+    rim.corners += turn > 0.87 ? turn : 0;
     rim.lean += share * cosine;
     rim.level += cosine > 0.94 ? share : 0;
     rim.blunt += cosine > 0.82 ? share : 0;
@@ -162,7 +199,12 @@ Rim measure_rim(const std::vector<Vec3>& points, std::vector<std::uint32_t> loop
   }
   rim.roughness = std::sqrt(spread) * rim.perimeter / (2 * rim.area);
   rim.axis = axis_of_tube(points, rim);
+  rim.unevenness = distance_from_ellipse(points, rim);
   return rim;
+}
+
+bool was_cut(const Rim& rim) {
+  return rim.loop.size() >= 12 && rim.corners < 2 && rim.roundness() > 0.5;
 }
 
 bool ends_a_tube(const Rim& rim, double surface_area) {
@@ -212,16 +254,30 @@ CapPatch cap_end(Mesh& mesh, const Rim& rim) {
   return cap;
 }
 
-std::optional<Vec3> fill_gaps(Shell& shell) {
+std::vector<bool> cap_marks(const Mesh& mesh, const std::vector<CapPatch>& caps) {
+  std::vector<bool> marks(mesh.triangles.size(), false);
+  for (const CapPatch& cap : caps) {
+    for (const std::uint32_t t : cap.triangles) {
+      marks[t] = true;
+    }
+  }
+  return marks;
+}
+
+std::optional<Vec3> close_shell(Shell& shell) {
   const std::vector<Gap> gaps = find_gaps(shell.mesh);
   // A dish, or a loose piece of wall, holds no lumen.
   if (gaps.size() == 1 && gaps[0].rim.area > 0.4 * shell.moments.area) {
     return gaps[0].rim.centre;
   }
   std::optional<Vec3> unfilled;
+  std::vector<Vec3> mouths;
   for (const Gap& gap : gaps) {
     if (ends_a_tube(gap.rim, shell.moments.area)) {
       shell.caps.push_back(cap_end(shell.mesh, gap.rim));
+    } else if (is_a_mouth(gap.rim)) {
+      shell.caps.push_back(cap_end(shell.mesh, gap.rim));
+      mouths.push_back(gap.rim.centre);
     } else if (is_small_hole(gap.rim, shell.moments.area)) {
       repair(shell.mesh, gap);
       shell.repairs.push_back(gap.rim.centre);
@@ -229,7 +285,32 @@ std::optional<Vec3> fill_gaps(Shell& shell) {
       unfilled = gap.rim.centre;
     }
   }
+  if (!mouths.empty()) {
+    shell.notes.push_back(fmt::format("Opened {}, where the wall was clipped or a branch cut flush.",
+                                      counted_places("mouth", mouths)));
+  }
+  if (!unfilled) {
+    shell.volume = signed_volume(shell.mesh);
+    if (shell.volume < 0) {
+      turn_inside_out(shell);
+    }
+  }
   return unfilled;
+}
+
+bool has_open_end(const Shell& shell) {
+  return std::find(shell.mesh.labels.begin(), shell.mesh.labels.end(), no_face) != shell.mesh.labels.end();
+}
+
+void turn_inside_out(Shell& shell) {
+  shell.volume = -shell.volume;
+  for (Triangle& triangle : shell.mesh.triangles) {
+    std::swap(triangle[1], triangle[2]);
+  }
+  for (CapPatch& cap : shell.caps) {
+    std::reverse(cap.rim.loop.begin(), cap.rim.loop.end());
+    cap.rim.normal = -cap.rim.normal;
+  }
 }
 
 }  // namespace bruit::surface

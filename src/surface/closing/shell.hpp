@@ -5,6 +5,7 @@
 #include <numbers>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/vec.hpp"
@@ -33,6 +34,9 @@ struct Rim {
   double blunt = 0;    // the share where it turns by under 35 degrees
   double concave = 0;  // the share where it rises in front of the plane, as at the foot of a step
 
+  double corners = 0;     // the sum of its turns of over 50 degrees, in radians
+  double unevenness = 0;  // the root mean square distance from the ellipse that fits it, in radii of that
+
   // Of the roundish tube that the wall makes, however deep the rim's teeth are. Zero if it makes none.
   Vec3 axis;
 
@@ -45,6 +49,9 @@ Rim measure_rim(const std::vector<Vec3>& points, std::vector<std::uint32_t> loop
 // Whether a tube ends here. `surface_area` is that of the whole sheet.
 bool ends_a_tube(const Rim& rim, double surface_area);
 
+// Whether the rim is a curve that someone drew, and not the edges of triangles that went missing.
+bool was_cut(const Rim& rim);
+
 // The label of the triangles that cap an open end.
 inline constexpr int no_face = -1;
 
@@ -53,9 +60,13 @@ struct CapPatch {
   Rim rim;
   geometry::AreaMoments moments;
   int face = no_face;  // that gives it its name
+  std::vector<Rim> holes = {};
 };
 
 struct Shell {
+  Shell() = default;
+  explicit Shell(Mesh sheet) : mesh(std::move(sheet)), moments(area_moments(mesh)) {}
+
   Mesh mesh;                      // labelled by face
   geometry::AreaMoments moments;  // before any gap was filled
   double volume = 0;
@@ -69,8 +80,14 @@ struct Shell {
 // Adds the triangles across a rim to the mesh.
 CapPatch cap_end(Mesh& mesh, const Rim& rim);
 
-// Caps the open ends and repairs the holes, and lists both in the shell. Returns the place of a gap that is
-// neither an end nor a small hole, in which case the shell is still open.
-std::optional<Vec3> fill_gaps(Shell& shell);
+// For each triangle, whether it is in one of the caps.
+std::vector<bool> cap_marks(const Mesh& mesh, const std::vector<CapPatch>& caps);
+
+// Caps the open ends, repairs the holes, winds the shell outwards and measures its volume. Returns the place
+// of a gap that is neither an opening nor a small hole, in which case the shell is still open.
+std::optional<Vec3> close_shell(Shell& shell);
+
+bool has_open_end(const Shell& shell);
+void turn_inside_out(Shell& shell);
 
 }  // namespace bruit::surface

@@ -14,6 +14,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "geometry/facets.hpp"
 #include "surface/closing/assemble.hpp"
 #include "surface/connectivity.hpp"
 #include "surface/cutting/cross_sections.hpp"
@@ -47,6 +48,32 @@ std::optional<Opening> section_of_stub(const CrossSections& cross_sections, cons
   return first;
 }
 
+double reach_of(const Opening& section) {
+  double reach = 0;
+  for (const Vec3& corner : section.rim) {
+    reach = std::max(reach, norm(corner - section.centre));
+  }
+  return reach;
+}
+
+// An artery keeps its width for some way behind the cut, and then meets a junction. A sac narrows to a neck
+// first.
+bool is_an_artery(const CrossSections& cross_sections, const Opening& end) {
+  Plane plane = {end.centre, end.normal};
+  for (int steps = 1; steps <= 20; ++steps) {
+    const std::optional<Loop> loop = cross_sections.section_in(
+        {plane.point - plane.normal * (end.radius() / 4), plane.normal}, 2 * end.radius());
+    if (!loop || reach_of(loop->section) > 1.25 * reach_of(end)) {
+      return steps > 4;
+    }
+    if (loop->section.radius() < 0.65 * end.radius()) {
+      return false;
+    }
+    plane = {loop->section.centre, unit(plane.normal + unit(plane.point - loop->section.centre))};
+  }
+  return true;
+}
+
 struct Tip {
   std::uint32_t point = 0;
   double length = 0;  // back to where it joins a longer branch
@@ -72,15 +99,17 @@ class EndFinder {
     }
   }
 
-  void find(std::vector<Opening>& ends) {
+  std::vector<ClosedEnd> find() {
+    std::vector<ClosedEnd> ends;
     const std::vector<Tip> tips = find_tips();
     for (const bool as_stub : {false, true}) {
       for (const Tip& tip : tips) {
         if (std::optional<Opening> end = as_stub ? cut_across_stub(tip) : cut_behind(tip)) {
-          ends.push_back(std::move(*end));
+          ends.push_back({*end, is_an_artery(cross_sections_, *end)});
         }
       }
     }
+    return ends;
   }
 
  private:
@@ -277,15 +306,21 @@ class EndFinder {
 
 }  // namespace
 
-std::vector<Opening> closed_ends(const VesselSurface& vessel) {
-  std::vector<Opening> found;
+std::vector<ClosedEnd> closed_ends(const VesselSurface& vessel) {
+  std::vector<ClosedEnd> found;
   // An obstacle is wound inwards, so it has no section and no ends.
   for (const Mesh& piece : pieces_of(vessel.mesh)) {
-    EndFinder(piece).find(found);
+    const std::vector<ClosedEnd> its_ends =
+        signed_volume(piece) > 0 ? EndFinder(piece).find() : std::vector<ClosedEnd>();
+    const std::size_t openings = openings_of(piece).size();
+    for (const ClosedEnd& end : its_ends) {
+      found.push_back(end);
+      found.back().opens_a_lumen = openings < 2 && openings + its_ends.size() >= 2;
+    }
   }
-  std::vector<Opening> ends;
+  std::vector<ClosedEnd> ends;
   int number = 0;
-  for (const std::size_t k : order_openings(found)) {
+  for (const std::size_t k : order_openings({found.begin(), found.end()})) {
     do {
       found[k].name = fmt::format("end_{}", ++number);
     } while (std::ranges::count(vessel.openings, found[k].name, &Opening::name) > 0);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 #include <utility>
 
 #include "geometry/cap.hpp"
@@ -10,25 +11,6 @@
 
 namespace bruit::surface {
 namespace {
-
-Vec3 nearest_on_segment(const Vec3& a, const Vec3& b, const Vec3& point) {
-  const double squared = dot(b - a, b - a);
-  return squared > 0 ? a + (b - a) * std::clamp(dot(point - a, b - a) / squared, 0.0, 1.0) : a;
-}
-
-Vec3 nearest_on_triangle(const Mesh& mesh, const Triangle& triangle, const Vec3& point) {
-  const Vec3 normal = facet_normal(mesh, triangle);
-  Vec3 nearest = mesh.points[triangle[0]];
-  bool over = normal != Vec3{};
-  for (int corner = 0; corner < 3; ++corner) {
-    const Vec3& a = mesh.points[triangle[corner]];
-    const Vec3& b = mesh.points[triangle[(corner + 1) % 3]];
-    over = over && dot(cross(b - a, point - a), normal) > 0;
-    const Vec3 candidate = nearest_on_segment(a, b, point);
-    nearest = norm(candidate - point) < norm(nearest - point) ? candidate : nearest;
-  }
-  return over ? point - normal * dot(point - nearest, normal) : nearest;
-}
 
 // Spread evenly over half a sphere.
 Vec3 direction(int k, int count) {
@@ -105,6 +87,14 @@ std::optional<Loop> CrossSections::around(const Plane& plane,
     }
   }
   std::optional<Loop> loop = nearest ? loops_.follow(plane, *nearest) : std::nullopt;
+  // An obstacle may be nearer than the wall.
+  if (loop && loop->section.area < 0) {
+    std::set<std::uint32_t> rest(nearby.begin(), nearby.end());
+    for (const HalfEdge edge : loop->edges) {
+      rest.erase(edge / 3);
+    }
+    return around(plane, {rest.begin(), rest.end()});
+  }
   const bool fits = loop && loop->section.area > 0 && !meets_a_cap(*loop) &&
                     geometry::Cap(loop->section).covers(plane.point);
   return fits ? std::move(loop) : std::nullopt;

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numbers>
 #include <set>
 #include <utility>
 
 #include "geometry/cap.hpp"
 #include "geometry/facets.hpp"
+#include "geometry/triangle_tree.hpp"
 #include "surface/closing/assemble.hpp"
+#include "surface/closing/lumens.hpp"
 #include "surface/connectivity.hpp"
 #include "surface/cutting/cross_sections.hpp"
 #include "surface/places.hpp"
@@ -33,21 +34,6 @@ struct Joint {
   bool may_keep(std::size_t piece) const { return piece == behind || (piece == in_front && !cut->normal); }
 };
 
-// Whether the point is inside a closed mesh that is wound outwards. The triangles' solid angles add up to a
-// sphere's from inside, and to nothing from outside.
-bool encloses(const Mesh& mesh, const Vec3& point) {
-  double angle = 0;
-  for (const Triangle& triangle : mesh.triangles) {
-    const Vec3 a = mesh.points[triangle[0]] - point;
-    const Vec3 b = mesh.points[triangle[1]] - point;
-    const Vec3 c = mesh.points[triangle[2]] - point;
-    const Vec3 size{norm(a), norm(b), norm(c)};
-    angle += 2 * std::atan2(dot(a, cross(b, c)),
-                            size.x * size.y * size.z + dot(size, {dot(b, c), dot(c, a), dot(a, b)}));
-  }
-  return angle > 2 * std::numbers::pi;
-}
-
 // The loop around the point, or else one that it only just misses.
 const Loop* loop_at(const std::vector<Loop>& loops, const Vec3& point) {
   for (const double margin : {0.0, 0.02, 0.1, 0.5}) {
@@ -61,7 +47,8 @@ const Loop* loop_at(const std::vector<Loop>& loops, const Vec3& point) {
   return nullptr;
 }
 
-Loop find_section(const VesselSurface& vessel, const PlaneCut& cut) {
+// The outer loop, and then those of its holes.
+std::vector<Loop> find_section(const VesselSurface& vessel, const PlaneCut& cut) {
   const CrossSections cross_sections(vessel.mesh);
   std::optional<Vec3> normal = cut.normal;
   if (!normal) {
@@ -73,7 +60,7 @@ Loop find_section(const VesselSurface& vessel, const PlaneCut& cut) {
   const std::vector<Loop> loops =
       normal ? cross_sections.loops().all({cut.at, unit(*normal)}) : std::vector<Loop>{};
   const Loop* loop = loop_at(loops, cut.at);
-  if (loop == nullptr && !encloses(vessel.mesh, cut.at)) {
+  if (loop == nullptr && geometry::TriangleTree(vessel.mesh).winding(cut.at) <= 0) {
     const auto wall = cross_sections.nearest_boundary(cut.at);
     throw CutError(cut,
                    fmt::format("the point is outside the vessel, {:.4g} from its wall at {}; check that it "
@@ -85,11 +72,21 @@ Loop find_section(const VesselSurface& vessel, const PlaneCut& cut) {
                    "the section there runs into an opening or another cut; move it further along the vessel, "
                    "or turn its normal along the vessel");
   }
-  if (is_pierced(*loop, loops)) {
+  std::vector<Loop> section = holes_in(loop->section, loops, true);
+  if (section.size() < holes_in(loop->section, loops, false).size()) {
     throw CutError(cut,
-                   "the section there has a hole in it, such as an obstacle; move the cut clear of that");
+                   "the section there meets an obstacle that touches the wall; move the cut clear of that");
   }
-  return *loop;
+  if (std::ranges::any_of(section, [&](const Loop& hole) {
+        return geometry::Cap(geometry::section_within(hole.section.rim, -hole.plane.normal)).covers(cut.at);
+      })) {
+    throw CutError(
+        cut,
+        "the point is in a hole of the section there; if that is an obstacle, move the point beside it, and "
+        "if it is the bore of a wall with thickness, give the bore's own surface");
+  }
+  section.insert(section.begin(), *loop);
+  return section;
 }
 
 // Of the two sides of cuts that say nothing else, the smaller is cut off.
@@ -143,8 +140,7 @@ std::size_t piece_between(const std::vector<Joint>& joints, const std::vector<Ke
                      : "this lies in a part that another cut removes; take one of the two away");
 }
 
-// Returns the places of the lumens that no flow could pass through.
-std::vector<Vec3> choose_pieces(std::vector<KeptPiece>& pieces, const std::vector<Joint>& joints) {
+void choose_pieces(std::vector<KeptPiece>& pieces, const std::vector<Joint>& joints) {
   DisjointSets lumens(pieces.size());
   for (const Joint& joint : joints) {
     lumens.join(joint.behind, joint.in_front);
@@ -153,40 +149,12 @@ std::vector<Vec3> choose_pieces(std::vector<KeptPiece>& pieces, const std::vecto
   for (const Joint& joint : joints) {
     joints_of_lumen[lumens.root(joint.behind)].push_back(joint);
   }
+  for (std::size_t p = 0; p < pieces.size(); ++p) {
+    pieces[p].kept = !joints_of_lumen.contains(lumens.root(p));
+  }
   for (const auto& [lumen, its_joints] : joints_of_lumen) {
     pieces[piece_between(its_joints, pieces)].kept = true;
   }
-
-  const bool unopened =
-      joints.empty() && std::ranges::max_element(pieces, {}, &KeptPiece::volume)->openings < 2;
-  std::vector<Vec3> idle;
-  for (std::size_t p = 0; p < pieces.size(); ++p) {
-    if (pieces[p].volume > 0 && !joints_of_lumen.contains(lumens.root(p))) {
-      pieces[p].kept = unopened || pieces[p].openings >= 2;
-      if (!pieces[p].kept) {
-        idle.push_back(area_moments(pieces[p].mesh).centre);
-      }
-    }
-  }
-  for (KeptPiece& obstacle : pieces) {
-    obstacle.kept = obstacle.kept ||
-                    (obstacle.volume < 0 && std::ranges::any_of(pieces, [&](const KeptPiece& host) {
-                       return host.kept && host.volume > 0 && encloses(host.mesh, obstacle.mesh.points[0]);
-                     }));
-  }
-  return idle;
-}
-
-// Forgets the openings whose caps are gone.
-void keep_used_openings(VesselSurface& vessel) {
-  const std::set<int> used(vessel.mesh.labels.begin(), vessel.mesh.labels.end());
-  std::vector<std::size_t> kept;
-  for (int k = 0; k < std::ssize(vessel.openings); ++k) {
-    if (used.contains(patch_of_opening(k))) {
-      kept.push_back(k);
-    }
-  }
-  keep_openings(vessel, kept);
 }
 
 }  // namespace
@@ -195,10 +163,15 @@ VesselSurface cut_vessel(VesselSurface vessel, const std::vector<PlaneCut>& cuts
   const int first_new_patch = patch_of_opening(static_cast<int>(vessel.openings.size()));
   std::vector<Joint> joints;
   for (const PlaneCut& cut : cuts) {
-    const Loop loop = find_section(vessel, cut);
+    const std::vector<Loop> section = find_section(vessel, cut);
     const int patch = patch_of_opening(static_cast<int>(vessel.openings.size()));
-    split(vessel.mesh, loop, patch, patch + 1);
-    Opening opening = loop.section;
+    Opening opening = section[0].section;
+    for (const Loop& loop : section) {
+      split(vessel.mesh, loop, patch, patch + 1);
+      if (loop.section.area < 0) {
+        opening.add_hole(loop.section);
+      }
+    }
     opening.name = cut.name;
     vessel.openings.push_back(opening);
     vessel.openings.push_back(opening.reversed());
@@ -206,7 +179,7 @@ VesselSurface cut_vessel(VesselSurface vessel, const std::vector<PlaneCut>& cuts
   }
 
   std::vector<KeptPiece> pieces;
-  for (Mesh& mesh : pieces_of(std::exchange(vessel.mesh, {}))) {
+  for (Mesh& mesh : lumen_pieces(std::exchange(vessel.mesh, {}))) {
     int openings = 0;
     for (const int patch : std::set<int>(mesh.labels.begin(), mesh.labels.end())) {
       if (const int side = patch - first_new_patch; side >= 0) {
@@ -218,19 +191,14 @@ VesselSurface cut_vessel(VesselSurface vessel, const std::vector<PlaneCut>& cuts
     const double volume = signed_volume(mesh);
     pieces.push_back({std::move(mesh), volume, openings});
   }
-  if (const std::vector<Vec3> idle = choose_pieces(pieces, joints); !idle.empty()) {
-    vessel.notes.push_back(fmt::format("Dropped {}, with no way for a flow to pass through.",
-                                       counted_places("separate piece", idle)));
-  }
-
-  vessel.volume = 0;
-  for (const KeptPiece& piece : pieces) {
+  choose_pieces(pieces, joints);
+  std::vector<Mesh> kept;
+  for (KeptPiece& piece : pieces) {
     if (piece.kept) {
-      vessel.mesh.append(piece.mesh);
-      vessel.volume += piece.volume;
+      kept.push_back(std::move(piece.mesh));
     }
   }
-  keep_used_openings(vessel);
+  keep_pieces(vessel, kept);
   for (const PlaneCut& cut : cuts) {
     if (std::ranges::count(vessel.openings, cut.name, &Opening::name) > 1) {
       throw CutError(cut, "an opening that remains already has this name; give the cut another");

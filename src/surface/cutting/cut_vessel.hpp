@@ -25,8 +25,7 @@ class CutError : public InputError {
 };
 
 // A cut parts only the section around its point. What lies between the cuts is kept, and each opening takes
-// its cut's name. Lumens that have no cut and under two openings are dropped with a note, unless there are
-// no cuts and the largest is such a one too. docs/surfaces.md gives the rules.
+// its cut's name. docs/surfaces.md gives the rules.
 geometry::VesselSurface cut_vessel(geometry::VesselSurface vessel, const std::vector<PlaneCut>& cuts);
 
 }  // namespace bruit::surface

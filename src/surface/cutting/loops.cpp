@@ -76,11 +76,14 @@ std::vector<Loop> LoopFinder::all(const Plane& plane) const {
   return loops;
 }
 
-bool is_pierced(const Loop& loop, const std::vector<Loop>& loops) {
-  const geometry::Cap figure(loop.section);
-  return std::ranges::any_of(loops, [&](const Loop& other) {
-    return other.section.area < 0 && figure.covers(other.section.rim[0]);
+std::vector<Loop> holes_in(const Opening& figure, std::vector<Loop> loops, bool wholly) {
+  const geometry::Cap cap(figure);
+  std::erase_if(loops, [&](const Loop& loop) {
+    const auto within =
+        std::ranges::count_if(loop.section.rim, [&](const Vec3& point) { return cap.covers(point); });
+    return loop.section.area >= 0 || within < (wholly ? std::ssize(loop.section.rim) : 1);
   });
+  return loops;
 }
 
 void split(Mesh& mesh, const Loop& loop, int label_behind, int label_in_front) {

@@ -41,8 +41,9 @@ class LoopFinder {
   std::vector<HalfEdge> twins_;
 };
 
-// Whether one of the loops lies within this one, so that the section is a ring.
-bool is_pierced(const Loop& loop, const std::vector<Loop>& loops);
+// Those of the loops that go round an obstacle within the figure. Without `wholly`, also those that cross its
+// rim.
+std::vector<Loop> holes_in(const Opening& figure, std::vector<Loop> loops, bool wholly);
 
 // Parts the mesh along the loop, and caps both sides with triangles of these labels. The plane's other loops
 // stay valid.

@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "surface/closing/assemble.hpp"
+#include "surface/closing/hollow.hpp"
 #include "surface/closing/patches.hpp"
 #include "surface/connectivity.hpp"
 #include "surface/cutting/loops.hpp"
@@ -108,6 +109,18 @@ std::vector<bool> voxels_near(const Image& field, const std::vector<Vec3>& point
   return near;
 }
 
+// Whether a void is long and comes in through an opening, as a catheter or the bore of a wall does.
+bool is_a_core(const Image& field, const Component& cavity) {
+  if (cavity.sides == 0) {
+    return false;
+  }
+  const int side = std::countr_zero(cavity.sides);
+  const auto count = static_cast<double>(cavity.count);
+  const double middle = cavity.sum[side / 2] / count;
+  const double length = 1 + 2 * (side % 2 == 0 ? middle : field.size[side / 2] - 1 - middle);
+  return length >= 10 && (std::popcount(cavity.sides) > 1 || length > 2 * std::sqrt(count / length));
+}
+
 // Fills the cavities in a field that is negative in the lumen, and drops the lumen's stray pieces: those
 // under a twentieth of the largest, or a tenth of that if they reach the image's border as a vessel would,
 // unless they lie at one of the `wanted` points. Voxels are joined by their faces. Returns notes of that.
@@ -117,7 +130,9 @@ std::vector<std::string> remove_islands_and_cavities(Image& field, const std::ve
 
   // What surrounds the vessel reaches an edge of the image. A pit in an opening reaches only a side.
   std::vector<Component> cavities = connected_components(field, false, near);
-  std::erase_if(cavities, [](const Component& component) { return component.on_an_edge; });
+  std::erase_if(cavities, [&](const Component& component) {
+    return component.on_an_edge || is_a_core(field, component);
+  });
   if (!cavities.empty()) {
     notes.push_back(fmt::format("Filled {}.", flip(field, cavities, "enclosed void")));
   }
@@ -255,7 +270,7 @@ void warn_of_folded_openings(const std::vector<CapPatch>& caps, const Mesh& mesh
 
 }  // namespace
 
-VesselSurface image_vessel(LumenField field, const std::vector<Vec3>& wanted) {
+VesselSurface image_vessel(LumenField field, const std::vector<Vec3>& wanted, const Reading& reading) {
   Shell shell;
   shell.warnings = std::move(field.warnings);
   shell.notes = remove_islands_and_cavities(field.image, wanted);
@@ -276,7 +291,7 @@ VesselSurface image_vessel(LumenField field, const std::vector<Vec3>& wanted) {
                 [](const CapPatch& cap) { return cap.face == wall_patch || !(cap.rim.area > 0); });
   warn_of_folded_openings(shell.caps, mesh, shell.warnings);
   std::vector<Shell> shells;
-  shells.push_back(std::move(shell));
+  shells.push_back(bore_or_whole(std::move(shell), Faces(beyond_image + 1), reading));
   return assemble(shells, std::vector<std::string>(beyond_image + 1));
 }
 

@@ -3,13 +3,14 @@
 
 #include <vector>
 
-#include "geometry/surface.hpp"
+#include "surface/closing/close_vessel.hpp"
 #include "surface/imaging/lumen_field.hpp"
 
 namespace bruit::surface {
 
 // In the image's frame and unit. A piece of lumen at one of the `wanted` points is kept, however small.
 // docs/images.md gives the rules.
-geometry::VesselSurface image_vessel(LumenField field, const std::vector<Vec3>& wanted = {});
+geometry::VesselSurface image_vessel(LumenField field, const std::vector<Vec3>& wanted = {},
+                                     const Reading& reading = {});
 
 }  // namespace bruit::surface

@@ -72,6 +72,10 @@ std::size_t pick_by_name(const Case& setup, const Case::Boundary& boundary,
   return std::find_if(openings.begin(), openings.end(), matches) - openings.begin();
 }
 
+std::size_t pick(const Case& setup, const Case::Boundary& boundary, const std::vector<Opening>& openings) {
+  return boundary.at ? pick_by_place(setup, boundary, openings) : pick_by_name(setup, boundary, openings);
+}
+
 Condition condition_at(const Case::Boundary& boundary, const Opening& opening) {
   Condition condition = boundary.condition;
   if (boundary.is_speed) {
@@ -161,6 +165,16 @@ std::string centre_text(const Opening& opening, const LengthUnit& unit) {
   return fmt::format("[{}, {}, {}]", coordinate(0), coordinate(1), coordinate(2));
 }
 
+lattice::LoadedShape lumens_in_use(const Case& setup, lattice::LoadedShape loaded) {
+  std::vector<int> named;
+  for (const Case::Boundary& boundary : setup.boundaries) {
+    if (!loaded.shape->openings().empty()) {
+      named.push_back(static_cast<int>(pick(setup, boundary, loaded.shape->openings())));
+    }
+  }
+  return lattice::only_lumens_at(std::move(loaded), named, setup.geometry.unit);
+}
+
 std::vector<Condition> assign_conditions(const Case& setup, const std::vector<Opening>& openings) {
   if (openings.empty()) {
     setup.refuse(
@@ -170,8 +184,7 @@ std::vector<Condition> assign_conditions(const Case& setup, const std::vector<Op
   }
   std::vector<const Case::Boundary*> owners(openings.size());
   for (const Case::Boundary& boundary : setup.boundaries) {
-    const std::size_t k =
-        boundary.at ? pick_by_place(setup, boundary, openings) : pick_by_name(setup, boundary, openings);
+    const std::size_t k = pick(setup, boundary, openings);
     if (owners[k] != nullptr) {
       setup.refuse(
           key_of(boundary),

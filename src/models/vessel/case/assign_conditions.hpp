@@ -1,9 +1,13 @@
 // Matches a case's inlets and outlets to the openings that its geometry turned out to have.
 #pragma once
 
+#include "lattice/load_shape.hpp"
 #include "models/vessel/case/case.hpp"
 
 namespace bruit::vessel {
+
+// Without the separate lumens in which the case names no opening.
+lattice::LoadedShape lumens_in_use(const Case& setup, lattice::LoadedShape loaded);
 
 // One condition for each opening, in the openings' order, with names that differ. Openings are in metres.
 std::vector<Condition> assign_conditions(const Case& setup, const std::vector<geometry::Opening>& openings);

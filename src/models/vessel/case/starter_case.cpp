@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "case/text.hpp"
@@ -13,7 +14,7 @@ namespace {
 
 using geometry::Opening;
 
-constexpr std::size_t most_outlet_tables = 6;  // more get a line each
+constexpr std::ptrdiff_t most_outlet_tables = 6;  // more get a line each
 
 bool named_as_inlet(const Opening& opening) {
   const std::string name = lower_case(opening.name);
@@ -26,12 +27,21 @@ bool named_as_outlet(const Opening& opening) {
   return name.find("outlet") != std::string::npos || name.find("outflow") != std::string::npos;
 }
 
-const Opening& likely_inlet(const std::vector<Opening>& openings) {
-  const auto rank = [](const Opening& opening) {
-    return std::pair(int{named_as_inlet(opening)} - int{named_as_outlet(opening)}, opening.area);
+// One for each lumen.
+std::vector<bool> likely_inlets(const std::vector<Opening>& openings, const std::vector<int>& lumens) {
+  const auto rank = [&](std::size_t k) {
+    return std::pair(int{named_as_inlet(openings[k])} - int{named_as_outlet(openings[k])}, openings[k].area);
   };
-  return *std::max_element(openings.begin(), openings.end(),
-                           [&](const Opening& a, const Opening& b) { return rank(a) < rank(b); });
+  std::map<int, std::size_t> best;
+  for (std::size_t k = 0; k < openings.size(); ++k) {
+    std::size_t& inlet = best.try_emplace(lumens.empty() ? 0 : lumens[k], k).first->second;
+    inlet = rank(k) > rank(inlet) ? k : inlet;
+  }
+  std::vector<bool> is_inlet(openings.size());
+  for (const auto& [lumen, inlet] : best) {
+    is_inlet[inlet] = true;
+  }
+  return is_inlet;
 }
 
 // In mL/s, to two digits. It is slow enough to stay laminar, so that a first run settles.
@@ -111,14 +121,16 @@ constexpr std::string_view optional_tables = R"(
 }  // namespace
 
 std::string starter_case(const std::vector<std::string>& files, const LengthUnit& unit,
-                         const std::vector<Opening>& openings, const std::string& more_geometry) {
+                         const std::vector<Opening>& openings, const std::string& more_geometry,
+                         const std::vector<int>& lumens) {
   if (openings.size() < 2) {
     throw InputError(
         fmt::format("{}: a case needs two openings or more, and this has {}; cut the vessel's ends open "
                     "with tables [geometry.cuts.NAME], or give them flat caps",
                     files[0], openings.size()));
   }
-  const Opening& inlet = likely_inlet(openings);
+  const std::vector<bool> is_inlet = likely_inlets(openings, lumens);
+  const Opening& inlet = openings[std::ranges::find(is_inlet, true) - is_inlet.begin()];
   std::set<std::string> used = {"others"};
 
   std::string text =
@@ -131,14 +143,19 @@ unit = {}  # of the surface, and of each `at` below
 )",
                   named_as_inlet(inlet) ? "its name" : "its size", path_list(files), toml_string(unit.name));
   text += more_geometry;
-  text += heading("inlets", key_of(inlet, used), inlet, unit);
-  text += fmt::format("flow = \"{} mL/s\"\n{}", modest_flow(inlet), inlet_alternatives);
-  const bool many = openings.size() - 1 > most_outlet_tables;
+  for (std::size_t k = 0; k < openings.size(); ++k) {
+    if (is_inlet[k]) {
+      text += heading("inlets", key_of(openings[k], used), openings[k], unit);
+      text += fmt::format("flow = \"{} mL/s\"\n{}", modest_flow(openings[k]),
+                          &openings[k] == &inlet ? inlet_alternatives : "");
+    }
+  }
+  const bool many = std::ranges::count(is_inlet, false) > most_outlet_tables;
   text += many
               ? "\n[outlets]\nothers = { pressure = \"0 mmHg\" }  # all but those whose line is uncommented\n"
               : "";
   for (const Opening& opening : openings) {
-    if (&opening == &inlet) {
+    if (is_inlet[&opening - openings.data()]) {
       continue;
     }
     const std::string key = key_of(opening, used);

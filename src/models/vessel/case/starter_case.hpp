@@ -6,11 +6,11 @@
 
 namespace bruit::vessel {
 
-// `surface_path` is written as given, so it must be absolute or relative to where the case will be saved.
-// Openings are in metres. Throws InputError if there are fewer than two. `more_geometry` follows the keys of
-// [geometry].
+// The files' paths are written as given, so they must be absolute or relative to where the case will be
+// saved. Openings are in metres. Throws InputError if there are fewer than two. `more_geometry` follows the
+// keys of [geometry]. `lumens` has the lumen of each opening, if there may be several.
 std::string starter_case(const std::vector<std::string>& files, const LengthUnit& unit,
                          const std::vector<geometry::Opening>& openings,
-                         const std::string& more_geometry = "");
+                         const std::string& more_geometry = "", const std::vector<int>& lumens = {});
 
 }  // namespace bruit::vessel

@@ -41,7 +41,7 @@ WomersleyInlet::WomersleyInlet(const Vessel& vessel, int opening, const std::vec
   const Waveform& flow = vessel.inflow(opening)->flow;
   const double frequency = 2 * std::numbers::pi / flow.period();
   WomersleyTable table =
-      womersley_table(flow, cap.radius() * std::sqrt(frequency / vessel.fluid().kinematic_viscosity()));
+      womersley_table(flow, cap.free_radius() * std::sqrt(frequency / vessel.fluid().kinematic_viscosity()));
   for (float& value : table.values) {
     value = static_cast<float>(value / scales.flow());
   }
