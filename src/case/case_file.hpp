@@ -25,6 +25,9 @@ struct CaseFile {
   // What is worth knowing, but casts no doubt on the results.
   std::vector<std::string> notes = {};
 
+  // What may mean two things. A new run is refused with the first, and a checkpoint has settled them.
+  std::vector<std::string> doubts = {};
+
   // The start of a message about `key`: its origin, or the file if the key was not given.
   std::string where(const std::string& key) const {
     const auto found = origins.find(key);

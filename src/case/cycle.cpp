@@ -33,18 +33,23 @@ bool are_frames(const Table& flow, const Series& samples, double peak) {
   const double span = times.back();
   const double interval = span / static_cast<double>(times.size() - 1);
   const auto is_uneven = [&](double a, double b) { return std::abs(b - a - interval) > 0.1 * interval; };
-  if (times.size() < fewest || std::ranges::adjacent_find(times, is_uneven) != times.end()) {
+  if (times.size() < fewest || std::ranges::min(values) == std::ranges::max(values) ||
+      std::ranges::adjacent_find(times, is_uneven) != times.end()) {
     return false;
   }
   const auto differs = [&](double value, double part) { return std::abs(value - values[0]) > part * peak; };
   const bool repeats = !differs(values.back(), rounding);
   const int rounder = decimals_of(span) - decimals_of(span + interval);
   const bool are = repeats ? values.end()[-2] == values.back() && rounder > 0 : rounder >= 0;
-  const bool is_doubtful = are ? repeats && decimals_of(2 * span) < 2 : differs(values.back(), notable_gap);
+  // Whoever chose a span such as 0.75 s may well have meant it.
+  const bool seems_chosen = decimals_of(2 * span) < 2;
+  const bool is_doubtful =
+      are ? repeats && seems_chosen : differs(values.back(), notable_gap) && !seems_chosen;
   if (is_doubtful && times.size() <= most_from_a_scanner) {
-    flow.refuse(fmt::format(
+    flow.doubt(fmt::format(
         R"(the last sample may end the cycle, or be a frame one interval before its end; add period = "{:.6g} s" for the first, or period = "{:.6g} s" for the second)",
         span, span + interval));
+    return false;
   }
   return are;
 }

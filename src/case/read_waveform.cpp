@@ -241,9 +241,9 @@ Samples read_waveform(const Table& flow, Holding wanted) {
 
   Samples samples{{}, {}, {places.times ? headings[*places.times] : Heading(), headings[*places.values]}};
   constexpr std::size_t most_titles = 100;
-  for (std::size_t k = first; k-- > 0 && first - k <= most_titles;) {
-    if (k != head) {
-      samples.headings.learn_from(table.rows[k]);
+  for (std::size_t above = 1; above <= std::min(first, most_titles); ++above) {
+    if (first - above != head) {
+      samples.headings.learn_from(table.rows[first - above]);
     }
   }
   keep_samples(table, typical, places);

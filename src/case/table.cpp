@@ -49,6 +49,10 @@ void Value::note(const std::string& remark) const {
   reading_->notes.push_back(message(remark));
 }
 
+void Value::doubt(const std::string& problem) const {
+  reading_->doubts.push_back(message(problem));
+}
+
 void Value::expected(const std::string& form) const {
   refuse(fmt::format("found {}; it must be {}",
                      is(Entry::Kind::text) ? toml_string(entry_->text) : entry_->text, form));

@@ -26,6 +26,7 @@ struct Reading {
   std::vector<std::string> warnings;
   std::vector<std::filesystem::path> inputs = {};  // each path that was read
   std::vector<std::string> notes = {};
+  std::vector<std::string> doubts = {};
 };
 
 class Table;
@@ -80,6 +81,7 @@ class Value {
   [[noreturn]] void refuse(const std::string& problem) const;
   void warn(const std::string& problem) const;
   void note(const std::string& remark) const;
+  void doubt(const std::string& problem) const;
 
  private:
   friend class Table;

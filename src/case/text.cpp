@@ -103,8 +103,10 @@ double rounded(double value, int digits) {
 }
 
 std::string toml_string(std::string_view text) {
+  // A message may have cut the text in the middle of a letter.
+  std::string whole;
   std::string result = "\"";
-  for (const char letter : text) {
+  for (const char letter : icu::UnicodeString::fromUTF8(text).toUTF8String(whole)) {
     if (letter == '"' || letter == '\\') {
       result += {'\\', letter};
     } else if (std::iscntrl(static_cast<unsigned char>(letter)) != 0) {

@@ -45,8 +45,12 @@ AnyCase read_model(const Value& root) {
 
 void note_reading(CaseFile& setup, const std::filesystem::path& file, Reading reading) {
   reading.origins.merge(setup.origins);
-  setup = {file, std::move(reading.warnings), std::move(reading.origins), std::move(reading.inputs),
-           std::move(reading.notes)};
+  setup = {file,
+           std::move(reading.warnings),
+           std::move(reading.origins),
+           std::move(reading.inputs),
+           std::move(reading.notes),
+           std::move(reading.doubts)};
 }
 
 AnyCase with_ladder(AnyCase setup) {
@@ -85,6 +89,9 @@ std::vector<Waveform*> waveforms_of(box::Case& setup) {
 // Like any other choice that the case leaves open, the period and the phases are those of the checkpoint.
 template <class Case>
 Case with_cycle_of(const parallel::Archive* checkpoint, const Case& setup) {
+  if (checkpoint == nullptr && !setup.doubts.empty()) {
+    throw InputError(setup.doubts[0]);
+  }
   Case begun = setup;
   bool differs = false;
   for (Waveform* flow : waveforms_of(begun)) {

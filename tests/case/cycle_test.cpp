@@ -46,12 +46,16 @@ TEST_F(Cycle, IsWholeWhetherOrNotItsLastSampleRepeatsTheFirst) {
 
 TEST_F(Cycle, IsAskedForWhereTheSamplesLeaveItInDoubt) {
   for (const auto& [bytes, remedy] :
-       {std::pair(pulse(0.84, 21, 21), R"("0.8 s" for the first, or period = "0.84 s")"),
+       {std::pair(pulse(0.966, 21, 21), R"("0.92 s" for the first, or period = "0.966 s")"),
         {pulse(0.75, 15, 16, true), R"("0.75 s" for the first, or period = "0.8 s")"}}) {
     const std::string& samples = bytes;
-    expect_message(fault_of([&] { with(samples); }), "--set", remedy);
+    expect_message(fault_of([&] { make_model(with(samples), {compute::Device::cpu()}); }), "--set", remedy);
     EXPECT_DOUBLE_EQ(flow_of(with(samples, ", period = '60 bpm'")).period(), 1);
   }
+  const vessel::Case sloppy = with("0,1\n0.2,5\n0.4,3\n0.6,2\n0.8,2\n1,1.2\n");
+  EXPECT_EQ(flow_of(sloppy).period(), 1);
+  EXPECT_TRUE(sloppy.doubts.empty());
+  expect_message(sloppy.warnings.at(0), "--set", "give its period");
 }
 
 TEST_F(Cycle, TakesFramesWithoutTimes) {

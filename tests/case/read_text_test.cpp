@@ -28,10 +28,11 @@ TEST_F(CaseFile, OneOddLetterIsDecodedInAFileOfAnyLength) {
       // An exponent's e is a word to ICU.
       for (const std::string row : {"\n0.25,80", "\n2.5e-1,8e+1"}) {
         const std::string rows = replaced(std::string(count, '*'), "*", row);
+        const std::string plain = line + rows;
         const std::u16string text = wide + std::u16string(rows.begin(), rows.end());
-        for (const std::string& bytes : {line + rows, "\uFEFF" + line + rows, encoded(text, 1),
+        for (const std::string& bytes : {plain, "\uFEFF" + plain, encoded(text, 1),
                                          encoded(u"\uFEFF" + text, 2), encoded(u"\uFEFF" + text, 2, true)}) {
-          EXPECT_TRUE(read_text(folder.write("text", bytes), 1, "") == line + rows)
+          EXPECT_TRUE(read_text(folder.write("text", bytes), 1, "") == plain)
               << line << count << bytes.substr(0, 60);
         }
       }
@@ -56,6 +57,10 @@ TEST_F(CaseFile, WhatIsNotTextIsRefusedAsThat) {
     expect_message(fault_of([&] { read_text(folder.write("text", bytes), 1, ""); }),
                    "text:1: ", "cannot be decoded");
   }
+}
+
+TEST(Text, AQuotationThatWasCutShortIsStillUtf8) {
+  EXPECT_EQ(toml_string(std::string("caf\u00E9").substr(0, 4)), "\"caf\uFFFD\"");
 }
 
 }  // namespace

@@ -196,6 +196,7 @@ std::vector<BatchRow> read_table(const fs::path& file, const BatchOptions& optio
   }
   const bool doubtful_points = has_doubtful_points(table);
   std::vector<BatchRow> rows;
+  rows.reserve(table.rows.size());
   for (const Delimited::Row& line : table.rows) {
     rows.push_back(read_row(table, line, columns, options.base, doubtful_points));
   }

@@ -80,6 +80,7 @@ void read_inlets(const Table& root, Case& result) {
     refuse_as_missing(root, "inlets", R"(flow = "5 L/min")");
   }
   std::vector<Drive> drives;
+  drives.reserve(inlets.size());
   for (std::size_t k = 0; k < inlets.size(); ++k) {
     drives.push_back({inlets[k].source, &std::get<Inflow>(result.boundaries[k].condition.rule).flow});
   }

@@ -73,8 +73,8 @@ std::vector<Heading> take_headings(Delimited& table) {
         "and this is no rcrt.dat; head the columns, as in "
         "\"name, Rp (dyn s/cm^5), C (cm^5/dyn), Rd (dyn s/cm^5)\"");
   }
-  const Row top = *found;
   std::vector<Heading> headings = headings_in(table, found - rows.begin());
+  const Row top = std::move(*found);
   table.keep_below(found + 1 != rows.end() && is_row_of_units(found[1]) ? found[1].line : top.line);
   // A "max" that stands alone may be a maxillary artery.
   while (rows.size() > 1 &&
