@@ -50,7 +50,7 @@ endif()
 bruit_folder(gas USES bruit_parallel bruit_blocks)
 set_target_properties(bruit_gas PROPERTIES UNITY_BUILD OFF)  # its time goes into optimising, not into headers
 bruit_folder(io USES bruit_parallel bruit_geometry bruit_blocks
-  HIDES ${CGNS_LIBRARY} ZLIB::ZLIB nlohmann_json::nlohmann_json ${BRUIT_VTK} bruit_imaging_libraries)
+  HIDES ${CGNS_LIBRARY} ICU::uc ZLIB::ZLIB nlohmann_json::nlohmann_json ${BRUIT_VTK} bruit_imaging_libraries)
 target_compile_definitions(bruit_io PRIVATE ZLIB_CONST)
 bruit_folder(case USES bruit_io HIDES ICU::uc ICU::i18n tomlplusplus::tomlplusplus ${UDUNITS_LIBRARY})
 bruit_folder(report USES bruit_io HIDES nlohmann_json::nlohmann_json)

@@ -1,7 +1,7 @@
 #include "io/read_surface.hpp"
 
 #include <fmt/format.h>
-#include <utf8.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
@@ -129,9 +129,11 @@ void append(const fs::path& file, Surface& whole, Surface part) {
   for (const std::string& name : part.face_names) {
     const auto type = part.face_types.find(name);
     // Names go into case files and results, which are UTF-8.
-    labels.push_back(face_label(
-        file, whole, utf8::replace_invalid(part.face_names.size() == 1 ? file.stem().string() : name),
-        type == part.face_types.end() ? std::nullopt : std::optional(type->second)));
+    std::string valid;
+    icu::UnicodeString::fromUTF8(part.face_names.size() == 1 ? file.stem().string() : name)
+        .toUTF8String(valid);
+    labels.push_back(face_label(file, whole, valid,
+                                type == part.face_types.end() ? std::nullopt : std::optional(type->second)));
   }
   for (int& label : part.mesh.labels) {
     label = labels[label];

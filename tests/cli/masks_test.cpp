@@ -71,6 +71,14 @@ TEST_F(Masks, OneForEachVesselGiveTheirUnion) {
   EXPECT_THAT(refusal({"masks", "--label", "aorta"}), HasSubstr("Choose among branch, liver, trunk"));
 }
 
+TEST_F(Masks, InAFolderServeAStudy) {
+  take("mask-per-vessel", "masks");
+  work.write("case.toml", command("init", {"masks"}).out);
+  const Outcome outcome =
+      work.bruit({"batch", "case.toml", "--set", "time.steps=20", "--set", "grid.spacing=0.5 mm"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err << outcome.out;
+}
+
 TEST_F(Masks, ThatCannotBeJoinedAreRefusedWithTheCause) {
   take("mask-per-vessel");
   take("slicer-layers");

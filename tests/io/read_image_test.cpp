@@ -332,7 +332,7 @@ TEST_F(RealImages, LevelSetHasItsVolumeAndThreeClosedEnds) {
   EXPECT_NEAR(vessel.volume, 13430, 0.02 * 13430);
   EXPECT_THAT(vessel.openings, IsEmpty());
   EXPECT_THAT(vessel.warnings, IsEmpty());
-  const std::vector<geometry::Opening> ends = surface::closed_ends(vessel);
+  const auto ends = surface::closed_ends(vessel);
   ASSERT_EQ(ends.size(), 3);
   EXPECT_LT(norm(ends[0].centre - Vec3{-221.0, -177.8, 21.3}), 15);
   EXPECT_NEAR(ends[0].area, 185.6, 0.05 * 185.6);

@@ -118,10 +118,10 @@ class Batch {
     vessel::Case bare;
     bare.geometry = setup.geometry;
     if (const std::string print = fingerprint(vessel::write_case(bare)); print != last_geometry_) {
-      last_openings_ = lattice::load_vessel(setup).shape->openings();
+      last_shape_ = lattice::load_vessel(setup);
       last_geometry_ = print;
     }
-    vessel::assign_conditions(setup, last_openings_);
+    vessel::assign_conditions(setup, vessel::lumens_in_use(setup, last_shape_).shape->openings());
   }
 
   void solve_row(const Pending& job, Context context, const TakeTurn& take_turn, bool alone) {
@@ -161,7 +161,7 @@ class Batch {
   OutputFolder folder_;
   std::vector<Pending> jobs_;
   std::string last_geometry_;
-  std::vector<geometry::Opening> last_openings_;
+  lattice::LoadedShape last_shape_;
   std::mutex mutex_;
   std::size_t ended_ = 0;
 };

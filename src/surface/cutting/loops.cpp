@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "geometry/cap.hpp"
@@ -23,6 +24,60 @@ void cap(Mesh& mesh, std::vector<std::uint32_t> loop, int label) {
   const std::vector<Vec3> beside(loop.size());
   for (const std::uint32_t t : cap_end(mesh, measure_rim(mesh.points, std::move(loop), beside)).triangles) {
     mesh.labels[t] = label;
+  }
+}
+
+// The points round the two sides of a cut, in the same order.
+struct Seam {
+  std::vector<std::uint32_t> back;
+  std::vector<std::uint32_t> front;
+};
+
+Seam part(Mesh& mesh, const Loop& loop) {
+  const std::size_t count = loop.edges.size();
+  std::vector<std::uint32_t> back(count);
+  std::vector<std::uint32_t> front(count);
+  for (std::vector<std::uint32_t>* side : {&back, &front}) {
+    std::iota(side->begin(), side->end(), mesh.points.size());
+    mesh.points.insert(mesh.points.end(), loop.section.rim.begin(), loop.section.rim.end());
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const HalfEdge edge = loop.edges[i];
+    const std::size_t j = (i + 1) % count;
+    const std::uint32_t a = tail(mesh, edge);
+    const std::uint32_t b = head(mesh, edge);
+    const std::uint32_t c = tail(mesh, later(edge, 2));
+    mesh.triangles.push_back(third_is_in_front(mesh, loop.plane, edge) ? Triangle{a, front[j], c}
+                                                                       : Triangle{back[j], b, c});
+    mesh.triangles.push_back({a, front[i], front[j]});
+    mesh.triangles[edge / 3] = {back[i], b, back[j]};
+    mesh.labels.resize(mesh.triangles.size(), int{mesh.labels[edge / 3]});
+  }
+  return {std::move(back), std::move(front)};
+}
+
+void cap_both(Mesh& mesh, Seam seam, int label_behind, int label_in_front) {
+  std::ranges::reverse(seam.front);
+  cap(mesh, std::move(seam.back), label_behind);
+  cap(mesh, std::move(seam.front), label_in_front);
+}
+
+// The outer loop makes a detour round the hole, there and back along the shortest way between the two.
+void take_in(Seam& outer, const Seam& hole, const Mesh& mesh) {
+  std::tuple<double, std::size_t, std::size_t> nearest = {HUGE_VAL, 0, 0};
+  for (std::size_t i = 0; i < outer.back.size(); ++i) {
+    for (std::size_t j = 0; j < hole.back.size(); ++j) {
+      nearest = std::min(nearest, {norm(mesh.points[outer.back[i]] - mesh.points[hole.back[j]]), i, j});
+    }
+  }
+  const auto [length, from, to] = nearest;
+  for (const auto side : {&Seam::back, &Seam::front}) {
+    std::vector<std::uint32_t> detour = {(outer.*side)[from]};
+    for (std::size_t k = 0; k <= hole.back.size(); ++k) {
+      detour.push_back((hole.*side)[(to + k) % hole.back.size()]);
+    }
+    (outer.*side)
+        .insert((outer.*side).begin() + static_cast<std::ptrdiff_t>(from), detour.begin(), detour.end());
   }
 }
 
@@ -87,28 +142,24 @@ std::vector<Loop> holes_in(const Opening& figure, std::vector<Loop> loops, bool 
 }
 
 void split(Mesh& mesh, const Loop& loop, int label_behind, int label_in_front) {
-  const std::size_t count = loop.edges.size();
-  std::vector<std::uint32_t> back(count);
-  std::vector<std::uint32_t> front(count);
-  for (std::vector<std::uint32_t>* side : {&back, &front}) {
-    std::iota(side->begin(), side->end(), mesh.points.size());
-    mesh.points.insert(mesh.points.end(), loop.section.rim.begin(), loop.section.rim.end());
+  cap_both(mesh, part(mesh, loop), label_behind, label_in_front);
+}
+
+void split_all(Mesh& mesh, const Plane& plane, int label_behind, int label_in_front) {
+  std::vector<Loop> loops = LoopFinder(mesh).all(plane);
+  // A hole belongs to the smallest loop around it.
+  std::ranges::stable_sort(loops, {}, [](const Loop& loop) { return loop.section.area; });
+  const auto first_outer =
+      std::ranges::find_if(loops, [](const Loop& loop) { return loop.section.area >= 0; });
+  std::vector<Loop> holes(loops.begin(), first_outer);
+  for (const Loop& outer : std::ranges::subrange(first_outer, loops.end())) {
+    Seam seam = part(mesh, outer);
+    for (const Loop& hole : holes.empty() ? holes : holes_in(outer.section, holes, false)) {
+      take_in(seam, part(mesh, hole), mesh);
+      std::erase_if(holes, [&](const Loop& other) { return other.edges == hole.edges; });
+    }
+    cap_both(mesh, std::move(seam), label_behind, label_in_front);
   }
-  for (std::size_t i = 0; i < count; ++i) {
-    const HalfEdge edge = loop.edges[i];
-    const std::size_t j = (i + 1) % count;
-    const std::uint32_t a = tail(mesh, edge);
-    const std::uint32_t b = head(mesh, edge);
-    const std::uint32_t c = tail(mesh, later(edge, 2));
-    mesh.triangles.push_back(third_is_in_front(mesh, loop.plane, edge) ? Triangle{a, front[j], c}
-                                                                       : Triangle{back[j], b, c});
-    mesh.triangles.push_back({a, front[i], front[j]});
-    mesh.triangles[edge / 3] = {back[i], b, back[j]};
-    mesh.labels.resize(mesh.triangles.size(), int{mesh.labels[edge / 3]});
-  }
-  std::reverse(front.begin(), front.end());
-  cap(mesh, std::move(back), label_behind);
-  cap(mesh, std::move(front), label_in_front);
 }
 
 }  // namespace bruit::surface

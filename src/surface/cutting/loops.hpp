@@ -49,4 +49,7 @@ std::vector<Loop> holes_in(const Opening& figure, std::vector<Loop> loops, bool 
 // stay valid.
 void split(Mesh& mesh, const Loop& loop, int label_behind, int label_in_front);
 
+// The same along all of the plane's loops. The caps are rings where one loop goes round another.
+void split_all(Mesh& mesh, const Plane& plane, int label_behind, int label_in_front);
+
 }  // namespace bruit::surface

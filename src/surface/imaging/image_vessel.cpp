@@ -162,15 +162,7 @@ void clip(Mesh& mesh, const Image& field, int side) {
   if (std::ranges::none_of(mesh.points, [&](const Vec3& point) { return plane.height(point) > 0; })) {
     return;
   }
-  for (const Loop& loop : LoopFinder(mesh).all(plane)) {
-    if (loop.section.area < 0) {
-      throw InputError(
-          fmt::format("The lumen leaves the image as a ring around {}. Fill the ring, or crop the image "
-                      "elsewhere.",
-                      place(field.to_space(loop.section.centre))));
-    }
-    split(mesh, loop, side + 1, beyond_image);
-  }
+  split_all(mesh, plane, side + 1, beyond_image);
   for (const Mesh& piece : pieces_of(std::exchange(mesh, {}))) {
     if (plane.height(area_moments(piece).centre) < 0) {
       mesh.append(piece);
