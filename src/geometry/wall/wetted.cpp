@@ -93,7 +93,8 @@ class WetParts {
     return winding == 1;
   }
 
-  static void divide(const Polygon& polygon, std::vector<Cutter> cutters, double margin, std::vector<Polygon>& parts) {
+  static void divide(const Polygon& polygon, std::vector<Cutter> cutters, double margin,
+                     std::vector<Polygon>& parts) {
     Bounds box;
     for (const Vec3& corner : polygon) {
       box.add(corner);

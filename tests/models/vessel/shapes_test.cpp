@@ -103,7 +103,8 @@ Result started(const std::string& file) {
 TEST(Shapes, InitOpensABlindTrunkAndMakesItTheInlet) {
   const Result run = started("twig-as-inlet/tree.stl");
   EXPECT_THAT(run.out, HasSubstr("Pressure drop from end_1"));
-  EXPECT_TRUE(run.summary.has("/pressure_drops/opening_1/mean_pa") && run.summary.has("/pressure_drops/opening_2/mean_pa"));
+  EXPECT_TRUE(run.summary.has("/pressure_drops/opening_1/mean_pa") &&
+              run.summary.has("/pressure_drops/opening_2/mean_pa"));
 }
 
 TEST(Shapes, InitKeepsAnArteryThatNeedsACut) {
