@@ -39,8 +39,7 @@ TEST_F(FlowFile, ReadsTheSameHoweverItWasSaved) {
            "3    16\n0 1.5\n0.25 80\n0.8 1.5\n",
            "Flow,Time\n1.5,0\n80,0.25\n1.5,0.8\n",
            "Fluss;Zeit (ms)\n1,5;0\n80;250\n1,5;800\n",
-           "ROI,Flow (mL/s),RR (ms),Time "
-           "(ms)\nAo,1.5,800,0\nAo,80,800,250\nAo,1.5,800,800\nMean,27,800,350\n",
+           "ROI,Flow (mL/s),RR (ms),Time (ms)\nA,1.5,800,0\nA,80,800,250\nA,1.5,800,800\nMean,27,800,350\n",
            "Pixel,1.5,1.5\nRate,75\nt,Q\n0,1.5\n0.25,80\n0.8,1.5\nVolume (mL),32\nSD,4\nSaved in 2024\n",
            "# time in ms, flow in mL/s\nx,y\n0,1.5\n250,80\n800,1.5\n",
            "/* \"inlet */\n3\n(\n  (0 1.5)\n  (0.25 80)\n  (0.8 1.5)\n);\n",

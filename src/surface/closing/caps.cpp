@@ -136,6 +136,7 @@ void drop_recesses(std::vector<Candidate>& candidates, const Mesh& mesh) {
 std::vector<CapPatch> join_split_caps(std::vector<CapPatch> pieces, Patches& patches, const Faces& faces,
                                       const std::map<int, double>& face_areas) {
   std::vector<Candidate> all;
+  all.reserve(pieces.size());
   for (CapPatch& piece : pieces) {
     all.push_back({std::move(piece), Evidence::label});
   }
