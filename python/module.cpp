@@ -99,7 +99,8 @@ PYBIND11_MODULE(_core, module) {
 
   py::class_<bruit::Targets>(module, "Targets")
       .def(py::init<std::string, std::string, std::map<std::string, double>, Maybe<std::string>,
-                    Maybe<double>, Maybe<std::string>, Maybe<std::string>, Maybe<double>, Maybe<int>>());
+                    Maybe<double>, Maybe<std::string>, Maybe<std::string>, Maybe<double>, Maybe<int>,
+                    std::string, std::string, std::string, Maybe<double>>());
 
   py::class_<Results>(module, "Results")
       .def(py::init<Path>())

@@ -155,13 +155,17 @@ Table polar(const Case& setup, const std::vector<double>& alphas_deg, const std:
 struct Targets {
   std::string systolic;
   std::string diastolic;
-  std::map<std::string, double> shares = {};  // of the mean outflow, by the outlet's name
+  std::map<std::string, double> shares = {};  // of the mean outflow, by the name of an outlet or a group
   std::optional<std::string> at = {};
   std::optional<double> proximal = {};
   std::optional<std::string> distal_pressure = {};
   std::optional<std::string> pressure_tolerance = {};
   std::optional<double> share_tolerance = {};
   std::optional<int> runs = {};
+  std::string mean = {};
+  std::string flow = {};
+  std::string cuff = {};  // such as "legs=95/70 mmHg"
+  std::optional<double> hyperaemia = {};
 };
 
 struct Calibration {

@@ -76,11 +76,15 @@ class Calibration:
 
 def calibrate(
     case: Case | AnyPath,
-    systolic: str,
-    diastolic: str,
+    systolic: str = "",
+    diastolic: str = "",
     shares: Mapping[str, float] | None = None,
     out: AnyPath | None = None,
     *,
+    mean: str = "",
+    flow: str = "",
+    cuff: str = "",
+    hyperaemia: float | None = None,
     at: str | None = None,
     proximal: float | None = None,
     distal_pressure: str | None = None,
@@ -92,7 +96,7 @@ def calibrate(
     progress: Progress | None = None,
     quiet: bool = False,
 ) -> Calibration:
-    """Fits a vessel's Windkessels to pressures such as "120 mmHg", and shares such as {"descending": 0.3}.
+    """Fits a vessel's outlets to pressures such as "120 mmHg", and shares such as {"descending": 0.3}.
 
     Its runs go into the folder `out`: by default the case's name plus `.calibrate.out`. What is None takes
     the command's default. `progress` counts the steps of each run, and repeating a stopped call carries on.
@@ -101,7 +105,8 @@ def calibrate(
     """
     # A bare number is passed on, to be refused for want of a unit.
     rest = at, proximal, distal_pressure, pressure_tolerance, share_tolerance, runs
-    targets = _core.Targets(str(systolic), str(diastolic), dict(shares or {}), *rest)
+    more = str(mean), str(flow), str(cuff), hyperaemia
+    targets = _core.Targets(str(systolic), str(diastolic), dict(shares or {}), *rest, *more)
     summary, best = _core.calibrate(_checked(case), targets, _options(out, device, threads, progress, quiet))
     if best is None:
         return Calibration(json.loads(summary), None, None)

@@ -44,6 +44,10 @@ class Targets:
         pressure_tolerance: str | None,
         share_tolerance: float | None,
         runs: int | None,
+        mean: str,
+        flow: str,
+        cuff: str,
+        hyperaemia: float | None,
         /,
     ) -> None: ...
 

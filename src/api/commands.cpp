@@ -72,6 +72,10 @@ studies::CalibrateOptions flags_of(const Targets& targets) {
   studies::CalibrateOptions flags;
   flags.systolic = targets.systolic;
   flags.diastolic = targets.diastolic;
+  flags.mean = targets.mean;
+  flags.flow = targets.flow;
+  flags.cuff = targets.cuff;
+  flags.hyperaemia = targets.hyperaemia;
   for (const auto& [name, share] : targets.shares) {
     flags.shares.push_back({name, share});
   }
@@ -156,7 +160,8 @@ Calibration calibrate(const Case& setup, const Targets& targets, const Options& 
   };
   const auto [text, found] = on_devices<Outcome>(options, fit);
   throw_if_failed(found.status, text, found.warnings,
-                  studies::run_folder(flags.folder, found.runs.size() + 1));
+                  found.hyperaemic_folder.empty() ? studies::run_folder(flags.folder, found.runs.size() + 1)
+                                                  : found.hyperaemic_folder);
   const Summary summary(studies::calibration_json(found));
   return found.best
              ? Calibration{summary, Case::load(found.case_file), Results(found.runs[*found.best].folder)}

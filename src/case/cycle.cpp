@@ -131,6 +131,19 @@ Series closed(Series samples, double period) {
   return samples;
 }
 
+std::optional<Waveform> whole_cycle(const Series& samples) {
+  const auto& [times, values] = samples;
+  if (!values.empty() && std::ranges::min(values) == std::ranges::max(values)) {
+    return values[0];
+  }
+  if (times.size() != values.size() || times.empty() || times[0] != 0 || times.back() < rounding ||
+      times.back() > 1 / rounding || std::ranges::adjacent_find(times, std::greater_equal()) != times.end()) {
+    return std::nullopt;
+  }
+  const Series cycle = closed(samples, times.back());
+  return Waveform(cycle.times, cycle.values);
+}
+
 void share_one_cycle(const std::vector<Drive>& drives) {
   std::vector<Drive> pulses = drives;
   std::erase_if(pulses, [](const Drive& drive) { return drive.flow->steady(); });

@@ -15,6 +15,10 @@ double find_period(const Table& flow, const Series& samples, bool may_be_frames)
 // With a last sample that repeats the first, one period later.
 Series closed(Series samples, double period);
 
+// Of another solver's samples, whose times rise from 0 to the period. It is steady if all values are equal,
+// and otherwise none if the times are not so.
+std::optional<Waveform> whole_cycle(const Series& samples);
+
 struct Drive {
   Value source;
   Waveform* flow = nullptr;

@@ -48,7 +48,7 @@ Samples read_samples(const Table& flow, Holding wanted) {
   const std::optional<Value> with_values = flow.one_of({"file", "values"});
   if (!with_times && !with_values) {
     flow.refuse(
-        R"(there are no samples; give file = "inflow.csv", or times and values, or write flow = "5 L/min")");
+        R"(there are no samples; give file = "inflow.csv", or times and values, or one steady value)");
   }
   if (with_times && with_values && with_times->name() == with_values->name()) {
     return read_waveform(flow, wanted);
@@ -75,14 +75,13 @@ double agreed_unit(const Value& given, const Dimension& dimension, std::string_v
 // In SI. Values that are headed as a speed for a flow, or the reverse, or as anything else, are refused.
 double read_unit(const Value& unit, const Dimension& measure, Holding wanted, const Heading& heading) {
   if (const Holding holds = as_values(heading); holds != Holding::unstated && holds != wanted) {
-    const bool is_speed = wanted == Holding::speed;
     unit.refuse(fmt::format(
         R"-({0}, which is not clearly a {1} in {2}; if it is one, head them "{3} ({2})", and if not, {4})-",
-        headed("values", heading), measure.name, unit.text(), is_speed ? "speed" : "flow",
-        holds == Holding::other
+        headed("values", heading), measure.name, unit.text(), word_for(wanted),
+        holds >= Holding::pressure || wanted == Holding::pressure
             ? "convert them, choose others with columns, or take only their shape with mean or peak in place "
               "of unit"
-            : fmt::format("give the vessel's inlet {} = {{ ... }}", is_speed ? "flow" : "speed")));
+            : fmt::format("give the vessel's inlet {} = {{ ... }}", word_for(holds))));
   }
   return agreed_unit(unit, measure, "values", heading);
 }
@@ -179,7 +178,9 @@ Waveform read_flow(const Value& flow, const Dimension& measure) {
   }
   const Table table = flow.table(
       {"file", "columns", "times", "values", "unit", "mean", "peak", "scale", "time_unit", "period"});
-  const Holding wanted = measure.si == dimension::speed.si ? Holding::speed : Holding::flow;
+  const Holding wanted = measure.si == dimension::speed.si  ? Holding::speed
+                         : measure.si == dimension::flow.si ? Holding::flow
+                                                            : Holding::pressure;
   Samples samples = read_samples(table, wanted);
   const std::optional<Value> size = table.one_of({"unit", "mean", "peak"});
   if (!size) {

@@ -1,4 +1,4 @@
-// An inlet's `flow` or `speed`: a steady quantity, or one cycle of samples from a file or from the case
+// A flow, a speed or a pressure: a steady quantity, or one cycle of samples from a file or from the case
 // itself.
 #pragma once
 
@@ -10,7 +10,7 @@ namespace bruit {
 // Sampling leaves a zero-mean wave with a small mean of either sign. As a fraction of the peak:
 inline constexpr double sampling_error = 0.02;
 
-// With dimension::speed, the values are speeds. A case's waveforms then go to share_one_cycle().
+// A case's waveforms then go to share_one_cycle().
 Waveform read_flow(const Value& flow, const Dimension& measure = dimension::flow);
 
 }  // namespace bruit

@@ -111,14 +111,13 @@ Places find_places(const Delimited& table, const Row& sample, const std::vector<
     table.refuse(sample.line,
                  "found {} columns, and no headings that single out the time and "
                  "the {}; name the two, as in columns = [1, 3]{}",
-                 filled.size(), wanted == Holding::flow ? "flow" : "speed",
-                 table.separator == ',' ? ", and use decimal points" : "");
+                 filled.size(), word_for(wanted), table.separator == ',' ? ", and use decimal points" : "");
   }
   if (filled.size() == 1) {
     return places.times == filled[0] ? Places{filled[0], filled[0] + 1} : Places{std::nullopt, filled[0]};
   }
   const bool swapped = places.values == filled[0] ||
-                       (places.times == filled[1] && as_values(headings[filled[1]]) == Holding::other);
+                       (places.times == filled[1] && as_values(headings[filled[1]]) >= Holding::pressure);
   return {filled[swapped ? 1 : 0], filled[swapped ? 0 : 1]};
 }
 

@@ -14,7 +14,7 @@ struct Samples {
   bool spans_cycle = false;  // its last time is known to be the end of the cycle
 };
 
-// From the `file` and `columns` of a waveform's table. `wanted` is a flow or a speed.
+// From the `file` and `columns` of a waveform's table. `wanted` is a flow, a speed or a pressure.
 Samples read_waveform(const Table& flow, Holding wanted);
 
 }  // namespace bruit

@@ -18,14 +18,8 @@ struct Feature {
 };
 
 constexpr auto missing_features = std::to_array<Feature>({
-    {"", "coronary myocardial intramyocardial",
-     "Bruit has no coronary outlets; an outlet takes a pressure, a resistance, an rcr or a share"},
-    {"inlets.", "pressure",
-     "Bruit cannot drive a vessel by the pressure at an inlet; give its flow or its speed"},
-    {"outlets.", "flow speed velocity",
-     "Bruit cannot set an outlet's flow; give a vessel's outlet a share of the inflow, or a pressure"},
-    {"", "impedance inertance inductance rcl rlc rcrcr heart valve valves lpn circuit",
-     "Bruit has no circuits other than a resistance or a three-element Windkessel (rcr) at each outlet"},
+    {"", "impedance inertance inductance rcl rlc rcrcr valve valves lpn",
+     "Bruit has no such key, but it takes inertances, valves and hearts from the file that [circuit] names"},
     {"", "moving motion rotating rotation ale overset displacement deforming",
      "Bruit cannot move a mesh or a body; only a wall of a box or of a gas's grid may slide along itself"},
     {"",

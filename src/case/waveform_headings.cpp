@@ -49,6 +49,12 @@ Holding as_values(const Heading& heading) {
   const bool names_a_place = heading.unit.size() == 1 &&
                              is_among(heading.unit[0], "l m g n h s pa m1 m2 us") &&
                              heading.text.find_first_of("([") == std::string::npos;
+  if (heading.unit.empty()
+          ? !heading.has_factor && !heading.has(normalised_words) && !heading.has(flow_words) &&
+                heading.has("pressure p")
+          : heading.size(dimension::pressure) && (!names_a_place || heading.has("pressure p"))) {
+    return Holding::pressure;
+  }
   if ((!heading.unit.empty() && !names_a_place) || heading.has_factor || heading.has(other_words) ||
       heading.has(normalised_words) || heading.text.find_first_of("/%") != std::string::npos ||
       (!heading.has(flow_words) && heading.has("p volume")) || (heading.has_remark && heading.has("v"))) {

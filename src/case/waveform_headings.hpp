@@ -6,7 +6,11 @@
 namespace bruit {
 
 // `other` is another quantity, or any in a unit that is not understood.
-enum class Holding { unstated, time, phase, count, flow, speed, other };
+enum class Holding { unstated, time, phase, count, flow, speed, pressure, other };
+
+constexpr std::string_view word_for(Holding values) {
+  return values == Holding::flow ? "flow" : values == Holding::speed ? "speed" : "pressure";
+}
 
 // What a heading says, if it is taken for that of the times, or for that of the values.
 Holding as_times(const Heading& heading);

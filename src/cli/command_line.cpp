@@ -29,12 +29,17 @@ void add_run_options(CLI::App& command, Arguments& arguments, const std::string&
 }
 
 void add_calibrate(CLI::App& app, Arguments& arguments) {
-  CLI::App& command =
-      *app.add_subcommand("calibrate", "Find the Windkessels that give pressures and flow shares");
+  CLI::App& command = *app.add_subcommand("calibrate", "Find the outlets that give pressures and flows");
   bruit::studies::CalibrateOptions& options = arguments.calibrate;
-  command.add_option("case", arguments.file, "The case file; its outlets' rules are replaced")->required();
-  command.add_option("--systolic", options.systolic, "The highest pressure, such as '120 mmHg'")->required();
-  command.add_option("--diastolic", options.diastolic, "The lowest pressure, such as '70 mmHg'")->required();
+  command.add_option("case", arguments.file, "The case file; its outlets' values are replaced")->required();
+  command.add_option("--systolic", options.systolic, "The highest pressure, such as '120 mmHg'");
+  command.add_option("--diastolic", options.diastolic, "The lowest pressure, such as '70 mmHg'");
+  command.add_option("--mean", options.mean, "The mean pressure, in place of those two");
+  command.add_option("--flow", options.flow,
+                     "At rest: through the coronary outlets, or in all if the inlet has a pressure");
+  command.add_option("--cuff", options.cuff, "A second cuff beyond a narrowing, such as 'legs=95/70 mmHg'");
+  command.add_option("--hyperaemia", options.hyperaemia,
+                     "Then find the FFR, with this factor on coronary resistances, such as 0.24");
   command.add_option("--at", options.at, "The opening that has those pressures (default: the main inlet)");
   command
       .add_option("--share", arguments.shares, "NAME=0.3 of the mean flow; outlets without one go by area")
@@ -43,7 +48,7 @@ void add_calibrate(CLI::App& app, Arguments& arguments) {
                      "The proximal part of each resistance (default: up to 0.09)");
   command.add_option("--distal-pressure", options.distal_pressure, "Into which the outlets drain")
       ->capture_default_str();
-  command.add_option("--pressure-tolerance", options.pressure_tolerance, "For both pressures")
+  command.add_option("--pressure-tolerance", options.pressure_tolerance, "For each pressure")
       ->capture_default_str();
   command.add_option("--share-tolerance", options.share_tolerance, "As a fraction of the whole flow")
       ->capture_default_str();

@@ -82,6 +82,11 @@ void FigureList::add(Figure::Path path, Kind kind, double value, bool is_judged)
                       is_judged ? std::optional(value) : std::nullopt});
 }
 
+void FigureList::add_ratio(Figure::Path path, double value) {
+  add(std::move(path), Kind::ratio, std::abs(1 - value), false);
+  figures_.back().value = value;
+}
+
 void FigureList::set_least_error(const Summary::Drop& drop, double share) {
   for (Figure& figure : figures_) {
     if (figure.kind == Kind::drop && figure.path == path_of(drop, figure.path.back().c_str())) {

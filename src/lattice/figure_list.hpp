@@ -19,6 +19,8 @@ class FigureList {
                 std::optional<double> judged_size);
   // One without a history, which is taken to be as unsettled as the drops.
   void add(Figure::Path path, Figure::Kind kind, double value, bool is_judged);
+  // One of two pressures, whose shortfall from 1 is as unsettled as the drops.
+  void add_ratio(Figure::Path path, double value);
   // Keeps round-off in figures that should be zero from being judged against itself.
   void set_least_size(Figure::Kind kind, double size);
   // For all figures of a drop, as a share of each.

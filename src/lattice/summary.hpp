@@ -57,6 +57,9 @@ struct Summary : RunSummary {
   // A figure with its error if it has one, and otherwise to so many digits, or as four_digits() has it.
   std::string text(const Figure::Path& path, double value, double unit = 1, int digits = 0) const;
 
+  const Opening& opening(const std::string& name) const {
+    return *std::ranges::find(openings, name, &Opening::name);
+  }
   // To the outlet to which the pressure falls most. Null without outlets.
   const Drop* main_drop() const {
     return drops.empty() ? nullptr : &*std::ranges::max_element(drops, {}, &Drop::mean);

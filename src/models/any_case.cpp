@@ -30,7 +30,8 @@ AnyCase read_model(const Value& root) {
               "Bruit cannot solve for heat in a liquid; remove this, and give the viscosity and density at "
               "that temperature");
   if (root.below("geometry.box")) {
-    root.forbid({"windkessels"}, "a box's outlets have pressures, not Windkessels; remove this");
+    root.forbid({"windkessels", "circuit", "heart"},
+                "a box's outlets have pressures, not Windkessels or circuits; remove this");
     root.forbid(
         {"sections", "drops", "output.wall", "output.paths", "output.section_spacing", "output.streamlines"},
         "this is only for a vessel; remove it. A box has probes, lines and forces");
@@ -66,17 +67,18 @@ AnyCase with_ladder(AnyCase setup) {
   return setup;
 }
 
-std::vector<Waveform*> waveforms_of(vessel::Case& setup) {
+std::vector<Waveform*> inflows_of(vessel::Case& setup) {
   std::vector<Waveform*> flows;
   for (vessel::Case::Boundary& boundary : setup.boundaries) {
-    if (auto* inflow = std::get_if<vessel::Inflow>(&boundary.condition.rule)) {
+    if (auto* inflow = std::get_if<vessel::GivenFlow>(&boundary.condition.rule);
+        inflow != nullptr && boundary.condition.inlet) {
       flows.push_back(&inflow->flow);
     }
   }
   return flows;
 }
 
-std::vector<Waveform*> waveforms_of(box::Case& setup) {
+std::vector<Waveform*> inflows_of(box::Case& setup) {
   std::vector<Waveform*> flows;
   for (box::Box::Boundary& boundary : setup.box.boundaries) {
     if (boundary.flow) {
@@ -94,7 +96,7 @@ Case with_cycle_of(const parallel::Archive* checkpoint, const Case& setup) {
   }
   Case begun = setup;
   bool differs = false;
-  for (Waveform* flow : waveforms_of(begun)) {
+  for (Waveform* flow : inflows_of(begun)) {
     if (const std::shared_ptr<const Waveform> other = flow->first_to_last) {
       *flow = *other;
       differs = true;

@@ -26,6 +26,7 @@ constexpr auto run_results = std::to_array<ResultKind>({
     {"fields.pvd", "<?xml", {"<Collection>\n  </Collection>"}},
     {"openings.csv", "time_s,", {"_flow_m3_s", "_pressure_pa"}},
     {"sections.csv", "time_s,", {"_flow_m3_s", "_pressure_pa"}},
+    {"circuit.csv", "time_s,volume_m3,", {"_pressure_pa"}},
     {"probes.csv", "time_s,", {"_w_m_s", "_pressure_pa"}},
     {"forces.csv", "time_s,", {"_fx_n", "_mz_n_m"}},
     {"forces.csv", "time_s\n"},
@@ -37,7 +38,7 @@ constexpr auto run_results = std::to_array<ResultKind>({
 constexpr auto named_results = std::to_array<ResultKind>({
     {"lines/*.csv", "x_m,y_m,z_m,u_m_s,v_m_s,w_m_s,pressure_pa\n"},
     {"paths/*.csv",
-     "distance_m,x_m,y_m,z_m,area_m2,mean_flow_m3_s,mean_pressure_pa,min_pressure_pa,max_pressure_pa\n"},
+     "distance_m,x_m,y_m,z_m,area_m2,mean_flow_m3_s,mean_pressure_pa,min_pressure_pa,max_pressure_pa"},
     {"surfaces/*.csv",
      "x_m,y_m,cp,cf,mach,pressure_pa,temperature_k,density_kg_m3,u_m_s,v_m_s,heat_flux_w_m2\n"},
     {"*.[cC][sS][vV]", "mach,alpha_deg,cl,cd,cm,cd_friction,converged,residual,cycles\n"},

@@ -89,7 +89,7 @@ TEST(TableFaults, SpreadsheetsOfWindkesselsGiveTheirValues) {
     EXPECT_DOUBLE_EQ(left.proximal, 980.5e5) << file;
     EXPECT_DOUBLE_EQ(left.compliance, 6e-10);
     EXPECT_DOUBLE_EQ(left.distal, 16500e5);
-    EXPECT_DOUBLE_EQ(left.distal_pressure, file == "rcr-CVP.csv" ? 10 * mmhg : 0);
+    EXPECT_DOUBLE_EQ(left.distal_pressure.mean(), file == "rcr-CVP.csv" ? 10 * mmhg : 0);
   }
   EXPECT_THAT(refusal([] { fork_with("windkessels.file=rcr-RAP.csv"); }),
               testing::HasSubstr(R"("RAP" may be the distal pressure)"));
@@ -120,7 +120,7 @@ TEST(TableFaults, SpreadsheetsOfACohortGiveItsCases) {
 TEST(AnswerFaults, TwoInletsOnOneClockPeakTogether) {
   const vessel::Case setup = fault_case("answers/two-inlets/two.toml");
   for (const vessel::Case::Boundary& inlet : {setup.boundaries.at(0), setup.boundaries.at(1)}) {
-    expect_samples(std::get<vessel::Inflow>(inlet.condition.rule).flow, {0, 0.05, 0.1, 0.15, 0.2},
+    expect_samples(std::get<vessel::GivenFlow>(inlet.condition.rule).flow, {0, 0.05, 0.1, 0.15, 0.2},
                    {0.1, 0.2, 0.5, 0.2, 0.1}, 1e-6);
   }
 }

@@ -42,7 +42,7 @@ inline void expect_message(const std::string& message, const std::string& start,
 }
 
 inline const Waveform& flow_of(const vessel::Case& setup) {
-  return std::get<vessel::Inflow>(setup.boundaries.at(0).condition.rule).flow;
+  return std::get<vessel::GivenFlow>(setup.boundaries.at(0).condition.rule).flow;
 }
 
 inline const vessel::Windkessel& windkessel_of(const vessel::Condition& condition) {

@@ -54,6 +54,12 @@ std::vector<Field> wall_fields(const Model& model, const lattice::WallValues& wa
        fmt::format("{}all shear stress: how hard the flow rubs on the wall. 1 Pa is 10 dyn/cm\u00b2.",
                    varies ? "Time-averaged w" : "W"),
        Field::Palette::heat, Field::Range::trimmed, wall.tawss}};
+  if (const std::optional<double> aortic = model.findings()->aortic_pressure) {
+    fields.insert(
+        fields.begin(),
+        {"FFR", "", "Fractional flow reserve: the mean pressure in hyperaemia, over that at the inlet.",
+         Field::Palette::spectrum, Field::Range::whole, over(wall.mean_pressure, *aortic)});
+  }
   if (varies) {
     fields.push_back({"OSI", "",
                       "Oscillatory shear index: 0 where the shear always points one way, and 0.5 where it "
@@ -129,7 +135,7 @@ report::Scene vessel_scene(const lattice::Reported& run, const Model& model) {
       has_wall ? mesh_scene(findings->wall.mesh, unit) : mesh_scene(vessel.shape().mesh(), unit);
   scene.marks = lattice::marks_of(run);
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    const Mark::Kind kind = vessel.inflow(k) != nullptr ? Mark::Kind::inlet : Mark::Kind::outlet;
+    const Mark::Kind kind = vessel.inlet(k).has_value() ? Mark::Kind::inlet : Mark::Kind::outlet;
     scene.marks.push_back(opening_mark(vessel.opening(k), kind, vessel.name(k), unit));
   }
   if (findings != nullptr) {

@@ -20,7 +20,7 @@ std::string Model::plan_text() const {
   const std::vector<double>& drops = plan_.forecast.mean_drops;
   int outlet = -1;
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    outlet = vessel.inflow(k) == nullptr && (outlet < 0 || drops[k] > drops[outlet]) ? k : outlet;
+    outlet = !vessel.inlet(k) && (outlet < 0 || drops[k] > drops[outlet]) ? k : outlet;
   }
   const bool in_mmhg = drops[outlet] > 0.1 * mmhg;
   return fmt::format("Expected   drop to {} about {} {}, by the lumped model\n{}", vessel.name(outlet),
@@ -45,7 +45,8 @@ std::function<std::unique_ptr<bruit::Model>()> Model::next_grid() const {
         place_levels(plan_.vessel, plan_.forecast, setup().allowed_error(), peak_speeds_->read()).zones;
   }
   if (!next.ladder->starts_from_rest) {
-    next.start = std::make_shared<Start>(Start{lattice::CoarseFlow(on_grid()), solver_->terminals()});
+    next.start =
+        std::make_shared<Start>(Start{lattice::CoarseFlow(on_grid()), solver_->terminals().state(history())});
   }
   return [next, context = context()] { return std::make_unique<Model>(next, context); };
 }
@@ -76,7 +77,7 @@ void Model::start() {
     peak_speeds_.emplace(flow(), vessel);
   }
   if (setup().streamlines > 0) {
-    streamlines_.emplace(flow(), vessel, setup().streamlines);
+    streamlines_.emplace(flow(), vessel, plan_.forecast, setup().streamlines);
   }
 }
 
@@ -100,9 +101,10 @@ lattice::Convergence Model::convergence() const {
   lattice::Quantities levels;
   for (int k = 0; k < vessel.opening_count(); ++k) {
     drops.series.push_back(history.pressures[vessel.main_inlet()] - history.pressures[k]);
-    if (const Windkessel* outlet = vessel.windkessel(k); outlet != nullptr && outlet->compliance > 0) {
+    const auto* own = vessel.rule<Windkessel>(k);
+    if (vessel.port(k) && plan().period > 0 && (own == nullptr || own->compliance > 0)) {
       for (double& value : levels.series.emplace_back(history.pressures[k]).values) {
-        value -= outlet->distal_pressure;
+        value -= own != nullptr ? own->distal_pressure.mean() : 0;
       }
     }
   }
@@ -161,14 +163,20 @@ void Model::gather_findings(double flow) {
     streamlines_->add_to(findings);
   }
   add_findings(summary_, setup(), findings, history());
+  const std::optional<CoupledCircuit>& circuit = solver_->terminals().circuit();
+  add_circulation(summary_, setup(), plan_.vessel, findings, history(),
+                  circuit ? circuit->history() : CircuitHistory());
 }
 
 std::vector<std::string> Model::result_names() const {
   std::vector<std::string> names = lattice::Model::result_names();
+  const bool has_chambers = std::ranges::any_of(plan_.vessel.circuit().storages,
+                                                [](const auto& storage) { return !storage.name.empty(); });
   std::ranges::copy(path_files(plan_.sections.paths), std::back_inserter(names));
   for (const auto& [is_written, name] : {std::pair(!setup().sections.empty(), "sections.csv"),
                                          {setup().wall, "wall.vtp"},
-                                         {setup().streamlines > 0, "streamlines.vtp"}}) {
+                                         {setup().streamlines > 0, "streamlines.vtp"},
+                                         {has_chambers, "circuit.csv"}}) {
     if (is_written) {
       names.emplace_back(name);
     }
@@ -180,6 +188,9 @@ void Model::write_results(OutputFolder& folder) const {
   lattice::Model::write_results(folder);
   if (findings_) {
     write_findings(folder, *findings_, setup().geometry.unit);
+  }
+  if (!summary_.chambers.empty()) {
+    folder.write("circuit.csv", circuit_table(solver_->terminals().circuit()->history()));
   }
   folder.write("summary.json", summary_json(summary_));
 }

@@ -37,7 +37,9 @@ void check_speed(const Case& setup, const Vessel& vessel, const Forecast& foreca
     throw InputError(
         fmt::format("{}: the blood would reach {:.3g} m/s, far more than in any vessel; {}",
                     setup.where("geometry.unit"), forecast.peak_speed,
-                    unit == setup.geometry.unit.name
+                    !vessel.is_driven_by_flow()
+                        ? "check the pressures, and give the outlets the resistance that lies beyond them"
+                    : unit == setup.geometry.unit.name
                         ? "check the unit of the inflow, and give it as `speed` if it is a velocity"
                         : "geometry.unit is probably \"" + unit + '"'));
   }
@@ -47,7 +49,7 @@ void check_speed(const Case& setup, const Vessel& vessel, const Forecast& foreca
 void refuse_unfed_lumens(const Case& setup, const Vessel& vessel) {
   const geometry::CentreLines& lines = vessel.lines();
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    if (lines.root_of(k) == lines.ends[k] && vessel.inflow(k) == nullptr && !vessel.is_one_lumen()) {
+    if (lines.root_of(k) == lines.ends[k] && !vessel.inlet(k) && !vessel.is_one_lumen()) {
       setup.refuse(
           "geometry",
           fmt::format("outlet {} is in a separate lumen that has no inlet; give that lumen one, join "
@@ -55,17 +57,6 @@ void refuse_unfed_lumens(const Case& setup, const Vessel& vessel) {
                       toml_string(vessel.name(k)), setup.geometry.tubes.empty() ? "outlets" : "tubes"));
     }
   }
-}
-
-Vessel load(Case& setup) {
-  const lattice::LoadedShape loaded = load_checked_vessel(setup);
-  const std::vector<Condition> conditions = assign_conditions(setup, loaded.shape->openings());
-  setup.warnings.insert(setup.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
-  setup.notes.insert(setup.notes.end(), loaded.notes.begin(), loaded.notes.end());
-  Vessel vessel =
-      blaming(setup.where("geometry"), [&] { return Vessel(loaded.shape, setup.fluid, conditions); });
-  refuse_unfed_lumens(setup, vessel);
-  return vessel;
 }
 
 // A coarser grid's flow leaves little to forget, and three cycles show for themselves how much is still to
@@ -236,13 +227,28 @@ lattice::LoadedShape load_checked_vessel(const Case& setup) {
   return loaded;
 }
 
+Vessel make_vessel(Case& setup) {
+  const lattice::LoadedShape loaded = load_checked_vessel(setup);
+  const std::string origin = setup.where("geometry");
+  std::optional<geometry::CentreLines> lines;
+  const std::vector<Condition> conditions = assign_conditions(
+      setup, loaded.shape->openings(), [&](const std::vector<Condition>& inlets) -> auto& {
+        return lines.emplace(blaming(origin, [&] { return trace_from_inlets(*loaded.shape, inlets); }));
+      });
+  setup.warnings.insert(setup.warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+  setup.notes.insert(setup.notes.end(), loaded.notes.begin(), loaded.notes.end());
+  Vessel vessel = blaming(origin, [&] { return Vessel(loaded.shape, setup.fluid, conditions, lines); });
+  refuse_unfed_lumens(setup, vessel);
+  return vessel;
+}
+
 void adopt_choices(Case& setup, parallel::Archive& checkpoint) {
   lattice::adopt_choices(setup, checkpoint);
   setup.outlets = checkpoint.numbers.contains("vessel.free_outlets") ? Outlets::free : Outlets::sponge_at_cap;
 }
 
 Plan make_plan(Case setup, const Context& context) {
-  Vessel vessel = setup.loaded ? *std::exchange(setup.loaded, nullptr) : load(setup);
+  Vessel vessel = setup.loaded ? *std::exchange(setup.loaded, nullptr) : make_vessel(setup);
   const std::size_t warnings_of_input = setup.warnings.size();
   Forecast forecast = make_forecast(vessel);
   if (setup.ladder && !setup.spacing && !setup.ladder->wanted_spacing && vessel.period() == 0 &&

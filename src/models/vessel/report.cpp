@@ -13,10 +13,6 @@ namespace {
 using lattice::Reported;
 using report::Tiles;
 
-const Summary::Opening& opening_named(const lattice::Summary& summary, const std::string& name) {
-  return *std::ranges::find(summary.openings, name, &Summary::Opening::name);
-}
-
 std::string drop_sentence(const Reported& run, const Summary::Drop& drop) {
   const lattice::Summary& summary = run.summary;
   const lattice::ShownUnit unit = run.pressure;
@@ -30,7 +26,7 @@ std::string drop_sentence(const Reported& run, const Summary::Drop& drop) {
                                              drop_text(run, drop, "peak_pa", drop.peak), unit.name)
                                : ".";
   if (drop.to.empty() && summary.drops.size() > 1) {
-    const std::string share = lattice::share_text(summary, opening_named(summary, drop.name).flow.mean);
+    const std::string share = lattice::share_text(summary, summary.opening(drop.name).flow.mean);
     text += fmt::format(" That is the largest mean drop to any of the {} outlets{}.", summary.drops.size(),
                         share.empty() ? "" : fmt::format(", and this one takes {} of the inflow", share));
   }
@@ -52,7 +48,7 @@ void add_drop_tiles(Tiles& tiles, const Reported& run, const Summary::Drop& drop
 }
 
 void add_vessel_tiles(Tiles& tiles, const Summary& summary) {
-  const Summary::Opening& inlet = opening_named(summary, summary.main_inlet);
+  const Summary::Opening& inlet = summary.opening(summary.main_inlet);
   const std::string flow = figure(inlet.flow.mean * 1e6);
   if (summary.plan.period > 0) {
     tiles.push_back({"Inlet pressure",
@@ -84,6 +80,11 @@ std::vector<report::Block> answer_of(const Reported& run, const Summary& summary
   const Summary::Drop* drop = summary.named_drops.empty() ? summary.main_drop() : summary.named_drops.data();
   std::vector<report::Block> blocks;
   Tiles tiles;
+  if (!summary.arteries.empty()) {
+    const Artery& worst = *std::ranges::min_element(summary.arteries, {}, &Artery::lowest);
+    tiles.push_back({"Lowest FFR", lowest_ffr_text(summary, worst), "",
+                     fmt::format("In hyperaemia, on the way to {}.", worst.outlet)});
+  }
   if (drop != nullptr) {
     add_drop_tiles(tiles, run, *drop);
     blocks.emplace_back(report::Paragraph{drop_sentence(run, *drop)});
@@ -108,7 +109,24 @@ std::vector<report::Table> tables_of(const Reported& run, const Summary& summary
                                                {section.name, figure(1e6 * section.area)}, section.flow,
                                                section.pressure));
   }
-  return {lattice::openings_table(run), drops, sections, lattice::drops_table(run, summary.named_drops)};
+  report::Table arteries = {"Fractional flow reserve",
+                            {"Artery", "Lowest FFR", "At, mm from the inlet", "At its outlet"}};
+  arteries.about = "FFR is the mean pressure in hyperaemia, over that at the inlet.";
+  for (const Artery& artery : summary.arteries) {
+    arteries.rows.push_back({artery.outlet, lowest_ffr_text(summary, artery),
+                             artery.distance ? figure(1e3 * *artery.distance) : "",
+                             fmt::format("{:.3f}", artery.at_outlet)});
+  }
+  report::Table groups = {"Groups of outlets", {"Group", "Outlets", "Mean flow, mL/s", "Share"}};
+  for (const Summary::Group& group : summary.groups) {
+    groups.rows.push_back(
+        {group.name, std::to_string(group.outlets.size()),
+         summary.text({"groups", group.name, "flow_m3_s", "mean"}, group.flow.mean, 1e-6, 3),
+         lattice::share_text(summary, group.flow.mean)});
+  }
+  return {arteries, lattice::openings_table(run),
+          groups,   drops,
+          sections, lattice::drops_table(run, summary.named_drops)};
 }
 
 }  // namespace

@@ -161,6 +161,13 @@ void list_figures(lattice::FigureList& list, const Summary& summary, const Findi
       list.add_drop({"drops", drop.name}, drop, from, to);
     }
   }
+  for (const Summary::Group& group : summary.groups) {
+    list.add_mean({"groups", group.name, "flow_m3_s", "mean"}, lattice::Figure::Kind::flow,
+                  flow_of(group, history), std::nullopt);
+  }
+  for (const Artery& artery : summary.arteries) {
+    list.add_ratio({"ffr", artery.outlet, "lowest"}, artery.lowest);
+  }
   if (summary.wall) {
     constexpr auto shear = lattice::Figure::Kind::shear;
     list.add({"wall", "tawss_pa", "mean"}, shear, summary.wall->mean_tawss, true);
@@ -170,7 +177,7 @@ void list_figures(lattice::FigureList& list, const Summary& summary, const Findi
 }
 
 std::string summary_json(const Summary& summary) {
-  Json json = Json::object();
+  Json json = circulation_json(summary);
   for (const Summary::Section& section : summary.sections) {
     json["sections"][section.name] = {{"centre_m", json_of(section.centre)},
                                       {"area_m2", section.area},
@@ -198,7 +205,8 @@ std::string summary_text(const Summary& summary) {
   const std::string drops = summary.named_drops.empty()
                                 ? ""
                                 : lattice::drops_text(summary, summary.named_drops, "The case's own drops");
-  return lattice::summary_text(summary, drops + (summary.wall ? wall_line(summary, *summary.wall) : ""));
+  return lattice::summary_text(
+      summary, drops + circulation_text(summary) + (summary.wall ? wall_line(summary, *summary.wall) : ""));
 }
 
 }  // namespace bruit::vessel

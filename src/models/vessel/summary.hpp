@@ -5,7 +5,8 @@
 
 #include "lattice/figure_list.hpp"
 #include "models/vessel/case/case.hpp"
-#include "models/vessel/findings/findings.hpp"
+#include "models/vessel/circulation/coupled_circuit.hpp"
+#include "models/vessel/findings/ffr.hpp"
 
 namespace bruit::vessel {
 
@@ -32,6 +33,21 @@ struct Summary : lattice::Summary {
     double mean_osi = 0;
   };
 
+  struct Group {
+    std::string name;
+    std::vector<std::string> outlets;
+    Statistics flow = {};
+  };
+  struct Chamber {
+    std::string name;
+    Statistics pressure;
+    Statistics volume;
+  };
+
+  std::vector<Group> groups;
+  std::vector<Artery> arteries;  // in hyperaemia
+  std::vector<Chamber> chambers;
+  Statistics blood;  // in the circuit that has them, over the whole run
   std::vector<Section> sections;
   std::vector<Drop> named_drops;
   std::vector<Narrowest> narrowest;
@@ -47,6 +63,17 @@ struct Summary : lattice::Summary {
 // Once the summary has its openings.
 void add_findings(Summary& summary, const Case& setup, const Findings& findings,
                   const lattice::History& history);
+
+// What lies outside the vessel: groups, arteries and chambers. In hyperaemia it gives the findings their
+// aortic pressure.
+void add_circulation(Summary& summary, const Case& setup, const Vessel& vessel, Findings& findings,
+                     const lattice::History& history, const CircuitHistory& circuit);
+Series flow_of(const Summary::Group& group, const lattice::History& history);
+std::string lowest_ffr_text(const Summary& summary, const Artery& artery);
+Json circulation_json(const Summary& summary);
+std::string circulation_text(const Summary& summary);
+// circuit.csv.
+std::string circuit_table(const CircuitHistory& circuit);
 
 void list_figures(lattice::FigureList& list, const Summary& summary, const Findings& findings,
                   const lattice::History& history);

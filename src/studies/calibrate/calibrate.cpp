@@ -7,7 +7,6 @@
 #include <variant>
 
 #include "case/text.hpp"
-#include "models/vessel/case/assign_conditions.hpp"
 #include "models/vessel/plan.hpp"
 #include "studies/calibrate/lumped_fit.hpp"
 #include "studies/runs/run_once.hpp"
@@ -21,51 +20,64 @@ using Limit = LumpedFit::Limit;
 
 constexpr const char* case_name = "calibrated.toml";
 
-vessel::Vessel vessel_with_windkessels(const vessel::Case& setup) {
-  const lattice::LoadedShape loaded = vessel::load_checked_vessel(setup);
-  std::vector<vessel::Condition> conditions = vessel::assign_conditions(setup, loaded.shape->openings());
-  for (vessel::Condition& condition : conditions) {
-    if (!std::holds_alternative<vessel::Inflow>(condition.rule)) {
-      condition.rule = vessel::Windkessel{};
+constexpr const char* hyperaemic_name = "hyperaemia";
+
+// A copy takes what loading it finds, which each run will say for itself.
+vessel::Vessel vessel_of(vessel::Case setup) {
+  return vessel::make_vessel(setup);
+}
+
+// To five digits in the unit in which each will be written.
+void shorten(vessel::Rule& rule) {
+  const auto shorten_all = [](const Dimension& dimension, std::initializer_list<double*> values) {
+    const double unit = unit_in_si(dimension.spoken[0], dimension);
+    for (double* value : values) {
+      *value = rounded(*value / unit, 5) * unit;
     }
+  };
+  if (auto* bed = std::get_if<vessel::Coronary>(&rule)) {
+    shorten_all(dimension::resistance, {&bed->arterial, &bed->micro, &bed->venous});
+    shorten_all(dimension::compliance, {&bed->arterial_compliance, &bed->myocardial_compliance});
+  } else {
+    auto& own = std::get<vessel::Windkessel>(rule);
+    shorten_all(dimension::resistance, {&own.proximal, &own.distal});
+    shorten_all(dimension::compliance, {&own.compliance});
   }
-  return blaming(setup.where("geometry"),
-                 [&] { return vessel::Vessel(loaded.shape, setup.fluid, conditions); });
 }
 
-// To five digits in the unit in which it will be written.
-double short_in(double value, const Dimension& dimension) {
-  const double unit = unit_in_si(dimension.spoken[0], dimension);
-  return rounded(value / unit, 5) * unit;
-}
-
-// Each opening under [outlets.others] gets a table of its own.
-vessel::Case with_windkessels(vessel::Case setup, const vessel::Vessel& vessel,
-                              const std::vector<int>& outlets,
-                              const std::vector<vessel::Windkessel>& windkessels) {
+// Each opening of a group gets a table of its own.
+vessel::Case with_rules(vessel::Case setup, const vessel::Vessel& vessel, const std::vector<int>& outlets,
+                        const std::vector<vessel::Rule>& rules) {
   const std::vector<geometry::Opening>& openings = vessel.shape().openings();
   for (std::size_t k = 0; k < outlets.size(); ++k) {
-    const std::string& name = vessel.name(outlets[k]);
-    auto table = std::ranges::find(setup.boundaries, name,
+    vessel::Condition condition = vessel.conditions()[outlets[k]];
+    auto table = std::ranges::find(setup.boundaries, condition.name,
                                    [](const vessel::Case::Boundary& other) { return other.condition.name; });
     if (table == setup.boundaries.end()) {
-      const bool name_will_do = openings[outlets[k]].name == name &&
-                                std::ranges::count(openings, name, &geometry::Opening::name) == 1;
+      const bool name_will_do = openings[outlets[k]].name == condition.name &&
+                                std::ranges::count(openings, condition.name, &geometry::Opening::name) == 1;
+      condition.group = condition.group == "others" ? "" : condition.group;
       table = setup.boundaries.insert(
-          table, {{name, {}}, name_will_do ? std::nullopt : std::optional(openings[outlets[k]].centre)});
+          table, {condition, name_will_do ? std::nullopt : std::optional(openings[outlets[k]].centre)});
     }
-    table->condition.rule = windkessels[k];
+    table->condition.rule = rules[k];
   }
-  setup.others.reset();
+  setup.groups.clear();
   setup.warnings.clear();
   std::ranges::sort(setup.boundaries, {}, [](const vessel::Case::Boundary& boundary) {
-    return std::pair(!std::holds_alternative<vessel::Inflow>(boundary.condition.rule),
-                     boundary.condition.name);
+    return std::pair(!boundary.condition.inlet, boundary.condition.name);
   });
   return setup;
 }
 
-// `found` is what the fit's Windkessels give.
+std::string level_text(const State& state, const Targets& targets) {
+  return targets.level == Targets::Level::pulse
+             ? fmt::format("{:.1f}/{:.1f} mmHg", state.systolic / mmhg, state.diastolic / mmhg)
+         : targets.level == Targets::Level::mean ? fmt::format("{:.1f} mmHg", state.mean / mmhg)
+                                                 : fmt::format("{:.4g} mL/min", state.flow * 6e7);
+}
+
+// `found` is what the fit's outlets give.
 std::string cause_of(const LumpedFit::Result& fit, const State& found, const Calibration& calibration,
                      const Targets& targets) {
   const std::string pulses = fmt::format("the pulse pressure is {:.3g} mmHg, and {:.3g} is wanted",
@@ -75,11 +87,16 @@ std::string cause_of(const LumpedFit::Result& fit, const State& found, const Cal
     case Limit::drop:
       return fmt::format(
           "the vessel's own pressure drop is too large: with next to no resistance at {}, that outlet takes "
-          "{:.1f}% of the flow at {:.0f}/{:.0f} mmHg, and {:.1f}% at {:.0f}/{:.0f} is wanted; check its "
-          "share, the inflow and geometry.unit",
+          "{:.1f}% of the flow at {}, and {:.1f}% at {} is wanted; check its share, the inflow and "
+          "geometry.unit",
           toml_string(calibration.outlets[fit.starved]), 100 * found.shares[fit.starved],
-          found.systolic / mmhg, found.diastolic / mmhg, 100 * targets.state.shares[fit.starved],
-          targets.state.systolic / mmhg, targets.state.diastolic / mmhg);
+          level_text(found, targets), 100 * targets.state.shares[fit.starved],
+          level_text(targets.state, targets));
+    case Limit::second_cuff:
+      return fmt::format(
+          "the second cuff comes no nearer than {:.0f}/{:.0f} mmHg, with {:.0f}% of the flow behind it; "
+          "check its pressures, or give only its systolic one",
+          found.second_systolic / mmhg, found.second_diastolic / mmhg, 100 * targets.part_behind(found));
     case Limit::least_pulse:
       return fmt::format("the vessel's own pressure drop{} swings too much: with the best compliance {}; {}",
                          targets.proximal ? ", with that of the proximal resistances," : "", pulses,
@@ -94,50 +111,64 @@ std::string cause_of(const LumpedFit::Result& fit, const State& found, const Cal
 
 // The lumped model may have a drop wrong by a factor of two, so anything nearer is left to a 3D run.
 bool is_hopeless(const LumpedFit::Result& fit, const Targets& targets) {
-  const State& wanted = targets.state;
-  const double pulses = (fit.state.systolic - fit.state.diastolic) / (wanted.systolic - wanted.diastolic);
+  const State wanted = targets.with_part_behind(targets.state, targets.part_behind(fit.state));
+  const auto is_over_twice = [&](double State::*pressure) {
+    return wanted.*pressure > 0 &&
+           fit.state.*pressure - targets.distal_pressure > 2 * (wanted.*pressure - targets.distal_pressure);
+  };
+  const double pulses = targets.level == Targets::Level::pulse ? (fit.state.systolic - fit.state.diastolic) /
+                                                                     (wanted.systolic - wanted.diastolic)
+                                                               : 1;
   return fit.limit != Limit::none &&
-         (pulses > 2 || pulses < 0.5 || fit.state.shares[fit.starved] < 0.6 * wanted.shares[fit.starved] ||
-          fit.state.systolic - targets.distal_pressure > 2 * (wanted.systolic - targets.distal_pressure));
+         (pulses > 2 || pulses < 0.5 ||
+          fit.state.flow * fit.state.shares[fit.starved] < 0.6 * wanted.flow * wanted.shares[fit.starved] ||
+          is_over_twice(&State::systolic) || is_over_twice(&State::mean));
 }
 
-std::optional<State> error_bars_in(const Figures& figures, const Calibration& calibration) {
-  const auto of_pressure = [&](const char* part) {
-    return figures.find({"uncertainty", "openings", calibration.at, "pressure_pa", part});
+// The run's own figures, or with `start` {"uncertainty"} their error bars.
+State state_in(const Figures& figures, const Calibration& calibration, const Figures::Path& start) {
+  const auto read = [&](Figures::Path path) {
+    path.insert(path.begin(), start.begin(), start.end());
+    return figures.at(path);
   };
-  const std::optional<double> systolic = of_pressure("max");
-  if (!systolic) {
-    return std::nullopt;
-  }
-  State bars = {*systolic, of_pressure("min").value(), {}};
+  State state;
   double outflow = 0;
   for (const std::string& outlet : calibration.outlets) {
     outflow += figures.at({"openings", outlet, "flow_m3_s", "mean"});
   }
   for (const std::string& outlet : calibration.outlets) {
-    bars.shares.push_back(figures.at({"uncertainty", "openings", outlet, "flow_m3_s", "mean"}) / outflow);
+    state.shares.push_back(read({"openings", outlet, "flow_m3_s", "mean"}) / outflow);
+    state.flow += state.shares.back() * outflow;
   }
-  return bars;
+  for (const Calibration::Goal& goal : calibration.goals) {
+    state.*goal.value = goal.figure.empty() ? state.flow : read(goal.figure);
+  }
+  return state;
 }
 
 class Calibrator {
  public:
   Calibrator(const AnyCase& given, const CalibrateOptions& options, const Context& context)
-      : setup_(pulsatile_vessel(given)),
+      : setup_(case_to_fit(given, options)),
+        given_(std::get<vessel::Case>(given)),
         options_(options),
         context_(context),
-
-        vessel_(vessel_with_windkessels(setup_)),
+        vessel_(vessel_of(setup_)),
         targets_(read_targets(options, setup_, vessel_)),
         folder_(options.folder, context.team, OutputFolder::Access::write, "calibration.json") {
     result_.at = vessel_.name(targets_.cuff);
     for (const int k : targets_.outlets) {
       result_.outlets.push_back(vessel_.name(k));
     }
+    result_.goals = targets_.goals;
     result_.target = targets_.state;
     result_.pressure_tolerance = targets_.pressure_tolerance;
     result_.share_tolerance = targets_.share_tolerance;
     folder_.claim({case_name, "calibration.json"}, {setup_.file});
+    if (hyperaemia()) {
+      OutputFolder(options.folder / hyperaemic_name, context.team, OutputFolder::Access::look)
+          .claim({"resolved.toml"}, {setup_.file});
+    }
     for (std::int64_t run = 1; run <= (has_coarse_runs() ? 2LL : 1LL) * options.most_runs; ++run) {
       OutputFolder(run_folder(options.folder, run), context.team, OutputFolder::Access::look)
           .claim({"resolved.toml"}, {setup_.file});
@@ -161,6 +192,9 @@ class Calibrator {
     if (!has_coarse_runs() || search(model, fit, true)) {
       search(model, fit, false);
     }
+    if (hyperaemia() && result_.status == Status::converged) {
+      run_in_hyperaemia();
+    }
     write_results();
     return result_;
   }
@@ -168,13 +202,17 @@ class Calibrator {
  private:
   bool has_coarse_runs() const { return setup_.leaves_grid_open(); }
 
+  std::optional<double> hyperaemia() const {
+    return options_.hyperaemia ? options_.hyperaemia : given_.heart.hyperaemia;
+  }
+
   // Runs and refits until the targets are met, or will not be. That leaves `fit` as the best guess for
   // another run. A coarse grid overstates drops, so its misses prove nothing. Says whether all runs had
   // results.
   bool search(LumpedFit& model, LumpedFit::Result& fit, bool is_coarse) {
     std::vector<State> lumped;
     std::vector<State> found;
-    while (run_with(fit.windkessels, is_coarse)) {
+    while (run_with(fit.rules, is_coarse)) {
       const double miss = result_.runs.back().miss;
       if (miss <= 1 && !is_coarse) {
         return true;
@@ -204,25 +242,19 @@ class Calibrator {
   }
 
   void warn_of_distal_pressures() {
-    const auto differs = [&](const vessel::Condition& condition) {
-      const auto* rule = std::get_if<vessel::Windkessel>(&condition.rule);
-      return rule != nullptr && rule->compliance > 0 && rule->distal_pressure != 0;
+    const auto differs = [&](const vessel::Condition* condition) {
+      const auto* rule = std::get_if<vessel::Windkessel>(&condition->rule);
+      return rule != nullptr && rule->compliance > 0 && rule->distal_pressure.peak() != 0;
     };
-    if (targets_.distal_pressure == 0 &&
-        (std::ranges::any_of(setup_.boundaries, differs, &vessel::Case::Boundary::condition) ||
-         (setup_.others && differs(*setup_.others)))) {
+    if (targets_.distal_pressure == 0 && std::ranges::any_of(given_.conditions(), differs)) {
       warn("the case's distal pressures are replaced with zero; to have another, give --distal-pressure");
     }
   }
 
   // Says whether the run has results.
-  bool run_with(std::vector<vessel::Windkessel> windkessels, bool is_coarse) {
-    for (vessel::Windkessel& outlet : windkessels) {
-      outlet.proximal = short_in(outlet.proximal, dimension::resistance);
-      outlet.compliance = short_in(outlet.compliance, dimension::compliance);
-      outlet.distal = short_in(outlet.distal, dimension::resistance);
-    }
-    const vessel::Case trial = with_windkessels(setup_, vessel_, targets_.outlets, windkessels);
+  bool run_with(std::vector<vessel::Rule> rules, bool is_coarse) {
+    std::ranges::for_each(rules, shorten);
+    const vessel::Case trial = with_rules(setup_, vessel_, targets_.outlets, rules);
     const fs::path folder = run_folder(options_.folder, result_.runs.size() + 1);
     context_.say(fmt::format("Run {}{}\n", result_.runs.size() + 1,
                              is_coarse           ? ", to fit on a coarse grid"
@@ -230,46 +262,75 @@ class Calibrator {
                                                  : fmt::format(" of at most {}", options_.most_runs)));
     const Figures figures = run_once(
         trial, {.folder = folder, .progress = options_.progress, .first_grid_only = is_coarse}, context_);
-    if (!figures.has_results()) {
-      result_.status = figures.status;
-      result_.warnings.push_back(fmt::format("the run in {} was cut short", folder.string()));
-      result_.warnings.insert(result_.warnings.end(), figures.warnings.begin(), figures.warnings.end());
+    if (!has_results(figures, folder)) {
       return false;
     }
-    const State found = {figures.at({"openings", result_.at, "pressure_pa", "max"}),
-                         figures.at({"openings", result_.at, "pressure_pa", "min"}),
-                         figures.shares(result_.outlets)};
-    result_.runs.push_back({folder, windkessels, found, distance(found, targets_.state, targets_), is_coarse,
-                            error_bars_in(figures, result_)});
-    context_.say(
-        fmt::format("Found      {:.1f}/{:.1f} mmHg; the worst mismatch is {:.2g} times its tolerance\n\n",
-                    found.systolic / mmhg, found.diastolic / mmhg, result_.runs.back().miss));
+    const State found = state_in(figures, result_, {});
+    const bool has_bars =
+        figures.find({"uncertainty", "openings", result_.at, "pressure_pa", "max"}).has_value();
+    result_.runs.push_back(
+        {folder, rules, found, distance(found, targets_.state, targets_), is_coarse,
+         has_bars ? std::optional(state_in(figures, result_, {"uncertainty"})) : std::nullopt});
+    context_.say(fmt::format("Found      {}; the worst mismatch is {:.2g} times its tolerance\n\n",
+                             level_text(found, targets_), result_.runs.back().miss));
     const auto rank = [](const Calibration::Run& run) { return std::pair(run.is_coarse, run.miss); };
     if (!result_.best || rank(result_.runs.back()) < rank(result_.runs[*result_.best])) {
       result_.best = result_.runs.size() - 1;
       result_.case_file = options_.folder / case_name;
       const bool is_met = result_.runs.back().miss <= 1 && figures.status != Status::not_converged;
       result_.status = is_met ? Status::converged : Status::not_converged;
+      result_.target = targets_.with_part_behind(targets_.state, targets_.part_behind(found));
       best_case_ = trial;
       best_warnings_ = is_coarse ? std::vector<std::string>() : figures.warnings;
     }
     return true;
   }
 
+  bool has_results(const Figures& figures, const fs::path& folder) {
+    if (!figures.has_results()) {
+      result_.status = figures.status;
+      result_.warnings.push_back(fmt::format("the run in {} was cut short", folder.string()));
+      result_.warnings.insert(result_.warnings.end(), figures.warnings.begin(), figures.warnings.end());
+    }
+    return figures.has_results();
+  }
+
+  void run_in_hyperaemia() {
+    vessel::Case trial = best_case_;
+    trial.heart.hyperaemia = hyperaemia();
+    result_.hyperaemic_folder = options_.folder / hyperaemic_name;
+    context_.say("Run in hyperaemia\n");
+    const Figures figures =
+        run_once(trial, {.folder = result_.hyperaemic_folder, .progress = options_.progress}, context_);
+    if (!has_results(figures, result_.hyperaemic_folder)) {
+      return;
+    }
+    result_.status = figures.status == Status::not_converged ? figures.status : result_.status;
+    for (const std::string& warning : figures.warnings) {
+      best_warnings_.push_back("in hyperaemia, " + warning);
+    }
+    for (const std::string& outlet : result_.outlets) {
+      if (const std::optional<double> lowest = figures.find({"ffr", outlet, "lowest"})) {
+        result_.ffr.emplace_back(outlet, *lowest);
+      }
+    }
+  }
+
   void write_results() {
     result_.warnings.insert(result_.warnings.end(), best_warnings_.begin(), best_warnings_.end());
     if (result_.best) {
-      folder_.write(case_name, fmt::format("# Written by bruit calibrate, for {:.4g}/{:.4g} mmHg at {}. "
+      folder_.write(case_name, fmt::format("# Written by bruit calibrate, for {} at {}. "
                                            "calibration.json has the mismatch.\n{}",
-                                           targets_.state.systolic / mmhg, targets_.state.diastolic / mmhg,
-                                           toml_string(result_.at), vessel::write_case(best_case_).text()));
+                                           level_text(targets_.state, targets_), toml_string(result_.at),
+                                           vessel::write_case(best_case_).text()));
     } else {
       folder_.remove(case_name);
     }
     folder_.write("calibration.json", calibration_json(result_));
   }
 
-  const vessel::Case& setup_;
+  vessel::Case setup_;
+  const vessel::Case& given_;
   const CalibrateOptions& options_;
   const Context& context_;
 

@@ -20,8 +20,13 @@ bool is_one_of(const std::string& word, std::initializer_list<std::string_view> 
   return std::ranges::find(words, word) != words.end();
 }
 
-// Where pressures drive a box's flow, that flow is the answer.
+// Where pressures drive the flow, that flow is the answer.
 bool has_free_flow(const AnyCase& setup) {
+  if (const auto* own = std::get_if<vessel::Case>(&setup)) {
+    return std::ranges::any_of(own->conditions(), [](const vessel::Condition* condition) {
+      return condition->inlet && vessel::is_wired(condition->rule);
+    });
+  }
   const auto* own = std::get_if<box::Case>(&setup);
   return own != nullptr && std::ranges::any_of(own->box.boundaries, [](const box::Box::Boundary& side) {
            return side.kind == box::Box::Boundary::Kind::inlet && side.pressure;
@@ -41,6 +46,9 @@ bool is_studied(const Path& path, const Figures& figures, bool with_flows) {
   if (path[0] == "openings") {
     return path[2] == "outflow_kg_s" ? path[1] == "outlet" && figures.find({"openings", "inlet", path[2]})
                                      : with_flows && path[2] == "flow_m3_s" && path.back() == "mean";
+  }
+  if (path[0] == "ffr") {
+    return path.back() == "lowest";
   }
   return path[0] == "wall" && is_one_of(path[1], {"tawss_pa", "osi"});
 }

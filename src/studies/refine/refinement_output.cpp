@@ -57,6 +57,9 @@ Label label_of(const Figures::Path& path, bool in_mmhg) {
     return path[2] == "flow_m3_s" ? Label{"flow at " + path[1] + ", mL/s", 1e-6}
                                   : Label{"outflow at " + path[1] + ", kg/s"};
   }
+  if (path[0] == "ffr") {
+    return {"lowest FFR to " + path[1]};
+  }
   if (path[2] == "ffr") {
     return {"FFR of " + path[1]};
   }

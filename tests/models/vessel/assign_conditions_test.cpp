@@ -34,7 +34,7 @@ TEST_F(Fork, OutletsAreNotSwappedByAnyOrder) {
     const std::vector<vessel::Condition> conditions = assign(aorta + tables[0] + tables[1] + tables[2]);
     for (std::size_t k = 0; k < openings.size(); ++k) {
       if (openings[k].name == "root") {
-        EXPECT_TRUE(std::holds_alternative<vessel::Inflow>(conditions.at(k).rule));
+        EXPECT_TRUE(std::holds_alternative<vessel::GivenFlow>(conditions.at(k).rule));
         continue;
       }
       const bool right = openings[k].name == "right";
@@ -53,7 +53,7 @@ TEST_F(Fork, OthersAreDividedByArea) {
   EXPECT_DOUBLE_EQ(windkessel_of(rcr[0]).proximal, 4);
   EXPECT_DOUBLE_EQ(windkessel_of(rcr[0]).compliance, 6);
   EXPECT_DOUBLE_EQ(windkessel_of(rcr[2]).distal, 24);
-  EXPECT_EQ(windkessel_of(rcr[2]).distal_pressure, 7);
+  EXPECT_EQ(windkessel_of(rcr[2]).distal_pressure.mean(), 7);
   EXPECT_DOUBLE_EQ(std::get<vessel::Share>(assign(others + "share = 1")[2].rule).fraction, 0.25);
   EXPECT_EQ(assign(others + "pressure = '0 Pa'\n[outlets.right]\nat = [-10, 0, 50]\nshare = 0.5")[2].name,
             "right_2");
@@ -67,11 +67,11 @@ TEST_F(Fork, ASpeedIsTheMeanOverItsOpening) {
     pressure = "0 Pa")"))
                                .text();
   const std::vector<vessel::Condition> conditions = assign(text);
-  EXPECT_DOUBLE_EQ(std::get<vessel::Inflow>(conditions[1].rule).flow.at(0.2), 40e-6);
-  EXPECT_DOUBLE_EQ(std::get<vessel::Inflow>(conditions[2].rule).flow.mean(), -1e-6);
+  EXPECT_DOUBLE_EQ(std::get<vessel::GivenFlow>(conditions[1].rule).flow.at(0.2), 40e-6);
+  EXPECT_DOUBLE_EQ(std::get<vessel::GivenFlow>(conditions[2].rule).flow.mean(), -1e-6);
   const vessel::Case replaced = read(text, {"inlets.root.flow=3 mL/s"});
   EXPECT_DOUBLE_EQ(
-      std::get<vessel::Inflow>(vessel::assign_conditions(replaced, openings)[1].rule).flow.mean(), 3e-6);
+      std::get<vessel::GivenFlow>(vessel::assign_conditions(replaced, openings)[1].rule).flow.mean(), 3e-6);
 }
 
 TEST_F(Fork, DoubtfulMatchesAreRefused) {
@@ -94,7 +94,7 @@ TEST_F(Fork, StarterCaseRunsAsPrinted) {
   const std::string text = vessel::starter_case({path}, length_unit("cm"), openings);
   const std::vector<vessel::Condition> conditions = assign(text);
   EXPECT_EQ(conditions[0].name, openings[0].name);
-  EXPECT_DOUBLE_EQ(std::get<vessel::Inflow>(conditions[1].rule).flow.mean(), 6e-6);
+  EXPECT_DOUBLE_EQ(std::get<vessel::GivenFlow>(conditions[1].rule).flow.mean(), 6e-6);
   EXPECT_EQ(conditions[2].name, "others_2");
   expect_message(text, "#", "10.1 mm across");
   expect_message(vessel::starter_case({"/scans/a.stl"}, length_unit("cm"), openings), "#",
@@ -124,7 +124,7 @@ TEST_F(Fork, StarterCaseGivesEachOfManyOutletsOneLine) {
 
 TEST_F(Fork, StarterCasePrefersAnInletByName) {
   openings[2].name = "cap_Inflow";
-  EXPECT_TRUE(std::holds_alternative<vessel::Inflow>(
+  EXPECT_TRUE(std::holds_alternative<vessel::GivenFlow>(
       assign(vessel::starter_case({"aorta.stl"}, length_unit("m"), openings))[2].rule));
   openings.resize(1);
   expect_message(refusal([&] { vessel::starter_case({"aorta.stl"}, {}, openings); }),

@@ -3,7 +3,6 @@
 
 #include <cmath>
 #include <complex>
-#include <limits>
 #include <numbers>
 
 #include "core/extremes.hpp"
@@ -50,22 +49,14 @@ constexpr double area = pi * radius * radius;
 
 Vessel pipe(const Waveform& flow, const Windkessel& outlet) {
   return vessel_of({{"pipe", {{}, unit(Vec3{1, 2, 3}) * length}, {radius, radius}}},
-                   {{"in", Inflow{flow}}, {"out", outlet}});
+                   {{"in", GivenFlow{flow}, Inlet{}}, {"out", outlet}});
 }
 
 Vessel fork(const Waveform& flow, const Condition& left, const Condition& right) {
   return vessel_of({{"trunk", {{}, {0, 0, 0.02}}, {5e-3, 5e-3}},
                     {"left", {{0, 0, 0.02}, {-0.015, 0, 0.04}}, {4e-3, 4e-3}},
                     {"right", {{0, 0, 0.02}, {0.015, 0, 0.04}}, {3e-3, 3e-3}}},
-                   {{"in", Inflow{flow}}, left, right});
-}
-
-LumpedModel steady_model(const Vessel& vessel) {
-  LumpedModel model(vessel);
-  for (int iteration = 0; iteration < 50; ++iteration) {
-    model.advance(0, std::numeric_limits<double>::infinity());
-  }
-  return model;
+                   {{"in", GivenFlow{flow}, Inlet{}}, left, right});
 }
 
 TEST(Womersley, TableMatchesTheBesselSeries) {
@@ -97,14 +88,14 @@ TEST(Womersley, AnInletImposesItsProfileAtEveryStep) {
     const double period = 2 * pi * radius * radius / (alpha * alpha * lattice::Fluid().kinematic_viscosity());
     const Waveform flow = sampled(period, [](double phase) { return speed * area * std::sin(phase); });
     const Vessel vessel = vessel_of({{"pipe", {{}, {0, 0, radius}}, {radius, radius}}},
-                                    {{"in", Inflow{flow, Profile::womersley}}, {"out", Windkessel{}}});
+                                    {{"in", GivenFlow{flow}, Inlet{Profile::womersley}}, {"out", Windkessel{}}});
     const lattice::Scales scales = {radius / 24, period / steps, lattice::Fluid().density};
     const Grid grid =
         make_grid(vessel, make_forecast(vessel), nest_vessel(vessel, {}, scales.spacing), lbm::Method{});
     const lbm::Solver solver(device, grid.levels[0].voxels, grid.levels[0].openings, {}, {});
     const std::vector<CapLink>& links = grid.cap_links[0];
     ASSERT_FALSE(links.empty());
-    const WomersleyInlet inlet(vessel, 0, links, scales, solver);
+    const WomersleyInlet inlet(vessel, 0, flow, links, scales, solver);
     std::vector<Complex> exact;
     for (const CapLink& link : links) {
       const Vec3 middle =
@@ -116,7 +107,7 @@ TEST(Womersley, AnInletImposesItsProfileAtEveryStep) {
 
     Terminal terminal;
     Junction junction;
-    const std::vector<double> inputs(Coupling::ring * (first_flow_input + 1));
+    const std::vector<double> inputs(Coupling::ring * Coupling::inputs_of(1));
     double worst = 0;
     for (int step = 0; step < 1.1 * steps; ++step) {
       if (step % lbm::hook_interval == 0) {
@@ -139,7 +130,7 @@ TEST(Womersley, AnInletImposesItsProfileAtEveryStep) {
 TEST(LumpedModel, SlowFlowHasPoiseuillesDrop) {
   const double flow = 1e-9;
   const Vessel vessel = pipe(Waveform(flow), {.proximal = 1e8, .distal_pressure = 50});
-  const LumpedModel model = steady_model(vessel);
+  const LumpedModel model(vessel);
   const double drop = 8 * lattice::Fluid().viscosity * length * flow / (area * radius * radius);
   EXPECT_NEAR((model.pressure_at(0) - model.pressure_at(1)) / drop, 1, 0.05);
   EXPECT_NEAR(model.pressure_at(1), 50 + 1e8 * flow, 1e-5);
@@ -156,16 +147,16 @@ TEST(LumpedModel, AFastJetLosesBordaAndCarnotsHead) {
   const double flow = 4e-4;
   const std::vector<Vec3> points = {{}, {0, 0, 0.02}, {0, 0, 0.04}, {0, 0, 0.06}, {0, 0, 0.08}};
   const Vessel vessel = vessel_of({{"stenosis", points, {0.01, 0.01, 0.005, 0.01, 0.01}}},
-                                  {{"in", Inflow{Waveform(flow)}}, {"out", Windkessel{}}});
+                                  {{"in", GivenFlow{flow}, Inlet{}}, {"out", Windkessel{}}});
   const double speed = flow / (pi * 1e-4);
   // The jet slows from four times the speed, and the rest leaves through the outlet.
-  EXPECT_NEAR(steady_model(vessel).pressure_at(0) / (lattice::Fluid().density / 2 * speed * speed * (9 + 1)),
+  EXPECT_NEAR(LumpedModel(vessel).pressure_at(0) / (lattice::Fluid().density / 2 * speed * speed * (9 + 1)),
               1, 0.1);
 }
 
 TEST(LumpedModel, FlowDividesByResistanceOrShare) {
   const auto left_share = [](const Vessel& vessel) {
-    return steady_model(vessel).flow(vessel.lines().ends[1]) / 1e-6;
+    return LumpedModel(vessel).flow(vessel.lines().ends[1]) / 1e-6;
   };
   const Condition right = {"right", Windkessel{.proximal = 1e9, .compliance = 1e-9, .distal = 2e9}};
   EXPECT_NEAR(left_share(fork(Waveform(1e-6), {"left", Windkessel{.proximal = 1e9}}, right)), 0.75, 1e-3);
@@ -177,42 +168,43 @@ TEST(Forecast, StartsAWindkesselInItsPeriodicState) {
   for (const double time_constant : {0.05, 2.0, 50.0}) {
     const Windkessel outlet = {1e8, time_constant / 2e9, 2e9, 500};
     const double exact = 2e9 * (4e-6 + (3e-6 / Complex(1, 2 * pi * time_constant)).real());
-    EXPECT_NEAR(make_forecast(pipe(pulse(4e-6, 3e-6), outlet)).capacitor_pressures[1] / exact, 1, 2e-3);
+    EXPECT_NEAR(make_forecast(pipe(pulse(4e-6, 3e-6), outlet)).circuit.volumes.at(0) / outlet.compliance / exact, 1, 2e-3);
   }
 }
 
 TEST(JumpToPeriodic, CoversOneCapacitorsDistance) {
   for (const double z : {0.01, 0.4, 1.0, 3.0}) {
     const Vessel vessel = pipe(pulse(4e-6, 3e-6), {1e8, 1 / (z * 2e9), 2e9});
-    const std::vector<double> jump = jump_to_periodic(vessel, {0, 100});
-    EXPECT_EQ(jump[0], 0);
+    const std::vector<double> jump = jump_to_periodic(vessel, {100});
     // The approximation in periodic.hpp leaves under 6% of the distance at the start of the period.
-    EXPECT_NEAR(jump[1], 100 / std::expm1(z), 0.06 * 100 / -std::expm1(-z)) << z;
+    EXPECT_NEAR(jump.at(0), 100 / std::expm1(z), 0.06 * 100 / -std::expm1(-z)) << z;
   }
 }
 
 TEST(JumpToPeriodic, BringsUnlikeWindkesselsHomeInAFewPeriods) {
   const Vessel vessel =
       fork(pulse(4e-6, 3e-6), {"left", Windkessel{1e8, 2e-9, 2e9}}, {"right", Windkessel{8e8, 1e-10, 6e9}});
+  // The vessel itself has next to no resistance.
+  Circuit circuit = vessel.circuit();
+  circuit.branches.push_back({vessel.port(1).value(), vessel.port(2).value()});
+  circuit.inflows.push_back({vessel.port(1).value(), pulse(4e-6, 3e-6)});
   const auto after = [&](int periods, bool jumps) {
-    LumpedModel model(vessel);
-    std::vector<double>& capacitors = model.capacitor_pressures();
+    CircuitSolver solver(circuit, {}, 1 / 200.0);
     for (int period = 0; period < periods; ++period) {
-      std::vector<double> drift = capacitors;
-      for (int k = 1; k <= 200; ++k) {
-        model.advance(k / 200.0, 1 / 200.0);
+      std::vector<double> drift = solver.state().volumes;
+      for (int k = 0; k < 200; ++k) {
+        solver.advance((k + 0.5) / 200, {});
       }
-      std::transform(capacitors.begin(), capacitors.end(), drift.begin(), drift.begin(), std::minus());
+      std::ranges::transform(solver.state().volumes, drift, drift.begin(), std::minus());
       if (jumps) {
-        const std::vector<double> jump = jump_to_periodic(vessel, drift);
-        std::transform(capacitors.begin(), capacitors.end(), jump.begin(), capacitors.begin(), std::plus());
+        solver.add_volumes(jump_to_periodic(vessel, drift));
       }
     }
-    return capacitors;
+    return solver.state().volumes;
   };
   const std::vector<double> periodic = after(60, false);
-  EXPECT_LT(after(3, false)[1] / periodic[1], 0.7);
-  for (const int outlet : {1, 2}) {
+  EXPECT_LT(after(3, false)[0] / periodic[0], 0.7);
+  for (const int outlet : {0, 1}) {
     EXPECT_NEAR(after(3, true)[outlet] / periodic[outlet], 1, 2e-3);
   }
 }
@@ -220,9 +212,9 @@ TEST(JumpToPeriodic, BringsUnlikeWindkesselsHomeInAFewPeriods) {
 TEST(Vessel, ALumenWithNoWayOutIsRefusedByName) {
   const std::vector<Tube> tubes = {{"a", {{}, {0, 0, 0.01}}, {radius, radius}},
                                    {"b", {{0.01, 0, 0}, {0.01, 0, 0.01}}, {radius, radius}}};
-  const Inflow inflow = {Waveform(1e-6)};
+  const GivenFlow inflow = {Waveform(1e-6)};
   const std::vector<Condition> conditions = {
-      {"a_in", inflow}, {"a_out", Windkessel{}}, {"b_in", inflow}, {"b_out", Share{0.5}}};
+      {"a_in", inflow, Inlet{}}, {"a_out", Windkessel{}}, {"b_in", inflow, Inlet{}}, {"b_out", Share{0.5}}};
   EXPECT_THAT(test::refusal([&] { vessel_of(tubes, conditions); }),
               testing::HasSubstr("\"b_in\" is in a separate lumen"));
 }

@@ -36,7 +36,7 @@ class Windkessels : public CaseFile {
       EXPECT_NEAR(found.proximal / wanted[k].proximal, 1, 1e-12);
       EXPECT_NEAR(found.compliance / wanted[k].compliance, 1, 1e-12);
       EXPECT_NEAR(found.distal / wanted[k].distal, 1, 1e-12);
-      EXPECT_NEAR(found.distal_pressure, wanted[k].distal_pressure, 1e-12);
+      EXPECT_NEAR(found.distal_pressure.mean(), wanted[k].distal_pressure.mean(), 1e-12);
     }
     EXPECT_TRUE(setup.warnings.empty());
   }
@@ -129,7 +129,8 @@ TEST_F(Windkessels, SimVascularsEntriesAreNamedAndNeverGuessed) {
   expect_message(list_fault(unnamed), "case.toml:6: ", "does not say which outlet");
   expect_message(list_fault(unnamed, cgs + "order = ['left']"),
                  "case.toml:9: ", "names 1 outlets, but the file has 2");
-  expect_message(list_fault(replaced(named, "1.0 20", "1.0 30")), "rcr:15: ", "changes in time");
+  const vessel::Case varying = listed(replaced(replaced(named, "1.0 20", "0.5 30\n1.0 20"), "2\nright", "3\nright"), cgs);
+  EXPECT_DOUBLE_EQ(windkessel_of(varying.boundaries.at(2).condition).distal_pressure.at(0.25), 2.5);
   expect_message(list_fault(replaced(named, "0.0006", "0,0006")), "rcr:5: ", "decimal points");
   for (std::size_t end = unnamed.find('\n'); end + 1 < unnamed.size(); end = unnamed.find('\n', end + 1)) {
     EXPECT_THROW(listed(unnamed.substr(0, end), cgs + "order = ['left', 'right']"), InputError);

@@ -1,6 +1,7 @@
 #include "models/vessel/case/assign_conditions.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <cmath>
@@ -20,8 +21,7 @@ constexpr double reach_in_radii = 4;
 constexpr double clear_margin = 1.5;  // how much further than the nearest opening the next must be
 
 std::string key_of(const Case::Boundary& boundary) {
-  const bool inlet = std::holds_alternative<Inflow>(boundary.condition.rule);
-  return (inlet ? "inlets." : "outlets.") + boundary.condition.name;
+  return (boundary.condition.inlet ? "inlets." : "outlets.") + boundary.condition.name;
 }
 
 std::string describe(const std::vector<Opening>& openings, const LengthUnit& unit) {
@@ -76,81 +76,143 @@ std::size_t pick(const Case& setup, const Case::Boundary& boundary, const std::v
   return boundary.at ? pick_by_place(setup, boundary, openings) : pick_by_name(setup, boundary, openings);
 }
 
-Condition condition_at(const Case::Boundary& boundary, const Opening& opening) {
-  Condition condition = boundary.condition;
-  if (boundary.is_speed) {
-    Waveform& flow = std::get<Inflow>(condition.rule).flow;
-    std::vector<double> values = flow.values();
-    for (double& value : values) {
-      value *= opening.area;
-    }
-    flow = {flow.times(), std::move(values)};
-  }
-  return condition;
-}
-
-// The part of a total rule that falls to `fraction` of the area. Parts in parallel make the total again.
-Condition part_of(Condition total, double fraction) {
-  if (auto* share = std::get_if<Share>(&total.rule)) {
-    share->fraction *= fraction;
-  } else if (auto* windkessel = std::get_if<Windkessel>(&total.rule)) {
-    windkessel->proximal /= fraction;
-    windkessel->distal /= fraction;
-    windkessel->compliance *= fraction;
-  }
-  return total;
-}
-
 // The case was checked on the understanding that [outlets.others] would take some of the flow.
 void check_without_others(const Case& setup) {
   double shared = 0;
   bool takes_the_rest = false;
-  for (const Case::Boundary& boundary : setup.boundaries) {
-    takes_the_rest = takes_the_rest || std::holds_alternative<Windkessel>(boundary.condition.rule);
-    if (const auto* share = std::get_if<Share>(&boundary.condition.rule)) {
-      shared += share->fraction;
+  for (const Condition* condition : setup.conditions()) {
+    if (const auto* share = std::get_if<Share>(&condition->rule);
+        condition != &setup.groups.back().condition) {
+      takes_the_rest = takes_the_rest || is_wired(condition->rule);
+      shared += share != nullptr ? share->fraction : 0;
     }
   }
-  const auto* lost = std::get_if<Share>(&setup.others->rule);
-  if ((lost != nullptr && lost->fraction > 0) || (!takes_the_rest && shared < 1 - share_tolerance)) {
+  const Rule& lost = setup.groups.back().condition.rule;
+  if ((std::holds_alternative<Share>(lost) && std::get<Share>(lost).fraction > 0) ||
+      std::holds_alternative<GivenFlow>(lost) || (!takes_the_rest && shared < 1 - share_tolerance)) {
     setup.refuse("outlets.others",
                  "every opening has a table of its own, so none is left to take this part of the flow; "
                  "remove this table and give the flow to the outlets that there are");
   }
 }
 
-std::vector<Condition> share_out(const Case& setup, const std::vector<Opening>& rest) {
-  if (!setup.others && !rest.empty()) {
-    const bool listed = setup.origins.contains("windkessels.file");
-    throw InputError(
-        fmt::format("{}: the case says nothing of {}; give each opening an [outlets.NAME] or [inlets.NAME] "
-                    "table with its at{}, or add [outlets.others]",
-                    setup.where(listed ? "windkessels.file" : "outlets"), describe(rest, setup.geometry.unit),
-                    listed ? " or a Windkessel in this file, which lists too few" : ""));
-  }
-  if (setup.others && rest.empty()) {
-    check_without_others(setup);
-  }
-  std::set<std::string> used;
-  for (const Case::Boundary& boundary : setup.boundaries) {
-    used.insert(boundary.condition.name);
-  }
-  double area = 0;
-  std::set<std::string> reserved;
-  for (const Opening& opening : rest) {
-    area += opening.area;
-    reserved.insert(opening.name);
-  }
-  std::vector<Condition> conditions;
-  for (const Opening& opening : rest) {
-    std::string name = opening.name;
-    for (int copy = 2; used.contains(name) || (name != opening.name && reserved.contains(name)); ++copy) {
-      name = fmt::format("{}_{}", opening.name, copy);
+// Gives the openings that have no table of their own to the groups.
+class Grouper {
+ public:
+  Grouper(const Case& setup, const std::vector<Opening>& openings, std::vector<Condition>& conditions,
+          const Tracer& trace)
+      : setup_(setup), openings_(openings), conditions_(conditions) {
+    if (std::ranges::any_of(setup.groups, &Group::needs_lines)) {
+      lines_ = trace(conditions);
     }
-    used.insert(name);
-    conditions.push_back(part_of({name, setup.others->rule}, opening.area / area));
+    for (std::size_t k = 0; k < openings.size(); ++k) {
+      (is_free(k) ? reserved_ : used_).insert(is_free(k) ? openings[k].name : conditions[k].name);
+    }
   }
-  return conditions;
+
+  void add(const Group& group) {
+    const std::vector<int> members = members_of(group);
+    if (members.empty() && group.takes_the_rest()) {
+      return check_without_others(setup_);
+    }
+    const std::vector<double> fractions = fractions_of(group, members, openings_, lines_);
+    for (std::size_t k = 0; k < members.size(); ++k) {
+      conditions_[members[k]] = {
+          name_for(openings_[members[k]]),
+          std::visit([&](const auto& own) { return Rule(own.part(fractions[k])); }, group.condition.rule),
+          std::nullopt, group.condition.name};
+    }
+  }
+
+  void refuse_the_rest() const {
+    std::vector<Opening> rest;
+    for (std::size_t k = 0; k < openings_.size(); ++k) {
+      rest.insert(rest.end(), is_free(k) ? 1 : 0, openings_[k]);
+    }
+    const bool listed = setup_.origins.contains("windkessels.file");
+    if (!rest.empty()) {
+      throw InputError(fmt::format(
+          "{}: the case says nothing of {}; give each opening an [outlets.NAME] or [inlets.NAME] "
+          "table with its at{}, or add [outlets.others]",
+          setup_.where(listed ? "windkessels.file" : "outlets"), describe(rest, setup_.geometry.unit),
+          listed ? " or a Windkessel in this file, which lists too few" : ""));
+    }
+  }
+
+ private:
+  bool is_free(std::size_t opening) const {
+    return !conditions_[opening].inlet && conditions_[opening].name.empty();
+  }
+
+  std::string name_for(const Opening& opening) {
+    const std::string stem = opening.name.empty() ? "opening" : opening.name;
+    std::string name = stem;
+    for (int copy = 2; used_.contains(name) || (name != stem && reserved_.contains(name)); ++copy) {
+      name = fmt::format("{}_{}", stem, copy);
+    }
+    used_.insert(name);
+    return name;
+  }
+
+  // An opening's own table comes first, but no opening is in two groups.
+  std::vector<int> members_of(const Group& group) const {
+    const std::string key =
+        fmt::format("outlets.{}.{}", group.condition.name, group.beyond ? "beyond" : "openings");
+    std::vector<bool> wanted(openings_.size(), group.takes_the_rest());
+    if (group.beyond) {
+      wanted =
+          blaming(setup_.where(key) + ": " + key, [&] { return openings_beyond(*group.beyond, lines_); });
+    }
+    for (const std::string& pattern : group.openings) {
+      bool is_found = false;
+      for (std::size_t k = 0; k < openings_.size(); ++k) {
+        if (openings_[k].name == pattern || fnmatch(pattern.c_str(), openings_[k].name.c_str(), 0) == 0) {
+          wanted[k] = true;
+          is_found = is_found || is_free(k) || is_grouped(k);
+        }
+      }
+      if (!is_found) {
+        setup_.refuse(key,
+                      fmt::format("no opening without a table of its own is named {}; the openings are {}",
+                                  toml_string(pattern), describe(openings_, setup_.geometry.unit)));
+      }
+    }
+    std::vector<int> members;
+    for (int k = 0; k < std::ssize(openings_); ++k) {
+      if (wanted[k] && is_grouped(k) && !group.takes_the_rest()) {
+        setup_.refuse(key, fmt::format("{} is in the group {} too; keep it in one",
+                                       toml_string(openings_[k].name), toml_string(conditions_[k].group)));
+      }
+      members.insert(members.end(), wanted[k] && is_free(k) ? 1 : 0, k);
+    }
+    if (members.empty() && group.beyond) {
+      setup_.refuse(key,
+                    "no outlet without a table of its own lies beyond this point; move it towards the inlet");
+    }
+    return members;
+  }
+
+  bool is_grouped(std::size_t opening) const {
+    const auto owns = [&](const Case::Boundary& table) {
+      return table.condition.name == conditions_[opening].name;
+    };
+    return !is_free(opening) && std::ranges::none_of(setup_.boundaries, owns);
+  }
+
+  const Case& setup_;
+  const std::vector<Opening>& openings_;
+  std::vector<Condition>& conditions_;
+  geometry::CentreLines lines_;
+  std::set<std::string> used_;
+  std::set<std::string> reserved_;
+};
+
+void turn_speeds_into_flows(std::vector<Condition>& conditions, const std::vector<Opening>& openings) {
+  for (std::size_t k = 0; k < conditions.size(); ++k) {
+    if (auto* given = std::get_if<GivenFlow>(&conditions[k].rule); given != nullptr && given->is_speed) {
+      *given = {given->flow.scaled(openings[k].area)};
+    }
+  }
 }
 
 }  // namespace
@@ -175,7 +237,8 @@ lattice::LoadedShape lumens_in_use(const Case& setup, lattice::LoadedShape loade
   return lattice::only_lumens_at(std::move(loaded), named, setup.geometry.unit);
 }
 
-std::vector<Condition> assign_conditions(const Case& setup, const std::vector<Opening>& openings) {
+std::vector<Condition> assign_conditions(const Case& setup, const std::vector<Opening>& openings,
+                                         const Tracer& trace) {
   if (openings.empty()) {
     setup.refuse(
         "geometry",
@@ -183,6 +246,7 @@ std::vector<Condition> assign_conditions(const Case& setup, const std::vector<Op
         "can write");
   }
   std::vector<const Case::Boundary*> owners(openings.size());
+  std::vector<Condition> conditions(openings.size());
   for (const Case::Boundary& boundary : setup.boundaries) {
     const std::size_t k = pick(setup, boundary, openings);
     if (owners[k] != nullptr) {
@@ -194,21 +258,16 @@ std::vector<Condition> assign_conditions(const Case& setup, const std::vector<Op
               describe(openings, setup.geometry.unit)));
     }
     owners[k] = &boundary;
+    conditions[k] = boundary.condition;
   }
-
-  std::vector<Opening> rest;
-  for (std::size_t k = 0; k < openings.size(); ++k) {
-    if (owners[k] == nullptr) {
-      rest.push_back(openings[k]);
-    }
+  turn_speeds_into_flows(conditions, openings);
+  Grouper grouper(setup, openings, conditions, trace);
+  for (const Group& group : setup.groups) {
+    grouper.add(group);
   }
-  const std::vector<Condition> others = share_out(setup, rest);
-  auto next = others.begin();
-  std::vector<Condition> conditions;
-  conditions.reserve(owners.size());
-  for (std::size_t k = 0; k < owners.size(); ++k) {
-    conditions.push_back(owners[k] == nullptr ? *next++ : condition_at(*owners[k], openings[k]));
-  }
+  grouper.refuse_the_rest();
+  turn_speeds_into_flows(conditions, openings);
+  apply_heart(setup.heart, setup.period, conditions);
   return conditions;
 }
 

@@ -2,19 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <variant>
 
 #include "case/text.hpp"
 
 namespace bruit::vessel {
 namespace {
-
-bool has_waveform(const std::vector<Case::Boundary>& boundaries) {
-  return std::any_of(boundaries.begin(), boundaries.end(), [](const Case::Boundary& boundary) {
-    const auto* inflow = std::get_if<Inflow>(&boundary.condition.rule);
-    return inflow != nullptr && !inflow->flow.steady();
-  });
-}
 
 void read_requests(const Table& root, const Table& output, Case& setup) {
   setup.wall = output.flag_if("wall").value_or(true);
@@ -56,36 +50,41 @@ void read_regions(const Table& grid, Case& setup) {
   }
 }
 
-Literals windkessel_keys(const Windkessel& rule) {
-  const bool instant = rule.compliance == 0 && rule.distal == 0;
-  if (instant && rule.proximal == 0) {
-    return {{"pressure", literal::quantity(rule.distal_pressure, dimension::pressure)}};
+// `places` say which openings it is for.
+void write_condition(ResolvedCase& out, const Condition& condition, const Literals& places) {
+  const auto& [name, rule, inlet, group] = condition;
+  const std::string table = (inlet ? "inlets." : "outlets.") + toml_key(name);
+  out.add(table, places);
+  if (inlet) {
+    out.add(table,
+            {{"profile", literal::text(profile_names[static_cast<int>(inlet->profile)])},
+             {"extension",
+              inlet->extension > 0 ? literal::quantity(inlet->extension, dimension::length) : Literal()}});
   }
-  if (instant && rule.distal_pressure == 0) {
-    return {{"resistance", literal::quantity(rule.proximal, dimension::resistance)}};
-  }
-  return {{"rcr", literal::table(
-                      {{"proximal", literal::quantity(rule.proximal, dimension::resistance)},
-                       {"compliance", literal::quantity(rule.compliance, dimension::compliance)},
-                       {"distal", literal::quantity(rule.distal, dimension::resistance)},
-                       {"distal_pressure", literal::quantity(rule.distal_pressure, dimension::pressure)}})}};
+  out.add(table, std::visit([](const auto& own) { return own.literals(); }, rule));
+  out.add(table, {{"group", group.empty() ? Literal() : literal::text(group)}}, ResolvedCase::OnResume::free);
 }
 
-void write_boundary(ResolvedCase& out, const Case::Boundary& boundary, const LengthUnit& unit) {
-  const auto& [name, rule] = boundary.condition;
-  const auto* inflow = std::get_if<Inflow>(&rule);
-  const std::string table = (inflow != nullptr ? "inlets." : "outlets.") + toml_key(name);
-  out.add(table, {{"at", literal::point(boundary.at, unit)}});
-  if (inflow != nullptr) {
-    out.add(table,
-            {{"profile", literal::text(profile_names[static_cast<int>(inflow->profile)])},
-             {boundary.is_speed ? "speed" : "flow",
-              literal::waveform(inflow->flow, boundary.is_speed ? dimension::speed : dimension::flow)}});
-  } else if (const auto* share = std::get_if<Share>(&rule)) {
-    out.add(table, {{"share", literal::number(share->fraction)}});
-  } else {
-    out.add(table, windkessel_keys(std::get<Windkessel>(rule)));
+void write_boundaries(ResolvedCase& out, const Case& setup) {
+  const LengthUnit& unit = setup.geometry.unit;
+  for (const Case::Boundary& boundary : setup.boundaries) {
+    write_condition(out, boundary.condition, {{"at", literal::point(boundary.at, unit)}});
   }
+  for (const Group& group : setup.groups) {
+    write_condition(
+        out, group.condition,
+        {{"openings",
+          literal::list(group.openings, [](const std::string& name) { return literal::text(name); })},
+         {"beyond", literal::point(group.beyond, unit)},
+         {"exponent", group.exponent == Group().exponent ? Literal() : literal::number(group.exponent)},
+         {"split", group.split == Group().split ? Literal() : literal::choice(group.split)}});
+  }
+  if (setup.circuit) {
+    out.add("circuit", {{"file", literal::path(setup.circuit->file)},
+                        {"units", literal::text(setup.circuit->units)},
+                        {"checksum", literal::text(setup.circuit->checksum)}});
+  }
+  write_heart(out, setup.heart);
 }
 
 void write_requests(ResolvedCase& out, const Case& setup) {
@@ -111,8 +110,16 @@ void write_requests(ResolvedCase& out, const Case& setup) {
 
 }  // namespace
 
+std::vector<const Condition*> Case::conditions() const {
+  std::vector<const Condition*> all;
+  std::ranges::transform(boundaries, std::back_inserter(all),
+                         [](const Boundary& one) { return &one.condition; });
+  std::ranges::transform(groups, std::back_inserter(all), [](const Group& many) { return &many.condition; });
+  return all;
+}
+
 Case read_case(const Value& document) {
-  const Table root = lattice::root_table(document, {"sections", "drops", "windkessels"});
+  const Table root = lattice::root_table(document, {"sections", "drops", "windkessels", "circuit", "heart"});
   Case setup;
   setup.geometry = lattice::read_geometry(lattice::geometry_table(root));
   const Table grid = lattice::grid_table(root, {"regions"});
@@ -122,19 +129,14 @@ Case read_case(const Value& document) {
   setup.output = read_output(output);
   read_requests(root, output, setup);
   read_boundaries(root, setup);
-  setup.time = read_time(root, has_waveform(setup.boundaries));
+  setup.time = read_time(root, setup.period > 0);
   return setup;
 }
 
 ResolvedCase write_case(const Case& setup) {
   ResolvedCase out;
   lattice::write_domain(out, setup);
-  for (const Case::Boundary& boundary : setup.boundaries) {
-    write_boundary(out, boundary, setup.geometry.unit);
-  }
-  if (setup.others) {
-    write_boundary(out, {{"others", setup.others->rule}, std::nullopt}, setup.geometry.unit);
-  }
+  write_boundaries(out, setup);
   lattice::write_settings(out, setup);
   for (const Case::Region& region : setup.regions) {
     out.add("grid.regions." + toml_key(region.name),

@@ -4,7 +4,9 @@
 #include <memory>
 
 #include "lattice/case.hpp"
-#include "models/vessel/circulation/conditions.hpp"
+#include "models/vessel/case/groups.hpp"
+#include "models/vessel/case/heart.hpp"
+#include "models/vessel/svzerod/join_circuit.hpp"
 
 namespace bruit::vessel {
 
@@ -22,7 +24,6 @@ struct Case : lattice::Case {
   struct Boundary {
     Condition condition;
     std::optional<Vec3> at;
-    bool is_speed = false;  // an inlet's waveform holds mean speeds, which assign_conditions turns into flows
   };
 
   struct Section {
@@ -48,7 +49,10 @@ struct Case : lattice::Case {
   };
 
   std::vector<Boundary> boundaries;  // inlets, then outlets, each in order of name
-  std::optional<Condition> others;
+  std::vector<Group> groups;         // in order of name, and then "others"
+  std::optional<CircuitFile> circuit;
+  Heart heart;
+  double period = 0;                // of all its waveforms
   Outlets outlets = Outlets::free;  // no key sets it
   // A coarser grid gives these two, and the warnings from loading the vessel.
   std::shared_ptr<const Vessel> loaded;
@@ -61,11 +65,14 @@ struct Case : lattice::Case {
   bool paths = true;
   int streamlines = 200;
   std::optional<double> section_spacing;  // along the paths
+
+  // Of the boundaries, and then of the groups.
+  std::vector<const Condition*> conditions() const;
 };
 
 // All but its CaseFile.
 Case read_case(const Value& document);
-// Fills `boundaries` and `others` from [inlets], [outlets] and [windkessels], given the geometry's unit.
+// Reads [inlets], [outlets], [windkessels], [circuit] and [heart], given the geometry's unit.
 void read_boundaries(const Table& root, Case& result);
 
 ResolvedCase write_case(const Case& setup);

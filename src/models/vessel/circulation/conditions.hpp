@@ -1,43 +1,51 @@
 // What holds at each opening of a vessel. Everything is in SI.
 #pragma once
 
-#include <cmath>
 #include <string>
 #include <variant>
 
-#include "case/waveform.hpp"
+#include "models/vessel/rules/block.hpp"
+#include "models/vessel/rules/coronary.hpp"
+#include "models/vessel/rules/given_flow.hpp"
+#include "models/vessel/rules/windkessel.hpp"
 
 namespace bruit::vessel {
 
+// Each kind of rule has:
+//
+//   keys, read() and literals(), by which a case gives it;
+//   part(), the rule of an opening that takes this fraction of its flow;
+//   waveforms(), which are put on the case's common clock;
+//   and unless it gives the flow, wire(), which adds it to a circuit and returns the opening's node.
+using Rule = std::variant<GivenFlow, Share, Windkessel, Coronary, Block>;
+
+// Whether the opening's flow follows from a pressure.
+inline bool is_wired(const Rule& rule) {
+  return std::visit(
+      [](const auto& own) {
+        return requires(Circuit & circuit) {
+          own.wire(circuit);
+        };
+      },
+      rule);
+}
+
+inline std::vector<Waveform*> waveforms_of(Rule& rule) {
+  return std::visit([](auto& own) { return own.waveforms(); }, rule);
+}
+
 enum class Profile { plug, parabolic, womersley };
 
-struct Inflow {
-  Waveform flow;  // positive into the vessel
+struct Inlet {
   Profile profile = Profile::parabolic;
-};
-
-// p = p_c + proximal Q, with compliance dp_c/dt = Q - (p_c - distal_pressure) / distal.
-// A resistance has only `proximal`, and a fixed pressure only `distal_pressure`.
-struct Windkessel {
-  double proximal = 0;
-  double compliance = 0;
-  double distal = 0;
-  double distal_pressure = 0;
-
-  // What is left of p_c - distal_pressure after this long with no flow.
-  double decay_over(double time) const {
-    return distal * compliance > 0 ? std::exp(-time / (distal * compliance)) : 0;
-  }
-};
-
-// A fixed fraction of the total inflow at each instant.
-struct Share {
-  double fraction = 0;
+  double extension = 0;  // the least length of straight pipe before it
 };
 
 struct Condition {
   std::string name;  // of the opening, in results
-  std::variant<Inflow, Windkessel, Share> rule;
+  Rule rule;
+  std::optional<Inlet> inlet = std::nullopt;
+  std::string group = {};
 };
 
 // Version 0.1 put the sponge right behind an outlet, and the grids of its checkpoints are tied to that.

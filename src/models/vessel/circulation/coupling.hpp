@@ -1,8 +1,8 @@
 // One update of everything outside the lattice. It runs on the device every few steps, in lattice units.
 //
-// Every opening imposes a flow, which cannot go unstable in backflow as an imposed pressure does. An
-// outlet's flow is steered until the pressure read on its true cap is its Windkessel's. The fluid in its
-// extension is accelerated along with that flow, so the extension is a massless piston: it adds no
+// Every opening imposes a flow, which cannot go unstable in backflow as an imposed pressure does. A
+// flow that is not given is steered until the pressure read on its true cap is its circuit's. The fluid in
+// its extension is accelerated along with that flow, so the extension is a massless piston: it adds no
 // inertia or delay to be compensated. What the cap passes beyond the piston's flow is sound sloshing in the
 // extension, and is braked.
 //
@@ -16,9 +16,9 @@
 namespace bruit::vessel {
 
 struct Terminal {
-  enum Kind { inlet, shaped_inlet, share, windkessel };
-
-  Kind kind = inlet;
+  bool is_inlet = false;
+  bool is_shaped = false;  // by ShapeInlet
+  bool is_steered = false;
   // Its level's steps to one of level 0, and its cells to the face of one. All else is in level 0's units.
   int substeps = 1;
   int cells = 1;
@@ -30,15 +30,15 @@ struct Terminal {
   double braking = 0;      // the part of the slosh in its extension that one update takes away
   double sponge = 0;       // Drive::sponge; of an inlet, for a unit flow out of the vessel
   double proximal = 0;
-  double decay = 0;     // of the capacitor's pressure over one update
-  double charging = 0;  // its rise over one update for a unit flow
-  double distal_pressure = 0;
-  double start_pressure = 0;  // by which the outlet starts above the lattice; faded in
+  double decay = 0;           // of the capacitor's pressure over one update
+  double charging = 0;        // its rise over one update for a unit flow
+  double start_pressure = 0;  // by which the opening starts above the lattice; faded in
 
   double flow = 0;         // out of the vessel
   double last_flow = 0;    // at the update before
   double steady_flow = 0;  // the integral part of the steering
   double capacitor = 0;
+  double source = 0;  // the pressure behind the capacitor
 };
 
 struct Junction {
@@ -51,10 +51,13 @@ struct Junction {
   std::int64_t updates = 0;
 };
 
-// What the host knows in advance of each update. One flow for each opening follows.
-enum Input { fade_input, surplus_input, first_flow_input };
-// What each update leaves for the host. A pressure and a flow for each opening follow.
+// What the host knows in advance of each update. Those of each opening follow: its flow if that is given and
+// otherwise its source, and the change that is expected in its flow.
+enum Input { fade_input, surplus_input, first_opening_input };
+enum OpeningInput { given_input, lead_input, inputs_per_opening };
+// What each update leaves for the host. Those of each opening follow. Flows are out of the vessel.
 enum Record { gauge_record, first_opening_record };
+enum OpeningRecord { pressure_record, flow_record, imposed_record, records_per_opening };
 
 struct Coupling {
   static constexpr int ring = 64;  // rows of inputs and of records
@@ -68,30 +71,39 @@ struct Coupling {
   const double* inputs;
   double* records;
 
+  // Where an opening's own start in a row. With the count of openings, the row's length.
+  BRUIT_INLINE static int inputs_of(int opening) {
+    return first_opening_input + inputs_per_opening * opening;
+  }
+  BRUIT_INLINE static int records_of(int opening) {
+    return first_opening_record + records_per_opening * opening;
+  }
+
   BRUIT_INLINE void operator()(std::int64_t) const {
     Junction common = *junction;
-    const double* input = inputs + common.updates % ring * (first_flow_input + count);
-    double* record = records + common.updates % ring * (first_opening_record + 2 * count);
+    const double* input = inputs + common.updates % ring * inputs_of(count);
+    double* record = records + common.updates % ring * records_of(count);
 
     double mean_pressure = 0;
-    double mean_windkessel_pressure = 0;
+    double mean_circuit_pressure = 0;
     double flow_at_zero_gauge = 0;
     for (int k = 0; k < count; ++k) {
       const Terminal terminal = terminals[k];
       const compute::Tally reading = ports.readings[k];
       const double pressure = reading.sum(lbm::density_reading) * (1.0 / 3);
-      record[first_opening_record + 2 * k] = pressure;
-      record[first_opening_record + 2 * k + 1] =
-          terminal.kind >= Terminal::share ? reading.sum(lbm::flow_reading) * terminal.area : -terminal.flow;
-      if (terminal.kind == Terminal::windkessel) {
+      record[records_of(k) + pressure_record] = pressure;
+      record[records_of(k) + flow_record] = terminal.is_steered || !terminal.is_inlet
+                                                ? reading.sum(lbm::flow_reading) * terminal.area
+                                                : terminal.flow;
+      if (terminal.is_steered) {
         mean_pressure += terminal.admittance * pressure;
-        mean_windkessel_pressure += terminal.admittance * (terminal.capacitor + terminal.distal_pressure +
-                                                           terminal.proximal * terminal.flow);
+        mean_circuit_pressure +=
+            terminal.admittance * (terminal.capacitor + terminal.source + terminal.proximal * terminal.flow);
       }
       flow_at_zero_gauge += wanted_flow(terminal, pressure, input, k);
     }
     const double per_admittance = 1 / common.total_admittance;
-    record[gauge_record] = (mean_windkessel_pressure - mean_pressure) * per_admittance;
+    record[gauge_record] = (mean_circuit_pressure - mean_pressure) * per_admittance;
 
     double swing = mean_pressure * per_admittance;
     for (double& slow : common.slow) {
@@ -103,18 +115,22 @@ struct Coupling {
 
     for (int k = 0; k < count; ++k) {
       Terminal terminal = terminals[k];
-      const double flow = wanted_flow(terminal, record[first_opening_record + 2 * k] + gauge, input, k);
-      const double scale = terminal.kind == Terminal::inlet ? -terminal.cells : terminal.cells;
-      lbm::Drive drive = terminal.kind == Terminal::shaped_inlet
+      double* own = record + records_of(k);
+      const double flow = wanted_flow(terminal, own[pressure_record] + gauge, input, k);
+      own[imposed_record] = flow;
+      const double scale = terminal.is_inlet ? -terminal.cells : terminal.cells;
+      lbm::Drive drive = terminal.is_shaped
                              ? lbm::Drive::ramp(1, 1)
                              : lbm::Drive::ramp(scale * terminal.flow, scale * flow, terminal.substeps);
-      const double slosh = record[first_opening_record + 2 * k + 1] - terminal.flow;
+      const double slosh = own[flow_record] - terminal.flow;
       drive.acceleration = terminal.direction * (flow - terminal.flow - terminal.braking * slosh);
-      drive.sponge = (terminal.kind < Terminal::share ? compute::larger(flow, 0.0) : 1) * terminal.sponge;
+      drive.sponge = (terminal.is_inlet ? compute::larger(flow, 0.0) : 1) * terminal.sponge;
       ports.drives[k] = drive;
       terminal.last_flow = terminal.flow;
       ports.readings[k] = {};
       terminal.steady_flow += (flow - terminal.steady_flow) * terminal.integration;
+      terminal.steady_flow += input[inputs_of(k) + lead_input];
+      terminal.source = input[inputs_of(k) + given_input];
       terminal.capacitor = terminal.decay * terminal.capacitor + terminal.charging * flow;
       terminal.flow = flow;
       terminals[k] = terminal;
@@ -124,14 +140,15 @@ struct Coupling {
     *junction = common;
   }
 
-  // The outflow at the next update, if the cap's pressure is `pressure`. Implicit in the Windkessel.
+  // The outflow at the next update, if the cap's pressure is `pressure`. Implicit in the circuit.
   BRUIT_INLINE static double wanted_flow(const Terminal& terminal, double pressure, const double* input,
                                          int k) {
-    if (terminal.kind != Terminal::windkessel) {
-      return input[first_flow_input + k];
+    const double given = input[inputs_of(k) + given_input];
+    if (!terminal.is_steered) {
+      return given;
     }
-    const double behind = terminal.decay * terminal.capacitor + terminal.distal_pressure -
-                          input[fade_input] * terminal.start_pressure;
+    const double behind =
+        terminal.decay * terminal.capacitor + given - input[fade_input] * terminal.start_pressure;
     return terminal.admittance * (terminal.impedance * terminal.steady_flow + pressure - behind);
   }
 };

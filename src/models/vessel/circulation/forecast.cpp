@@ -2,18 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <limits>
+#include <numeric>
 
 #include "lattice/plan.hpp"
 #include "lbm/method/default_method.hpp"
 #include "models/vessel/circulation/lumped.hpp"
-#include "models/vessel/circulation/periodic.hpp"
 
 namespace bruit::vessel {
 namespace {
-
-constexpr int steps_per_period = 500;
 
 void observe(Forecast& forecast, const Vessel& vessel, const LumpedModel& model) {
   const geometry::CentreLines& lines = vessel.lines();
@@ -28,17 +25,19 @@ void observe(Forecast& forecast, const Vessel& vessel, const LumpedModel& model)
   std::vector<double> pressures;
   for (int k = 0; k < vessel.opening_count(); ++k) {
     // An outlet's sponge makes its flow parabolic.
-    if (vessel.inflow(k) == nullptr || vessel.inflow(k)->profile != Profile::plug) {
+    if (!vessel.inlet(k) || vessel.inlet(k)->profile != Profile::plug) {
       forecast.speeds[lines.ends[k]] =
           std::max(forecast.speeds[lines.ends[k]], 2 * mean_speed(lines.ends[k]));
     }
     pressures.push_back(model.pressure_at(k));
-    // The model takes the fluid to enter from rest.
+    // The model takes a given flow to enter from rest.
     const int root = lines.ends[vessel.main_inlet()];
     const double entering =
-        vessel.fluid().density / 2 * std::copysign(std::pow(mean_speed(root), 2), model.flow(root));
-    forecast.mean_drops[k] += (model.pressure_at(vessel.main_inlet()) - entering - model.pressure_at(k)) /
-                              (vessel.period() > 0 ? steps_per_period : 1);
+        !vessel.is_driven_by_flow()
+            ? 0
+            : vessel.fluid().density / 2 * std::copysign(std::pow(mean_speed(root), 2), model.flow(root));
+    forecast.mean_drops[k] +=
+        (model.pressure_at(vessel.main_inlet()) - entering - model.pressure_at(k)) / model.steps_per_period();
     forecast.opening_reynolds[k] =
         std::max(forecast.opening_reynolds[k], mean_speed(lines.ends[k]) * 2 * vessel.opening(k).radius() /
                                                    vessel.fluid().kinematic_viscosity());
@@ -47,55 +46,69 @@ void observe(Forecast& forecast, const Vessel& vessel, const LumpedModel& model)
   forecast.peak_drop = std::max(forecast.peak_drop, *high - *low);
 }
 
-// The farthest that a periodic motion goes back on its way, given its moves over one period.
-double return_stroke(const std::vector<double>& moves) {
+// The farthest that a periodic motion at this speed goes back on its way.
+double return_stroke(const Waveform& speed) {
+  constexpr int steps = 500;
+  const double step = speed.period() / steps;
   double behind = 0;
   double farthest = 0;
-  for (std::size_t k = 0; k < 2 * moves.size(); ++k) {
-    behind = std::max(0.0, behind - moves[k % moves.size()]);
+  for (int k = 1; k <= 2 * steps; ++k) {
+    behind = std::max(0.0, behind - speed.at(k * step) * step);
     farthest = std::max(farthest, behind);
   }
   return farthest;
 }
 
-void run_to_periodic(Forecast& forecast, const Vessel& vessel, LumpedModel& model) {
-  constexpr int periods = 12;
-  const double step = vessel.period() / steps_per_period;
-  std::vector<std::vector<double>> moves(vessel.opening_count());
-  for (int period = 1; period <= periods; ++period) {
-    std::vector<double> drift = model.capacitor_pressures();
-    for (int k = 1; k <= steps_per_period; ++k) {
-      model.advance(k * step, step);
-      if (period == periods) {
-        observe(forecast, vessel, model);
-        for (int opening = 0; opening < vessel.opening_count(); ++opening) {
-          const Inflow* in = vessel.inflow(opening);
-          const double flow =
-              in == nullptr ? model.flow(vessel.lines().ends[opening]) : in->flow.at(k * step);
-          moves[opening].push_back(flow * step / vessel.opening(opening).area);
-        }
-      }
-    }
-    std::vector<double>& capacitors = model.capacitor_pressures();
-    std::transform(capacitors.begin(), capacitors.end(), drift.begin(), drift.begin(), std::minus());
-    const std::vector<double> jump = jump_to_periodic(vessel, drift);
-    std::transform(capacitors.begin(), capacitors.end(), jump.begin(), capacitors.begin(), std::plus());
+// From values at the middles of its steps.
+Waveform cycle_of(Series middles, double period) {
+  if (period == 0) {
+    return middles.values[0];
   }
-  std::ranges::transform(moves, forecast.return_strokes.begin(), return_stroke);
+  middles.add(period, std::midpoint(middles.values.front(), middles.values.back()));
+  middles.times.insert(middles.times.begin(), 0);
+  middles.values.insert(middles.values.begin(), middles.values.back());
+  return {middles.times, middles.values};
 }
 
-double rise_time(const Vessel& vessel) {
+void observe_period(Forecast& forecast, const Vessel& vessel, LumpedModel& model) {
+  std::vector<Series> outflows(vessel.opening_count());
+  double head = 0;
+  for (int step = 0; step < model.steps_per_period(); ++step) {
+    const double time = model.advance();
+    observe(forecast, vessel, model);
+    for (int k = 0; k < vessel.opening_count(); ++k) {
+      outflows[k].add(time, model.outflow(k));
+    }
+    head += (model.pressure_at(vessel.main_inlet()) - std::ranges::min(model.state().pressures)) /
+            model.steps_per_period();
+  }
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    const double sign = vessel.inlet(k) ? -1 : 1;
+    const auto* given = vessel.rule<GivenFlow>(k);
+    forecast.outflows.push_back(given != nullptr ? given->flow.scaled(sign)
+                                                 : cycle_of(outflows[k], vessel.period()));
+    forecast.return_strokes.push_back(
+        return_stroke(forecast.outflows[k].scaled(sign / vessel.opening(k).area)));
+  }
+  forecast.mean_inflow = std::abs(forecast.outflows[vessel.main_inlet()].mean());
+  forecast.resistance = vessel.is_driven_by_flow() || forecast.mean_inflow == 0
+                            ? std::numeric_limits<double>::infinity()
+                            : head / forecast.mean_inflow;
+}
+
+double rise_time(const Vessel& vessel, const Forecast& forecast) {
   // Slopes are taken over a fiftieth of the period, so that noise in a measured waveform does not count.
   const double span = vessel.period() / 50;
   double shortest = vessel.period();
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    if (vessel.inflow(k) == nullptr || vessel.inflow(k)->flow.steady()) {
+    if (!vessel.inlet(k) && vessel.rule<GivenFlow>(k) == nullptr) {
       continue;
     }
-    const Waveform& flow = vessel.inflow(k)->flow;
+    const Waveform& flow = forecast.outflows[k];
     const auto [low, high] = std::minmax_element(flow.values().begin(), flow.values().end());
+    const double least = 1e-6 * flow.peak();
     for (const double time : flow.times()) {
-      if (const double change = std::abs(flow.at(time + span) - flow.at(time)); change > 0) {
+      if (const double change = std::abs(flow.at(time + span) - flow.at(time)); change > least) {
         shortest = std::min(shortest, span * (*high - *low) / change);
       }
     }
@@ -129,25 +142,20 @@ double peak_over_mean(double reynolds) {
 Forecast make_forecast(const Vessel& vessel) {
   Forecast forecast;
   forecast.opening_reynolds.resize(vessel.opening_count());
-  forecast.return_strokes.resize(vessel.opening_count());
   forecast.mean_drops.resize(vessel.opening_count());
   forecast.speeds.resize(vessel.lines().stations.size());
   LumpedModel model(vessel);
-  if (vessel.period() > 0) {
-    run_to_periodic(forecast, vessel, model);
-    forecast.rise_time = rise_time(vessel);
-  } else {
-    model.settle();
-    observe(forecast, vessel, model);
-  }
+  forecast.circuit = model.state();
+  observe_period(forecast, vessel, model);
+  forecast.rise_time = rise_time(vessel, forecast);
   forecast.peak_speed = std::ranges::max(forecast.speeds);
   set_pace(forecast, vessel, std::vector<double>(forecast.speeds.size(), 1));
   forecast.acoustic_length = forecast.crossing_length;
-  forecast.capacitor_pressures = model.capacitor_pressures();
   return forecast;
 }
 
-// A section's slowest viscous mode decays at 5.78 nu / R^2, unless it is flushed out first.
+// A section's slowest viscous mode decays at 5.78 nu / R^2, unless it is flushed out first. A flow that a
+// pressure drives must also overcome its inertance.
 void set_pace(Forecast& forecast, const Vessel& vessel, std::span<const double> slowness) {
   double volume = vessel.shape().volume();
   double viscous = 0;
@@ -157,9 +165,10 @@ void set_pace(Forecast& forecast, const Vessel& vessel, std::span<const double> 
     viscous = std::max(viscous, slowness[k] * station.width * station.width /
                                     (4 * 5.78 * vessel.fluid().kinematic_viscosity()));
   }
-  forecast.crossing_length = std::sqrt(volume * inertance_of(vessel, slowness) / vessel.fluid().density);
-  forecast.settling_time =
-      1 / (1 / viscous + std::abs(vessel.inflow(vessel.main_inlet())->flow.mean()) / volume);
+  const double inertance = inertance_of(vessel, slowness);
+  forecast.crossing_length = std::sqrt(volume * inertance / vessel.fluid().density);
+  forecast.settling_time = std::max(1 / (1 / viscous + forecast.mean_inflow / volume),
+                                    std::min(viscous, 8 / 5.78 * inertance / forecast.resistance));
 }
 
 double laminar_spacing(const Vessel& vessel, const Forecast& forecast) {
@@ -212,8 +221,10 @@ double choose_step(const Vessel& vessel, const Forecast& forecast, double spacin
     sound = std::max(sound, 12 * forecast.acoustic_length / forecast.rise_time);
   }
   double limit = std::ldexp(lattice::viscous_step(vessel.fluid(), spacing), 1 - levels);
-  // The outlets answer a few steps late, which must be under a degree of the cycle.
-  limit = vessel.period() > 0 ? std::min(limit, vessel.period() / 1500) : limit;
+  // The outlets answer a few steps late, which must be under a degree of the cycle. A valve puts a corner
+  // into the flow, which that delay rounds off.
+  const int fewest_steps = vessel.circuit().is_plain() ? 1500 : 8000;
+  limit = vessel.period() > 0 ? std::min(limit, vessel.period() / fewest_steps) : limit;
   return sound > 0 ? std::min(limit, lbm::sound_speed * spacing / sound) : limit;
 }
 

@@ -20,10 +20,14 @@ struct Forecast {
   double rise_time = 0;
   // How long a steady flow takes to develop.
   double settling_time = 0;
-  // For each opening, at the start of a period in the periodic state.
-  std::vector<double> capacitor_pressures;
-  std::vector<double> mean_drops = {};  // from the main inlet to each opening
-  bool starts_from_rest = true;         // or else from a coarser grid's flow
+  double mean_inflow = 0;  // through the main inlet
+  // The mean pressure that drives it over that flow. Infinite where the flow is given.
+  double resistance = 0;
+  CircuitState circuit = {};  // at the start of a period in the periodic state
+  // For each opening: its flow out of the vessel, and the drop to it from the main inlet.
+  std::vector<Waveform> outflows = {};
+  std::vector<double> mean_drops = {};
+  bool starts_from_rest = true;  // or else from a coarser grid's flow
 };
 
 // Of the speed across a section.

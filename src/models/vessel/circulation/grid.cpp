@@ -25,15 +25,18 @@ void add_opening(Grid& grid, const Vessel& vessel, int index, const lbm::Method&
   const geometry::Opening& opening = vessel.opening(index);
   const double length = grid.extensions[index];
   OpeningFinder finder(level.voxels, team, method.lattice, opening, index);
-  const Inflow* inflow = vessel.inflow(index);
-  if (inflow != nullptr && inflow->profile != Profile::plug && method.walls == lbm::Walls::quadratic) {
+  const std::optional<Inlet>& inlet = vessel.inlet(index);
+  if (inlet && inlet->profile != Profile::plug && method.walls == lbm::Walls::quadratic) {
     finder.fit_parabola();
   }
   lbm::OpeningNodes& nodes = level.openings[index];
-  nodes = inflow == nullptr
-              ? finder.outlet(length, std::min(length, sponge_length(opening, grid.spacing_of(index))))
-              : finder.inlet(*inflow, length);
-  if (inflow != nullptr && inflow->profile == Profile::plug && grid.outlets == Outlets::free) {
+  const auto* given = vessel.rule<GivenFlow>(index);
+  nodes = inlet ? finder.inlet(inlet->profile, length,
+                               given != nullptr && std::ranges::min(given->flow.values()) < 0)
+                : finder.outlet(length, std::min(length, sponge_length(opening, grid.spacing_of(index))));
+  if (inlet && vessel.port(index)) {
+    finder.add_flow_probes(nodes);
+  } else if (inlet && inlet->profile == Profile::plug && length == 0 && grid.outlets == Outlets::free) {
     finder.probe_core(nodes, opening);
   }
   for (const lbm::ZoneNode& zone : nodes.zone) {

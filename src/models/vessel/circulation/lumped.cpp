@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <functional>
+
+#include "models/vessel/circulation/periodic.hpp"
 
 namespace bruit::vessel {
 
@@ -14,31 +16,22 @@ double inertance_at(const Vessel& vessel, const Station& station) {
   return vessel.fluid().density * station.length / station.area;
 }
 
-}  // namespace
-
-LumpedModel::LumpedModel(const Vessel& vessel)
-    : vessel_(vessel),
-      elements_(vessel.lines().stations.size()),
-      flows_(elements_.size()),
-      pressures_(elements_.size()),
-      capacitors_(vessel.opening_count()) {
-  for (std::size_t k = 0; k < elements_.size(); ++k) {
-    const Station& station = vessel.lines().stations[k];
-    elements_[k].resistance =
-        32 * vessel.fluid().viscosity * station.length / (station.area * station.width * station.width);
-    elements_[k].inertance = inertance_at(vessel, station);
+// At an opening, the pressure is lower by the kinetic energy that leaves with the fluid. A pressure that is
+// given at an inlet comes on top of the energy that the fluid brings.
+double share_of_leaving_energy(const Vessel& vessel) {
+  double outlets = 0;
+  double inlets = 0;
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    (vessel.inlet(k) ? inlets : outlets) += vessel.opening(k).area;
   }
-  place_losses();
+  return vessel.is_driven_by_flow() ? 1 : std::max(0.0, 1 - std::pow(outlets / inlets, 2));
 }
 
-void LumpedModel::place_losses() {
-  const std::vector<Station>& stations = vessel_.lines().stations;
-  std::vector<int> children(stations.size());
-  for (const Station& station : stations) {
-    if (station.parent >= 0) {
-      ++children[station.parent];
-    }
-  }
+// For each station, from its parent to it.
+std::vector<double> losses_of(const Vessel& vessel, const std::vector<int>& children) {
+  const std::vector<Station>& stations = vessel.lines().stations;
+  const double leaving_share = share_of_leaving_energy(vessel);
+  std::vector<double> losses(stations.size());
   for (int last = 0; last < std::ssize(stations); ++last) {
     if (children[last] == 1 || stations[last].parent < 0) {
       continue;
@@ -54,79 +47,133 @@ void LumpedModel::place_losses() {
       }
     }
     const double slowing = 1 / stations[throat].area - 1 / widest_beyond_throat;
-    // At an opening, the pressure is lower by the kinetic energy that leaves with the fluid.
     const double leaving = children[last] == 0 ? 1 / stations[last].area : 0;
-    elements_[throat].loss = vessel_.fluid().density / 2 * (slowing * slowing + leaving * leaving);
+    losses[throat] = vessel.fluid().density / 2 * (slowing * slowing + leaving_share * leaving * leaving);
+  }
+  return losses;
+}
+
+// Of the change from `before`, over the largest value.
+double relative_change(const std::vector<double>& now, const std::vector<double>& before,
+                       double least_scale) {
+  double change = 0;
+  for (std::size_t k = 0; k < now.size(); ++k) {
+    change = std::max(change, std::abs(now[k] - before[k]));
+    least_scale = std::max(least_scale, std::abs(now[k]));
+  }
+  return change > 0 ? change / least_scale : 0;
+}
+
+}  // namespace
+
+LumpedModel::LumpedModel(const Vessel& vessel)
+    : vessel_(vessel), exits_(vessel.opening_count()), fed_(vessel.opening_count()) {
+  const Circuit circuit = wire();
+  CircuitSolver steady(circuit, ends_, steady_step);
+  if (vessel.period() == 0 || (circuit.is_plain() && !circuit.floating_node(true))) {
+    for (int k = 0; k < vessel.opening_count(); ++k) {
+      fed_[k] = -vessel.mean_given_outflow(k);
+    }
+    steady.advance(0, fed_);
+  }
+  if (vessel.period() == 0) {
+    solver_.emplace(std::move(steady));
+    return;
+  }
+  steps_ = circuit.is_plain() ? 500 : 1500;
+  solver_.emplace(circuit, ends_, vessel.period() / steps_).set_state(steady.state());
+  run_to_periodic();
+}
+
+Circuit LumpedModel::wire() {
+  const auto& [stations, ends] = vessel_.lines();
+  std::vector<int> children(stations.size());
+  for (const Station& station : stations) {
+    if (station.parent >= 0) {
+      ++children[station.parent];
+    }
+  }
+  const std::vector<double> losses = losses_of(vessel_, children);
+  places_.resize(stations.size());
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    places_[ends[k]].opening = k;
+  }
+  Circuit circuit = vessel_.circuit();
+  std::vector<Circuit::Node> nodes(stations.size());  // at the end of each station's stretch
+  for (std::size_t k = 0; k < stations.size(); ++k) {
+    const Station& station = stations[k];
+    if (station.parent < 0) {
+      nodes[k] = circuit.add_node();
+      continue;
+    }
+    int index = places_[station.parent].branch;
+    if (children[station.parent] > 1 || places_[station.parent].opening >= 0) {
+      index = static_cast<int>(circuit.branches.size());
+      circuit.branches.push_back({nodes[station.parent], circuit.add_node()});
+    }
+    Circuit::Branch& branch = circuit.branches[index];
+    branch.resistance +=
+        32 * vessel_.fluid().viscosity * station.length / (station.area * station.width * station.width);
+    branch.inertance += inertance_at(vessel_, station);
+    branch.loss += losses[k];
+    nodes[k] = branch.to;
+    places_[k] = {index, branch.resistance, branch.loss, places_[k].opening};
+  }
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    ends_.push_back(nodes[ends[k]]);
+    if (const std::optional<Circuit::Node> port = vessel_.port(k)) {
+      // A resistance far below the vessel's own shows the flow.
+      exits_[k] = static_cast<int>(circuit.branches.size());
+      circuit.branches.push_back(
+          {ends_[k], *port, 1e-3 * vessel_.fluid().viscosity / std::pow(vessel_.opening(k).area, 1.5)});
+    }
+  }
+  return circuit;
+}
+
+void LumpedModel::run_to_periodic() {
+  constexpr int most_periods = 200;
+  double change = 1;
+  for (int period = 0; period < most_periods && change > 3e-5; ++period) {
+    const CircuitState before = state();
+    double peak_flow = 0;
+    double peak_pressure = 0;
+    for (int k = 0; k < steps_; ++k) {
+      advance();
+      peak_flow = std::max(peak_flow, std::abs(outflow(vessel_.main_inlet())));
+      peak_pressure = std::max(peak_pressure, std::abs(pressure_at(vessel_.main_inlet())));
+    }
+    std::vector<double> drift(before.volumes.size());
+    std::ranges::transform(state().volumes, before.volumes, drift.begin(), std::minus());
+    solver_->add_volumes(jump_to_periodic(vessel_, drift));
+    change = std::max(relative_change(state().pressures, before.pressures, peak_pressure),
+                      relative_change(state().flows, before.flows, peak_flow));
   }
 }
 
-LumpedModel::Load LumpedModel::load_of(int opening, double time, double step) const {
-  if (const Inflow* inflow = vessel_.inflow(opening)) {
-    return {0, inflow->flow.at(time)};
+double LumpedModel::advance() {
+  const double middle = (static_cast<double>(taken_++ % steps_) + 0.5) * vessel_.period() / steps_;
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    fed_[k] = -vessel_.given_outflow(k, middle);
   }
-  if (const Share* share = vessel_.share(opening)) {
-    return {0, -share->fraction * vessel_.total_inflow(time)};
-  }
-  const Windkessel& outlet = *vessel_.windkessel(opening);
-  const double decay = outlet.decay_over(step);
-  // A fixed pressure gets a resistance far below the vessel's own, to keep the conductance finite.
-  const double least = 1e-3 * vessel_.fluid().viscosity / std::pow(vessel_.opening(opening).area, 1.5);
-  const double resistance = outlet.proximal + (1 - decay) * outlet.distal + least;
-  return {1 / resistance, (outlet.distal_pressure + decay * capacitors_[opening]) / resistance};
+  solver_->advance(middle, fed_);
+  return middle;
 }
 
-void LumpedModel::advance(double time, double step) {
-  const std::vector<Station>& stations = vessel_.lines().stations;
-  const std::vector<int>& ends = vessel_.lines().ends;
-  std::vector<Load> loads(stations.size());
-  std::vector<Load> terminals;
-  for (int opening = 0; opening < vessel_.opening_count(); ++opening) {
-    terminals.push_back(load_of(opening, time, step));
-    loads[ends[opening]] = terminals.back();
-  }
-  // Each element is linearised about its last flow as: p_up - p_down = impedance * q - head.
-  const auto impedance = [&](int k) {
-    return elements_[k].resistance + elements_[k].inertance / step +
-           2 * elements_[k].loss * std::abs(flows_[k]);
-  };
-  const auto head = [&](int k) {
-    return (elements_[k].inertance / step + elements_[k].loss * std::abs(flows_[k])) * flows_[k];
-  };
-  for (int k = static_cast<int>(stations.size()) - 1; k >= 0; --k) {
-    if (const int parent = stations[k].parent; parent >= 0) {
-      const double damping = 1 + loads[k].conductance * impedance(k);
-      loads[k] = {loads[k].conductance / damping,
-                  (loads[k].source - loads[k].conductance * head(k)) / damping};
-      loads[parent].conductance += loads[k].conductance;
-      loads[parent].source += loads[k].source;
-    }
-  }
-  for (int k = 0; k < std::ssize(stations); ++k) {
-    if (const int parent = stations[k].parent; parent >= 0) {
-      const double flow = loads[k].conductance * pressures_[parent] - loads[k].source;
-      pressures_[k] = pressures_[parent] - impedance(k) * flow + head(k);
-      flows_[k] = flow;
-    } else {
-      pressures_[k] = loads[k].source / loads[k].conductance;
-    }
-  }
-  for (int opening = 0; opening < vessel_.opening_count(); ++opening) {
-    const int end = ends[opening];
-    if (stations[end].parent < 0) {
-      flows_[end] = terminals[opening].source - terminals[opening].conductance * pressures_[end];
-    }
-    if (const Windkessel* outlet = vessel_.windkessel(opening)) {
-      const double outflow = stations[end].parent < 0 ? -flows_[end] : flows_[end];
-      capacitors_[opening] =
-          std::lerp(outlet->distal * outflow, capacitors_[opening], outlet->decay_over(step));
-    }
-  }
+double LumpedModel::outflow(int opening) const {
+  return vessel_.port(opening) ? state().flows[exits_[opening]] : -fed_[opening];
 }
 
-void LumpedModel::settle() {
-  for (int iteration = 0; iteration < 50; ++iteration) {
-    advance(0, std::numeric_limits<double>::infinity());
-  }
+double LumpedModel::flow(int station) const {
+  const Place& place = places_[station];
+  return place.branch >= 0 ? state().flows[place.branch] : -outflow(place.opening);
+}
+
+double LumpedModel::pressure(int station) const {
+  const Place& place = places_[station];
+  return place.branch < 0 ? pressure_at(place.opening)
+                          : state().pressures[solver_->circuit().branches[place.branch].from] -
+                                (place.resistance + place.loss * std::abs(flow(station))) * flow(station);
 }
 
 double inertance_of(const Vessel& vessel, std::span<const double> weights) {

@@ -1,52 +1,57 @@
-// A vessel as a circuit along its centre lines. Between two stations,
+// A vessel as a circuit along its centre lines, joined to the circuit outside it. Along an unbranched
+// stretch,
 //
 //   p_up - p_down = R q + L dq/dt + K q |q|
 //
-// with Poiseuille's R, the inertance L, and at the throat of each unbranched stretch the loss K of a
-// sudden expansion (Borda and Carnot). Steps are implicit, and solve the tree in one pass each way.
+// with Poiseuille's R, the inertance L, and at its throat the loss K of a sudden expansion (Borda and
+// Carnot).
 #pragma once
 
+#include "models/vessel/circuit/circuit_solver.hpp"
 #include "models/vessel/circulation/vessel.hpp"
 
 namespace bruit::vessel {
 
 class LumpedModel {
  public:
+  // In its steady state, or at the start of a period in its periodic one.
   explicit LumpedModel(const Vessel& vessel);
 
-  // Steps to `time`. An infinite `step` makes one iteration towards the steady state.
-  void advance(double time, double step);
-
-  // Of a vessel whose inflows are steady.
-  void settle();
+  // A steady flow has one.
+  int steps_per_period() const { return steps_; }
+  // Figures are then means over that step. Gives the time of its middle.
+  double advance();
 
   // Away from the root.
-  double flow(int station) const { return flows_[station]; }
-  double pressure(int station) const { return pressures_[station]; }
-  double pressure_at(int opening) const { return pressures_[vessel_.lines().ends[opening]]; }
-  // For each opening; above the distal pressure, and zero where there is no Windkessel.
-  std::vector<double>& capacitor_pressures() { return capacitors_; }
+  double flow(int station) const;
+  // Of a steady flow.
+  double pressure(int station) const;
+  double pressure_at(int opening) const { return state().pressures[ends_[opening]]; }
+  double outflow(int opening) const;
+  // It starts with that of the vessel's own circuit.
+  const CircuitState& state() const { return solver_->state(); }
 
  private:
-  struct Element {
+  // A station's stretch, with the part of it that lies before the station.
+  struct Place {
+    int branch = -1;  // none at a root
     double resistance = 0;
-    double inertance = 0;
     double loss = 0;
-  };
-  // What lies beyond a point draws the flow conductance * p - source.
-  struct Load {
-    double conductance = 0;
-    double source = 0;
+    int opening = -1;  // at a root
   };
 
-  void place_losses();
-  Load load_of(int opening, double time, double step) const;
+  Circuit wire();
+  void run_to_periodic();
 
   const Vessel& vessel_;
-  std::vector<Element> elements_;  // from each station's parent to it
-  std::vector<double> flows_;
-  std::vector<double> pressures_;
-  std::vector<double> capacitors_;
+  int steps_ = 1;
+  std::int64_t taken_ = 0;
+  std::vector<Place> places_;
+  // For each opening: its node, the branch from there to its port, and the flow that is given there.
+  std::vector<Circuit::Node> ends_;
+  std::vector<int> exits_;
+  std::vector<double> fed_;
+  std::optional<CircuitSolver> solver_;
 };
 
 // Between the main inlet and all outlets in parallel. Each station's counts as often as its weight.

@@ -18,7 +18,7 @@ geometry::Zone zone_of(const Vessel& vessel, const Forecast& forecast, int index
   const geometry::Opening& opening = vessel.opening(index);
   const double spacing = std::ldexp(coarsest, -level);
   const double margin = 2 * spacing + geometry::Cap(opening).raggedness();
-  const double inside = (vessel.inflow(index) == nullptr ? 1.5 : 4.5) * spacing;
+  const double inside = (vessel.inlet(index) ? 4.5 : 1.5) * spacing;
   const double outside = wanted_extension(vessel, forecast, index, spacing, Outlets::free);
   double radius = 0;
   for (const Vec3& corner : opening.rim) {

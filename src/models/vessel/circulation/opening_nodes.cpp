@@ -150,9 +150,9 @@ void OpeningFinder::add_extension(lbm::OpeningNodes& nodes, double length, Spong
   nodes.probes = lattice::pressure_probes(voxels_, team_, cap_, -1.5, 1.5);
 }
 
-lbm::OpeningNodes OpeningFinder::inlet(const Inflow& inflow, double extension) const {
+lbm::OpeningNodes OpeningFinder::inlet(Profile profile, double extension, bool turns_back) const {
   lbm::OpeningNodes nodes;
-  nodes.links = share_out(1, [&](double laminar) { return inflow.profile == Profile::plug ? 1 : laminar; });
+  nodes.links = share_out(1, [&](double laminar) { return profile == Profile::plug ? 1 : laminar; });
   // Flow that leaves through an imposed profile needs a sponge, as at an outlet. Coupling turns it on.
   const double reach = inlet_sponge_length(cap_, spacing_);
   const auto sponge = [&](double depth) { return smooth_step(1.5 * (1 + (depth - extension) / reach)); };
@@ -161,7 +161,7 @@ lbm::OpeningNodes OpeningFinder::inlet(const Inflow& inflow, double extension) c
     return nodes;
   }
   nodes.probes = lattice::pressure_probes(voxels_, team_, cap_, -inlet_probe_depth, 1);
-  if (std::ranges::min(inflow.flow.values()) < 0) {
+  if (turns_back) {
     voxels_.for_each_within(cap_.prism(-reach, cap_.raggedness(), spacing_),
                             [&](NodeId node, const Int3& place) {
                               const Vec3 point = voxels_.grid().position(place);

@@ -33,9 +33,11 @@ class OpeningFinder {
 
   // Each carries a flow of one unit, into the vessel for an inlet and out of it for an outlet. Zones include
   // ghosts.
-  lbm::OpeningNodes inlet(const Inflow& inflow, double extension) const;
+  lbm::OpeningNodes inlet(Profile profile, double extension, bool turns_back) const;
   // A plug's pressure is singular at the rim, so it is read in the middle of the cap.
   void probe_core(lbm::OpeningNodes& nodes, const geometry::Opening& opening) const;
+  // For an opening that has an extension.
+  void add_flow_probes(lbm::OpeningNodes& nodes) const;
   // The sponge is at the far end of the extension.
   lbm::OpeningNodes outlet(double extension, double sponge) const;
 
@@ -45,7 +47,6 @@ class OpeningFinder {
   template <class Sponge>
   void add_extension(lbm::OpeningNodes& nodes, double length, Sponge sponge) const;
   void make_up_flow();
-  void add_flow_probes(lbm::OpeningNodes& nodes) const;
 
   const geometry::Voxels& voxels_;
   parallel::Team team_;

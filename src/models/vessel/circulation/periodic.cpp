@@ -1,45 +1,66 @@
 #include "models/vessel/circulation/periodic.hpp"
 
 #include <cmath>
+#include <map>
+
+#include "models/vessel/circuit/circuit_solver.hpp"
 
 namespace bruit::vessel {
 namespace {
 
-// Solves (identity + fraction * z) y = x, or z y = x with `identity` zero.
-std::vector<double> solve_star(const Vessel& vessel, const std::vector<double>& x, double identity,
-                               double fraction) {
-  // Each capacitor is at own[k] + follows[k] * (the pressure in the vessel).
-  std::vector<double> own(x.size());
-  std::vector<double> follows(x.size());
-  double current = 0;
-  double conductance = 0;
+// Only the resistances and compliances, with each lumen as one node.
+Circuit at_rest(const Vessel& vessel) {
+  Circuit circuit = vessel.circuit();
+  circuit.inflows.clear();
+  for (Circuit::Given& held : circuit.pressures) {
+    held.value = 0;
+  }
+  for (Circuit::Storage& storage : circuit.storages) {
+    storage = {storage.node, storage.elastance};
+  }
+  for (Circuit::Branch& branch : circuit.branches) {
+    branch.inertance = branch.loss = 0;
+  }
+  std::map<int, Circuit::Node> lumens;
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    const Windkessel* outlet = vessel.windkessel(k);
-    if (outlet == nullptr) {
-      continue;
+    if (const std::optional<Circuit::Node> port = vessel.port(k)) {
+      const auto [lumen, is_new] = lumens.try_emplace(vessel.lines().root_of(k), circuit.nodes);
+      circuit.nodes += is_new ? 1 : 0;
+      // Leaving out most of the vessel's resistance can only make the jump too small, which is safe.
+      circuit.branches.push_back(
+          {lumen->second, *port, 50 * vessel.fluid().viscosity / std::pow(vessel.opening(k).area, 1.5)});
     }
-    // Leaving out most of the vessel's resistance can only make the jump too small, which is safe.
-    const double joining =
-        1 / (outlet->proximal + 50 * vessel.fluid().viscosity / std::pow(vessel.opening(k).area, 1.5));
-    if (outlet->distal * outlet->compliance > 0) {
-      const double storing = outlet->compliance / (fraction * vessel.period());
-      const double total = identity * storing + 1 / outlet->distal + joining;
-      own[k] = storing * x[k] / total;
-      follows[k] = joining / total;
-    }
-    current += joining * own[k];
-    conductance += joining * (1 - follows[k]);
   }
-  for (std::size_t k = 0; k < own.size(); ++k) {
-    own[k] += follows[k] * current / conductance;
-  }
-  return own;
+  return circuit;
 }
 
 }  // namespace
 
-std::vector<double> jump_to_periodic(const Vessel& vessel, const std::vector<double>& drift) {
-  return solve_star(vessel, solve_star(vessel, solve_star(vessel, drift, 0, 1), 1, 0.25), 1, 0.25);
+std::vector<double> jump_to_periodic(const Vessel& vessel, std::vector<double> drift) {
+  const Circuit circuit = at_rest(vessel);
+  if (drift.empty() || !vessel.circuit().is_plain() || circuit.floating_node(true)) {
+    return std::vector<double>(drift.size());
+  }
+  std::vector<Circuit::Node> nodes;
+  nodes.reserve(circuit.storages.size());
+  for (const Circuit::Storage& storage : circuit.storages) {
+    nodes.push_back(storage.node);
+  }
+  // Feeds each volume in over this time, and puts in its place the volume that goes with the pressure.
+  const auto spread = [&](CircuitSolver& solver, double time) {
+    std::ranges::transform(drift, drift.begin(), [&](double volume) { return volume / time; });
+    solver.predict(0, drift);
+    std::ranges::transform(
+        solver.predicted_pressures(), circuit.storages, drift.begin(),
+        [](double pressure, const auto& storage) { return pressure / storage.elastance.at(0); });
+  };
+  const double quarter = vessel.period() / 4;
+  CircuitSolver steady(circuit, nodes, steady_step);
+  CircuitSolver stepped(circuit, nodes, quarter / CircuitSolver::implicitness);
+  spread(steady, vessel.period());
+  spread(stepped, quarter);
+  spread(stepped, quarter);
+  return drift;
 }
 
 }  // namespace bruit::vessel

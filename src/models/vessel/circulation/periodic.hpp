@@ -1,15 +1,16 @@
-// Skips the slow charging of the Windkessels.
+// Skips the slow charging of a circuit's compliances.
 //
-// The capacitors' distance x from their periodic state obeys C dx/dt = -Y x, where Y is the conductance
-// of the resistors around them. With z = Y T / C, a drift d over one period T leaves x = -d / (e^z - 1).
-// That is approximated by -d / (z (1 + z/4)^2), whose three factors are each a small star network.
+// Their distance x from the periodic state obeys C dx/dt = -Y x, where Y is the conductance of the resistors
+// around them. With z = Y T / C, a drift d over one period T leaves x = -d / (e^z - 1). That is approximated
+// by -d / (z (1 + z/4)^2), whose three factors are each one implicit step of the circuit.
 #pragma once
 
 #include "models/vessel/circulation/vessel.hpp"
 
 namespace bruit::vessel {
 
-// What to add to each opening's capacitor pressure, given how much each rose over the last period.
-std::vector<double> jump_to_periodic(const Vessel& vessel, const std::vector<double>& drift);
+// What to add to each volume of the vessel's circuit, given how much each rose over the last period. Nothing
+// for a circuit with valves or chambers, or for a closed one.
+std::vector<double> jump_to_periodic(const Vessel& vessel, std::vector<double> drift);
 
 }  // namespace bruit::vessel

@@ -35,24 +35,24 @@ Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid,
       expected_peak_speed_(forecast.peak_speed),
       scales_{grid.nest.grid(0).spacing, step, vessel.fluid().density},
       solver_(device, levels_of(grid), method, physics_of(vessel, forecast, grid, scales_), team),
-      circuit_(vessel, forecast, grid, scales_, solver_),
+      terminals_(vessel, forecast, grid, scales_, solver_),
       transit_steps_(forecast.crossing_length / scales_.spacing / lbm::sound_speed) {
   const double sample_steps = vessel.period() > 0 ? vessel.period() / step / 2000 : transit_steps_ / 10;
   updates_per_sample_ =
       std::max<std::int64_t>(1, static_cast<std::int64_t>(sample_steps / lbm::hook_interval));
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    history_.add_opening(vessel.name(k), vessel.inflow(k) != nullptr);
+    history_.add_opening(vessel.name(k), vessel.inlet(k).has_value());
   }
   if (start != nullptr) {
     lattice::pour(start->flow, solver_, scales_);
-    circuit_.start_from(start->terminals);
+    terminals_.start_from(start->terminals);
     solver_.queue_readings();
   }
   watch();
   history_.leaked.add(0, 0);
-  circuit_.prepare(0);
-  circuit_.queue_update();
-  record(circuit_.collect()[0]);
+  terminals_.prepare(0);
+  terminals_.queue_update();
+  record(terminals_.collect()[0]);
 }
 
 // The last step before the hook that follows the end of that period, so that its samples show no jump.
@@ -68,16 +68,17 @@ void Solver::advance(std::int64_t steps) {
   for (const std::int64_t end = solver_.steps() + steps; solver_.steps() < end && !failure_;) {
     const std::int64_t now = solver_.steps();
     if (now == end_of_period(periods_ + 1)) {
-      circuit_.skip_charging();
+      terminals_.end_period(history_);
       ++periods_;
     }
     const std::int64_t next_survey = (now / survey_interval + 1) * survey_interval;
-    circuit_.prepare(surplus_);
-    solver_.advance(std::min({end, next_survey, end_of_period(periods_ + 1)}) - now, [&] {
-      solver_.queue_readings();
-      circuit_.queue_update();
-    });
-    const std::vector<Sample> samples = circuit_.collect();
+    terminals_.prepare(surplus_);
+    solver_.advance(std::min({end, next_survey, terminals_.next_pause(), end_of_period(periods_ + 1)}) - now,
+                    [&] {
+                      solver_.queue_readings();
+                      terminals_.queue_update();
+                    });
+    const std::vector<Sample> samples = terminals_.collect();
     if (const std::optional<Vec3> runaway = solver_.first_runaway()) {
       return fail(true, *runaway, 0);
     }
@@ -94,7 +95,7 @@ void Solver::advance(std::int64_t steps) {
 
 void Solver::finish() {
   if (time() > history_.end()) {
-    record(circuit_.sample());
+    record(terminals_.sample());
   }
   if (time() > history_.peak_speed.times.back()) {
     watch();
@@ -103,7 +104,7 @@ void Solver::finish() {
 
 void Solver::keep(parallel::Archive& archive) {
   solver_.keep(archive);
-  circuit_.keep(archive);
+  terminals_.keep(archive);
   history_.keep(archive);
   archive.keep("vessel.updates", updates_);
   archive.keep("vessel.periods", periods_);
@@ -143,7 +144,7 @@ lbm::Survey Solver::watch() {
 void Solver::keep_mass(const lbm::Survey& survey) {
   returned_ += returning_ * survey_interval;
   const double stored = survey.mean_density * solver_.volume();
-  const double missing = circuit_.net_inflow() - stored;
+  const double missing = terminals_.net_inflow() - stored;
   history_.leaked.add(time(), (missing + returned_) * scales_.volume());
   if (!vessel_.is_one_lumen()) {
     surplus_ = stored / (4 * std::max<double>(survey_interval, transit_steps_));

@@ -28,8 +28,8 @@ class Solver {
 
   double time() const { return static_cast<double>(solver_.steps()) * scales_.step; }
 
-  std::vector<TerminalState> terminals() const { return circuit_.state(); }
-  double gauge() const { return circuit_.gauge(); }
+  const Terminals& terminals() const { return terminals_; }
+  double gauge() const { return terminals_.gauge(); }
   const lbm::Solver& lattice() const { return solver_; }
 
  private:
@@ -45,7 +45,7 @@ class Solver {
   double expected_peak_speed_;
   lattice::Scales scales_;
   lbm::Solver solver_;
-  Circuit circuit_;
+  Terminals terminals_;
   std::int64_t updates_per_sample_;
   double transit_steps_;
   std::int64_t updates_ = 0;

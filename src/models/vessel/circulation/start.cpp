@@ -45,8 +45,7 @@ lattice::PointValue flow_at(const std::vector<Stretch>& stretches, const Vec3& p
 }  // namespace
 
 Start lumped_start(const Vessel& vessel) {
-  LumpedModel model(vessel);
-  model.settle();
+  const LumpedModel model(vessel);
   const geometry::CentreLines& lines = vessel.lines();
   std::vector<Stretch> stretches;
   for (int k = 0; k < std::ssize(lines.stations); ++k) {
@@ -63,11 +62,9 @@ Start lumped_start(const Vessel& vessel) {
                          peak * speed, 2 / (peak - 1),
                          model.pressure(k) - model.pressure_at(vessel.main_inlet()), rise / norm(way)});
   }
-  Start start = {std::bind_front(flow_at, std::move(stretches)), {}};
+  Start start = {std::bind_front(flow_at, std::move(stretches)), {{}, model.state()}};
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    const Inflow* inflow = vessel.inflow(k);
-    start.terminals.push_back({inflow == nullptr ? model.flow(lines.ends[k]) : -inflow->flow.mean(),
-                               model.capacitor_pressures()[k]});
+    start.terminals.outflows.push_back(model.outflow(k));
   }
   return start;
 }

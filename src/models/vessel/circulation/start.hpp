@@ -2,13 +2,13 @@
 #pragma once
 
 #include "lattice/flow/coarse_flow.hpp"
-#include "models/vessel/circulation/circuit.hpp"
+#include "models/vessel/circulation/terminals.hpp"
 
 namespace bruit::vessel {
 
 struct Start {
   lattice::FlowField flow;
-  std::vector<TerminalState> terminals;
+  TerminalsState terminals;
 };
 
 // The lumped model's steady flow, spread over each section as a developed one would be.

@@ -10,11 +10,15 @@
 
 namespace bruit::vessel {
 
+// Rooted at the main inlet. Only the inlets' conditions matter.
+geometry::CentreLines trace_from_inlets(const geometry::Shape& shape,
+                                        const std::vector<Condition>& conditions);
+
 class Vessel {
  public:
   // One condition for each of the shape's openings. Throws InputError if fluid has no way out.
   Vessel(std::shared_ptr<const geometry::Shape> shape, const lattice::Fluid& fluid,
-         std::vector<Condition> conditions);
+         std::vector<Condition> conditions, std::optional<geometry::CentreLines> lines = std::nullopt);
 
   const geometry::Shape& shape() const { return *shape_; }
   const lattice::Fluid& fluid() const { return fluid_; }
@@ -24,29 +28,43 @@ class Vessel {
   const geometry::Opening& opening(int index) const { return shape_->openings()[index]; }
   const std::string& name(int index) const { return conditions_[index].name; }
 
-  // Each is null unless the opening is of that kind. With steady inflow a Windkessel is its total
-  // resistance, and when every outlet has a share the largest holds zero pressure instead.
-  const Inflow* inflow(int index) const { return std::get_if<Inflow>(&conditions_[index].rule); }
-  const Windkessel* windkessel(int index) const { return std::get_if<Windkessel>(&conditions_[index].rule); }
-  const Share* share(int index) const { return std::get_if<Share>(&conditions_[index].rule); }
-  // For an outlet that has one. A new vessel would trace its centre lines again.
-  void set_windkessel(int index, const Windkessel& values) {
-    std::get<Windkessel>(conditions_[index].rule) = values;
+  // With steady inflow a Windkessel is its total resistance, and when every outlet has a share the largest
+  // holds zero pressure instead.
+  const std::vector<Condition>& conditions() const { return conditions_; }
+  // The inlets must stay as they are. A new vessel would trace its centre lines again.
+  void set_conditions(std::vector<Condition> conditions);
+  // Null unless the opening's rule is of this kind.
+  template <class Kind>
+  const Kind* rule(int index) const {
+    return std::get_if<Kind>(&conditions_[index].rule);
   }
+  const std::optional<Inlet>& inlet(int index) const { return conditions_[index].inlet; }
 
-  // The one with the largest mean flow, from which pressure drops are measured.
+  // All that lies outside, and where it meets each opening whose flow is not given.
+  const Circuit& circuit() const { return circuit_; }
+  std::optional<Circuit::Node> port(int index) const { return ports_[index]; }
+  // Of an opening without a port, and zero for the others.
+  double given_outflow(int index, double time) const;
+  double mean_given_outflow(int index) const;
+
+  // The widest whose flow is not given, or else the one with the largest mean flow.
   int main_inlet() const { return main_inlet_; }
+  bool is_driven_by_flow() const { return !port(main_inlet_); }
   double period() const { return period_; }  // 0 when steady
-  double total_inflow(double time) const;
   bool is_one_lumen() const;
 
  private:
   void simplify_outlets();
+  void wire();
   void check_ways_out() const;
+  template <class Read>
+  double given_outflow_by(int index, Read read) const;
 
   std::shared_ptr<const geometry::Shape> shape_;
   lattice::Fluid fluid_;
   std::vector<Condition> conditions_;
+  Circuit circuit_;
+  std::vector<std::optional<Circuit::Node>> ports_;
   double period_ = 0;
   int main_inlet_ = 0;
   geometry::CentreLines lines_;

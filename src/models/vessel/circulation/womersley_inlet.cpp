@@ -29,16 +29,16 @@ std::vector<ShapedLink> shaped(const std::vector<CapLink>& links, double area, d
 
 }  // namespace
 
-WomersleyInlet::WomersleyInlet(const Vessel& vessel, int opening, const std::vector<CapLink>& links,
-                               const lattice::Scales& scales, const lbm::Solver& solver)
+WomersleyInlet::WomersleyInlet(const Vessel& vessel, int opening, const Waveform& flow,
+                               const std::vector<CapLink>& links, const lattice::Scales& scales,
+                               const lbm::Solver& solver)
     : opening_(opening),
       pushes_(solver.layout().pushes()),
-      phases_per_update_(phases * lbm::hook_interval * scales.step / vessel.inflow(opening)->flow.period()),
+      phases_per_update_(phases * lbm::hook_interval * scales.step / flow.period()),
       links_(solver.device(), links.size()),
       table_(solver.device(), phases * radii),
       excess_(solver.device(), phases) {
   const geometry::Opening& cap = vessel.opening(opening);
-  const Waveform& flow = vessel.inflow(opening)->flow;
   const double frequency = 2 * std::numbers::pi / flow.period();
   WomersleyTable table =
       womersley_table(flow, cap.free_radius() * std::sqrt(frequency / vessel.fluid().kinematic_viscosity()));
@@ -79,7 +79,7 @@ void WomersleyInlet::queue(const compute::Device& device, const Coupling& coupli
                            coupling.terminals + opening_,
                            coupling.junction,
                            coupling.inputs,
-                           first_flow_input + coupling.count,
+                           Coupling::inputs_of(coupling.count),
                            phases_per_update_,
                            pushes_};
   compute::for_each(device, static_cast<std::int64_t>(links_.size()), task);

@@ -10,9 +10,9 @@ namespace bruit::vessel {
 
 class WomersleyInlet {
  public:
-  // `links` are those that the solver of the inlet's level was given, in the same order. The scales are of
-  // level 0.
-  WomersleyInlet(const Vessel& vessel, int opening, const std::vector<CapLink>& links,
+  // Its departure from a parabola is that of `flow`. `links` are those that the solver of the inlet's level
+  // was given, in the same order. The scales are of level 0.
+  WomersleyInlet(const Vessel& vessel, int opening, const Waveform& flow, const std::vector<CapLink>& links,
                  const lattice::Scales& scales, const lbm::Solver& solver);
 
   // After `coupling` has been queued.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -11,6 +12,13 @@
 
 namespace bruit::vessel {
 namespace {
+
+std::vector<double> ffr_of(const Findings& findings, std::vector<double> pressures) {
+  for (double& pressure : pressures) {
+    pressure /= findings.aortic_pressure.value();
+  }
+  return pressures;
+}
 
 std::vector<io::Column> path_columns(const Findings& findings, const Path& path) {
   std::vector<io::Column> columns;
@@ -28,6 +36,10 @@ std::vector<io::Column> path_columns(const Findings& findings, const Path& path)
                           {"mean_pressure_pa", pressure.mean},
                           {"min_pressure_pa", pressure.min},
                           {"max_pressure_pa", pressure.max}});
+  }
+  if (findings.aortic_pressure && !columns.empty()) {
+    columns.push_back(
+        {"ffr", ffr_of(findings, std::ranges::find(columns, "mean_pressure_pa", &io::Column::name)->values)});
   }
   return columns;
 }
@@ -69,15 +81,18 @@ void write_findings(OutputFolder& folder, const Findings& findings, const Length
     folder.write(files[k], io::csv_text(path_columns(findings, findings.paths[k])));
   }
   if (const lattice::WallValues& wall = findings.wall; !wall.tawss.empty()) {
+    std::vector<io::Field> fields = {vector_field("shear_pa", wall.shear),
+                                     vector_field("mean_shear_pa", wall.mean_shear),
+                                     {"tawss_pa", 1, wall.tawss},
+                                     {"osi", 1, wall.osi},
+                                     {"rrt_per_pa", 1, wall.rrt},
+                                     {"mean_pressure_pa", 1, wall.mean_pressure},
+                                     {"boundary_layer_cells", 1, wall.layer_cells}};
+    if (findings.aortic_pressure) {
+      fields.push_back({"ffr", 1, ffr_of(findings, wall.mean_pressure)});
+    }
     folder.write_file("wall.vtp", [&](const std::filesystem::path& file) {
-      io::write_surface(file, wall.mesh, unit.metres,
-                        {vector_field("shear_pa", wall.shear),
-                         vector_field("mean_shear_pa", wall.mean_shear),
-                         {"tawss_pa", 1, wall.tawss},
-                         {"osi", 1, wall.osi},
-                         {"rrt_per_pa", 1, wall.rrt},
-                         {"mean_pressure_pa", 1, wall.mean_pressure},
-                         {"boundary_layer_cells", 1, wall.layer_cells}});
+      io::write_surface(file, wall.mesh, unit.metres, fields);
     });
   }
   std::vector<std::vector<Vec3>> lines;

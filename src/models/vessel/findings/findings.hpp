@@ -32,6 +32,7 @@ struct Findings {
   std::vector<Path> paths;
   std::vector<lattice::Streamline> streamlines;
   double streamlines_time = 0;
+  std::optional<double> aortic_pressure;  // the mean at the main inlet, if the case is in hyperaemia
   // Whether the wall's sums and the sections' samples are too few for the window, as after a resume that
   // changed them.
   bool is_partial = false;

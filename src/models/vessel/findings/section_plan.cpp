@@ -26,7 +26,7 @@ SectionPlanner::SectionPlanner(const Vessel& vessel, const geometry::Mesh& close
   for (const auto& [area, opening] : order) {
     for (int k = vessel.lines().ends[opening]; stations_[k].parent >= 0; k = stations_[k].parent) {
       onward_[stations_[k].parent] = k;
-      leads_to_outlet_[k] = leads_to_outlet_[k] || vessel.inflow(opening) == nullptr;
+      leads_to_outlet_[k] = leads_to_outlet_[k] || !vessel.inlet(opening);
     }
   }
 }
@@ -68,7 +68,7 @@ bool SectionPlanner::is_at_opening(const geometry::Slicer::Slice& slice) const {
     const auto is_near = [&](const Vec3& point) {
       return std::abs(cap.depth(point)) < 1.75 * spacing + cap.raggedness() && cap.covers(point, spacing);
     };
-    if (vessel_.inflow(k) != nullptr && std::ranges::any_of(slice.figure.rim, is_near)) {
+    if (vessel_.inlet(k).has_value() && std::ranges::any_of(slice.figure.rim, is_near)) {
       return true;
     }
   }
@@ -181,8 +181,8 @@ void SectionPlanner::add_paths(std::optional<double> spacing) {
                                    : vessel_.opening(section - first_opening).centre;
   };
   for (int inlet = 0; inlet < vessel_.opening_count(); ++inlet) {
-    for (int outlet = 0; outlet < vessel_.opening_count() && vessel_.inflow(inlet) != nullptr; ++outlet) {
-      if (vessel_.inflow(outlet) != nullptr ||
+    for (int outlet = 0; outlet < vessel_.opening_count() && vessel_.inlet(inlet).has_value(); ++outlet) {
+      if (vessel_.inlet(outlet).has_value() ||
           vessel_.lines().root_of(inlet) != vessel_.lines().root_of(outlet)) {
         continue;
       }

@@ -64,7 +64,7 @@ void Sections::add_to(Findings& findings, const Window& window, const lattice::H
   }
   for (int k = 0; k < vessel_.opening_count(); ++k) {
     const geometry::Opening& cap = vessel_.opening(k);
-    sections.push_back({"", cap.centre, vessel_.inflow(k) == nullptr ? cap.normal : -cap.normal, cap.area,
+    sections.push_back({"", cap.centre, !vessel_.inlet(k) ? cap.normal : -cap.normal, cap.area,
                         history.flows[k], history.pressures[k]});
   }
   std::vector<double> times = {std::max(window.from, times_.front())};

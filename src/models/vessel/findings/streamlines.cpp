@@ -12,14 +12,14 @@ namespace {
 std::vector<Vec3> seeds_of(const Vessel& vessel, int count, const lattice::Flow& flow) {
   double area = 0;
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    area += vessel.inflow(k) == nullptr ? 0 : vessel.opening(k).area;
+    area += !vessel.inlet(k) ? 0 : vessel.opening(k).area;
   }
   std::vector<Vec3> seeds;
   for (int k = 0; k < vessel.opening_count(); ++k) {
     const geometry::Opening& inlet = vessel.opening(k);
     const geometry::Cap cap(inlet);
     const Vec3 across = perpendicular(inlet.normal);
-    const double wanted = vessel.inflow(k) == nullptr ? 0 : std::ceil(count * inlet.area / area - 1e-9);
+    const double wanted = !vessel.inlet(k) ? 0 : std::ceil(count * inlet.area / area - 1e-9);
     // The spiral goes on past the circle of equal area, to fill a cap of another shape.
     for (int turn = 0, found = 0; found < wanted && turn < 20 * wanted; ++turn) {
       const double angle = turn * 2 * std::numbers::pi * (2 - std::numbers::phi);
@@ -37,11 +37,16 @@ std::vector<Vec3> seeds_of(const Vessel& vessel, int count, const lattice::Flow&
 
 }  // namespace
 
-Streamlines::Streamlines(const lattice::Flow& flow, const Vessel& vessel, int count)
+Streamlines::Streamlines(const lattice::Flow& flow, const Vessel& vessel, const Forecast& forecast, int count)
     : flow_(flow), vessel_(vessel), count_(count), schedule_(vessel.period(), flow) {
   const auto inflow = [&](std::int64_t sample) {
-    return vessel.total_inflow(vessel.period() * static_cast<double>(sample) /
-                               static_cast<double>(schedule_.per_cycle()));
+    const double time =
+        vessel.period() * static_cast<double>(sample) / static_cast<double>(schedule_.per_cycle());
+    double total = 0;
+    for (int k = 0; k < vessel.opening_count(); ++k) {
+      total -= vessel.inlet(k) ? forecast.outflows[k].at(time) : 0;
+    }
+    return total;
   };
   for (std::int64_t sample = 1; sample < schedule_.per_cycle(); ++sample) {
     systole_ = inflow(sample) > inflow(systole_) ? sample : systole_;

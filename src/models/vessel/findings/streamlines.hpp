@@ -1,7 +1,7 @@
 // Streamlines from a vessel's inlets: at the latest peak of its inflow, or else at the end.
 #pragma once
 
-#include "models/vessel/circulation/vessel.hpp"
+#include "models/vessel/circulation/forecast.hpp"
 #include "models/vessel/findings/findings.hpp"
 #include "models/vessel/findings/sample_schedule.hpp"
 #include "run/model.hpp"
@@ -10,7 +10,7 @@ namespace bruit::vessel {
 
 class Streamlines : public Monitor {
  public:
-  Streamlines(const lattice::Flow& flow, const Vessel& vessel, int count);
+  Streamlines(const lattice::Flow& flow, const Vessel& vessel, const Forecast& forecast, int count);
 
   std::int64_t next_sample(std::int64_t step) const override;
   void sample() override;

@@ -18,7 +18,7 @@ std::unique_ptr<WallShear::Gauge> WallShear::make_gauge(Pieces pieces) const {
   // An inlet's rule makes a ring of false shear. Only a plug has a true one.
   std::vector<geometry::Opening> unread;
   for (int k = 0; k < vessel_.opening_count() && pieces == Pieces::fine; ++k) {
-    if (const Inflow* inflow = vessel_.inflow(k); inflow != nullptr && inflow->profile != Profile::plug) {
+    if (vessel_.inlet(k) && vessel_.inlet(k)->profile != Profile::plug) {
       unread.push_back(vessel_.opening(k));
     }
   }

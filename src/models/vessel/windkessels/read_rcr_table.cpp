@@ -136,7 +136,7 @@ Columns find_columns(const Delimited& table, const std::vector<Heading>& heading
 }
 
 // Gives the case's units to the columns that have none, and refuses those that differ.
-void apply_units(Columns& columns, const Table& keys, const std::optional<RcrUnits>& units,
+void apply_units(Columns& columns, const Table& keys, const std::optional<CircuitUnits>& units,
                  const LengthUnit& length) {
   for (int role = 0; role < Column::roles; ++role) {
     std::optional<Column>& column = columns[role];
@@ -202,7 +202,8 @@ double value_in(const Delimited& table, const Row& row, const Column& column, co
 }  // namespace
 
 std::vector<ListedWindkessel> read_rcr_table(Delimited table, const Table& keys,
-                                             const std::optional<RcrUnits>& units, const LengthUnit& length) {
+                                             const std::optional<CircuitUnits>& units,
+                                             const LengthUnit& length) {
   const std::vector<Heading> headings = take_headings(table);
   const std::optional<std::size_t> names = find_names(table, headings, keys);
   Columns columns = find_columns(table, headings);

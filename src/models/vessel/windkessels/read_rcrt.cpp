@@ -7,24 +7,13 @@
 #include <cmath>
 
 #include "case/text.hpp"
-#include "models/vessel/windkessels/listed.hpp"
+#include "models/vessel/windkessels/number_lines.hpp"
 
 namespace bruit::vessel {
 namespace {
 
 namespace fs = std::filesystem;
 using Row = Delimited::Row;
-
-// Most lines of these files have no separator, so the table's own may be any.
-std::vector<std::string> items_of(const Row& row) {
-  return words_of(rewritten(fmt::to_string(fmt::join(row.cells, " ")), "[,;]", " "));
-}
-
-bool has_numbers(const Row& row, std::size_t count) {
-  const std::vector<std::string> items = items_of(row);
-  return items.size() == count &&
-         std::ranges::all_of(items, [](const auto& item) { return cell_number(item).has_value(); });
-}
 
 fs::path presolver_file_beside(const Value& solver_input) {
   std::vector<fs::path> found;
@@ -49,45 +38,22 @@ bool is_rcrt(const Delimited& table) {
   return table.rows.size() >= 2 && has_numbers(table.rows[0], 1) && has_numbers(table.rows[1], 1);
 }
 
-std::vector<ListedWindkessel> read_rcrt(const Delimited& table, const RcrUnits& units) {
-  auto row = table.rows.begin();
-  // The last of the next line's numbers. A count is whole, and from 1 to `most`.
-  const auto take = [&](std::string_view what, std::size_t count = 1, double most = 0) {
-    if (row == table.rows.end()) {
-      table.refuse(row[-1].line, "the file ends before {}, so it is truncated; copy it again", what);
-    }
-    const double value =
-        has_numbers(*row, count) ? cell_number(items_of(*row).back()).value_or(0) : std::nan("");
-    if (std::isnan(value) || (most > 0 && value != std::clamp(std::floor(value), 1.0, most))) {
-      table.refuse(
-          row->line, "found {} where an rcrt.dat has {}; give {}, in SimVascular's order",
-          toml_string(row->text.substr(0, 40)), what,
-          most > 0 ? fmt::format("a whole number from 1 to {}", most) : "finite numbers with decimal points");
-    }
-    ++row;
-    return value;
-  };
-  const double most = take("the largest number of pressure samples", 1, 1e6);
+std::vector<ListedWindkessel> read_rcrt(const Delimited& table, const CircuitUnits& units) {
+  NumberLines lines(table, "an rcrt.dat");
+  const int most = lines.count("the largest number of pressure samples", 1000000);
   // Four lines then come before the first sample, and not three. A name may be a number.
   const bool has_names =
       table.rows.size() > 5 && (!has_numbers(table.rows[2], 1) || has_numbers(table.rows[5], 1));
   std::vector<ListedWindkessel> listed;
-  while (row != table.rows.end()) {
+  while (!lines.have_ended()) {
     ListedWindkessel& item = listed.emplace_back();
-    item.origin = fmt::format("{}:{}", table.file.string(), row->line);
-    const int samples = static_cast<int>(take("an entry's number of pressure samples", 1, most));
-    item.name = has_names && row != table.rows.end() ? trimmed(row++->text) : "";
-    item.rcr.proximal = take("the proximal resistance") * units.resistance();
-    item.rcr.compliance = take("the compliance") * units.compliance();
-    item.rcr.distal = take("the distal resistance") * units.resistance();
-    item.rcr.distal_pressure = take("a time and a distal pressure", 2) * units.pressure;
-    for (int k = 1; k < samples; ++k) {
-      if (take("a time and a distal pressure", 2) * units.pressure != item.rcr.distal_pressure) {
-        table.refuse(
-            row[-1].line,
-            "the distal pressure changes in time, and Bruit's is constant; give all its samples one value");
-      }
-    }
+    item.origin = lines.origin();
+    const int samples = lines.count("an entry's number of pressure samples", most);
+    item.name = has_names ? lines.text("a name") : "";
+    item.rcr.proximal = lines.number("the proximal resistance") * units.resistance();
+    item.rcr.compliance = lines.number("the compliance") * units.compliance();
+    item.rcr.distal = lines.number("the distal resistance") * units.resistance();
+    item.rcr.distal_pressure = lines.pressure(samples, units, "a time and a distal pressure");
   }
   return listed;
 }

@@ -10,20 +10,10 @@
 namespace bruit::vessel {
 namespace {
 
-constexpr RcrUnits cgs{0.1, 1e-6};
-
-std::optional<RcrUnits> read_units(const Table& keys) {
-  const std::optional<Value> given = keys.find("units");
-  if (!given) {
-    return std::nullopt;
-  }
-  const std::array<RcrUnits, 4> systems = {
-      {cgs, {1, 1}, {1, 1e-9}, {unit_in_si("mmHg", dimension::pressure), 1e-6}}};
-  return systems[given->choice({"cgs", "si", "mm-g-s", "mmHg-mL-s"})];
-}
+constexpr CircuitUnits cgs{0.1, 1e-6};
 
 // SimVascular has no units: its values follow those of the model's lengths.
-RcrUnits units_of_rcrt(const Table& keys, const LengthUnit& length) {
+CircuitUnits units_of_rcrt(const Table& keys, const LengthUnit& length) {
   if (length.metres != 0.01) {
     keys.refuse(fmt::format(
         R"(SimVascular's values are in cgs for a model in cm, but this one is in {}; add units = "cgs", or "mm-g-s" or "si")",
@@ -78,7 +68,7 @@ void check(const std::vector<ListedWindkessel>& listed) {
     if (rcr.proximal < 0 || rcr.compliance < 0 || rcr.distal < 0) {
       refuse("has a negative resistance or compliance; give zero or more");
     }
-    if (!std::isfinite(rcr.proximal + rcr.compliance + rcr.distal + rcr.distal_pressure +
+    if (!std::isfinite(rcr.proximal + rcr.compliance + rcr.distal + rcr.distal_pressure.peak() +
                        norm(item.at.value_or(Vec3{})))) {
       refuse("has a value that is too large; check it and its unit");
     }
@@ -87,6 +77,12 @@ void check(const std::vector<ListedWindkessel>& listed) {
 
 }  // namespace
 
+CircuitUnits read_units(const Value& given) {
+  const std::array<CircuitUnits, 4> systems = {
+      {cgs, {1, 1}, {1, 1e-9}, {unit_in_si("mmHg", dimension::pressure), 1e-6}}};
+  return systems[given.choice({"cgs", "si", "mm-g-s", "mmHg-mL-s"})];
+}
+
 std::vector<ListedWindkessel> read_windkessels(const Table& root, const LengthUnit& length) {
   if (!root.find("windkessels")) {
     return {};
@@ -94,7 +90,8 @@ std::vector<ListedWindkessel> read_windkessels(const Table& root, const LengthUn
   const Table keys = root.table("windkessels", {"file", "units", "order", "name_column"});
   const Value file = keys.get("file", R"("rcr.csv")");
   const Delimited table = read_delimited(file.path(), file.origin(), Delimited::Content::numbers);
-  const std::optional<RcrUnits> units = read_units(keys);
+  const std::optional<CircuitUnits> units =
+      keys.find("units") ? std::optional(read_units(*keys.find("units"))) : std::nullopt;
   Delimited plain = table;
   plain.keep_below(0);
   const bool from_simvascular = is_rcrt(plain);

@@ -1,0 +1,99 @@
+#include "models/vessel/case/groups.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/error.hpp"
+
+namespace bruit::vessel {
+namespace {
+
+// At each junction the flow divides by the daughters' diameters to the exponent (Chnafa and others 2017). A
+// daughter's size is the median over its length, since it flares at its ends. One that is shorter than it is
+// wide is part of the junction.
+std::vector<double> weights_by_junction(double exponent, const std::vector<int>& members,
+                                        const geometry::CentreLines& lines) {
+  const std::vector<geometry::Station>& stations = lines.stations;
+  const auto count = static_cast<int>(stations.size());
+  // Of the stations that lead to a member.
+  std::vector<std::vector<int>> children(count);
+  std::vector<bool> leads(count);
+  for (const int member : members) {
+    leads[lines.ends[member]] = true;
+  }
+  for (int k = count - 1; k >= 0; --k) {
+    if (leads[k] && stations[k].parent >= 0) {
+      leads[stations[k].parent] = true;
+      children[stations[k].parent].push_back(k);
+    }
+  }
+  std::vector<double> sizes(count);  // at the first station of each daughter
+  const auto size_beyond = [&](int station) {
+    return std::transform_reduce(children[station].begin(), children[station].end(), 0.0, std::plus(),
+                                 [&](int child) { return sizes[child]; });
+  };
+  for (int first = count - 1; first >= 0; --first) {
+    if (!leads[first] || (stations[first].parent >= 0 && children[stations[first].parent].size() == 1)) {
+      continue;
+    }
+    std::vector<double> areas = {stations[first].area};
+    double length = stations[first].length;
+    int last = first;
+    while (children[last].size() == 1) {
+      last = children[last][0];
+      areas.push_back(stations[last].area);
+      length += stations[last].length;
+    }
+    std::ranges::sort(areas);
+    sizes[first] = !children[last].empty() && length < stations[last].width
+                       ? size_beyond(last)
+                       : std::pow(areas[areas.size() / 2], exponent / 2);
+  }
+  std::vector<double> flows = sizes;
+  for (int k = 0; k < count; ++k) {
+    if (const int parent = stations[k].parent; leads[k] && parent >= 0) {
+      flows[k] = flows[parent] * (children[parent].size() > 1 ? sizes[k] / size_beyond(parent) : 1);
+    }
+  }
+  std::vector<double> weights(members.size());
+  std::ranges::transform(members, weights.begin(), [&](int member) { return flows[lines.ends[member]]; });
+  return weights;
+}
+
+}  // namespace
+
+std::vector<bool> openings_beyond(const Vec3& point, const geometry::CentreLines& lines) {
+  const auto remoteness = [&](const geometry::Station& station) {
+    return norm(station.position - point) / std::sqrt(station.area);
+  };
+  const auto nearest = std::ranges::min_element(lines.stations, {}, remoteness);
+  if (remoteness(*nearest) > 1) {
+    throw InputError("this point is not in the vessel; check that it is in geometry.unit");
+  }
+  std::vector<bool> is_beyond;
+  for (int station : lines.ends) {
+    while (station > nearest - lines.stations.begin()) {
+      station = lines.stations[station].parent;
+    }
+    is_beyond.push_back(station == nearest - lines.stations.begin());
+  }
+  return is_beyond;
+}
+
+std::vector<double> fractions_of(const Group& group, const std::vector<int>& members,
+                                 const std::vector<geometry::Opening>& openings,
+                                 const geometry::CentreLines& lines) {
+  std::vector<double> weights(members.size());
+  if (group.split == Split::junctions) {
+    weights = weights_by_junction(group.exponent, members, lines);
+  } else {
+    std::ranges::transform(members, weights.begin(),
+                           [&](int k) { return std::pow(openings[k].area, group.exponent / 2); });
+  }
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  std::ranges::transform(weights, weights.begin(), [&](double weight) { return weight / total; });
+  return weights;
+}
+
+}  // namespace bruit::vessel

@@ -1,0 +1,27 @@
+// The table [heart]: the built-in pressure in the ventricles, and hyperaemia.
+#pragma once
+
+#include "models/vessel/circulation/conditions.hpp"
+
+namespace bruit::vessel {
+
+// What adenosine leaves of a coronary bed's resistance (Wilson and others 1990).
+inline constexpr double usual_hyperaemia = 0.24;
+
+// As given.
+struct Heart {
+  std::optional<double> period = std::nullopt;
+  std::optional<double> systolic = std::nullopt;
+  std::optional<double> ejection_start = std::nullopt;
+  std::optional<double> hyperaemia = std::nullopt;  // the factor on coronary resistances
+};
+
+Table heart_table(const Table& root);
+// Refuses keys that would change nothing, given the case's coronary outlets.
+Heart read_heart(const Table& table, const std::vector<const Coronary*>& beds);
+void write_heart(ResolvedCase& out, const Heart& heart);
+
+// Gives coronary outlets their ventricle's pressure, in step with the inlets, and dilates them.
+void apply_heart(const Heart& heart, double period, std::vector<Condition>& conditions);
+
+}  // namespace bruit::vessel

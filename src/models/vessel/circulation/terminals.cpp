@@ -1,0 +1,350 @@
+#include "models/vessel/circulation/terminals.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numbers>
+
+#include "lattice/plan.hpp"
+#include "models/vessel/circulation/periodic.hpp"
+
+namespace bruit::vessel {
+namespace {
+
+// Sound rings in an extension as a quarter wave. Friction holds the fluid back from the piston, and a stiff
+// outlet's steering then feeds that wave, at up to a third of the Stokes layer's rate of friction. Braking at
+// twice that rate damps it without feeding the overtones. A proximal resistance does the same by itself.
+double braking_for(const Terminal& terminal, double length, double viscosity) {
+  const double frequency = std::numbers::pi / 2 * lbm::sound_speed / length;
+  const double friction = std::sqrt(2 * std::numbers::pi * viscosity * frequency / terminal.area);
+  const double by_resistance = terminal.proximal * terminal.area / lbm::sound_speed * frequency;
+  // Updates must be frequent enough to follow the wave.
+  return lbm::hook_interval * frequency > 1
+             ? 0
+             : lbm::hook_interval * std::clamp(2 * friction - by_resistance, 0.0, 0.3 * frequency);
+}
+
+// The device's capacitor lies between the flow and the distal pressure, which is the same as a Windkessel's
+// only while that pressure is constant.
+bool device_suffices(const Vessel& vessel) {
+  return std::ranges::all_of(vessel.conditions(), [](const Condition& condition) {
+    const auto* own = std::get_if<Windkessel>(&condition.rule);
+    return own != nullptr ? own->compliance == 0 || own->distal_pressure.steady() : !is_wired(condition.rule);
+  });
+}
+
+double compliance_of(const Vessel& vessel, int opening) {
+  return vessel.rule<Windkessel>(opening) != nullptr ? vessel.rule<Windkessel>(opening)->compliance : 0;
+}
+
+}  // namespace
+
+Terminals::Terminals(const Vessel& vessel, const Forecast& forecast, const Grid& grid,
+                     const lattice::Scales& scales, lbm::Solver& solver)
+    : vessel_(vessel),
+      scales_(scales),
+      solver_(solver),
+      start_time_(start_time(vessel, forecast, scales.sound())),
+      expected_(vessel, forecast, scales.sound()),
+      terminals_(solver.device(), vessel.opening_count()),
+      junction_(solver.device(), 1),
+      inputs_(solver.device(), Coupling::ring * Coupling::inputs_of(vessel.opening_count())),
+      records_(solver.device(), Coupling::ring * Coupling::records_of(vessel.opening_count())) {
+  if (!device_suffices(vessel)) {
+    circuit_.emplace(vessel, lbm::hook_interval * scales.step, Coupling::ring)
+        .start_from({forecast.circuit.volumes, {}, {}, forecast.circuit.pressures},
+                    std::vector<double>(vessel.opening_count()));
+  }
+  base_pressure_ = vessel.circuit().pressures.empty() ? 0 : vessel.circuit().pressures[0].value.mean();
+  std::vector<Terminal> terminals;
+  double compliance = 0;
+  double held_back = 0;  // by the gentle start
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    terminals.push_back(make_terminal(k, forecast, grid));
+    compliance += compliance_of(vessel, k);
+    held_back -= vessel.given_outflow(k, 0) * start_time_ / 2;
+    if (terminals[k].is_shaped) {
+      womersley_inlets_.emplace_back(vessel, k, forecast.outflows[k].scaled(-1), grid.cap_links[k], scales,
+                                     solver.level(grid.opening_levels[k]));
+    }
+  }
+  charge(terminals, forecast.circuit.volumes);
+  for (Terminal& terminal : terminals) {
+    last_capacitors_.push_back(terminal.capacitor);
+    terminal.capacitor += terminal.decay > 0 ? held_back / compliance / scales.pressure() : 0;
+    terminal.start_pressure = terminal.capacitor + terminal.source;
+  }
+  // Filters as quick as one transit would turn the lowest resonance's phase too far to damp it.
+  const double transit_steps = forecast.crossing_length / scales.sound() / scales.step;
+  write(terminals, {.smoothing = -std::expm1(-lbm::hook_interval / (2 * transit_steps))});
+}
+
+Terminal Terminals::make_terminal(int opening, const Forecast& forecast, const Grid& grid) const {
+  const std::optional<Inlet>& inlet = vessel_.inlet(opening);
+  Terminal terminal;
+  terminal.is_inlet = inlet.has_value();
+  terminal.is_shaped = inlet && inlet->profile == Profile::womersley && !forecast.outflows[opening].steady();
+  terminal.is_steered = vessel_.port(opening).has_value();
+  const int level = grid.opening_levels[opening];
+  terminal.substeps = grid.steps_on(level);
+  terminal.cells = 1 << 2 * level;
+  terminal.area = vessel_.opening(opening).area / (scales_.spacing * scales_.spacing);
+  terminal.direction = grid.nest.grid(0).along_grid(vessel_.opening(opening).normal) /
+                       (terminal.area * lbm::hook_interval * terminal.substeps);
+  double viscosity = vessel_.fluid().kinematic_viscosity();
+  if (inlet) {
+    // In full once a parabola of the reverse flow reaches the peak speed.
+    terminal.sponge =
+        forecast.peak_speed > 0 ? 2 * scales_.velocity() / (terminal.area * forecast.peak_speed) : 0;
+  } else {
+    // On any grid, a jet must be smoothed out before it reaches the profile that the far end imposes.
+    const double cells = vessel_.opening(opening).radius() / grid.spacing_of(opening);
+    terminal.sponge = grid.outlets == Outlets::free ? std::max(1.5, cells / 8) : 1;
+    viscosity = std::max(viscosity, terminal.sponge * sponge_viscosity(forecast, grid.spacing_of(opening)));
+  }
+  if (!terminal.is_steered) {
+    return terminal;
+  }
+  // In an extension only a few cells wide, friction stops the piston before sound has crossed it. The cap
+  // then answers late, and the integral part of the steering must be slower not to swing.
+  const double friction = 8 * std::numbers::pi * viscosity / vessel_.opening(opening).area;
+  const double lateness = friction * grid.extensions[opening] / scales_.sound();
+  constexpr double gain = Coupling::proportional_gain + Coupling::integral_gain;
+  terminal.integration = Coupling::integral_gain / gain / (1 + 2 * lateness * lateness);
+  // A finer level answers in full within one update, and would overshoot at the same gain.
+  terminal.impedance = lbm::sound_speed / terminal.area / gain * std::sqrt(terminal.substeps);
+  if (!circuit_) {
+    const Windkessel& own = *vessel_.rule<Windkessel>(opening);
+    terminal.proximal = own.proximal / scales_.resistance();
+    terminal.decay =
+        own.compliance > 0 ? std::exp(-lbm::hook_interval * scales_.step / (own.distal * own.compliance)) : 0;
+    terminal.charging = (1 - terminal.decay) * own.distal / scales_.resistance();
+  }
+  terminal.braking =
+      braking_for(terminal, grid.extensions[opening] / scales_.spacing, viscosity / scales_.viscosity()) /
+      grid.slowness_of(level);
+  terminal.source = source(opening, -1);
+  return terminal;
+}
+
+// With the circuit's present resistances, which leave each opening's pressure as it is.
+void Terminals::write(std::vector<Terminal> terminals, Junction junction) {
+  resistances_ = circuit_ ? circuit_->resistances() : resistances_;
+  junction.total_admittance = 0;
+  double impedance = 0;
+  for (std::size_t k = 0; k < terminals.size(); ++k) {
+    Terminal& terminal = terminals[k];
+    if (circuit_) {
+      const double before = std::exchange(terminal.proximal, resistances_[k] / scales_.resistance());
+      terminal.source += (before - terminal.proximal) * terminal.flow;
+    }
+    terminal.admittance =
+        terminal.is_steered ? 1 / (terminal.impedance + terminal.proximal + terminal.charging) : 0;
+    junction.total_admittance += terminal.admittance;
+    impedance += terminal.admittance * terminal.admittance * lbm::sound_speed / terminal.area;
+  }
+  // The filters let some of the pulse itself through, which an admittance a little under a pipe's makes up
+  // for.
+  junction.sound_admittance = 0.7 * junction.total_admittance * junction.total_admittance / impedance;
+  terminals_.write(terminals);
+  junction_.write(std::vector{junction});
+}
+
+// The Windkessels' storages are in the order of their openings.
+void Terminals::charge(std::vector<Terminal>& terminals, const std::vector<double>& volumes) const {
+  auto volume = volumes.begin();
+  for (int k = 0; k < vessel_.opening_count() && !circuit_; ++k) {
+    if (const double compliance = compliance_of(vessel_, k); compliance > 0) {
+      terminals[k].capacitor = *volume++ / compliance / scales_.pressure();
+    }
+  }
+}
+
+std::vector<double> Terminals::periodic_volumes() const {
+  const std::vector<Terminal> terminals = terminals_.read();
+  std::vector<double> volumes;
+  std::vector<double> drift;
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    if (const double size = compliance_of(vessel_, k) * scales_.pressure(); size > 0) {
+      volumes.push_back(size * terminals[k].capacitor);
+      drift.push_back(size * (terminals[k].capacitor - last_capacitors_[k]));
+    }
+  }
+  std::ranges::transform(volumes, jump_to_periodic(vessel_, drift), volumes.begin(), std::plus());
+  return volumes;
+}
+
+double Terminals::given_outflow(int opening, double time) const {
+  const double fade = lattice::fade(time / start_time_);
+  return vessel_.given_outflow(opening, time) - (fade != 0 ? vessel_.given_outflow(opening, 0) * fade : 0);
+}
+
+// For the flow that this update imposes, in lattice units.
+double Terminals::source(int opening, std::int64_t update) const {
+  const double time = static_cast<double>(update + 1) * lbm::hook_interval * scales_.step;
+  const double pressure = circuit_ ? circuit_->source(opening, update)
+                                   : vessel_.rule<Windkessel>(opening)->distal_pressure.at(time);
+  return (pressure - base_pressure_) / scales_.pressure();
+}
+
+void Terminals::prepare(double surplus) {
+  if (circuit_ && circuit_->resistances() != resistances_) {
+    write(terminals_.read(), junction_.read()[0]);
+  }
+  const int count = vessel_.opening_count();
+  const double interval = lbm::hook_interval * scales_.step;
+  std::vector<double> inputs(inputs_.size());
+  for (std::int64_t update = queued_; update <= last_prepared() && update < queued_ + Coupling::ring;
+       ++update) {
+    const double time = static_cast<double>(update + 1) * interval;
+    double* input = &inputs[update % Coupling::ring * Coupling::inputs_of(count)];
+    input[fade_input] = lattice::fade(time / start_time_);
+    input[surplus_input] = surplus;
+    for (int k = 0; k < count; ++k) {
+      double* own = input + Coupling::inputs_of(k);
+      own[given_input] = vessel_.port(k) ? source(k, update) : given_outflow(k, time) / scales_.flow();
+      own[lead_input] = (1 - input[fade_input]) * expected_.change(k, time, time + interval) / scales_.flow();
+    }
+  }
+  inputs_.write(inputs);
+}
+
+Coupling Terminals::coupling() const {
+  return {solver_.ports(),  terminals_.data(), vessel_.opening_count(),
+          junction_.data(), inputs_.data(),    records_.data()};
+}
+
+void Terminals::queue_update() {
+  compute::for_each(solver_.device(), 1, coupling());
+  for (const WomersleyInlet& inlet : womersley_inlets_) {
+    inlet.queue(solver_.device(), coupling());
+  }
+  ++queued_;
+}
+
+std::vector<Sample> Terminals::collect() {
+  const int count = vessel_.opening_count();
+  const std::vector<double> records = records_.read();
+  std::vector<double> imposed(count);
+  std::vector<Sample> samples;
+  for (; collected_ < queued_; ++collected_) {
+    const double* record = &records[collected_ % Coupling::ring * Coupling::records_of(count)];
+    gauge_ = base_pressure_ + record[gauge_record] * scales_.pressure();
+    Sample& sample = samples.emplace_back();
+    sample.time = static_cast<double>(collected_ * lbm::hook_interval) * scales_.step;
+    for (int k = 0; k < count; ++k) {
+      const double* own = record + Coupling::records_of(k);
+      sample.pressures.push_back(gauge_ + own[pressure_record] * scales_.pressure());
+      sample.flows.push_back((vessel_.inlet(k) ? -1 : 1) * own[flow_record] * scales_.flow());
+      imposed[k] = own[imposed_record] * scales_.flow();
+    }
+    if (circuit_) {
+      circuit_->add(collected_, imposed);
+    }
+  }
+  return samples;
+}
+
+Sample Terminals::sample() {
+  const std::vector<compute::Tally> readings = solver_.read_openings();
+  Sample sample;
+  sample.time = time();
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    const double outflow = readings[k].sum(lbm::flow_reading) * vessel_.opening(k).area * scales_.velocity();
+    sample.pressures.push_back(gauge_ + readings[k].sum(lbm::density_reading) / 3 * scales_.pressure());
+    sample.flows.push_back(!vessel_.inlet(k) ? outflow
+                           : vessel_.port(k) ? -outflow
+                                             : -given_outflow(k, time()));
+  }
+  return sample;
+}
+
+void Terminals::end_period(const lattice::History& history) {
+  if (start_time_ == 0 || time() > 1.5 * vessel_.period()) {
+    expected_.learn(history, time());
+  }
+  if (circuit_) {
+    return circuit_->skip_charging(time());
+  }
+  std::vector<Terminal> terminals = terminals_.read();
+  charge(terminals, periodic_volumes());
+  std::ranges::transform(terminals, last_capacitors_.begin(), &Terminal::capacitor);
+  terminals_.write(terminals);
+}
+
+TerminalsState Terminals::state(const lattice::History& history) const {
+  TerminalsState state = {
+      {},
+      circuit_ ? circuit_->periodic_state(time()) : CircuitState{periodic_volumes(), {}, {}, {}},
+      expected_};
+  state.expected->learn(history, time());
+  for (const Terminal& terminal : terminals_.read()) {
+    state.outflows.push_back(terminal.flow * scales_.flow());
+  }
+  return state;
+}
+
+void Terminals::start_from(const TerminalsState& state) {
+  if (circuit_) {
+    circuit_->start_from(state.circuit, state.outflows);
+    write(terminals_.read(), junction_.read()[0]);
+  }
+  expected_.learn(state.expected.value_or(expected_));
+  std::vector<Terminal> terminals = terminals_.read();
+  charge(terminals, state.circuit.volumes);
+  Junction junction = junction_.read()[0];
+  const std::vector<compute::Tally> readings = solver_.read_openings();
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    Terminal& terminal = terminals[k];
+    terminal.flow = terminal.last_flow = terminal.steady_flow = state.outflows[k] / scales_.flow();
+    terminal.source = terminal.is_steered ? source(k, -1) : 0;
+    last_capacitors_[k] = terminal.capacitor;
+    junction.slow[0] +=
+        terminal.admittance / junction.total_admittance * readings[k].sum(lbm::density_reading) / 3;
+  }
+  junction.net_inflow = solver_.survey().mean_density * solver_.volume();
+  write(terminals, junction);
+}
+
+void Terminals::keep(parallel::Archive& archive) {
+  archive.keep("circuit.gauge", gauge_);
+  archive.keep("circuit.last_capacitors", last_capacitors_);
+  expected_.keep(archive);
+  if (circuit_) {
+    circuit_->keep(archive);
+  }
+  Junction junction = junction_.read()[0];
+  archive.keep("junction.slow.0", junction.slow[0]);
+  archive.keep("junction.slow.1", junction.slow[1]);
+  archive.keep("junction.net_inflow", junction.net_inflow);
+  archive.keep("junction.updates", junction.updates);
+  std::vector<Terminal> terminals = terminals_.read();
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    Terminal& terminal = terminals[k];
+    archive.keep(fmt::format("terminal.{}.flow", k), terminal.flow);
+    archive.keep(fmt::format("terminal.{}.last_flow", k), terminal.last_flow);
+    archive.keep(fmt::format("terminal.{}.steady_flow", k), terminal.steady_flow);
+    archive.keep(fmt::format("terminal.{}.capacitor", k), terminal.capacitor);
+    if (circuit_) {
+      archive.keep(fmt::format("terminal.{}.source", k), terminal.source);
+      archive.keep(fmt::format("terminal.{}.resistance", k), terminal.proximal);
+    } else if (terminal.is_steered) {
+      terminal.source = source(k, junction.updates - 1);
+    }
+  }
+  if (!archive.restores) {
+    return;
+  }
+  write(terminals, junction);
+  // The inlets' profiles follow from the last update and its inputs.
+  queued_ = junction.updates - 1;
+  prepare(0);
+  for (const WomersleyInlet& inlet : womersley_inlets_) {
+    inlet.queue(solver_.device(), coupling());
+  }
+  collected_ = ++queued_;
+}
+
+}  // namespace bruit::vessel

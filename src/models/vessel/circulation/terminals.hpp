@@ -1,0 +1,91 @@
+// The host's side of Coupling: it sets the terminals up, feeds them their inputs and collects their records.
+//
+// The device steps Windkessels by itself. Any other circuit is stepped whole by a CoupledCircuit.
+#pragma once
+
+#include "models/vessel/circulation/coupled_circuit.hpp"
+#include "models/vessel/circulation/expected_flows.hpp"
+#include "models/vessel/circulation/grid.hpp"
+#include "models/vessel/circulation/womersley_inlet.hpp"
+
+namespace bruit::vessel {
+
+// The openings at one instant, in SI. Flows are positive in their usual direction.
+struct Sample {
+  double time = 0;
+  std::vector<double> pressures;
+  std::vector<double> flows;
+};
+
+// At the start of a period, in SI.
+struct TerminalsState {
+  std::vector<double> outflows;
+  CircuitState circuit;
+  std::optional<ExpectedFlows> expected = std::nullopt;
+};
+
+class Terminals {
+ public:
+  Terminals(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lattice::Scales& scales,
+            lbm::Solver& solver);
+
+  // The last step for which prepare() can send the inputs now.
+  std::int64_t next_pause() const { return last_prepared() * lbm::hook_interval; }
+  // `surplus` is a flow to drain on top of the inflow.
+  void prepare(double surplus);
+  // The solver's hook.
+  void queue_update();
+  // The samples of the updates since the last call.
+  std::vector<Sample> collect();
+  // Reads the openings now, which may be between two updates.
+  Sample sample();
+
+  // Moves the circuit towards its periodic state. Call it after each whole period.
+  void end_period(const lattice::History& history);
+  // After a whole period, or at any time in a steady flow.
+  TerminalsState state(const lattice::History& history) const;
+  // Before the first update, when the lattice holds the flow that goes with that state.
+  void start_from(const TerminalsState& state);
+
+  // Only when all samples have been collected.
+  void keep(parallel::Archive& archive);
+
+  // What to add to the lattice's pressure, in SI.
+  double gauge() const { return gauge_; }
+  // In lattice units.
+  double net_inflow() const { return junction_.read()[0].net_inflow; }
+  const std::optional<CoupledCircuit>& circuit() const { return circuit_; }
+
+ private:
+  double time() const { return static_cast<double>(solver_.steps()) * scales_.step; }
+  std::int64_t last_prepared() const {
+    return circuit_ ? circuit_->last_update() : queued_ + Coupling::ring - 1;
+  }
+  Terminal make_terminal(int opening, const Forecast& forecast, const Grid& grid) const;
+  void charge(std::vector<Terminal>& terminals, const std::vector<double>& volumes) const;
+  std::vector<double> periodic_volumes() const;
+  double given_outflow(int opening, double time) const;
+  double source(int opening, std::int64_t update) const;
+  void write(std::vector<Terminal> terminals, Junction junction);
+  Coupling coupling() const;
+
+  const Vessel& vessel_;
+  lattice::Scales scales_;
+  lbm::Solver& solver_;
+  double start_time_;
+  std::optional<CoupledCircuit> circuit_;
+  std::vector<double> resistances_;  // of the circuit, as the device has them
+  ExpectedFlows expected_;
+  double base_pressure_ = 0;  // taken out before anything else, so that an offset costs no digits
+  double gauge_ = 0;
+  std::vector<double> last_capacitors_;
+  std::int64_t queued_ = 0;
+  std::int64_t collected_ = 0;
+  compute::Buffer<Terminal> terminals_;
+  compute::Buffer<Junction> junction_;
+  compute::Buffer<double> inputs_;
+  compute::Buffer<double> records_;
+  std::vector<WomersleyInlet> womersley_inlets_;
+};
+
+}  // namespace bruit::vessel
