@@ -1,14 +1,12 @@
 #include "io/model_faces.hpp"
 
-#include <vtkSmartPointer.h>
-#include <vtkXMLDataElement.h>
-#include <vtkXMLUtilities.h>
-
 #include <charconv>
+#include <sstream>
 
+#include "core/error.hpp"
 #include "io/input_file.hpp"
 #include "io/scanner.hpp"
-#include "io/vtk_error_observer.hpp"
+#include "io/xml.hpp"
 
 namespace bruit::io {
 namespace {
@@ -52,29 +50,26 @@ void read_face_names(const fs::path& file, std::map<int, ModelFace>& faces) {
 }
 
 void read_model(const fs::path& file, std::map<int, ModelFace>& faces) {
-  // SimVascular may write <format> beside <model>, which XML forbids, so only the model is parsed.
   const std::string text = model_text(file);
-  const std::string model = text.substr(std::min(text.find("<model"), text.size()));
-  const VtkErrorObserver errors;
-  const auto root =
-      vtk::TakeSmartPointer(vtkXMLUtilities::ReadElementFromString(model.c_str(), VTK_ENCODING_UTF_8));
-  vtkXMLDataElement* list = root != nullptr ? root->LookupElementWithName("faces") : nullptr;
+  XmlElement model;
+  try {
+    model = parse_xml(text, "model");
+  } catch (const InputError&) {
+    refuse_face_list(file);
+  }
+  const XmlElement* list = model.find("faces");
   if (list == nullptr) {
     refuse_face_list(file);
   }
-  for (int i = 0; i < list->GetNumberOfNestedElements(); ++i) {
-    vtkXMLDataElement& face = *list->GetNestedElement(i);
-    const auto attribute = [&](const char* name) {
-      return std::string(face.GetAttribute(name) != nullptr ? face.GetAttribute(name) : "");
-    };
+  for (const XmlElement& face : list->children) {
     int id = 0;
-    if (face.GetScalarAttribute("id", id) == 0) {
+    if (!(std::istringstream(face.attribute("id")) >> id)) {
       refuse_face_list(file);
     }
-    if (!attribute("name").empty()) {
-      faces[id].name = attribute("name");
+    if (!face.attribute("name").empty()) {
+      faces[id].name = face.attribute("name");
     }
-    if (const std::string type = bare_name(attribute("type")); type == "wall") {
+    if (const std::string type = bare_name(face.attribute("type")); type == "wall") {
       faces[id].type = geometry::FaceType::wall;
     } else if (type == "cap" || type == "inlet" || type == "outlet") {
       faces[id].type = geometry::FaceType::cap;

@@ -13,6 +13,8 @@
 #include "models/vessel/case/assign_conditions.hpp"
 #include "models/vessel/case/starter_case.hpp"
 #include "models/vessel/figures.hpp"
+#include "models/vessel/simvascular/job.hpp"
+#include "models/vessel/simvascular/offers.hpp"
 #include "report/html.hpp"
 #include "run/json.hpp"
 
@@ -151,6 +153,22 @@ std::string as_text(const lattice::LoadedShape& loaded, const LengthUnit& unit) 
   return text;
 }
 
+// SimVascular allows some things that a case does not, such as waveforms of several periods.
+Starter from_job(vessel::simvascular::Job job, const std::string& unit, const Lumen& lumen) {
+  const lattice::Case setup = from_files(job.surface, unit, lumen);
+  const lattice::LoadedShape loaded = load_and_check(setup);
+  Starter starter = {case_of(job, setup.geometry.unit, loaded.shape->openings()), loaded.warnings,
+                     loaded.notes};
+  std::ranges::copy(job.warnings, std::back_inserter(starter.warnings));
+  std::ranges::copy(job.notes, std::back_inserter(starter.notes));
+  try {
+    parse_any_case(starter.text, "CASE.toml", {});
+  } catch (const InputError& error) {
+    starter.warnings.push_back(fmt::format("the case will not run as it is: {}", error.what()));
+  }
+  return starter;
+}
+
 }  // namespace
 
 std::string inspect(const std::vector<fs::path>& surface, const std::string& unit, bool json,
@@ -166,6 +184,10 @@ std::string inspect(const std::vector<fs::path>& surface, const std::string& uni
 
 Starter init(const std::vector<fs::path>& surface, const std::string& unit, const Lumen& lumen) {
   lattice::Case setup = from_files(surface, unit, lumen);
+  if (const auto job = surface.size() == 1 ? vessel::simvascular::read_job(surface[0], setup.geometry.unit)
+                                           : std::nullopt) {
+    return from_job(*job, unit, lumen);
+  }
   lattice::LoadedShape loaded = load_and_check(setup);
   setup.geometry.cuts = cuts_of(loaded, true);
   const std::vector<lattice::Case::Geometry::Cut> doubtful = cuts_of(loaded, false);
@@ -189,8 +211,11 @@ Starter init(const std::vector<fs::path>& surface, const std::string& unit, cons
   for (const fs::path& file : surface) {
     paths.push_back(fs::absolute(file).lexically_normal().string());
   }
-  return {vessel::starter_case(paths, setup.geometry.unit, loaded.shape->openings(), more, loaded.lumens),
-          loaded.warnings, loaded.notes};
+  const vessel::Offers offers =
+      vessel::simvascular::offers_beside(paths[0], setup.geometry.unit, loaded.notes);
+  return {
+      vessel::starter_case(paths, setup.geometry.unit, loaded.shape->openings(), more, loaded.lumens, offers),
+      loaded.warnings, loaded.notes};
 }
 
 }  // namespace bruit::studies

@@ -18,6 +18,7 @@ struct Starter {
   std::vector<std::string> notes;
 };
 
+// `surface` may also be one project or job of SimVascular's, which gives the whole case.
 Starter init(const std::vector<std::filesystem::path>& surface, const std::string& unit,
              const lattice::Case::Geometry::Lumen& lumen = {});
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "case/text.hpp"
 #include "models/vessel/case/assign_conditions.hpp"
@@ -57,16 +56,10 @@ double modest_flow(const Opening& inlet) {
 std::string key_of(const Opening& opening, std::set<std::string>& used) {
   const std::string stem = trimmed(opening.name).empty() ? "opening" : opening.name;
   std::string name = stem;
-  for (int copy = 2; !used.insert(name).second; ++copy) {
+  for (int copy = 2; lower_case(name) == "others" || !used.insert(folded(name)).second; ++copy) {
     name = fmt::format("{}_{}", stem, copy);
   }
   return toml_key(name);
-}
-
-std::string heading(std::string_view group, const std::string& key, const Opening& opening,
-                    const LengthUnit& unit) {
-  return fmt::format("\n[{}.{}]  # {:.3g} mm across\nat = {}\n", group, key, 2e3 * opening.radius(),
-                     centre_text(opening, unit));
 }
 
 std::string path_list(std::vector<std::string> files) {
@@ -82,6 +75,7 @@ std::string choices() {
 constexpr std::string_view inlet_alternatives =
     R"(# flow = { file = "inflow.csv", unit = "mL/s" }  # one cycle, in two columns: time and flow
 # speed = "0.2 m/s"  # in place of the flow: the mean over the opening, steady or from a file
+# pressure = "90 mmHg"  # in place of the flow, steady or from a file
 # profile = "parabolic"  # or "plug", "womersley"
 )";
 
@@ -89,6 +83,7 @@ constexpr std::string_view outlet_alternatives = R"(
 # In place of its pressure, an outlet can have one of:
 # resistance = "1500 dyn*s/cm^5"
 # rcr = { proximal = "100 dyn*s/cm^5", compliance = "6e-4 cm^5/dyn", distal = "1400 dyn*s/cm^5" }
+# coronary = { resting_flow = "60 mL/min", mean_pressure = "93 mmHg" }
 # share = 0.6  # of the inflow
 # A table [outlets.others] covers every opening that has no table of its own.
 # A table [windkessels] with file = "rcr.csv" or "rcrt.dat" gives each outlet that it names its rcr.
@@ -120,9 +115,15 @@ constexpr std::string_view optional_tables = R"(
 
 }  // namespace
 
+std::string opening_table(std::string_view group, const Opening& opening, const LengthUnit& unit,
+                          std::set<std::string>& used) {
+  return fmt::format("\n[{}.{}]  # {:.3g} mm across\nat = {}\n", group, key_of(opening, used),
+                     2e3 * opening.radius(), centre_text(opening, unit));
+}
+
 std::string starter_case(const std::vector<std::string>& files, const LengthUnit& unit,
                          const std::vector<Opening>& openings, const std::string& more_geometry,
-                         const std::vector<int>& lumens) {
+                         const std::vector<int>& lumens, const Offers& offers) {
   if (openings.size() < 2) {
     throw InputError(
         fmt::format("{}: a case needs two openings or more, and this has {}; cut the vessel's ends open "
@@ -131,7 +132,7 @@ std::string starter_case(const std::vector<std::string>& files, const LengthUnit
   }
   const std::vector<bool> is_inlet = likely_inlets(openings, lumens);
   const Opening& inlet = openings[std::ranges::find(is_inlet, true) - is_inlet.begin()];
-  std::set<std::string> used = {"others"};
+  std::set<std::string> used;
 
   std::string text =
       fmt::format(R"(# Run this with: bruit run CASE.toml
@@ -145,9 +146,9 @@ unit = {}  # of the surface, and of each `at` below
   text += more_geometry;
   for (std::size_t k = 0; k < openings.size(); ++k) {
     if (is_inlet[k]) {
-      text += heading("inlets", key_of(openings[k], used), openings[k], unit);
+      text += opening_table("inlets", openings[k], unit, used);
       text += fmt::format("flow = \"{} mL/s\"\n{}", modest_flow(openings[k]),
-                          &openings[k] == &inlet ? inlet_alternatives : "");
+                          &openings[k] == &inlet ? offers.inlet + std::string(inlet_alternatives) : "");
     }
   }
   const bool many = std::ranges::count(is_inlet, false) > most_outlet_tables;
@@ -158,11 +159,11 @@ unit = {}  # of the surface, and of each `at` below
     if (is_inlet[&opening - openings.data()]) {
       continue;
     }
-    const std::string key = key_of(opening, used);
-    text += many ? fmt::format("# {} = {{ at = {}, pressure = \"0 mmHg\" }}  # {:.3g} mm across\n", key,
-                               centre_text(opening, unit), 2e3 * opening.radius())
-                 : heading("outlets", key, opening, unit) + "pressure = \"0 mmHg\"\n";
+    text += many ? fmt::format("# {} = {{ at = {}, pressure = \"0 mmHg\" }}  # {:.3g} mm across\n",
+                               key_of(opening, used), centre_text(opening, unit), 2e3 * opening.radius())
+                 : opening_table("outlets", opening, unit, used) + "pressure = \"0 mmHg\"\n";
   }
+  text += offers.outlets;
   text += outlet_alternatives;
   return text + fmt::format(optional_tables, choices<lbm::Lattice>(), choices<lbm::Collision>(),
                             choices<lbm::Turbulence>(), choices<Precision>(), choices<lbm::Schedule>());
