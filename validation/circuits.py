@@ -142,14 +142,15 @@ time.cycles = {case.cycles}
 
 
 def against_svfsi(program: Path, folder: Path, data: Path, cells: int) -> tuple[str, bool]:
-    """Its fourth cycle, of 200 steps. Its table starts with the faces' areas."""
+    """Its fourth cycle, of 200 steps. Its inflow has a notch that lumen_inlet.flow lacks, so we take that."""
     pipe = (data / "elastic/svfsi_pipe").absolute()
     wanted = np.loadtxt(pipe / "rigid_Pressure_average.txt", skiprows=2)[-200:, 0] * PASCALS["cgs"]
+    inflow = -np.loadtxt(pipe / "rigid_Velocity_flux.txt", skiprows=2)[-201:, 0]
     history, _ = solve(
         program,
         folder,
         f"""geometry = {{ surface = "{pipe}/mesh-surfaces", unit = "cm" }}
-inlets.lumen_inlet.flow = {{ file = "{pipe}/lumen_inlet.flow", unit = "mL/s", scale = -1 }}
+inlets.lumen_inlet.flow = {{ times = {PHASES.tolist()}, values = {inflow.tolist()}, unit = "mL/s" }}
 outlets.lumen_outlet.rcr.proximal = "121 dyn*s/cm^5"
 outlets.lumen_outlet.rcr.compliance = "1.5e-5 cm^5/dyn"
 outlets.lumen_outlet.rcr.distal = "1212 dyn*s/cm^5"
@@ -157,7 +158,7 @@ grid.spacing = "{4 / cells} cm"
 time.cycles = 2
 """,
     )
-    pressure = gap(history, "lumen_inlet_pressure_pa", 1 + np.arange(1, 201) / 200, wanted)
+    pressure = gap(history, "lumen_inlet_pressure_pa", 1 + PHASES[1:], wanted)
     return f"| svFSI's pipe | | {pressure:.2%} | |", pressure < 0.03
 
 
