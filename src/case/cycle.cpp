@@ -25,7 +25,8 @@ int decimals_of(double time) {
 
 // A scanner's frames lie evenly over the cycle, and stop one interval short of its end. A table that reaches
 // the end repeats its first value there. That says nothing if the flow is flat anyway, or if the ends differ
-// by mistake, so the rounder of the two periods has a say too.
+// by mistake, so the rounder of the two periods has a say too. Where the two signs disagree, the case
+// decides.
 bool are_frames(const Table& flow, const Series& samples, double peak) {
   constexpr std::size_t fewest = 6;
   constexpr std::size_t most_from_a_scanner = 100;
@@ -37,14 +38,16 @@ bool are_frames(const Table& flow, const Series& samples, double peak) {
       std::ranges::adjacent_find(times, is_uneven) != times.end()) {
     return false;
   }
-  const auto differs = [&](double value, double part) { return std::abs(value - values[0]) > part * peak; };
-  const bool repeats = !differs(values.back(), rounding);
+  const double gap = values[0] - values.back();
+  const double last_step = values.back() - values.end()[-2];
+  const bool repeats = std::abs(gap) <= rounding * peak;
+  const bool nearly_repeats =
+      std::abs(gap) < 0.1 * std::min(std::abs(last_step), std::abs(values[1] - values[0]));
+  const bool leads_on = std::abs(gap) > notable_gap * peak && std::abs(last_step / gap - 1) < 0.25;
   const int rounder = decimals_of(span) - decimals_of(span + interval);
-  const bool are = repeats ? values.end()[-2] == values.back() && rounder > 0 : rounder >= 0;
+  const bool are = repeats ? last_step == 0 && rounder > 0 : rounder >= 0 || leads_on;
   // Whoever chose a span such as 0.75 s may well have meant it.
-  const bool seems_chosen = decimals_of(2 * span) < 2;
-  const bool is_doubtful =
-      are ? repeats && seems_chosen : differs(values.back(), notable_gap) && !seems_chosen;
+  const bool is_doubtful = repeats ? are && decimals_of(2 * span) < 2 : !are && !nearly_repeats;
   if (is_doubtful && times.size() <= most_from_a_scanner) {
     flow.doubt(fmt::format(
         R"(the last sample may end the cycle, or be a frame one interval before its end; add period = "{:.6g} s" for the first, or period = "{:.6g} s" for the second)",

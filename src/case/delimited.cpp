@@ -16,6 +16,7 @@ constexpr int max_table_megabytes = 10;
 constexpr int max_lines = 1'000'000;
 constexpr std::size_t max_columns = 10'000;
 constexpr auto npos = std::string_view::npos;
+using Indices = std::vector<std::size_t>;
 
 // A line, or several where a quoted cell holds a line break.
 struct Record {
@@ -154,10 +155,26 @@ Delimited::Row split(const Record& record, char separator) {
   return row;
 }
 
+// Takes the brackets from numbers, as in OpenFOAM's "(0.2 4e-06)". The name in "Q = [0 4" becomes a comment.
+void add_record(std::vector<Record>& records, Record record) {
+  const auto count = [&](char mark) { return std::ranges::count(record.bare, mark); };
+  const bool is_edge = count('(') != count(')') || count('[') != count(']') || count('{') != count('}');
+  const std::string list =
+      is_edge ? rewritten(record.bare, R"(^(?=\s*+\p{L})[^(\[{]*+(?=[(\[{].*\d))", "") : record.bare;
+  if (has_only_numbers(list) && (is_edge || matches(list, R"(^\s*+[(\[{].*[)\]}][\s,;]*+$)"))) {
+    const std::string name = record.bare.substr(0, record.bare.size() - list.size());
+    records.insert(records.end(), name.empty() ? 0 : 1, {record.line, name, name, true});
+    record.text = record.bare = rewritten(list, R"([)\]}][\s,;]*+$|[()\[\]{}])", " ");
+  }
+  records.push_back(std::move(record));
+}
+
 // The first number with this mark that could hold thousands, or that could not, and its line.
-std::optional<std::pair<std::string, int>> find_mark(const Delimited& table, char mark, bool doubtful) {
+std::optional<std::pair<std::string, int>> find_mark(const Delimited& table, const Indices& columns,
+                                                     char mark, bool doubtful) {
   for (const Delimited::Row& row : table.rows) {
-    for (const std::string& cell : row.cells) {
+    for (const std::size_t column : columns) {
+      const std::string cell(row.cell(column));
       // Only points may stand before a unit.
       const std::string number = mark == '.' ? cell.substr(0, cell.find(' ')) : cell;
       if (number.find(mark) != npos && cell_number(number) && may_be_thousands(number, mark) == doubtful) {
@@ -175,7 +192,30 @@ std::string Delimited::Row::label() const {
 }
 
 bool Delimited::Row::is_summary() const {
-  return matches(label(), R"(^(totals?|sum|mean|average|avg|median|sd|std|stdev|(min|max)(imum)?)($|[ :.]))");
+  return matches(label(), R"(^(totals?|sum|mean|average|avg|median|sd|sem|std|stdd?ev|standard dev\w*|)"
+                          R"((min|max)(imum)?)(?![\w-]))");
+}
+
+std::size_t Delimited::footer(Content content) const {
+  // Alone, "min" and "max" may name cases, or a maxillary artery.
+  const auto is_sum = [](const Row& row) { return row.is_summary() && !matches(row.label(), "^m(in|ax)"); };
+  const bool sums_up = std::ranges::any_of(rows, is_sum) && !rows[0].is_summary();
+  constexpr std::string_view prose = R"(^[\s,;|"]*+(\*|[^,;|\t]{0,99}?(=|:\s|(\p{L}[^\s,;|]*+ ++){2}\w)))";
+  const auto width = [&](const Row& row) { return std::ranges::count(row.text, separator); };
+  // A note shows two of three signs. Where numbers fill the table, a lone cell is enough.
+  const auto is_note = [&](const Row& row, const Row& above) {
+    const bool is_alone = row.cells.size() == 1 && rows[0].cells.size() > 1;
+    const bool is_short =
+        separator == ' ' ? !matches(row.text, R"(\s\d.*\s\d)") : width(row) < width(rows[0]);
+    const bool stands_out =
+        matches(row.text, prose) || row.line > above.line + 1 || !matches(row.text, R"([\d,;|\t])");
+    return is_alone ? is_short || stands_out || content == Content::numbers : is_short && stands_out;
+  };
+  std::size_t end = rows.size();
+  while (end > 1 && ((sums_up && rows[end - 1].is_summary()) || is_note(rows[end - 1], rows[end - 2]))) {
+    --end;
+  }
+  return end;
 }
 
 void Delimited::keep_below(int line) {
@@ -214,11 +254,7 @@ Delimited read_delimited(const std::filesystem::path& file, const std::string& o
     if (records.empty() && !stated && matches(record.text, R"((?i)^"?sep=.)")) {
       stated = record.text[record.text.find('=') + 1];  // Excel's line "sep=;"
     } else if (record.text.find_first_not_of(" \t,;|\"()[]{}`") != npos) {
-      // As in OpenFOAM's "(0.2 4e-06)".
-      if (has_only_numbers(record.bare) && matches(record.bare, R"(^\s*+[(\[{].*[)\]}][\s,;]*+$)")) {
-        record.text = record.bare = rewritten(record.bare, R"([)\]}][\s,;]*+$|[()\[\]{}])", " ");
-      }
-      records.push_back(std::move(record));
+      add_record(records, std::move(record));
     }
   }
   table.separator = stated ? *stated : find_separator(records, numbers);
@@ -259,16 +295,21 @@ bool may_be_thousands(std::string_view cell, char mark) {
          cell[cell.find_first_of(".,")] == mark;
 }
 
-bool has_doubtful_points(const Delimited& table) {
-  return is_one_of(table.separator, ";\t") && !find_mark(table, '.', false);
+bool has_doubtful_points(const Delimited& table, const Indices& columns) {
+  // A program that parts its columns with blanks may print each value with three decimals.
+  const auto is_printed = [&](const Delimited::Row& row) {
+    return std::ranges::all_of(columns, [&](auto k) { return k == 0 || row.cell(k).find('.') != npos; });
+  };
+  return table.separator != ',' && !find_mark(table, columns, '.', false) &&
+         !(table.separator == ' ' && std::ranges::all_of(table.rows, is_printed));
 }
 
-void check_decimal_mark(const Delimited& table) {
-  const auto point = find_mark(table, '.', true);
-  const auto comma = find_mark(table, ',', true);
-  const auto decimal_comma = find_mark(table, ',', false);
-  const bool for_comma = decimal_comma ? point || find_mark(table, '.', false) : comma.has_value();
-  if (for_comma || (point && has_doubtful_points(table))) {
+void check_decimal_mark(const Delimited& table, const Indices& columns) {
+  const auto point = find_mark(table, columns, '.', true);
+  const auto comma = find_mark(table, columns, ',', true);
+  const auto decimal_comma = find_mark(table, columns, ',', false);
+  const bool for_comma = decimal_comma ? point || find_mark(table, columns, '.', false) : comma.has_value();
+  if (for_comma || (point && has_doubtful_points(table, columns))) {
     const auto& [cell, line] = !for_comma ? *point : comma ? *comma : *decimal_comma;
     table.refuse(line,
                  "the {} in {} may mark decimals or thousands; write every number with a decimal point and "

@@ -40,6 +40,9 @@ struct Delimited {
   // Drops the rows down to this line, and all comments.
   void keep_below(int line);
 
+  // Where the totals, means and notes at the end of the rows start. There must be no headings or comments.
+  std::size_t footer(Content content) const;
+
   template <class... Parts>
   [[noreturn]] void refuse(int line, fmt::format_string<const Parts&...> problem,
                            const Parts&... parts) const {
@@ -60,10 +63,10 @@ std::optional<double> cell_number(std::string_view cell);
 // Whether it starts with a number such as 1,250, as opposed to 0,125 or 1,25 or 1,2e3.
 bool may_be_thousands(std::string_view cell, char mark);
 
-// Whether nothing shows that the table's points are decimal ones. Semicolons and tabs go with either kind.
-bool has_doubtful_points(const Delimited& table);
+// Whether nothing in these columns shows that their points are decimal ones, as commas between them do.
+bool has_doubtful_points(const Delimited& table, const std::vector<std::size_t>& columns);
 
-// Refuses a table in whose numbers a comma or a point may mark either decimals or thousands.
-void check_decimal_mark(const Delimited& table);
+// Refuses a table if a comma or a point in these columns may mark either decimals or thousands.
+void check_decimal_mark(const Delimited& table, const std::vector<std::size_t>& columns);
 
 }  // namespace bruit

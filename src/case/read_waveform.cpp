@@ -20,7 +20,7 @@ struct Places {
 };
 
 constexpr std::string_view too_few =
-    R"(found fewer than two samples; give a time and a flow on each line as plain numbers, such as "0.05, 81.5", with their units in the headings)";
+    R"(found fewer than two samples; give a time and a value on each line as plain numbers, such as "0.05, 81.5", with their units in the headings)";
 
 // The first of the rows that have numbers in the same cells as most do. Wide rows count for more.
 std::size_t first_typical_row(const Delimited& table) {
@@ -69,7 +69,11 @@ Place row_of_headings(const Delimited& table, std::size_t first, const std::vect
   };
   for (std::size_t k = first; k-- > 0;) {
     if (heads(k)) {
-      return k > 0 && is_row_of_units(table.rows[k]) && heads(k - 1) ? k - 1 : k;
+      // Origin puts a row of remarks below the units.
+      const auto has_units = [&](std::size_t j) {
+        return j < k && is_row_of_units(table.rows[j + 1]) && heads(j);
+      };
+      return has_units(k - 1) ? k - 1 : has_units(k - 2) ? k - 2 : k;
     }
   }
   if (named) {
@@ -87,7 +91,7 @@ Places headed_places(const std::vector<Heading>& headings, Holding wanted) {
   for (std::size_t k = 0; k < headings.size(); ++k) {
     const Holding holds = as_times(headings[k]);
     const bool counts = holds == Holding::count || holds == Holding::phase;
-    if (as_values(headings[k]) == wanted) {
+    if (as_values(headings[k]) == wanted && !headings[k].has("sd std stdev sem se err error deviation")) {
       values.push_back(k);
     } else if (counts || holds == Holding::time || headings[k].has("t time")) {
       times.emplace(counts ? 0 : headings[k].has("t time") ? 2 : 1, k);
@@ -138,12 +142,14 @@ void keep_samples(Delimited& table, const Row& typical, const Places& places) {
     }
   }
   table.rows.erase(table.rows.begin(), first);
+  constexpr std::string_view words =
+      R"(^(?!(nan|inf|n/?a|none|null)$)([\p{L}*=\p{So}]|\d+ \p{L}{3}|(\d+[-/]){2}))";
   const auto is_remark = [&](const Row& row) {
     const std::string label = row.label();
     const bool is_damaged = cell_number(row.cell(times)) ||
-                            (cell_number(row.cell(*places.values)) && matches(label, R"(^.$|\d$)"));
-    return label != typical.label() && matches(label, R"(^(?!(nan|inf|n/?a|none|null)$)[\p{L}*=\p{So}])") &&
-           (row.is_summary() || !is_damaged);
+                            (cell_number(row.cell(*places.values)) && matches(label, R"(^.$|^\d|\d$)"));
+    return (label != typical.label() && matches(label, words) && (row.is_summary() || !is_damaged)) ||
+           matches(row.text, R"(^\d++ (samples|points|frames|rows)\b)");
   };
   while (!table.rows.empty() && is_remark(table.rows.back())) {
     table.rows.pop_back();
@@ -174,8 +180,8 @@ std::vector<double> numbers_under(const Delimited& table, std::size_t place) {
     const std::optional<double> number = cell_number(row.cell(place));
     if (!number) {
       table.refuse(row.line,
-                   "{}; give a time and a flow on each line as plain numbers, with one separator throughout, "
-                   "or start the line with # if it is a remark",
+                   "{}; give a time and a value on each line as plain numbers, with one separator "
+                   "throughout, or start the line with # if it is a remark",
                    row.cell(place).empty()
                        ? "found one number or none"
                        : toml_string(row.cell(place).substr(0, 40)) + " is not a finite number");
@@ -239,10 +245,17 @@ Samples read_waveform(const Table& flow, Holding wanted) {
   }
 
   Samples samples{{}, {}, {places.times ? headings[*places.times] : Heading(), headings[*places.values]}};
-  constexpr std::size_t most_titles = 100;
-  for (std::size_t above = 1; above <= std::min(first, most_titles); ++above) {
-    if (first - above != head) {
-      samples.headings.learn_from(table.rows[first - above]);
+  std::ranges::for_each(typical.cells,
+                        [&](auto& cell) { samples.headings.learn_from(cell, typical, wanted); });
+  // Up to a hundred titles, from the nearest upwards, and then the notes from the end of the table.
+  const std::size_t titles = std::min<std::size_t>(first, 100);
+  for (std::size_t k = 1; k <= std::min(table.rows.size(), titles + 100); ++k) {
+    const std::size_t index = k <= titles ? first - k : table.rows.size() - (k - titles);
+    const Row& row = table.rows[index];
+    const bool is_text = std::ranges::none_of(row.cells, [](auto& cell) { return !!cell_number(cell); });
+    if (index != head && (is_text || index < first)) {
+      samples.headings.learn_from(is_text ? row.cell(*places.values) : "", row, wanted);
+      samples.headings.learn_from(row, wanted);
     }
   }
   keep_samples(table, typical, places);
@@ -256,7 +269,7 @@ Samples read_waveform(const Table& flow, Holding wanted) {
   for (const Row& row : table.rows) {
     table.check_width(row, top);
   }
-  check_decimal_mark(table);
+  check_decimal_mark(table, {places.times.value_or(*places.values), *places.values});
   if (places.times) {
     put_in_order(table, flow, samples);
   }

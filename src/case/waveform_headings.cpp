@@ -66,7 +66,15 @@ Holding as_values(const Heading& heading) {
   return heading.has(flow_words) ? Holding::flow : Holding::unstated;
 }
 
-void WaveformHeadings::learn_from(const Delimited::Row& title) {
+void WaveformHeadings::learn_from(std::string_view cell, const Delimited::Row& row, Holding wanted) {
+  if (const Heading unit{std::string(cell)};
+      values.unit.empty() && unit.words == unit.unit &&
+      (unit.unit.size() > 1 || (wanted == Holding::pressure && unit.size(dimension::pressure)))) {
+    values = Heading(fmt::format("{} ({})", values.text, cell), row.line);
+  }
+}
+
+void WaveformHeadings::learn_from(const Delimited::Row& title, Holding wanted) {
   const std::string text = fmt::to_string(fmt::join(title.cells, " ")).substr(0, 300);
   // The text before the times, their word with any unit, and the text after them.
   constexpr std::string_view around_times =
@@ -84,16 +92,18 @@ void WaveformHeadings::learn_from(const Delimited::Row& title) {
        its_values.has("pressure mass volume p"))) {
     *this = {its_times, its_values};
   }
-  const auto is_open = [](const Heading& heading, Holding holds, Holding wanted) {
-    return heading.unit.empty() && (holds == Holding::unstated || holds == wanted);
+  const auto is_open = [](const Heading& heading, Holding holds, Holding stated) {
+    return heading.unit.empty() && (holds == Holding::unstated || holds == stated);
   };
   if (is_open(times, as_times(times), Holding::time) && its_times.size(dimension::time)) {
     times = its_times;
   }
-  // A title's speed is more likely the scanner's limit than the column's unit.
+  // A title's speed may well be the scanner's limit, and its pressure the patient's.
   const Holding holds = as_values(its_values);
-  if (is_open(values, as_values(values), holds) && its_values.unit.size() > 1 &&
-      (holds == Holding::flow || (holds == Holding::speed && values.line == 0 && !its_values.has("venc")))) {
+  const bool suits =
+      holds == wanted || holds == Holding::flow || (holds == Holding::speed && values.line == 0);
+  if (suits && is_open(values, as_values(values), holds) && !its_values.has("venc encoding") &&
+      its_values.unit.size() > (holds == Holding::pressure ? 0 : 1)) {
     values = its_values;
   }
 }

@@ -20,8 +20,10 @@ struct WaveformHeadings {
   Heading times;
   Heading values;
 
-  // Fills what the headings leave open from a line above them, such as "# time in ms, flow in L/min".
-  void learn_from(const Delimited::Row& title);
+  // Fills what the headings leave open from a remark, such as "# time in ms, flow in L/min".
+  void learn_from(const Delimited::Row& title, Holding wanted);
+  // The same from a cell that may hold only the values' unit.
+  void learn_from(std::string_view cell, const Delimited::Row& row, Holding wanted);
 };
 
 }  // namespace bruit

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "case/text.hpp"
 #include "support/case_files.hpp"
 
 namespace bruit::test {
@@ -29,8 +30,17 @@ class Cycle : public CaseFile {
 };
 
 TEST_F(Cycle, IsWholeWhetherOrNotItsLastSampleRepeatsTheFirst) {
-  for (const auto& [period, intervals] :
-       {std::pair(0.8, 20), {0.8, 30}, {1.0, 25}, {0.857, 30}, {0.952, 16}, {0.75, 40}}) {
+  for (const auto& [period, intervals] : {std::pair(0.8, 20),
+                                          {0.8, 30},
+                                          {1.0, 25},
+                                          {0.857, 30},
+                                          {0.952, 16},
+                                          {0.75, 40},
+                                          {0.945, 21},
+                                          {0.966, 21},
+                                          {0.9375, 25},
+                                          {0.84, 21},
+                                          {0.85, 17}}) {
     for (const int count : {intervals, intervals + 1}) {
       const vessel::Case setup = with(pulse(period, intervals, count));
       EXPECT_NEAR(flow_of(setup).period(), period, 6e-4) << intervals << ' ' << count;
@@ -46,16 +56,17 @@ TEST_F(Cycle, IsWholeWhetherOrNotItsLastSampleRepeatsTheFirst) {
 
 TEST_F(Cycle, IsAskedForWhereTheSamplesLeaveItInDoubt) {
   for (const auto& [bytes, remedy] :
-       {std::pair(pulse(0.966, 21, 21), R"("0.92 s" for the first, or period = "0.966 s")"),
+       {std::pair(replaced(pulse(0.945, 21, 21, true), "900,2.0000", "900,2.0010"),
+                  R"("0.9 s" for the first, or period = "0.945 s")"),
+        {"0,1\n0.2,5\n0.4,3\n0.6,2\n0.8,2\n1,1.2\n", R"("1 s" for the first, or period = "1.2 s")"},
         {pulse(0.75, 15, 16, true), R"("0.75 s" for the first, or period = "0.8 s")"}}) {
     const std::string& samples = bytes;
     expect_message(fault_of([&] { make_model(with(samples), {compute::Device::cpu()}); }), "--set", remedy);
     EXPECT_DOUBLE_EQ(flow_of(with(samples, ", period = '60 bpm'")).period(), 1);
   }
-  const vessel::Case sloppy = with("0,1\n0.2,5\n0.4,3\n0.6,2\n0.8,2\n1,1.2\n");
+  const vessel::Case sloppy = with("0,1\n0.2,5\n0.4,3\n0.6,2\n0.8,2\n1,1.02\n");
   EXPECT_EQ(flow_of(sloppy).period(), 1);
   EXPECT_TRUE(sloppy.doubts.empty());
-  expect_message(sloppy.warnings.at(0), "--set", "give its period");
 }
 
 TEST_F(Cycle, TakesFramesWithoutTimes) {

@@ -43,6 +43,16 @@ TEST_F(FlowFile, ReadsTheSameHoweverItWasSaved) {
            "Pixel,1.5,1.5\nRate,75\nt,Q\n0,1.5\n0.25,80\n0.8,1.5\nVolume (mL),32\nSD,4\nSaved in 2024\n",
            "# time in ms, flow in mL/s\nx,y\n0,1.5\n250,80\n800,1.5\n",
            "/* \"inlet */\n3\n(\n  (0 1.5)\n  (0.25 80)\n  (0.8 1.5)\n);\n",
+           "table ((0 1.5)\n(0.25 80)\n(0.8 1.5)\n);\n",
+           "Q = [0 1.5\n0.25 80\n0.8 1.5];\n",
+           "data = np.array([[0, 1.5],\n[0.25, 80],\n[0.8, 1.5]])\n",
+           "Time,Flow\nms,mL/s\nscanner,aorta\n0,1.5\n250,80\n800,1.5\n",
+           "Time,Flow,Unit\n0,1.5,mL/s\n250,80,mL/s\n800,1.5,mL/s\nTime in ms\n",
+           "Time (s),Flow (mL/s),SD (mL/s)\n0,1.5,1\n0.25,80,1\n0.8,1.5,1\n\n3 samples\n2024-03-01 "
+           "exported\n",
+           "0 1.5\n0.25 80\n0.8 1.5\n3 samples\nCardiac output 5 L/min\n",
+           "0.000 1.500\n0.250 80.000\n0.800 1.500\n",
+           "t_ms q\n0 1.500\n250 80.000\n800 1.500\n",
            "[[0, 1.5],\n [0.25, 80],\n [0.8, 1.5]]\n",
            "| t | Q |\n|---|---|\n| 0 | 1.5 |\n| 0.25 | 80 |\n| 0.8 | 1.5 |\n",
        }) {
@@ -63,7 +73,7 @@ TEST_F(FlowFile, NamesTheLineThatIsUnclear) {
   expect_message(table_fault("0,1\n0.5,1.#INF\n1,1\n"), "q.csv:2: ", R"("1.#INF" is not)");
   expect_message(table_fault("0,1\n0.5,\n1,1\n"), "q.csv:2: ", "one number");
   expect_message(table_fault("0,1\nmean,1\n1,1\n"), "q.csv:2: ", "start the line with #");
-  for (const std::string last : {"n/a,1", "#REF!,1", "ca. 1,1", ",1", "1,x", "1 1", "1,(1)"}) {
+  for (const std::string last : {"n/a,1", "#REF!,1", "ca. 1,1", ",1", "1,x", "1 1", "1,(1)", "1 sec,1"}) {
     expect_message(table_fault("0,1\n0.2,5\n0.5,2\n" + last), "q.csv:4: ", "one separator");
   }
   expect_message(table_fault("0,1\n0,2\n0.5,3\n0.5,4\n1,1\n1,2\n"), "q.csv:4: ", "does not rise");
@@ -71,6 +81,10 @@ TEST_F(FlowFile, NamesTheLineThatIsUnclear) {
   expect_message(table_fault("0\t900\n1\t1.250\n2\t900\n"), "q.csv:2: ", "decimals or thousands");
   expect_message(table_fault("0\t900\n1\t1,250\n2\t900\n"), "q.csv:2: ", "decimals or thousands");
   expect_message(table_fault("0;900\n1;1.250\n2;900\n"), "q.csv:2: ", "decimals or thousands");
+  for (const char* bytes :
+       {"0|900\n1|1.250\n2|900\n", "0 900\n1 1.250\n2 900\n", "0\t900\t1.5\n1\t1.250\t1.5\n2\t900\t1.5\n"}) {
+    expect_message(table_fault(bytes, ", columns = [1, 2]"), "q.csv:2: ", "decimals or thousands");
+  }
   expect_message(table_fault("0,5\n1,1 250\n2,5\n"), "q.csv:2: ", "one separator");
   expect_message(table_fault("33 16\n0 1\n1 1\n"), "q.csv:1: ", "33 samples, but 2 follow");
   expect_message(table_fault("time,flow\n"), "q.csv:1: ", "fewer than two samples");
@@ -87,6 +101,18 @@ TEST_F(FlowFile, DoesNotGuessUnits) {
   expect_message(table_fault("t (ms),q\n0,1\n8,1\n", ", time_unit = 's'"), "--set", "line 1 of");
   expect_message(table_fault("t,Flow (L/min)\n0,1\n1,1\n"), "--set", R"-("Flow (L/min)"; correct one)-");
   expect_message(table_fault("Scan 3: flow in L/min\n0,1\n1,1\n"), "--set", "correct one");
+  for (const char* bytes :
+       {"Time,Flow\ns,L/min\n,Patient A\n0,1\n1,1\n", "Time,Flow,Unit\n0,1,L/min\n1,1,L/min\n",
+        "Time,Flow\n0,1\n1,1\n\nFlow in L/min\n", "Time,Flow\n0,1\n1,1\ns,L/min\n",
+        "Time,Flow\n# s,L/min\n0,1\n1,1\n", "flow_lpm = [0 1\n0.5 2\n1 1]\n"}) {
+    expect_message(table_fault(bytes), "--set", "correct one");
+  }
+  for (const char* bytes :
+       {"t,p,unit\n0,1,kPa\n1,1,kPa\n", "t,p\n0,1\n1,1\nPressure in kPa\n", "# in kPa\n0,1\n1,1\n"}) {
+    folder.write("q.csv", bytes);
+    expect_message(fault(minimal, {"inlets.side.pressure={ file = 'q.csv', unit = 'mmHg' }"}), "--set",
+                   "correct one");
+  }
 }
 
 TEST_F(FlowFile, AHeadingsUnitMustAgreeHoweverItIsSpelt) {

@@ -231,6 +231,19 @@ TEST(Batch, ReadsACohortAmongOtherColumnsAndRows) {
               HasSubstr("decimals or thousands"));
   EXPECT_THAT(rows_of("geometry.unit\nmm\ncm\n"), testing::SizeIs(2));
   EXPECT_THAT(rows_of("ID,grid.spacing\nbase,\nfine,1 mm\n"), testing::SizeIs(2));
+  EXPECT_THAT(rows_of("name\tfluid.density (kg/m3)\tAge\na\t1.060\t61.5\n").at(0).message,
+              HasSubstr("decimals or thousands"));
+  const std::string cohort = "name,grid.spacing (mm),Patient.Age\na,0.5,61\nb,0.7,63\n";
+  EXPECT_THAT(rows_of(cohort).at(0).overrides, testing::ElementsAre("grid.spacing=0.5 mm"));
+  EXPECT_THAT(rows_of("name,gird.spacing\na,1 mm\n").at(0).overrides, testing::SizeIs(1));
+  for (const char* footer :
+       {"Mean,0.6,62\n", "\nAverage,0.6,62\nSD,0.1,1\n", "Min,0.5,61\nMax,0.7,63\nTotal,1.2,124\n",
+        "Preliminary\n", "Data from the study,,\n", "Values from Smith, 2019\n"}) {
+    EXPECT_THAT(rows_of(cohort + footer), testing::SizeIs(2)) << footer;
+  }
+  for (const char* cases : {"c,1,1\nbaseline,,\n", "min,0.4,\nmax,0.8,\n", "c,1,1\nTotal occlusion,1,1\n"}) {
+    EXPECT_THAT(rows_of(cohort + cases), testing::SizeIs(4)) << cases;
+  }
   for (const std::string heading : {"Viscosity (cP)", "Inlet flow", "grid_spacing"}) {
     EXPECT_THAT(refusal([&] { rows_of("name," + heading + "\na,1\n"); }), HasSubstr("not a dotted key"));
   }

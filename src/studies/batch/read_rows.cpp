@@ -8,6 +8,7 @@
 
 #include "case/heading.hpp"
 #include "case/text.hpp"
+#include "case/unknown_words.hpp"
 #include "io/bytes.hpp"
 #include "studies/batch/batch.hpp"
 
@@ -22,6 +23,12 @@ constexpr std::string_view like_a_key =
     "spacing|viscosity|density|^(geometry|fluid|inlet|outlet|windkessel|grid|solver|output|freestream)|"
     "^(tolerance|flow|speed|scale|mean|peak|period|pressure|resistance|share|proximal|compliance|distal|"
     "cycles|duration|steps?|surface|mach|alpha|reynolds|airfoil)$";
+
+// A key starts with one of these, or nearly, as "grid.spacing" does and "Patient.Age" does not.
+const Words case_tables = {"geometry",  "fluid",      "inlets",     "outlets", "grid",        "time",
+                           "solver",    "output",     "probes",     "lines",   "windkessels", "circuit",
+                           "heart",     "sections",   "drops",      "walls",   "obstacles",   "force",
+                           "reference", "freestream", "boundaries", "initial"};
 
 struct Column {
   enum class Kind { unknown, name, file, note, key };
@@ -42,7 +49,8 @@ Column column_of(const std::string& text) {
   if (word.empty() || word == "name" || word == "case") {
     return {word.empty() ? Kind::unknown : word == "name" ? Kind::name : Kind::file, text};
   }
-  if (matches(word, R"(^model$|^(?!note)[a-z_]++\.[^\s(\[])") && !is_case_file(word)) {
+  if (matches(word, R"(^model$|^[a-z_]{3,}+\.[^\s(\[])") && !is_case_file(word) &&
+      (word == "model" || misspelt(word.substr(0, word.find('.')), case_tables))) {
     const std::string key = rewritten(text, R"([(\[\uFF08][^"]*+(?<=[)\]\uFF09])$)", "");
     return {Kind::key, text, std::string(trimmed(key)),
             rewritten(text.substr(key.size()), R"(^.\s*|.$)", "")};
@@ -175,18 +183,27 @@ std::vector<BatchRow> read_table(const fs::path& file, const BatchOptions& optio
   const int top = first->line;
   std::vector<Column> columns =
       is_list ? std::vector{column_of("case")} : read_header(table, *first, options);
-  // "Mean" and "max" may well name cases.
-  table.rows.back().comment |=
-      table.rows.back().line > top && is_among(table.rows.back().label(), "total totals total: sum");
+  const auto leave_out = [&](const Delimited::Row& row, std::string_view kind) {
+    fmt::print(log, "warning: {}:{}: {} is taken for {}, and is left out\n", file.string(), row.line,
+               toml_string(row.text.substr(0, 60)), kind);
+  };
   for (const Delimited::Row& row : table.rows) {
     if (row.comment && row.line > top && row.cells.size() > 1) {
-      fmt::print(log, "warning: {}:{}: this row starts as a comment or a total does, and is left out\n",
-                 file.string(), row.line);
+      leave_out(row, "a comment");
     }
   }
   table.keep_below(top - (is_list ? 1 : 0));
   if (!table.rows.empty() && take_units(table.rows[0], columns)) {
     table.rows.erase(table.rows.begin());
+  }
+  // "Total occlusion" is a case, and so is any row that names a file.
+  const auto is_case = [](const Delimited::Row& row) {
+    return std::ranges::any_of(row.cells, is_case_file) ||
+           (row.is_summary() && matches(row.label(), R"(^\w++ (?!value|dev|of |all)[a-z])"));
+  };
+  for (const std::size_t footer = table.footer(Delimited::Content::text);
+       table.rows.size() > footer && !is_case(table.rows.back()); table.rows.pop_back()) {
+    leave_out(table.rows.back(), "a total or a note (move it up if it is a case)");
   }
   if (table.rows.empty()) {
     table.refuse(top, "there are no rows below this header; add one for each case");
@@ -194,7 +211,11 @@ std::vector<BatchRow> read_table(const fs::path& file, const BatchOptions& optio
   if (table.rows.size() > most_rows) {
     table.refuse(table.rows[most_rows].line, "this is past the limit of {} rows; split the table", most_rows);
   }
-  const bool doubtful_points = has_doubtful_points(table);
+  std::vector<std::size_t> keys;
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    keys.insert(keys.end(), columns[k].key.empty() ? 0 : 1, k);
+  }
+  const bool doubtful_points = has_doubtful_points(table, keys);
   std::vector<BatchRow> rows;
   rows.reserve(table.rows.size());
   for (const Delimited::Row& line : table.rows) {

@@ -53,6 +53,8 @@ TEST_F(ReadAirfoil, ReadsEveryOrderAndSpelling) {
            lines(20, 40) + lines(19, 0),
            lines(0, 20) + lines(40, 20),
            lines(0, 40) + "\n12.5% thick, 2% camber; see \"Soartech 8\n20 Nov 2005\n1 2\n",
+           "Thickness 0.12\n" + lines(0, 40) + "Camber 0.02\n",
+           lines(0, 40) + "0.12 thick\n",
            "Upper surface\n" + lines(20, 0) + "Lower surface\n" + lines(20, 40) + "The end",
            "No.,Y (mm),X (mm),Cp\n" + lines(0, 40, "7,{1},{0},0.3\n"),
        }) {

@@ -102,9 +102,21 @@ TEST_F(Windkessels, ATableThatIsUnclearIsRefusedWithItsLine) {
   expect_message(list_fault("name,Rp,C,Rd\n"), "rcr:1: ", "no Windkessels");
   expect_message(list_fault(""), "rcr:1: ", "no line has the headings");
   expect_message(list_fault(table, cgs + "order = ['a', 'b']"), "case.toml:9: ", "names its outlets already");
-  for (const char* heading :
-       {"P_ven", "RAP", "mean CVP", "LAP (mmHg)", "PCWP", "P0", "Outflow pressure", "Venendruck (kPa)"}) {
+  for (const char* heading : {"P_ven", "RAP", "mean CVP", "LAP (mmHg)", "PCWP", "P0", "Outflow pressure",
+                              "Venendruck (kPa)", "Poutlet", "Poutflow", "meanCVP", "RA", "Right atrium",
+                              "ZVD", "Downstream", "P_L", "Total (mm Hg)"}) {
     expect_message(changed("Pd", heading), "rcr:1: ", "may be the distal pressure");
+  }
+  const std::string bare = "name,Rp,C,Rd\nleft,98,6e-4,1650\n";
+  for (const std::string line :
+       {"CVP = 10 mmHg\n", "Pd (mmHg),10\n", "ZVD: 1.3 kPa\n", "Venous pressure,5\n"}) {
+    expect_message(list_fault(line + bare), "rcr:1: ", "may give the distal pressure");
+    expect_message(list_fault(bare + line), "rcr:3: ", "may give the distal pressure");
+  }
+  expect_message(list_fault(bare + "right,689\n"), "rcr:3: ", R"(under "C")");
+  for (const char* separator : {"\t", "|", " "}) {
+    expect_message(list_fault(replaced("name,Rp,C,Rd,Age\nleft,980,6e-5,16.500,61.5\n", ",", separator)),
+                   "rcr:2: ", "decimals or thousands");
   }
 }
 
@@ -116,6 +128,18 @@ TEST_F(Windkessels, AreReadAmongOtherColumnsAndRemarks) {
              cgs));
   expect_both(listed(replaced(table, "left", "LEFT"), cgs + "[outlets.left]\nat = [0, 0, 0]",
                      {"OUTLETS.RIGHT.RCR.DISTAL=11609 dyn*s/cm^5"}));
+  for (const std::string heading : {"PSV (cm/s)", "PI", "Pos", "Outlet area", "diameter_mm", "Flow split",
+                                    "Face ID", "Rtot", "tau", "Age (years)", "Stenosis (%)"}) {
+    EXPECT_EQ(listed("name,Rp,C,Rd," + heading + "\nleft,98,6e-4,1650,7\n", cgs).boundaries.size(), 2)
+        << heading;
+  }
+  for (const std::string line : {"Values from Smith, 2019\n", "Fitted to 120/80 mmHg\n", "Pd = 0 mmHg\n",
+                                 "# CVP = 10 mmHg\n", "Table 2 has them in mmHg s/mL\n"}) {
+    for (const char* separator : {",", "\t", " "}) {
+      const std::string rows = replaced("name,Rp,C,Rd\nleft,98,6e-4,1650\n", ",", separator);
+      EXPECT_EQ(listed(rows + line, cgs).boundaries.size(), 2) << line;
+    }
+  }
   EXPECT_EQ(listed(replaced(table, "right", "max"), cgs).boundaries.size(), 3);
   EXPECT_EQ(listed(replaced(table, "right", "r\xE9nale"), cgs).boundaries.at(2).condition.name,
             "r\u00E9nale");
@@ -129,7 +153,8 @@ TEST_F(Windkessels, SimVascularsEntriesAreNamedAndNeverGuessed) {
   expect_message(list_fault(unnamed), "case.toml:6: ", "does not say which outlet");
   expect_message(list_fault(unnamed, cgs + "order = ['left']"),
                  "case.toml:9: ", "names 1 outlets, but the file has 2");
-  const vessel::Case varying = listed(replaced(replaced(named, "1.0 20", "0.5 30\n1.0 20"), "2\nright", "3\nright"), cgs);
+  const vessel::Case varying = listed(
+      '3' + replaced(replaced(named.substr(1), "1.0 20", "0.5 30\n1.0 20"), "2\nright", "3\nright"), cgs);
   EXPECT_DOUBLE_EQ(windkessel_of(varying.boundaries.at(2).condition).distal_pressure.at(0.25), 2.5);
   expect_message(list_fault(replaced(named, "0.0006", "0,0006")), "rcr:5: ", "decimal points");
   for (std::size_t end = unnamed.find('\n'); end + 1 < unnamed.size(); end = unnamed.find('\n', end + 1)) {

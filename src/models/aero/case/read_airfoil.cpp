@@ -40,11 +40,13 @@ bool starts_the_points(const Delimited::Row& row, const Delimited::Row& next) {
   return count >= 2 && !(count == 4 && numbers_in(next).size() == 2);
 }
 
-// Unlike a title such as "NACA 2412" or "Section 1", it has the x or the y of a point on a unit chord.
+// Unlike a title such as "NACA 2412" or "Camber 0.02", it has no word, and an x or a y on a unit chord.
 bool is_damaged_point(const Delimited::Row& row) {
   const bool has_fraction = row.cell(1).find_first_of(".,") != std::string_view::npos;
-  return row.cells.size() <= 2 && (std::abs(cell_number(row.cell(0)).value_or(2)) <= 1 ||
-                                   (has_fraction && std::abs(cell_number(row.cell(1)).value_or(1)) < 1));
+  const bool has_word = matches(row.text, R"((?i)(^|[\s,;"])(?!nan|inf|n/?a\b|null|none)\p{L}[\p{L}/]{2})");
+  return row.cells.size() <= 2 && !has_word &&
+         (std::abs(cell_number(row.cell(0)).value_or(2)) <= 1 ||
+          (has_fraction && std::abs(cell_number(row.cell(1)).value_or(1)) < 1));
 }
 
 // Of other columns than x and y, or of those two in another order, the headings decide.
@@ -114,7 +116,7 @@ std::vector<Row> rows_in(const fs::path& file) {
   std::erase_if(table.rows, [&](const Delimited::Row& line) {
     return parts[0].empty() || line.line > parts[0].back().line;
   });
-  check_decimal_mark(table);
+  check_decimal_mark(table, {0, 1, 2});
   return parts[0];
 }
 

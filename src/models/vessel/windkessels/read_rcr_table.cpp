@@ -37,7 +37,16 @@ constexpr std::string_view clinical_spellings =
     "cvp rap pra pcv pven pvenous centralvenouspressure rightatrialpressure";
 constexpr std::string_view arterial_pressures =
     "map sbp dbp bp pmean meanpressure psys pdia pdias pmax pmin pinit initialpressure pulsepressure "
-    "bloodpressure systolicpressure diastolicpressure meanarterialpressure";
+    "bloodpressure systolicpressure diastolicpressure meanarterialpressure systolic diastolic arterial blood";
+// A heading that has only these words is not that of a pressure.
+constexpr std::string_view harmless_words =
+    "a d l n q r c rp rd rt rtot rtotal ctot qmean pi ri area diameter diam radius length out flow rate age "
+    "velocity split share fraction perc percent percentage prop ratio weight mean target total resistance "
+    "tau \u03C4 time constant id index no number unnamed 0 pos position order generation label type group "
+    "part name face cap outlet surface patch branch vessel patient case years sex bsa hr bpm mm cm mm2 cm2";
+// Those of resistances and compliances hold them too.
+constexpr std::string_view pressure_unit =
+    R"((?i)(?<![/a-z])(mm ?hg|cm ?h2o|(?-i:[kh]?Pa)|torr|m?bar|dyne?s?/cm\^?[2\u00B2])(?![a-z]|[^\w,;]{0,2}(s|sec|min|ml)\b))";
 
 constexpr std::array<Dimension, Column::roles> dimensions = {
     dimension::resistance, dimension::compliance, dimension::resistance, dimension::pressure,
@@ -61,6 +70,18 @@ bool heads_the_table(const Row& row) {
   return found[Column::proximal] && found[Column::compliance] && found[Column::distal];
 }
 
+// As "CVP = 10 mmHg" does, and "Fitted to 120/80 mmHg" does not.
+bool may_give_distal_pressure(const Row& remark) {
+  const Heading words(remark.text);
+  const bool is_distal =
+      words.has(clinical_spellings) ||
+      matches(remark.text, R"((?i)\bp_?(d|out|ref|dist|distal)\b|(venous|distal|atrial|outlet).pressure)");
+  const bool is_arterial = words.has(arterial_pressures) || matches(remark.text, R"(\d/\d|[Mm]ean.pres)");
+  return !remark.comment && matches(remark.text, R"((?<![\w^])[0.]*+[1-9])") &&
+         (is_distal ||
+          (!is_arterial && matches(rewritten(remark.text, pressure_unit, "@"), R"(\d ?@|@\W*\d)")));
+}
+
 // Leaves only the outlets' rows in the table. NumPy writes its headings as a comment.
 std::vector<Heading> take_headings(Delimited& table) {
   std::vector<Row>& rows = table.rows;
@@ -74,14 +95,18 @@ std::vector<Heading> take_headings(Delimited& table) {
         "\"name, Rp (dyn s/cm^5), C (cm^5/dyn), Rd (dyn s/cm^5)\"");
   }
   std::vector<Heading> headings = headings_in(table, found - rows.begin());
+  std::vector<Row> remarks(rows.begin(), found);
   const Row top = std::move(*found);
   table.keep_below(found + 1 != rows.end() && is_row_of_units(found[1]) ? found[1].line : top.line);
-  // A "max" that stands alone may be a maxillary artery.
-  while (rows.size() > 1 &&
-         (rows.back().cells.size() == 1 || (table.separator == ' ' && !matches(rows.back().text, R"(\d)")) ||
-          (rows.back().is_summary() &&
-           (!rows.back().label().starts_with("max") || rows.end()[-2].is_summary())))) {
-    rows.pop_back();
+  const std::size_t footer = table.footer(Delimited::Content::numbers);
+  remarks.insert(remarks.end(), rows.begin() + static_cast<std::ptrdiff_t>(footer), rows.end());
+  rows.resize(footer);
+  std::ranges::copy_if(rows, std::back_inserter(remarks), [](auto& row) { return row.cells.size() < 3; });
+  if (const auto lost = std::ranges::find_if(remarks, may_give_distal_pressure);
+      lost != remarks.end() && std::ranges::count(headings, Column::distal_pressure, role_of) == 0) {
+    table.refuse(lost->line,
+                 "this line may give the distal pressure; if it does, put that in a column such as "
+                 "\"Pd (mmHg)\", and if not, start the line with #");
   }
   std::ranges::for_each(rows, [&](const Row& row) { table.check_width(row, top); });
   return headings;
@@ -89,14 +114,19 @@ std::vector<Heading> take_headings(Delimited& table) {
 
 // A distal pressure under a heading that is not known would otherwise be lost.
 void refuse_if_a_pressure(const Delimited& table, const Heading& heading, std::size_t place) {
-  // Such as "P0", "Pven", "PCWP" and "LAP".
-  const auto is_symbol = [](const std::string& word) {
-    return matches(word, R"(press|venous|atrial|wedge|^(p\w{0,4}|\w{1,4}p)$)") &&
-           !is_among(word, "pt pid pat port part path patch phase point rp cap group step temp top");
+  // A lone letter, as in "P_L", is no unit.
+  const bool has_unit = !heading.unit.empty() && !heading.has_factor &&
+                        (heading.unit.size() > 1 || matches(heading.text, R"([(\[])"));
+  const auto is_known = [](const std::string& word) { return is_among(word, harmless_words); };
+  const bool is_harmless =
+      !heading.size(dimension::pressure) && !matches(heading.text, pressure_unit) &&
+      (has_unit || matches(heading.text, "%") ||
+       (heading.text.empty() ? place == 0 : std::ranges::all_of(heading.words, is_known)));
+  const auto is_set = [&](const Row& row) {
+    const std::string_view cell = row.cell(place);
+    return matches(cell, R"(^[-+0.,]*+[1-9])") && (cell_number(cell) || matches(cell, pressure_unit));
   };
-  const bool looks_so = heading.size(dimension::pressure) || std::ranges::any_of(heading.words, is_symbol);
-  const auto is_set = [&](const Row& row) { return matches(row.cell(place), R"(^[-+0.,]*+[1-9])"); };
-  if (looks_so && !is_among(heading.name, arterial_pressures) && !heading.name.starts_with("note") &&
+  if (!is_harmless && !is_among(heading.name, arterial_pressures) && !heading.name.starts_with("note") &&
       std::ranges::any_of(table.rows, is_set)) {
     table.refuse(
         heading.line,
@@ -105,13 +135,14 @@ void refuse_if_a_pressure(const Delimited& table, const Heading& heading, std::s
   }
 }
 
-Columns find_columns(const Delimited& table, const std::vector<Heading>& headings) {
+Columns find_columns(const Delimited& table, const std::vector<Heading>& headings,
+                     std::optional<std::size_t> names) {
   Columns columns;
   for (std::size_t place = 0; place < headings.size(); ++place) {
     const Heading& heading = headings[place];
     const int role = role_of(heading);
     if (role == Column::roles) {
-      refuse_if_a_pressure(table, heading, place);
+      refuse_if_a_pressure(table, place == names ? Heading("name") : heading, place);
       continue;
     }
     if (const std::optional<Column>& other = columns[role]) {
@@ -206,9 +237,12 @@ std::vector<ListedWindkessel> read_rcr_table(Delimited table, const Table& keys,
                                              const LengthUnit& length) {
   const std::vector<Heading> headings = take_headings(table);
   const std::optional<std::size_t> names = find_names(table, headings, keys);
-  Columns columns = find_columns(table, headings);
+  Columns columns = find_columns(table, headings, names);
   apply_units(columns, keys, units, length);
-  check_decimal_mark(table);
+  std::vector<std::size_t> places(Column::roles);
+  std::ranges::transform(columns, places.begin(),
+                         [&](const auto& column) { return (column ? column : columns[0])->place; });
+  check_decimal_mark(table, places);
 
   std::vector<ListedWindkessel> listed;
   for (const Row& row : table.rows) {

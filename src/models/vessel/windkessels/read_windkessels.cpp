@@ -68,8 +68,8 @@ void check(const std::vector<ListedWindkessel>& listed) {
     if (rcr.proximal < 0 || rcr.compliance < 0 || rcr.distal < 0) {
       refuse("has a negative resistance or compliance; give zero or more");
     }
-    if (!std::isfinite(rcr.proximal + rcr.compliance + rcr.distal + rcr.distal_pressure.peak() +
-                       norm(item.at.value_or(Vec3{})))) {
+    if (!std::isfinite(rcr.proximal + rcr.compliance + rcr.distal + norm(item.at.value_or(Vec3{}))) ||
+        !(rcr.distal_pressure.peak() < 1e90)) {
       refuse("has a value that is too large; check it and its unit");
     }
   }
