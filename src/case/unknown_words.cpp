@@ -39,6 +39,8 @@ constexpr auto missing_features = std::to_array<Feature>({
     {"", "multiphase vof phases tension cavitation", "Bruit cannot solve for more than one fluid"},
     {"fluid", "casson cross herschel bingham quemada law yield viscoelastic",
      "Bruit has no such fluid; give a viscosity, or carreau_yasuda for one that thins with shear"},
+    {"", "heart heartrate hr bpm period",
+     R"(Bruit takes a heart rate as the period of a waveform or of [heart], as in period = "75 bpm")"},
     {"", "gravity", "Bruit has no gravity; only a box takes a force.acceleration"},
     {"wall", "wall", "Bruit has no elastic walls; a vessel's wall is rigid, and takes no table"},
 });

@@ -16,12 +16,14 @@ TEST_F(CaseFile, AKeyForWhatBruitCannotDoSaysSo) {
                                         {"fluid.youngs_modulus=1 MPa", "no elastic walls"},
                                         {"model=fsi", "no elastic walls"},
                                         {"outlets.end.inertance=1", "the file that [circuit] names"},
-{"turbulence.model=sst", "no Reynolds-averaged"},
+                                        {"turbulence.model=sst", "no Reynolds-averaged"},
                                         {"solver.turbulence=k-epsilon", "no Reynolds-averaged"},
                                         {"fluid.temperature=37 degC", "heat"},
                                         {"fluid.thermal_conductivity=1", "heat"},
                                         {"particles.count=100", "cannot carry particles"},
                                         {"output.age=true", "age of the blood"},
+                                        {"time.heart_rate=75", "period = \"75 bpm\""},
+                                        {"inlets.root.heart_rate=75", "period = \"75 bpm\""},
                                         {"grid.moving=true", "cannot move a mesh"},
                                         {"fluid.casson={}", "no such fluid"}}) {
     const std::string given = setting;

@@ -74,6 +74,17 @@ TEST_F(Fork, ASpeedIsTheMeanOverItsOpening) {
       std::get<vessel::GivenFlow>(vessel::assign_conditions(replaced, openings)[1].rule).flow.mean(), 3e-6);
 }
 
+TEST_F(Fork, NamesTakeAnyLetterCaseUnlessOneIsExact) {
+  const std::string start = aorta + "[inlets.Root]\nflow = '5 mL/s'\n[outlets.LEFT]\npressure = '0 Pa'\n";
+  const auto conditions = assign(start + "[outlets.rest]\nopenings = ['RI*']\npressure = '0 Pa'");
+  EXPECT_EQ(conditions[0].name, "LEFT");
+  EXPECT_EQ(conditions[2].group, "rest");
+  openings[2].name = "LEFT";
+  EXPECT_EQ(assign(start + "[outlets.others]\npressure = '0 Pa'")[0].group, "others");
+  openings[2].name = "Left";
+  expect_message(misfit(start), "case.toml:", "more than one opening");
+}
+
 TEST_F(Fork, DoubtfulMatchesAreRefused) {
   const std::string left = fed + "[outlets.left]\npressure = '0 Pa'\n";
   const std::string third = left + "[outlets.b]\npressure = '0 Pa'\n";

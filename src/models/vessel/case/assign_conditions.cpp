@@ -59,17 +59,28 @@ std::size_t pick_by_place(const Case& setup, const Case::Boundary& boundary,
   return best;
 }
 
+// The openings with just this name, or else those that have it in another letter case.
+std::vector<std::size_t> openings_named(const std::vector<Opening>& openings, const std::string& name) {
+  const bool is_exact = std::ranges::count(openings, name, &Opening::name) > 0;
+  std::vector<std::size_t> found;
+  for (std::size_t k = 0; k < openings.size(); ++k) {
+    if (is_exact ? openings[k].name == name : folded(openings[k].name) == folded(name)) {
+      found.push_back(k);
+    }
+  }
+  return found;
+}
+
 std::size_t pick_by_name(const Case& setup, const Case::Boundary& boundary,
                          const std::vector<Opening>& openings) {
-  const auto matches = [&](const Opening& opening) { return opening.name == boundary.condition.name; };
-  const auto count = std::count_if(openings.begin(), openings.end(), matches);
-  if (count != 1) {
+  const std::vector<std::size_t> found = openings_named(openings, boundary.condition.name);
+  if (found.size() != 1) {
     setup.refuse(key_of(boundary),
                  fmt::format("{} has this name; add at = [x, y, z] under [{}], or use the name of one of {}",
-                             count == 0 ? "no opening" : "more than one opening", key_of(boundary),
+                             found.empty() ? "no opening" : "more than one opening", key_of(boundary),
                              describe(openings, setup.geometry.unit)));
   }
-  return std::find_if(openings.begin(), openings.end(), matches) - openings.begin();
+  return found[0];
 }
 
 std::size_t pick(const Case& setup, const Case::Boundary& boundary, const std::vector<Opening>& openings) {
@@ -164,9 +175,11 @@ class Grouper {
           blaming(setup_.where(key) + ": " + key, [&] { return openings_beyond(*group.beyond, lines_); });
     }
     for (const std::string& pattern : group.openings) {
+      const std::vector<std::size_t> namesakes = openings_named(openings_, pattern);
       bool is_found = false;
       for (std::size_t k = 0; k < openings_.size(); ++k) {
-        if (openings_[k].name == pattern || fnmatch(pattern.c_str(), openings_[k].name.c_str(), 0) == 0) {
+        if (namesakes.empty() ? fnmatch(folded(pattern).c_str(), folded(openings_[k].name).c_str(), 0) == 0
+                              : std::ranges::count(namesakes, k) > 0) {
           wanted[k] = true;
           is_found = is_found || is_free(k) || is_grouped(k);
         }
