@@ -104,6 +104,31 @@ TEST(Anatomy, ACatheterLeavesARingHoweverItIsMade) {
   }
 }
 
+TEST(Anatomy, AnObstacleThatTouchesTheWallIsTakenOutOfTheOpening) {
+  const auto inlet_with = [](const geometry::Surface& obstacle) {
+    const geometry::VesselSurface vessel = fitted(with_face(rod(2, 0, 20), obstacle, "wire"));
+    return std::min(vessel.openings.at(0).area, vessel.openings.at(1).area);
+  };
+  // The wall hides 0.018 of the wire's section.
+  const geometry::Surface wire =
+      test::pipe_surface(tilted({1.45, 0, -3}), tilted({1.45, 0, 10}), 0.6, sides, 7, true);
+  EXPECT_NEAR(inlet_with(wire), polygon_area(2, sides) - polygon_area(0.6, sides) + 0.018, 0.01);
+  EXPECT_NEAR(inlet_with(lathed({{1.8, -1}, {2.1, -1}, {2.1, 3}, {1.8, 3}, {1.8, -1}}, sides)),
+              polygon_area(1.8, sides), 0.02);
+}
+
+TEST(Anatomy, OnlyAWholeWordNamesAnObstacle) {
+  const geometry::Surface branch = test::pipe_surface(tilted({0, 0, 9}), tilted({8, 0, 9}), 1, 16, 9, true);
+  for (const char* name : {"branch_prestent", "coiled_artery", "LAD post-stent"}) {
+    EXPECT_THAT(test::refusal([&] { close_vessel(with_face(rod(2, 0, 20), branch, name)); }),
+                HasSubstr("overlap at"));
+  }
+  for (const std::string name : {"Stent2", "lad_struts"}) {
+    EXPECT_THAT(close_vessel(with_face(rod(2, 0, 20), branch, name)).notes,
+                ElementsAre(testing::AllOf(HasSubstr("1 obstacle at"), HasSubstr(name))));
+  }
+}
+
 TEST(Anatomy, ACatheterInAMaskLeavesARing) {
   const auto field = [](const Vec3& p) {
     return std::max(std::hypot(p.x, p.y) - 7, std::min(3 - std::hypot(p.x, p.y), -p.z));

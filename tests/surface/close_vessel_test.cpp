@@ -335,9 +335,10 @@ TEST(CloseVessel, DropsDebrisAndKeepsObstaclesAndOtherLumens) {
   EXPECT_EQ(vessel.openings.size(), 4);
   EXPECT_NEAR(vessel.volume, 12.5 * section(16) - 0.32, 1e-9);
   EXPECT_THAT(vessel.warnings, IsEmpty());
-  EXPECT_THAT(vessel.notes, ElementsAre(HasSubstr("2 degenerate or duplicate"),
-                                        testing::AllOf(HasSubstr("2 stray"), HasSubstr("(9.5, 9.5, 9.5)")),
-                                        HasSubstr("Kept 2 separate lumens")));
+  EXPECT_THAT(vessel.notes,
+              ElementsAre(HasSubstr("2 degenerate or duplicate"),
+                          testing::AllOf(HasSubstr("2 stray"), HasSubstr("(9.5, 9.5, 9.5)")),
+                          HasSubstr("1 obstacle at (0, 0, 5)"), HasSubstr("Kept 2 separate lumens")));
 }
 
 TEST(CloseVessel, DropsATinyTubeUnlessItsCapsAreNamed) {

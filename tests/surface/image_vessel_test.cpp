@@ -11,6 +11,7 @@
 #include "core/extremes.hpp"
 #include "geometry/facets.hpp"
 #include "support/sampled_vessels.hpp"
+#include "surface/cutting/closed_ends.hpp"
 
 namespace bruit::surface {
 namespace {
@@ -138,6 +139,14 @@ TEST(ImageVessel, DropsSpecksFillsVoidsAndIgnoresABrushedBorder) {
 
   const VesselSurface corner = vessel_in(sampled(block({30, 16, 30}), mask_of(through_origin({1, 0, 1}, 5))));
   EXPECT_THAT(corner.warnings, testing::Contains(HasSubstr("an edge of the image")));
+}
+
+TEST(ImageVessel, KeepsAnArteryWithBothEndsInsideHoweverLargeItsNeighbour) {
+  const Capsule artery{{19, 0, -14}, {19, 0, 14}, 2.5};
+  const VesselSurface vessel =
+      vessel_in(sampled(block({50, 34, 44}), mask_of(test::united({through_origin({0, 0, 1}, 14), artery}))));
+  EXPECT_THAT(vessel.notes, testing::IsEmpty());
+  EXPECT_THAT(closed_ends(vessel), testing::SizeIs(2));
 }
 
 TEST(ImageVessel, KeepsASmallArteryThatEndsInside) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <set>
 #include <utility>
@@ -95,6 +96,21 @@ bool lend_name(const Shell& stray, std::vector<Shell>& shells) {
   return false;
 }
 
+// One note for each face, since a stent may have hundreds of struts.
+void note_obstacles(const std::vector<Shell>& shells, const Faces& faces, std::vector<std::string>& notes) {
+  std::map<std::string, std::vector<Vec3>> places;
+  for (const Shell& shell : shells) {
+    if (signed_volume(shell.mesh) < 0) {
+      const int face = shell.mesh.labels[0];
+      places[face == no_face ? "" : faces[face].name].push_back(shell.moments.centre);
+    }
+  }
+  for (const auto& [name, centres] : places) {
+    notes.push_back(fmt::format("The fluid passes round {}{}.", counted_places("obstacle", centres),
+                                name.empty() ? "" : fmt::format(", from '{}'", name)));
+  }
+}
+
 }  // namespace
 
 VesselSurface close_vessel(geometry::Surface surface, const Reading& reading) {
@@ -119,6 +135,10 @@ VesselSurface close_vessel(geometry::Surface surface, const Reading& reading) {
   }
   if (!dropped.empty()) {
     notes.push_back(fmt::format("Dropped {}.", counted_places("stray fragment", dropped)));
+  }
+
+  if (!reading.is_solid) {
+    note_obstacles(shells, faces, notes);
   }
 
   VesselSurface vessel = assemble(shells, surface.face_names);

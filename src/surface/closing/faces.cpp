@@ -3,8 +3,30 @@
 #include <algorithm>
 #include <cctype>
 #include <initializer_list>
+#include <sstream>
 
 namespace bruit::surface {
+namespace {
+
+// By whole words, since "coiled_artery" and "pre_stent" are vessels. The name is in lower case.
+bool names_a_device(std::string name) {
+  const auto is_among = [](const std::string& word, std::initializer_list<std::string> list) {
+    return std::ranges::any_of(list,
+                               [&](const std::string& one) { return word == one || word == one + 's'; });
+  };
+  std::ranges::replace_if(
+      name, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
+  std::istringstream words(name);
+  for (std::string before, word; words >> word; before = word) {
+    if (is_among(word, {"obstacle", "stent", "strut", "catheter", "wire", "guidewire", "coil", "device"}) &&
+        !is_among(before, {"pre", "post", "before", "after", "no", "with", "without"})) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 Faces faces_of(const geometry::Surface& surface) {
   Faces faces;
@@ -25,7 +47,7 @@ Faces faces_of(const geometry::Surface& surface) {
     } else if (name.starts_with("cap") || has({"inlet", "outlet", "inflow", "outflow"})) {
       face.hint = Hint::cap;
     }
-    face.is_device = has({"obstacle", "stent", "strut", "catheter", "wire", "coil", "device"});
+    face.is_device = names_a_device(name);
   }
   return faces;
 }

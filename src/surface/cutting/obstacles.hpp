@@ -5,8 +5,9 @@
 
 namespace bruit::surface {
 
-// An obstacle that passes through an opening ends there, and leaves a hole in it. The vessel's volume and its
-// wetted mesh then leave out what is in the wall, or in another obstacle.
+// An obstacle that passes through an opening ends there, and leaves a hole in it. One that touches the wall
+// there only lessens its area. The vessel's volume and its wetted mesh then leave out what is in the wall, or
+// in another obstacle.
 void fit_obstacles(geometry::VesselSurface& vessel);
 
 }  // namespace bruit::surface

@@ -121,9 +121,10 @@ bool is_a_core(const Image& field, const Component& cavity) {
   return length >= 10 && (std::popcount(cavity.sides) > 1 || length > 2 * std::sqrt(count / length));
 }
 
-// Fills the cavities in a field that is negative in the lumen, and drops the lumen's stray pieces: those
-// under a twentieth of the largest, or a tenth of that if they reach the image's border as a vessel would,
-// unless they lie at one of the `wanted` points. Voxels are joined by their faces. Returns notes of that.
+// Fills the cavities in a field that is negative in the lumen, and drops the lumen's specks: pieces that are
+// too small for a vessel and under a twentieth of the largest, or a tenth of that if they reach the image's
+// border, unless they lie at one of the `wanted` points. Voxels are joined by their faces. Returns notes of
+// that.
 std::vector<std::string> remove_islands_and_cavities(Image& field, const std::vector<Vec3>& wanted) {
   const std::vector<bool> near = voxels_near(field, wanted);
   std::vector<std::string> notes;
@@ -137,10 +138,12 @@ std::vector<std::string> remove_islands_and_cavities(Image& field, const std::ve
     notes.push_back(fmt::format("Filled {}.", flip(field, cavities, "enclosed void")));
   }
 
+  constexpr std::size_t smallest_vessel = 100;  // voxels: a tube 3 wide and 14 long
   std::vector<Component> strays = connected_components(field, true, near);
   const std::size_t largest = strays[0].count;
   std::erase_if(strays, [&](const Component& component) {
-    return component.wanted || (component.sides != 0 ? 200 : 20) * component.count >= largest;
+    return component.wanted || component.count >= smallest_vessel ||
+           (component.sides != 0 ? 200 : 20) * component.count >= largest;
   });
   if (!strays.empty()) {
     notes.push_back(fmt::format("Dropped {}.", flip(field, strays, "stray piece")));
