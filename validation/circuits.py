@@ -1,5 +1,7 @@
 """Couples a short tilted tube to each kind of circuit, and compares its ends with svZeroDSolver's.
 
+Pipes between two pressures are then compared with exact flows, and one with a Windkessel with svFSI's result.
+
 It needs `pip install svzerod`. DATA holds `circuits` and `elastic`. In each file, the tube takes the place of
 one vessel, which svZeroDSolver solves with the tube's own resistance and inertance.
 """
@@ -8,8 +10,9 @@ import argparse
 import json
 import math
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -162,23 +165,54 @@ time.cycles = 2
     return f"| svFSI's pipe | | {pressure:.2%} | |", pressure < 0.03
 
 
+def by_pressures(program: Path, folder: Path, alpha: float, cells: int) -> tuple[str, bool]:
+    """A pipe of 4 by 16 mm with 20 Pa between its ends: steady, or as a sine at this Womersley number."""
+    radius, length, drop = 2e-3, 16e-3, 20
+    omega = alpha**2 * VISCOSITY / DENSITY / radius**2
+    wave = drop * np.sin(2 * np.pi * PHASES)
+    times = PHASES * 2 * np.pi / (omega or 1)
+    inlet = f'{{ times = {times.tolist()}, values = {wave.tolist()}, unit = "Pa" }}'
+    history, summary = solve(
+        program,
+        folder,
+        f"""geometry.unit = "m"
+geometry.tubes.tube = {{ points = [[0, 0, 0], {[length * part for part in TILT]}], radius = "{radius} m" }}
+inlets.tube_start.pressure = {inlet if alpha else f'"{drop} Pa"'}
+outlets.tube_end.pressure = "0 Pa"
+grid.spacing = "{2 * radius / cells} m"
+""",
+    )
+    poiseuille = math.pi * radius**4 * drop / (8 * VISCOSITY * length)
+    if alpha:
+        terms = [(0.25j * alpha**2) ** k / math.factorial(k) ** 2 for k in range(60)]
+        response = 8 / (1j * alpha**2) * (1 - sum(t / (k + 1) for k, t in enumerate(terms)) / sum(terms))
+        wanted = (poiseuille * response * np.exp(2j * np.pi * PHASES)).imag
+        # Over the amplitude.
+        error = 2 * gap(history, "tube_end_flow_m3_s", summary["window"]["from_s"] + times, wanted)
+    else:
+        error = abs(summary["openings"]["tube_end"]["flow_m3_s"]["mean"] / poiseuille - 1)
+    return f"| {f'Womersley {alpha}' if alpha else 'Poiseuille'} | {error:.2%} | | |", error < 0.03
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("program", "data", "folder"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--cells", type=int, default=12, help="across each tube")
+    parser.add_argument("--cells", type=int, default=16, help="across each tube")
     parser.add_argument("--only", default="", help="the cases whose names hold this")
     given = parser.parse_args()
     given.folder.mkdir(parents=True, exist_ok=True)
     print("| Circuit | Flow | Pressure | Blood volume |\n|---|---|---|---|")
     passed = True
-    for case in [*cases(given.data / "circuits"), None]:
-        if given.only in (case.name if case else "svfsi"):
-            row, is_within = (
-                couple(given.program, given.folder, case, given.cells)
-                if case
-                else against_svfsi(given.program, given.folder, given.data, given.cells)
-            )
+    checks: dict[str, Callable[[int], tuple[str, bool]]] = {
+        case.name: partial(couple, given.program, given.folder, case) for case in cases(given.data / "circuits")
+    }
+    for alpha in (0, 3, 8):
+        checks[f"pressures {alpha}"] = partial(by_pressures, given.program, given.folder, alpha)
+    checks["svfsi"] = partial(against_svfsi, given.program, given.folder, given.data)
+    for name, check in checks.items():
+        if given.only in name:
+            row, is_within = check(given.cells)
             print(row, flush=True)
             passed = passed and is_within
     return 0 if passed else 1

@@ -19,7 +19,7 @@ class Waveform {
 
   // With this many samples of function(time).
   template <class Function>
-  static Waveform sampled(double period, int samples, Function function) {
+  static Waveform sampled(double period, int samples, const Function& function) {
     Series cycle;
     for (int k = 0; k < samples; ++k) {
       cycle.add(period * k / samples, function(period * k / samples));

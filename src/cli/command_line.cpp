@@ -127,7 +127,9 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   inspect.add_flag("--json", arguments.json, "Print JSON");
 
   CLI::App& init = *app.add_subcommand("init", "Print a case file to start from");
-  init.add_option("surface", arguments.surfaces, "Surfaces or images, or a folder of them")->required();
+  init.add_option("surface", arguments.surfaces,
+                  "Surfaces or images, a folder of them, or a SimVascular project or job")
+      ->required();
   init.add_option("--unit", arguments.unit, "The unit of its coordinates, such as mm")->required();
   add_lumen_options(init, arguments.lumen);
 

@@ -80,6 +80,7 @@ void write_domain(ResolvedCase& out, const Case& setup);
 void write_settings(ResolvedCase& out, const Case& setup);
 // Parts of the first: keys of [geometry], and the tables that follow it.
 Literals lumen_keys(const Case::Geometry::Lumen& lumen);
+void write_fluid(ResolvedCase& out, const Fluid& fluid);
 void write_cuts(ResolvedCase& out, const Case::Geometry& geometry);
 
 }  // namespace bruit::lattice

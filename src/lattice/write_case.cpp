@@ -23,20 +23,6 @@ Literal write_label(const surface::Label& label) {
   return label.is_number() ? literal::count(label.first) : literal::text(label.text());
 }
 
-void write_fluid(ResolvedCase& out, const Fluid& fluid) {
-  out.add("fluid", {{"density", literal::quantity(fluid.density, dimension::density)},
-                    {"viscosity",
-                     fluid.thinning ? Literal() : literal::quantity(fluid.viscosity, dimension::viscosity)}});
-  if (const std::optional<lbm::CarreauYasuda>& law = fluid.thinning) {
-    out.add("fluid.carreau_yasuda",
-            {{"zero_shear", literal::quantity(law->zero_shear, dimension::viscosity)},
-             {"infinite_shear", literal::quantity(law->infinite_shear, dimension::viscosity)},
-             {"time", literal::quantity(law->time, dimension::time)},
-             {"power", literal::number(law->power)},
-             {"exponent", literal::number(law->exponent)}});
-  }
-}
-
 void write_solver(ResolvedCase& out, const Case::Solver& solver, int dimensions) {
   out.add("solver", {{"lattice", literal::choice(solver.lattice)},
                      {"collision", literal::choice(solver.collision)},
@@ -69,6 +55,20 @@ void write_cuts(ResolvedCase& out, const Case::Geometry& geometry) {
   for (const Case::Geometry::Cut& cut : geometry.cuts) {
     out.add("geometry.cuts." + toml_key(cut.name),
             {{"at", literal::point(cut.at, geometry.unit)}, {"normal", literal::point(cut.normal, {})}});
+  }
+}
+
+void write_fluid(ResolvedCase& out, const Fluid& fluid) {
+  out.add("fluid", {{"density", literal::quantity(fluid.density, dimension::density)},
+                    {"viscosity",
+                     fluid.thinning ? Literal() : literal::quantity(fluid.viscosity, dimension::viscosity)}});
+  if (const std::optional<lbm::CarreauYasuda>& law = fluid.thinning) {
+    out.add("fluid.carreau_yasuda",
+            {{"zero_shear", literal::quantity(law->zero_shear, dimension::viscosity)},
+             {"infinite_shear", literal::quantity(law->infinite_shear, dimension::viscosity)},
+             {"time", literal::quantity(law->time, dimension::time)},
+             {"power", literal::number(law->power)},
+             {"exponent", literal::number(law->exponent)}});
   }
 }
 

@@ -92,6 +92,55 @@ TEST(Calibrate, FitsOnTheFirstGridAndConfirmsWithErrorBars) {
   EXPECT_EQ(contents(work.path() / "case.calibrate.out/calibration.json"), written);
 }
 
+TEST(Calibrate, FindsTheResistancesOfASteadyFlowByGroups) {
+  const Workspace work;
+  work.write("case.toml", fork() + R"(inlets.trunk.flow = "0.5 mL/s"
+    outlets.lung = { openings = ["l*"], pressure = "0 Pa" }
+    outlets.right.pressure = "0 Pa")");
+  const Outcome outcome = on_cpu(work, {"calibrate", "case.toml", "--mean", "30 Pa", "--share", "lung=0.3",
+                                        "--pressure-tolerance", "0.1 Pa"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const Result run = Workspace().solve(contents(work.path() / "case.calibrate.out/calibrated.toml"));
+  EXPECT_NEAR(run.pressure("trunk"), 30, 0.1);
+  EXPECT_NEAR(run.summary.number("/groups/lung/flow_m3_s/mean") / 0.5e-6, 0.3, 0.006);
+}
+
+TEST(Calibrate, TakesACoronaryTreeFromRestToHyperaemia) {
+  const Workspace work;
+  work.write("case.toml", fork() + R"(fluid.viscosity = "400 cP"
+    inlets.trunk.pressure = "80 mmHg"
+    outlets.others.coronary = { resting_flow = "20 mL/min", mean_pressure = "80 mmHg" })");
+  const Outcome outcome = on_cpu(
+      work, {"calibrate", "case.toml", "--mean", "93 mmHg", "--flow", "60 mL/min", "--hyperaemia", "0.24"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const Result rest = Workspace().solve(contents(work.path() / "case.calibrate.out/calibrated.toml"));
+  EXPECT_NEAR(rest.pressure("trunk") / 133.322, 93, 0.1);
+  EXPECT_NEAR(rest.flow("left") + rest.flow("right"), 1e-6, 0.01e-6);
+  const JsonFile wide = json_in(work, "case.calibrate.out/hyperaemia/summary.json");
+  const double load =
+      wide.number("/openings/left/pressure_pa/mean") / wide.number("/openings/left/flow_m3_s/mean");
+  EXPECT_NEAR(load * rest.flow("left") / rest.pressure("left"), 0.24, 0.003);
+  EXPECT_EQ(json_in(work, "case.calibrate.out/calibration.json").number("/ffr/left"),
+            wide.number("/ffr/left/lowest"));
+}
+
+TEST(Calibrate, FindsTheFlowThatASecondCuffImplies) {
+  const Workspace work;
+  work.write("case.toml", pulsing_fork() + "\nfluid.viscosity = '20 cP'");
+  const Arguments options = {"--at", "left", "--pressure-tolerance", "0.3 Pa"};
+  Arguments by_share = options;
+  by_share.insert(by_share.end(), {"--share", "right=0.7", "--out", "known"});
+  ASSERT_EQ(calibrate(work, by_share).status, 0);
+  const JsonFile known =
+      json_in(work, "known/" + json_in(work, "known/calibration.json").text("/folder") + "/summary.json");
+  Arguments by_cuff = options;
+  by_cuff.insert(by_cuff.end(),
+                 {"--cuff", fmt::format("right={} Pa", known.number("/openings/right/pressure_pa/max"))});
+  const Outcome outcome = calibrate(work, by_cuff);
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_NEAR(json_in(work, "case.calibrate.out/calibration.json").number("/found/shares/right"), 0.7, 0.03);
+}
+
 TEST(Calibrate, DividesTheRestByArea) {
   const Workspace work;
   work.write("case.toml", pulsing_fork());

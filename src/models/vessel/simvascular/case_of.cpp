@@ -83,17 +83,7 @@ std::string shared_tables(const Job& job, const LengthUnit& unit) {
   out.add("geometry", {{"surface", job.surface.size() == 1 ? literal::path(job.surface[0])
                                                            : literal::list(job.surface, literal::path)},
                        {"unit", literal::text(unit.name)}});
-  out.add("fluid", {{"density", literal::quantity(job.fluid.density, dimension::density)}});
-  if (const std::optional<lbm::CarreauYasuda>& law = job.fluid.thinning) {
-    out.add("fluid.carreau_yasuda",
-            {{"zero_shear", literal::quantity(law->zero_shear, dimension::viscosity)},
-             {"infinite_shear", literal::quantity(law->infinite_shear, dimension::viscosity)},
-             {"time", literal::quantity(law->time, dimension::time)},
-             {"power", literal::number(law->power)},
-             {"exponent", literal::number(law->exponent)}});
-  } else {
-    out.add("fluid", {{"viscosity", literal::quantity(job.fluid.viscosity, dimension::viscosity)}});
-  }
+  lattice::write_fluid(out, job.fluid);
   if (std::ranges::any_of(job.faces, [](const Face& face) {
         return face.rule && std::holds_alternative<Block>(*face.rule);
       })) {
