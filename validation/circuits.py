@@ -75,7 +75,12 @@ def cases(folder: Path) -> Iterator[Coupled]:
     loop["vessels"].append({"vessel_name": "tube", "vessel_id": 1, "zero_d_element_type": "BloodVessel"})
     loop["closed_loop_blocks"][0]["outlet_blocks"] = ["tube"]
     loop["junctions"] = [
-        {"junction_name": "J", "junction_type": "NORMAL_JUNCTION", "inlet_vessels": [1], "outlet_vessels": [0]}
+        {
+            "junction_name": "J",
+            "junction_type": "NORMAL_JUNCTION",
+            "inlet_vessels": [1],
+            "outlet_vessels": [0],
+        }
     ]
     yield Coupled("closed loop", loop, 1, 12e-3, "mmHg-mL-s", 1.0169, 10)
 
@@ -205,7 +210,8 @@ def main() -> int:
     print("| Circuit | Flow | Pressure | Blood volume |\n|---|---|---|---|")
     passed = True
     checks: dict[str, Callable[[int], tuple[str, bool]]] = {
-        case.name: partial(couple, given.program, given.folder, case) for case in cases(given.data / "circuits")
+        case.name: partial(couple, given.program, given.folder, case)
+        for case in cases(given.data / "circuits")
     }
     for alpha in (0, 3, 8):
         checks[f"pressures {alpha}"] = partial(by_pressures, given.program, given.folder, alpha)

@@ -110,7 +110,7 @@ void read_second_cuff(const CalibrateOptions& options, const vessel::Vessel& ves
   }
   targets.second_cuff = std::ranges::max(behind, {}, [&](int k) { return vessel.opening(k).area; });
   std::transform(targets.outlets.begin(), targets.outlets.end(), targets.are_behind.begin(),
-                         [&](int k) { return std::ranges::count(behind, k) > 0; });
+                 [&](int k) { return std::ranges::count(behind, k) > 0; });
   const std::string text = options.cuff.substr(sign + 1);
   constexpr std::string_view both = R"(^\s*([\d.]+)\s*/\s*([\d.]+)(.*)$)";
   const std::string& name = vessel.name(*targets.second_cuff);

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "case/text.hpp"
+#include "support/gpu.hpp"
 #include "support/vessel_runs.hpp"
 #include "support/womersley.hpp"
 
@@ -62,6 +63,7 @@ TEST(PressureInlet, DrivesPoiseuillesFlow) {
 }
 
 TEST(PressureInlet, DrivesWomersleysFlowFromEitherEnd) {
+  const Workspace work;
   constexpr double period = 0.4;
   const double alpha = 2e-3 * std::sqrt(2 * pi / period * density / viscosity);
   // By the balance of forces on the axis.
@@ -74,7 +76,7 @@ TEST(PressureInlet, DrivesWomersleysFlowFromEitherEnd) {
   for (const auto& [inlet, outlet] :
        {std::pair<std::string, std::string>(sine_pressure(0, 10, period), "'0 Pa'"),
         {"'0 Pa'", sine_pressure(0, -10, period)}}) {
-    const Result run = Workspace().solve(
+    const Result run = work.solve(
         fmt::format("{}inlets.pipe_start.pressure = {}\noutlets.pipe_end.pressure = {}\ntime.cycles = 4",
                     slanted, inlet, outlet));
     const Series flow = column(run, "pipe_end_flow_m3_s");
@@ -86,12 +88,13 @@ TEST(PressureInlet, DrivesWomersleysFlowFromEitherEnd) {
 }
 
 TEST(Outlets, TakeAMeasuredFlowOrDrainIntoAChangingPressure) {
+  const Workspace work;
   const Result run =
-      Workspace().solve(fork() + fmt::format(R"(inlets.trunk.flow = "1 mL/s"
+      work.solve(fork() + fmt::format(R"(inlets.trunk.flow = "1 mL/s"
 outlets.left.flow = {}
 outlets.right = {{ resistance = "1e9 Pa*s/m^3", distal_pressure = {} }}
 time.cycles = 2)",
-                                             sine_flow(0.5, 0.2, 0.2), sine_pressure(1000, 500, 0.2)));
+                                      sine_flow(0.5, 0.2, 0.2), sine_pressure(1000, 500, 0.2)));
   for (const double time : {0.25, 0.3, 0.35}) {
     const double wave = std::sin(2 * pi * time / 0.2);
     EXPECT_NEAR(column(run, "left_flow_m3_s").at(time), (0.5 + 0.2 * wave) * 1e-6, 0.01e-6);
@@ -100,7 +103,8 @@ time.cycles = 2)",
 }
 
 TEST(Coronary, FlowPeaksInDiastole) {
-  const Result run = Workspace().solve(short_pipe() + R"(inlets.pipe_start.pressure = "93 mmHg"
+  const Workspace work;
+  const Result run = work.solve(short_pipe() + R"(inlets.pipe_start.pressure = "93 mmHg"
 outlets.pipe_end.coronary = { resting_flow = "30 mL/min", mean_pressure = "93 mmHg" }
 heart.period = "0.8 s"
 time.cycles = 2)");
@@ -110,7 +114,8 @@ time.cycles = 2)");
 }
 
 TEST(Coronary, HyperaemiaGivesEachArterysLowestFfr) {
-  const Result run = Workspace().solve(fork() + R"(fluid.viscosity = "400 cP"
+  const Workspace work;
+  const Result run = work.solve(fork() + R"(fluid.viscosity = "400 cP"
 inlets.trunk.pressure = "90 mmHg"
 outlets.tree = { openings = ["left", "r*"], coronary = { resting_flow = "60 mL/min", mean_pressure = "90 mmHg" } }
 heart.hyperaemia = 0.25)");
@@ -171,6 +176,13 @@ TEST(ClosedLoop, KeepsItsBloodAndResumesToTheSameBitsInParts) {
 
   broken.write("pump.json", replaced(pump, "200", "210"));
   EXPECT_THAT(broken.attempt(pumped, {"time.cycles=3"}, Launch().resumed()).err, HasSubstr("circuit"));
+}
+
+TEST_F(Gpu, AClosedLoopIsTheCpus) {
+  const Workspace work;
+  work.write("pump.json", pump);
+  const double wanted = work.solve(pumped, {"solver.precision=f64"}).flow("pipe_end");
+  EXPECT_NEAR(work.solve(pumped, {"solver.precision=f64"}, parts(1, "0")).flow("pipe_end") / wanted, 1, 1e-6);
 }
 
 TEST(ClosedLoop, AFaultInItsFileIsNamed) {

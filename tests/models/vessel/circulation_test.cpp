@@ -87,8 +87,9 @@ TEST(Womersley, AnInletImposesItsProfileAtEveryStep) {
   for (const double alpha : {0.5, 3.0, 12.0, 30.0}) {
     const double period = 2 * pi * radius * radius / (alpha * alpha * lattice::Fluid().kinematic_viscosity());
     const Waveform flow = sampled(period, [](double phase) { return speed * area * std::sin(phase); });
-    const Vessel vessel = vessel_of({{"pipe", {{}, {0, 0, radius}}, {radius, radius}}},
-                                    {{"in", GivenFlow{flow}, Inlet{Profile::womersley}}, {"out", Windkessel{}}});
+    const Vessel vessel =
+        vessel_of({{"pipe", {{}, {0, 0, radius}}, {radius, radius}}},
+                  {{"in", GivenFlow{flow}, Inlet{Profile::womersley}}, {"out", Windkessel{}}});
     const lattice::Scales scales = {radius / 24, period / steps, lattice::Fluid().density};
     const Grid grid =
         make_grid(vessel, make_forecast(vessel), nest_vessel(vessel, {}, scales.spacing), lbm::Method{});
@@ -168,7 +169,9 @@ TEST(Forecast, StartsAWindkesselInItsPeriodicState) {
   for (const double time_constant : {0.05, 2.0, 50.0}) {
     const Windkessel outlet = {1e8, time_constant / 2e9, 2e9, 500};
     const double exact = 2e9 * (4e-6 + (3e-6 / Complex(1, 2 * pi * time_constant)).real());
-    EXPECT_NEAR(make_forecast(pipe(pulse(4e-6, 3e-6), outlet)).circuit.volumes.at(0) / outlet.compliance / exact, 1, 2e-3);
+    EXPECT_NEAR(
+        make_forecast(pipe(pulse(4e-6, 3e-6), outlet)).circuit.volumes.at(0) / outlet.compliance / exact, 1,
+        2e-3);
   }
 }
 

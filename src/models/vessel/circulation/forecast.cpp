@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "lattice/plan.hpp"
 #include "lbm/method/default_method.hpp"
@@ -64,7 +63,6 @@ Waveform cycle_of(Series middles, double period) {
   if (period == 0) {
     return middles.values[0];
   }
-  middles.add(period, std::midpoint(middles.values.front(), middles.values.back()));
   middles.times.insert(middles.times.begin(), 0);
   middles.values.insert(middles.values.begin(), middles.values.back());
   return {middles.times, middles.values};
@@ -146,6 +144,9 @@ Forecast make_forecast(const Vessel& vessel) {
   forecast.speeds.resize(vessel.lines().stations.size());
   LumpedModel model(vessel);
   forecast.circuit = model.state();
+  const double half_step = vessel.period() / model.steps_per_period() / 2;
+  std::ranges::transform(model.state().volumes, model.state().intakes, forecast.circuit.volumes.begin(),
+                         [&](double volume, double intake) { return volume - intake * half_step; });
   observe_period(forecast, vessel, model);
   forecast.rise_time = rise_time(vessel, forecast);
   forecast.peak_speed = std::ranges::max(forecast.speeds);

@@ -152,7 +152,7 @@ void LumpedModel::run_to_periodic() {
 }
 
 double LumpedModel::advance() {
-  const double middle = (static_cast<double>(taken_++ % steps_) + 0.5) * vessel_.period() / steps_;
+  const double middle = static_cast<double>(taken_++ % steps_ + 1) * vessel_.period() / steps_;
   for (int k = 0; k < vessel_.opening_count(); ++k) {
     fed_[k] = -vessel_.given_outflow(k, middle);
   }

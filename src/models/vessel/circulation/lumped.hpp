@@ -14,7 +14,7 @@ namespace bruit::vessel {
 
 class LumpedModel {
  public:
-  // In its steady state, or at the start of a period in its periodic one.
+  // In its steady state, or in its periodic one after the step whose middle starts a period.
   explicit LumpedModel(const Vessel& vessel);
 
   // A steady flow has one.
