@@ -21,7 +21,8 @@ import svzerod
 from numpy.typing import NDArray
 
 Json = dict[str, Any]
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]
+Table = NDArray[np.void]
 
 DENSITY = 1060
 VISCOSITY = 0.004
@@ -110,14 +111,14 @@ def reference(case: Coupled) -> dict[str, Array]:
     }
 
 
-def solve(program: Path, folder: Path, text: str) -> tuple[Any, Json]:
+def solve(program: Path, folder: Path, text: str) -> tuple[Table, Json]:
     (folder / "case.toml").write_text(text + 'output = { fields = "none", report = false }\n')
     subprocess.run([program.absolute(), "run", "case.toml"], cwd=folder, check=True, capture_output=True)
     history = np.genfromtxt(folder / "case.out/openings.csv", delimiter=",", names=True)
     return history, json.loads((folder / "case.out/summary.json").read_text())
 
 
-def gap(history: Any, column: str, times: Array, wanted: Array) -> float:
+def gap(history: Table, column: str, times: Array, wanted: Array) -> float:
     """The largest, over the range of what is wanted."""
     found = np.interp(times, history["time_s"], history[column])
     return float(np.abs(found - wanted).max() / np.ptp(wanted))
