@@ -322,8 +322,11 @@ std::optional<Value> Table::one_of(const Words& keys) const {
         continue;
       }
       if (chosen) {
-        child(*entry).refuse(fmt::format("conflicts with {} ({}); keep only one of {}", chosen->name(),
-                                         chosen->origin(), fmt::join(keys, ", ")));
+        const bool is_earlier = !overridden && entry->position < chosen->position();
+        const Value first = is_earlier ? child(*entry) : *chosen;
+        (is_earlier ? *chosen : child(*entry))
+            .refuse(fmt::format("conflicts with {} ({}); keep only one of {}", first.name(), first.origin(),
+                                fmt::join(keys, ", ")));
       }
       chosen = child(*entry);
     }

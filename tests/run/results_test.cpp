@@ -88,7 +88,8 @@ TEST(Results, NeverReplaceAnEarlierOneThatTheRunReads) {
   const fs::path folder = work.solve(steady_pipe(), {"time.steps=100"}).folder;
   const auto before = contents_by_path(folder);
   const std::string flow =
-      "inlets.pipe_start.flow={ file = 'case.out/openings.csv', columns = [1, 2], unit = 'm^3/s' }";
+      "inlets.pipe_start.flow={ file = 'case.out/openings.csv', columns = [1, 2], unit = 'm^3/s', period = "
+      "'1 s' }";
   EXPECT_THAT(work.attempt(steady_pipe(), {flow}).err, HasSubstr("openings.csv: the results would replace"));
   EXPECT_THAT(work.bruit({"run", "case.out/resolved.toml", "--device", "cpu", "--out", "case.out"}).err,
               HasSubstr("resolved.toml: the results would replace"));
