@@ -48,8 +48,7 @@ TEST_F(FlowFile, ReadsTheSameHoweverItWasSaved) {
            "data = np.array([[0, 1.5],\n[0.25, 80],\n[0.8, 1.5]])\n",
            "Time,Flow\nms,mL/s\nscanner,aorta\n0,1.5\n250,80\n800,1.5\n",
            "Time,Flow,Unit\n0,1.5,mL/s\n250,80,mL/s\n800,1.5,mL/s\nTime in ms\n",
-           "Time (s),Flow (mL/s),SD (mL/s)\n0,1.5,1\n0.25,80,1\n0.8,1.5,1\n\n3 samples\n2024-03-01 "
-           "exported\n",
+           "t,Flow (mL/s),SD (mL/s)\n0,1.5,1\n0.25,80,1\n0.8,1.5,1\n\n3 samples\n2024-03-01 exported\n",
            "0 1.5\n0.25 80\n0.8 1.5\n3 samples\nCardiac output 5 L/min\n",
            "0.000 1.500\n0.250 80.000\n0.800 1.500\n",
            "t_ms q\n0 1.500\n250 80.000\n800 1.500\n",
