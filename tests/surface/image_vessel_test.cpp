@@ -147,6 +147,8 @@ TEST(ImageVessel, KeepsAnArteryWithBothEndsInsideHoweverLargeItsNeighbour) {
       vessel_in(sampled(block({50, 34, 44}), mask_of(test::united({through_origin({0, 0, 1}, 14), artery}))));
   EXPECT_THAT(vessel.notes, testing::IsEmpty());
   EXPECT_THAT(closed_ends(vessel), testing::SizeIs(2));
+  const VesselSurface alone = vessel_in(sampled(block({50, 34, 44}), mask_of(through_origin({0, 0, 1}, 14))));
+  EXPECT_NEAR(vessel.openings.at(0).area / alone.openings.at(0).area, 1, 1e-9);
 }
 
 TEST(ImageVessel, KeepsASmallArteryThatEndsInside) {

@@ -121,11 +121,13 @@ bool is_a_core(const Image& field, const Component& cavity) {
   return length >= 10 && (std::popcount(cavity.sides) > 1 || length > 2 * std::sqrt(count / length));
 }
 
-// Fills the cavities in a field that is negative in the lumen, and drops the lumen's specks: pieces that are
-// too small for a vessel and under a twentieth of the largest, or a tenth of that if they reach the image's
-// border, unless they lie at one of the `wanted` points. Voxels are joined by their faces. Returns notes of
-// that.
-std::vector<std::string> remove_islands_and_cavities(Image& field, const std::vector<Vec3>& wanted) {
+// Fills the cavities in a field that is negative in the lumen, and takes out the lumen's minor pieces: those
+// under a twentieth of the largest, or a tenth of that if they reach the image's border, unless they lie at
+// one of the `wanted` points. Specks are dropped, and the rest go into a field of their own, so that they do
+// not move the main lumen's wall, to which checkpoints are tied. Voxels are joined by their faces. Returns
+// notes of that.
+std::vector<std::string> remove_islands_and_cavities(Image& field, const std::vector<Vec3>& wanted,
+                                                     std::optional<Image>& minor_field) {
   const std::vector<bool> near = voxels_near(field, wanted);
   std::vector<std::string> notes;
 
@@ -139,14 +141,20 @@ std::vector<std::string> remove_islands_and_cavities(Image& field, const std::ve
   }
 
   constexpr std::size_t smallest_vessel = 100;  // voxels: a tube 3 wide and 14 long
-  std::vector<Component> strays = connected_components(field, true, near);
-  const std::size_t largest = strays[0].count;
-  std::erase_if(strays, [&](const Component& component) {
-    return component.wanted || component.count >= smallest_vessel ||
-           (component.sides != 0 ? 200 : 20) * component.count >= largest;
-  });
-  if (!strays.empty()) {
-    notes.push_back(fmt::format("Dropped {}.", flip(field, strays, "stray piece")));
+  const std::vector<Component> pieces = connected_components(field, true, near);
+  std::vector<Component> major;
+  std::vector<Component> minor;
+  std::vector<Component> specks;
+  for (const Component& piece : pieces) {
+    const bool is_major = piece.wanted || (piece.sides != 0 ? 200 : 20) * piece.count >= pieces[0].count;
+    (is_major ? major : piece.count >= smallest_vessel ? minor : specks).push_back(piece);
+  }
+  if (!specks.empty()) {
+    notes.push_back(fmt::format("Dropped {}.", flip(field, specks, "stray piece")));
+  }
+  if (!minor.empty()) {
+    flip(minor_field.emplace(field), major, "piece");
+    flip(field, minor, "piece");
   }
   return notes;
 }
@@ -268,9 +276,13 @@ void warn_of_folded_openings(const std::vector<CapPatch>& caps, const Mesh& mesh
 VesselSurface image_vessel(LumenField field, const std::vector<Vec3>& wanted, const Reading& reading) {
   Shell shell;
   shell.warnings = std::move(field.warnings);
-  shell.notes = remove_islands_and_cavities(field.image, wanted);
+  std::optional<Image> minor;
+  shell.notes = remove_islands_and_cavities(field.image, wanted, minor);
   Mesh& mesh = shell.mesh;
   mesh = boundary_of(field);
+  if (minor) {
+    mesh.append(boundary_of({std::move(*minor), field.is_mask, {}, {}}));
+  }
   if (const std::vector<Vec3> contacts = close_grazing_contacts(mesh, field.image); !contacts.empty()) {
     shell.notes.push_back(fmt::format("The lumen only brushes the image's border, and stays closed, in {}.",
                                       counted_places("place", contacts)));
