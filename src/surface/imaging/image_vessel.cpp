@@ -188,22 +188,22 @@ Mesh clipped(Mesh mesh, const Image& field) {
   return mesh;
 }
 
-Mesh boundary_of(const LumenField& field) {
-  Mesh whole = fair(marching_cubes(field.image, field.is_mask), field.is_mask);
-  if (field.is_mask) {
+Mesh boundary_of(const Image& field, bool is_mask) {
+  Mesh whole = fair(marching_cubes(field, is_mask), is_mask);
+  if (is_mask) {
     // Smoothing leaves the wall a hundredth of a voxel or so from where it would hold the voxels' volume.
-    const Mesh first = clipped(whole, field.image);
+    const Mesh first = clipped(whole, field);
     geometry::AreaMoments wall;
     for (std::size_t t = 0; t < first.triangles.size(); ++t) {
       if (first.labels[t] == wall_patch) {
         wall.add(first, first.triangles[t]);
       }
     }
-    const auto voxels = std::ranges::count_if(field.image.values, [](float value) { return value < 0; });
+    const auto voxels = std::ranges::count_if(field.values, [](float value) { return value < 0; });
     const double lack = static_cast<double>(voxels) - signed_volume(first);
     offset_along_normals(whole, std::clamp(lack / (wall.area + 1e-9), -0.1, 0.1));
   }
-  return clipped(std::move(whole), field.image);
+  return clipped(std::move(whole), field);
 }
 
 // The mean cosine between the cap's normal and the wall's, a voxel or two inside. It is near zero where a
@@ -279,9 +279,9 @@ VesselSurface image_vessel(LumenField field, const std::vector<Vec3>& wanted, co
   std::optional<Image> minor;
   shell.notes = remove_islands_and_cavities(field.image, wanted, minor);
   Mesh& mesh = shell.mesh;
-  mesh = boundary_of(field);
+  mesh = boundary_of(field.image, field.is_mask);
   if (minor) {
-    mesh.append(boundary_of({std::move(*minor), field.is_mask, {}, {}}));
+    mesh.append(boundary_of(*minor, field.is_mask));
   }
   if (const std::vector<Vec3> contacts = close_grazing_contacts(mesh, field.image); !contacts.empty()) {
     shell.notes.push_back(fmt::format("The lumen only brushes the image's border, and stays closed, in {}.",

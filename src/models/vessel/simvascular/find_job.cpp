@@ -33,10 +33,8 @@ std::vector<fs::path> jobs_of_project(const fs::path& simulations) {
 
 std::optional<fs::path> job_of_folder(const fs::path& folder) {
   std::error_code failure;
-  // Without a .svpre file, a solver.inp does not say which face is which.
-  if (fs::path saved = fs::path(folder).concat(".sjb"); fs::exists(saved, failure) &&
-                                                        files_ending(folder, ".svpre").empty() &&
-                                                        files_ending(folder, "solver.xml").empty()) {
+  if (fs::path saved = fs::path(folder).concat(".sjb");
+      fs::exists(saved, failure) && !holds_whole_job(folder)) {
     return saved;
   }
   const bool is_project = fs::is_directory(folder / "Simulations", failure);
@@ -70,6 +68,10 @@ std::vector<fs::path> files_ending(const fs::path& folder, std::string_view endi
   }
   std::ranges::sort(files);
   return files;
+}
+
+bool holds_whole_job(const fs::path& folder) {
+  return !files_ending(folder, ".svpre").empty() || !files_ending(folder, "solver.xml").empty();
 }
 
 void require_files(const fs::path& job, const std::vector<fs::path>& files) {

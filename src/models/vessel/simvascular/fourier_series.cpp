@@ -6,6 +6,7 @@
 
 #include "case/text.hpp"
 #include "core/error.hpp"
+#include "models/vessel/case/case.hpp"
 
 namespace bruit::vessel::simvascular {
 
@@ -43,12 +44,11 @@ Waveform fourier_series(const Series& samples, int modes, double period, int int
 }
 
 void PrescribedFlow::apply(const Series& samples, const JobUnits& units, Face& face) const {
-  constexpr std::array<std::string_view, 3> shapes = {"plug", "parabolic", "womersley"};  // as in Profile
-  const auto* const found = std::ranges::find(shapes, lower_case(shape.text));
-  if (found == shapes.end()) {
+  const auto* const found = std::ranges::find(profile_names, lower_case(shape.text));
+  if (found == profile_names.end()) {
     shape.refuse("this is not a known profile; give plug, parabolic or womersley");
   }
-  face.profile = static_cast<Profile>(found - shapes.begin());
+  face.profile = static_cast<Profile>(found - profile_names.begin());
   const Waveform outflow =
       fourier_series(samples, modes.count(1, most_modes), period.positive(), points.count(2, 100000) - 1);
   face.rule = GivenFlow{units.flow(outflow.scaled(is_flipped ? 1 : -1))};

@@ -48,6 +48,10 @@ Job read_svmultiphysics(const std::filesystem::path& file, const LengthUnit& uni
 // Those in the folder whose names end so, in order.
 std::vector<std::filesystem::path> files_ending(const std::filesystem::path& folder, std::string_view ending);
 
+// Whether the solver's own files are there. Without a .svpre file, a solver.inp does not say which face is
+// which.
+bool holds_whole_job(const std::filesystem::path& folder);
+
 // Refuses the job with all of these files that are missing.
 void require_files(const std::filesystem::path& job, const std::vector<std::filesystem::path>& files);
 

@@ -113,8 +113,7 @@ Job read_sjb(const fs::path& file, const LengthUnit& unit) {
     }
   }
   job.surface = {surface_of(file, root.attribute("model_name"))};
-  if (const fs::path folder = fs::path(file).replace_extension();
-      !files_ending(folder, ".svpre").empty() || !files_ending(folder, "solver.xml").empty()) {
+  if (const fs::path folder = fs::path(file).replace_extension(); holds_whole_job(folder)) {
     job.notes.push_back(
         fmt::format("The job was read from {}. If the solver's files were edited since, give {}.",
                     file.filename().string(), folder.string()));
