@@ -18,6 +18,8 @@ struct RegisterMasks {
   using Mask = Bits;
   static constexpr Mask all = static_cast<Mask>(~0U);
 
+  static constexpr bool masks_quickly = true;
+
   BRUIT_INLINE static Mask mask_of(std::uint32_t bits) { return static_cast<Mask>(bits); }
   BRUIT_INLINE static Mask without(Mask mask, Mask removed) {
     if constexpr (width == 8) {

@@ -64,14 +64,19 @@ __global__ void tally_kernel(std::int64_t count, Task task, Tally* totals) {
   }
 }
 
+// A short task is over sooner if each of its warps has a multiprocessor to itself.
+inline int block_for(const Device& device, std::int64_t count) {
+  return count < 256 * device.threads() ? 32 : 128;
+}
+
 template <class Task>
 void for_each_on_gpu(const Device& device, std::int64_t count, const Task& task) {
-  launch(device, for_each_kernel<Task>, count, 128, count, task);
+  launch(device, for_each_kernel<Task>, count, block_for(device, count), count, task);
 }
 
 template <class Task>
 void tally_on_gpu(const Device& device, std::int64_t count, const Task& task, Tally* totals) {
-  launch(device, tally_kernel<Task>, count, 128, count, task, totals);
+  launch(device, tally_kernel<Task>, count, block_for(device, count), count, task, totals);
 }
 
 }  // namespace bruit::compute

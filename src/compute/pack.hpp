@@ -84,6 +84,9 @@ struct VectorMasks {
   using Lanes = Vector<Real, width>;
   using Mask = Vector<std::conditional_t<sizeof(Real) == 8, std::int64_t, std::int32_t>, width>;
 
+  // On AMD's processors, a masked store of AVX2 is slower than a plain one for each lane.
+  static constexpr bool masks_quickly = false;
+
   // Lane l is on when bit l is.
   BRUIT_INLINE static Mask mask_of(std::uint32_t bits) {
     Mask own_bit{};

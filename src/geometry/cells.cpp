@@ -36,12 +36,6 @@ bool Cells::has_any(const Int3& low, const Int3& high) const {
   return false;
 }
 
-bool Cells::meets(const Cells& other) const {
-  return std::ranges::any_of(other.runs_, [&](const Run& run) {
-    return has_any({run.first, run.y, run.z}, {run.end - 1, run.y, run.z});
-  });
-}
-
 // Each pass doubles the thickness, by merging the runs with a shifted copy.
 Cells Cells::grown(int cells) const {
   Cells result = *this;

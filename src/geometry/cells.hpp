@@ -32,7 +32,6 @@ class Cells {
   bool has(const Int3& place) const { return has_any(place, place); }
   // Of the box between two corners, which belong to it.
   bool has_any(const Int3& low, const Int3& high) const;
-  bool meets(const Cells& other) const;
 
   // With every cell that is at most `cells` away along each axis.
   Cells grown(int cells) const;

@@ -14,15 +14,18 @@ Int3 cell_of(const Grid& grid, const Vec3& point) {
   return Vec3{whole(cells.x), whole(cells.y), whole(cells.z)}.as<int>();
 }
 
-// The cells of the grid whose nodes are in the zone.
-void add_runs(std::vector<Cells::Run>& runs, const Zone& zone, const Grid& grid) {
+std::pair<Int3, Int3> box_around(const Zone& zone, const Grid& grid) {
   Bounds bounds;
   for (const Vec3& end : {zone.from, zone.to}) {
     bounds.add(end - Vec3{1, 1, 1} * zone.radius);
     bounds.add(end + Vec3{1, 1, 1} * zone.radius);
   }
-  const Int3 low = cell_of(grid, bounds.low);
-  const Int3 high = cell_of(grid, bounds.high);
+  return {cell_of(grid, bounds.low), cell_of(grid, bounds.high)};
+}
+
+// The cells of the grid whose nodes are in the zone.
+void add_runs(std::vector<Cells::Run>& runs, const Zone& zone, const Grid& grid) {
+  const auto [low, high] = box_around(zone, grid);
   for (int z = std::max(low.z, 0); z <= std::min(high.z, grid.size.z - 1); ++z) {
     for (int y = std::max(low.y, 0); y <= std::min(high.y, grid.size.y - 1); ++y) {
       Cells::Run run = {z, y, std::max(low.x, 0), std::min(high.x + 1, grid.size.x)};
@@ -125,10 +128,14 @@ bool Nest::is_well_inside(int level, const Vec3& point) const {
 
 int Nest::finest_in(const Zone& zone) const {
   for (int level = levels() - 1; level > 0; --level) {
-    std::vector<Cells::Run> runs;
-    add_runs(runs, zone, grid(level - 1));
-    if (levels_[level].reach.meets(Cells(std::move(runs)))) {
-      return level;
+    const auto [low, high] = box_around(zone, grid(level - 1));
+    for (const Cells::Run& run : levels_[level].reach.runs()) {
+      const bool is_near = run.z >= low.z && run.z <= high.z && run.y >= low.y && run.y <= high.y;
+      for (int x = std::max(run.first, low.x); is_near && x < std::min(run.end, high.x + 1); ++x) {
+        if (zone.holds(grid(level - 1).position({x, run.y, run.z}))) {
+          return level;
+        }
+      }
     }
   }
   return 0;

@@ -13,13 +13,14 @@ std::string Model::plan_text() const {
   const std::size_t levels = plan.levels.size();
   return fmt::format(
       "Grid       {} fluid nodes{}, {:.4g}{} mm apart{}; {:.1f} across the narrowest place\n"
-      "Time step  {:.4g} us (Mach {:.2f} expected); {}{} steps\n"
+      "Time step  {:.4g}{} us (Mach {:.2f} expected); {}{} steps\n"
       "Method     {}\n",
       plan.fluid_nodes,
       plan.extension_nodes > 0 ? fmt::format(" and {} in extensions", plan.extension_nodes) : "",
       plan.finest_spacing() * 1e3, levels > 1 ? fmt::format(" to {:.4g}", plan.scales.spacing * 1e3) : "",
       levels > 1 ? fmt::format(" on {} levels", levels) : "", plan.cells_across_narrowest,
-      plan.timing.step * 1e6, plan.expected_mach, plan.timing.steps ? "" : "about ", expected_steps(),
+      plan.timing.step * 1e6, plan.most_pace > 1 ? fmt::format(" to {:.4g}", plan.most_pace * plan.timing.step * 1e6) : "",
+      plan.expected_mach, plan.timing.steps ? "" : "about ", std::llround(plan.share_of_steps * static_cast<double>(expected_steps())),
       method_text(plan.method));
 }
 
@@ -177,8 +178,9 @@ void Model::summarise(Summary& summary, const Performance& performance, const st
   summary.plan.method.schedule = on_grid_->solver.schedule();
   summary.steps = steps();
   summary.performance = performance;
+  const lbm::Solver& solver = on_grid_->solver;
   summary.performance.updates =
-      plan().updates_per_step() * static_cast<double>(steps() - performance.resumed_at);
+      plan().updates_per_step() * static_cast<double>(solver.steps() - solver.steps_before_resuming());
   summary.warnings = setup().warnings;
   summary.notes = setup().notes;
   summary.failure = failure();

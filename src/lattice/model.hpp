@@ -20,7 +20,7 @@ class Model : public bruit::Model {
   const Timing& timing() const override { return plan().timing; }
   std::string plan_text() const override;
 
-  std::int64_t steps() const override { return on_grid_->solver.steps(); }
+  std::int64_t steps() const override { return on_grid_->solver.ticks(); }
   Completion completion() const override;
   std::int64_t next_pause(std::int64_t stride) const override;
   bool has_failed() const override { return failure().has_value(); }

@@ -206,7 +206,7 @@ double sound_for_drop(double drop_over_density, bool unsteady, lbm::Equilibrium 
 }
 
 Timing make_timing(const Case& setup, double spacing, double suggested_step, double peak_speed,
-                   double period) {
+                   double period, int most_pace) {
   const Case::Time& time = setup.time;
   if (time.kept_step) {
     const double length = time.length(period);
@@ -222,7 +222,7 @@ Timing make_timing(const Case& setup, double spacing, double suggested_step, dou
   }
   const double span = time.duration.value_or(period);
   if (span > 0 && !(time.steps && time.step)) {
-    const double multiple = time.step ? 1 : lbm::hook_interval;
+    const double multiple = time.step ? 1 : most_pace * lbm::hook_interval;
     const double steps = std::ceil(span / timing.step / multiple * (1 - 1e-9)) * multiple;
     if (steps * time.cycles.value_or(1) > 1e12) {
       throw InputError(

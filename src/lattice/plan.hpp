@@ -28,6 +28,9 @@ struct Plan {
   double developed = 0;        // when the flow can first have forgotten its start
   std::optional<Drift> drift;  // if a steady flow may be found settled before that
   double expected_mach = 0;
+  // If the step follows the cycle: the longest over the shortest, and the share of the steps that are left.
+  int most_pace = 1;
+  double share_of_steps = 1;
   double cells_across_narrowest = 0;
   double enough_spacing = 0;   // by the rules of thumb
   bool is_too_coarse = false;  // for the changes from grid to grid to show the error
@@ -71,6 +74,6 @@ double fade(double x);
 // case gives both it and a number of steps. Throws InputError for a user's step at which `peak_speed` passes
 // Mach 0.3.
 Timing make_timing(const Case& setup, double spacing, double suggested_step, double peak_speed,
-                   double period);
+                   double period, int most_pace = 1);
 
 }  // namespace bruit::lattice

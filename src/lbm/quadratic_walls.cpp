@@ -32,13 +32,12 @@ std::vector<bool> nodes_with_corrections(const geometry::Voxels& voxels, const L
 
 // Calls visit(node, corrected links, link, neighbour) for the open links of the nodes with corrections.
 template <class Visit>
-void for_each_open_link(const geometry::Voxels& voxels, const LayoutTables& tables, Visit visit) {
-  const int q = static_cast<int>(voxels.links().size());
+void for_each_open_link(const LayoutTables& tables, Visit visit) {
   for (const auto& [node, links] : tables.corrected) {
     const std::uint32_t cut = tables.flags[tables.record_of(node)];
-    for (int link = 1; link < q; ++link) {
+    for (int link = 1; link < tables.q; ++link) {
       if ((cut >> link & 1) == 0) {
-        visit(node, links, link, tables.neighbour(node, link, q));
+        visit(node, links, link, tables.neighbour(node, link));
       }
     }
   }
@@ -48,7 +47,7 @@ std::vector<std::uint32_t> find_sharing(const geometry::Voxels& voxels, const La
                                         const Seams& seams, const parallel::Team& team) {
   const std::vector<bool> has_any = nodes_with_corrections(voxels, tables, seams, team);
   std::vector<std::uint32_t> sharing(tables.flags.size());
-  for_each_open_link(voxels, tables, [&](NodeId node, std::uint32_t, int link, NodeId other) {
+  for_each_open_link(tables, [&](NodeId node, std::uint32_t, int link, NodeId other) {
     sharing[tables.record_of(node)] |= has_any[other] ? 1U << link : 0;
   });
   return sharing;
@@ -60,7 +59,7 @@ std::vector<WallNode> list_nodes(const geometry::Voxels& voxels, const LayoutTab
                                  const Seams& seams, std::int64_t& always_read) {
   enum Need : std::uint8_t { never, for_slip, always };
   std::vector<Need> needs(voxels.count());
-  for_each_open_link(voxels, tables, [&](NodeId, std::uint32_t links, int link, NodeId other) {
+  for_each_open_link(tables, [&](NodeId, std::uint32_t links, int link, NodeId other) {
     needs[other] = std::max(needs[other], (links >> opposite(link) & 1) != 0 ? always : for_slip);
   });
   for (const parallel::Route& route : seams.own_nodes) {
@@ -103,14 +102,15 @@ QuadraticWalls::QuadraticWalls(const compute::Device& device, const parallel::Te
                                const Method& method, const geometry::Voxels& voxels,
                                const LayoutTables& tables, const Seams& seams)
     : precision_(method.precision),
-      rows_(voxels.links().size() / 2 + WallUpdate::rows_after_pairs),
+      q_(tables.q),
+      granule_(tables.granule),
       are_used_(team.any(!tables.corrected.empty())),
       nodes_(device, are_used_ ? list_nodes(voxels, tables, seams, always_read_) : std::vector<WallNode>()),
       sharing_(device, are_used_ ? find_sharing(voxels, tables, seams, team) : std::vector<std::uint32_t>()),
       shared_(device, are_used_
                           ? std::size_t{WallUpdate::shared_per_node} * voxels.count() * bytes_of(precision_)
                           : 0),
-      corrections_(device, are_used_ ? rows_ * tables.flags.size() * bytes_of(precision_) : 0) {
+      corrections_(device, are_used_ ? correction_rows(q_) * tables.flags.size() * bytes_of(precision_) : 0) {
   for (const auto& [node, links] : tables.corrected) {
     records_.push_back(tables.record_of(node));
   }
@@ -134,8 +134,11 @@ void QuadraticWalls::queue_update(const compute::Device& queue, const Reader& re
 
 void QuadraticWalls::copy_kept(std::vector<std::byte>& table, bool to_table) {
   const std::size_t bytes = bytes_of(precision_);
-  for (std::size_t k = 0; k < records_.size() * rows_; ++k) {
-    std::byte* in_table = &table[table.size() / rows_ * (k % rows_) + records_[k / rows_] * bytes];
+  const int rows = q_ / 2 + rows_after_pairs;
+  kept_.resize(records_.size() * rows * bytes);
+  for (std::size_t k = 0; k < records_.size() * rows; ++k) {
+    const auto row = static_cast<int>(k % rows);
+    std::byte* in_table = &table[table_slot(records_[k / rows], row, correction_rows(q_), granule_) * bytes];
     std::memcpy(to_table ? in_table : &kept_[k * bytes], to_table ? &kept_[k * bytes] : in_table, bytes);
   }
 }
@@ -144,7 +147,6 @@ void QuadraticWalls::keep(parallel::Archive& archive, const std::string& prefix)
   if (!are_used_) {
     return;
   }
-  kept_.resize(records_.size() * rows_ * bytes_of(precision_));
   std::vector<std::byte> table = corrections_.read();
   copy_kept(table, false);
   archive.slices.push_back({prefix + "wall.corrections", compute::Device::cpu(), kept_.data(), kept_.size()});

@@ -34,7 +34,8 @@ class QuadraticWalls {
   void copy_kept(std::vector<std::byte>& table, bool to_table);
 
   Precision precision_;
-  std::size_t rows_;  // of corrections
+  int q_;
+  int granule_;
   bool are_used_;
   std::vector<std::uint32_t> records_;  // of the nodes with corrections
   std::int64_t always_read_ = 0;        // of the nodes; the rest only for the slip

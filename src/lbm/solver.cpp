@@ -8,6 +8,7 @@
 
 #include "lbm/border/border.hpp"
 #include "lbm/collision/bgk.hpp"
+#include "lbm/node/change_pace.hpp"
 #include "lbm/schedule/sweep.hpp"
 
 namespace bruit::lbm {
@@ -40,13 +41,16 @@ LayoutTables tables_for(const compute::Device& device, const geometry::Voxels& v
                       device.is_gpu() ? 1 : pack_width(method, device.simd()));
 }
 
-// The same fluid, in the units of the next level.
-Physics halved(Physics physics) {
-  physics.viscosity *= 2;
+// The same fluid, for other sizes of a cell and a step.
+Physics rescaled(Physics physics, double cell, double step) {
+  const double factor = step / (cell * cell);
+  physics.viscosity *= factor;
+  physics.sponge_viscosity *= step / cell;
+  physics.peak_speed *= step / cell;
   if (physics.thinning) {
-    physics.thinning->zero_shear *= 2;
-    physics.thinning->infinite_shear *= 2;
-    physics.thinning->time *= 2;
+    physics.thinning->zero_shear *= factor;
+    physics.thinning->infinite_shear *= factor;
+    physics.thinning->time /= step;
   }
   return physics;
 }
@@ -66,6 +70,7 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
       queue_(device),
       team_(team),
       voxels_(voxels),
+      physics_(physics),
       layout_(device, voxels, tables),
       populations_(device,
                    std::size_t{1} * tables.stride * link_count(method.lattice) * bytes_of(method.precision),
@@ -100,10 +105,9 @@ Solver::Solver(const compute::Device& device, const geometry::Voxels& voxels,
 Solver::Solver(const compute::Device& device, std::span<const LevelNodes> levels, const Method& method,
                const Physics& physics, const parallel::Team& team)
     : Solver(device, levels[0].voxels, levels[0].openings, method, physics, team) {
-  in_lockstep_ = physics.in_lockstep;
   Physics own = physics;
   for (const auto& [voxels, openings] : levels.subspan(1)) {
-    own = halved(own);
+    own = rescaled(own, 0.5, 0.5);
     borders_.emplace_back(device, team, plan_border(levels[finer_.size()].voxels, voxels, steps_on(1), team));
     finer_.emplace_back(new Solver(device, voxels, openings, method, own, team,
                                    tables_for(device, voxels, openings, method), drives_.data()));
@@ -168,6 +172,34 @@ void Solver::advance(std::int64_t count, const Hook& hook) {
   }
 }
 
+void Solver::take_up_pace(int ticks) {
+  const Physics paced = rescaled(physics_, 1, ticks);
+  state_.pace = ticks;
+  state_.viscosity = paced.viscosity;
+  state_.sponge_viscosity = paced.sponge_viscosity;
+  state_.peak_speed = paced.peak_speed;
+  if (paced.thinning) {
+    rheology_.write(rheology_table(*paced.thinning));
+  }
+  stepper_.set_state(state_);
+}
+
+double Solver::set_pace(int ticks) {
+  const double mean = survey().mean_density;
+  const double ratio = static_cast<double>(ticks) / pace();
+  tick_offset_ -= steps_ * (ticks - pace());
+  for (int index = 0; index < levels(); ++index) {
+    Solver& own = level(index);
+    compute::for_each(device_, own.nodes(),
+                      ChangePace{own.reader(), own.state_.layout.first, ratio, mean, own.state_.corrections != nullptr});
+    own.take_up_pace(ticks);
+  }
+  for (int index = 1; index < levels(); ++index) {
+    borders_[index - 1].change_pace(level(index - 1).reader(), ratio);
+  }
+  return mean * (1 - ratio * ratio) / (ticks * ticks);
+}
+
 void Solver::queue_readings() {
   for (int index = 0; index < levels(); ++index) {
     const compute::Grouped<ProbeNode>& probes = level(index).probes_;
@@ -188,7 +220,7 @@ double Solver::set_source(double total) {
   }
   const double each = volume > 0 ? total / volume : 0;
   for (int index = 0; index < levels(); ++index) {
-    const double each_step = each / steps_on(index);
+    const double each_step = each * pace() / steps_on(index);
     device_.upload(&level(index).controls_.data()->source, &each_step, sizeof each_step);
   }
   return each * volume;
@@ -230,6 +262,16 @@ void Solver::keep(parallel::Archive& archive) {
     archive.keep(fmt::format("drive.{}.sponge", k), drives[k].sponge);
   }
   drives_.write(drives);
+  int ticks = pace();
+  if (archive.restores ? archive.numbers.contains("lattice.pace") : tick_offset_ != 0 || ticks != 1) {
+    archive.keep("lattice.pace", ticks);
+    archive.keep("lattice.tick_offset", tick_offset_);
+  }
+  for (int index = 0; index < levels(); ++index) {
+    if (ticks != level(index).pace()) {
+      level(index).take_up_pace(ticks);
+    }
+  }
   for (int index = 0; index < levels(); ++index) {
     if (levels() > 1 && level(index).steps_ % 2 == 1) {
       // The border has written to ghosts' slots.
@@ -238,8 +280,9 @@ void Solver::keep(parallel::Archive& archive) {
     level(index).keep_level(archive, level_prefix(index));
   }
   for (int index = 1; index < levels(); ++index) {
-    borders_[index - 1].keep(archive, level_prefix(index));
+    borders_[index - 1].keep(archive, level_prefix(index), level(index - 1).reader());
   }
+  resumed_at_ = archive.restores ? steps_ : resumed_at_;
 }
 
 // Between two steps, the slots of a part's own nodes hold every population once.

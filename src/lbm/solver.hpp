@@ -5,6 +5,9 @@
 // A solver may have finer levels inside it, each a solver of its own with half the spacing and half the step.
 // The coarsest steps them all, and speaks for them all unless a call is about its own nodes.
 //
+// Time is counted in ticks. A step is one tick, unless the pace has been changed. Whatever the pace, the flow
+// is read in cells and ticks, but it is driven in cells and steps.
+//
 // In lockstep, a finer level takes one step and not two for each of the coarser one's. Its time then passes
 // half as fast, which leaves a steady flow as it is.
 #pragma once
@@ -42,7 +45,7 @@ struct Physics {
 };
 
 struct Survey {
-  double mean_density = 0;  // less 1
+  double mean_density = 0;  // less 1, as it is at the present pace
   Vec3 mean_velocity;
   double rms_speed = 0;
   double peak_speed = 0;
@@ -72,7 +75,7 @@ class Solver {
   const Solver& level(int index) const { return index == 0 ? *this : *finer_[index - 1]; }
   Solver& level(int index) { return index == 0 ? *this : *finer_[index - 1]; }
 
-  int steps_on(int level) const { return in_lockstep_ ? 1 : 1 << level; }  // to one of this level
+  int steps_on(int level) const { return physics_.in_lockstep ? 1 : 1 << level; }  // to one of this level
 
   const geometry::Voxels& voxels() const { return voxels_; }
   const compute::Device& device() const { return device_; }
@@ -82,6 +85,9 @@ class Solver {
   const State& state() const { return state_; }
   Reader reader() const { return {state_, steps_ % 2 == 1}; }
   std::int64_t steps() const { return steps_; }
+  std::int64_t ticks() const { return steps_ * pace() + tick_offset_; }
+  int pace() const { return state_.pace; }
+  std::int64_t steps_before_resuming() const { return resumed_at_; }
   NodeId nodes() const { return layout_.view().end - layout_.view().first; }
   std::int64_t all_nodes() const { return all_nodes_; }  // of all parts
   // Of all levels, in cells of this one. Fluid whose time passes slower holds as much as a larger volume.
@@ -94,13 +100,15 @@ class Solver {
 
   // Queues the steps, and the hook after each one that brings steps() to a multiple of hook_interval.
   void advance(std::int64_t count, const Hook& hook = {});
+  // Only in a hook, and with no force. Gives the shift in every density that is read.
+  double set_pace(int ticks);
   // Queues each opening's reading into ports().readings, which are clear.
   void queue_readings();
 
   void set_drives(std::span<const Drive> drives) { drives_.write(drives); }
   // For each unit of volume.
   void set_force(const Vec3& force);
-  // This much density is added each step, spread over the nodes away from walls and openings. Gives what was
+  // This much density is added each tick, spread over the nodes away from walls and openings. Gives what was
   // taken up.
   double set_source(double total);
   // Puts the nodes from `first` on in equilibrium with these flows. Only after an even number of steps.
@@ -126,6 +134,7 @@ class Solver {
   void step_levels(std::int64_t most);
   void step_level(int index);
   void finish_step();
+  void take_up_pace(int ticks);
   void keep_level(parallel::Archive& archive, const std::string& prefix);
   Survey survey_level(double weight);
 
@@ -134,6 +143,7 @@ class Solver {
   compute::Device queue_;
   parallel::Team team_;
   const geometry::Voxels& voxels_;
+  Physics physics_;
   Layout layout_;
   compute::Buffer<std::byte> populations_;
   compute::Buffer<Drive> drives_;
@@ -150,10 +160,11 @@ class Solver {
   std::int64_t all_nodes_;
   std::int64_t source_nodes_;
   std::int64_t steps_ = 0;
-  bool in_lockstep_ = false;
+  std::int64_t tick_offset_ = 0;
+  std::int64_t resumed_at_ = 0;
   std::vector<std::unique_ptr<Solver>> finer_;
-  // For each hook_interval in the cycle of the walls' updates, its steps on all levels.
-  std::map<std::int64_t, std::function<void()>> recorded_;
+  // For each pace, and each hook_interval in the cycle of the walls' updates, its steps on all levels.
+  std::map<std::pair<int, std::int64_t>, std::function<void()>> recorded_;
   std::vector<Border> borders_;  // between each level and the next
 };
 

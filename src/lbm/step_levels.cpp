@@ -30,7 +30,7 @@ void Solver::step_levels(std::int64_t most) {
   if (most < hook_interval || first % hook_interval != 0 || first == 0 || team_.parts() > 1) {
     return take(1);
   }
-  std::function<void()>& interval = recorded_[first % UpdateSlip::interval];
+  std::function<void()>& interval = recorded_[{pace(), first % UpdateSlip::interval}];
   if (!interval) {
     interval = device_.record([take] { take(hook_interval); });
   }
@@ -45,15 +45,15 @@ void Solver::step_level(int index) {
   Solver& coarser = level(index);
   const bool is_finest = index + 1 == levels();
   if (!is_finest && coarser.steps_ == 0) {
-    borders_[index].read_coarser(side(index));
+    borders_[index].read_coarser(side(index), level(index + 1).queue_);
   }
   coarser.stepper_.queue_step(coarser.queue_, coarser.steps_++);
   if (is_finest) {
     return;
   }
   Solver& finer = level(index + 1);
-  borders_[index].read_coarser(side(index));
-  if (!in_lockstep_) {
+  borders_[index].read_coarser(side(index), level(index + 1).queue_);
+  if (!physics_.in_lockstep) {
     step_level(index + 1);
     borders_[index].fill_halfway(side(index + 1));
     finer.finish_step();

@@ -153,11 +153,23 @@ Stepper::Way Stepper::make_way(const Candidate& candidate) {
     const WavePlan plan = device_.is_gpu() ? WavePlan{plan_wave(tiling_, ranges, candidate.slack), {}}
                                            : plan_slabs(tiling_, ranges, candidate.slabs);
     way.wavefront = std::make_shared<Wavefront>(device_, tiling_, candidate.stages, plan);
-    way.queue = [this, ranges, wavefront = way.wavefront] { queue_wave(*wavefront, ranges); };
+    way.work = [this, ranges, wavefront = way.wavefront] { queue_wave(*wavefront, ranges); };
   }
-  // An exchange needs the host, which a graph leaves out.
-  way.queue = halos_.empty() ? device_.record(way.queue) : way.queue;
+  record(way);
   return way;
+}
+
+// An exchange needs the host, which a graph leaves out.
+void Stepper::record(Way& way) const {
+  way.queue = halos_.empty() && way.work ? device_.record(way.work) : way.work;
+}
+
+// A resident lattice keeps the state that it was given, so it is given up.
+void Stepper::set_state(const State& state) {
+  state_ = state;
+  record(best_);
+  record(trial_);
+  stretches_.clear();
 }
 
 double Stepper::time(const std::function<void()>& queue) const {

@@ -30,6 +30,9 @@ class Stepper {
   // One plain step. Only a single part without Neumann outlets may use another queue than its own.
   void queue_step(const compute::Device& queue, std::int64_t step) { queue_plain(queue, step, 1); }
 
+  // The new state differs only in its numbers.
+  void set_state(const State& state);
+
   // Brings the ghosts up to date with the slots of their owners.
   void refresh_ghosts() { exchange(false); }
   // The other way, after an even step.
@@ -52,7 +55,8 @@ class Stepper {
   // A way to take hook_interval steps from an even one.
   struct Way {
     std::shared_ptr<Wavefront> wavefront;
-    std::function<void()> queue;
+    std::function<void()> work;
+    std::function<void()> queue = {};  // the same, recorded
     double seconds = 0;
     int timings = 0;
   };
@@ -70,6 +74,7 @@ class Stepper {
   void queue_outside(NodeRange inner, std::int64_t step);
   void queue_plain(const compute::Device& queue, std::int64_t first, int count);
   void queue_wave(Wavefront& wavefront, const std::vector<TileRange>& ranges);
+  void record(Way& way) const;
   Way make_way(const Candidate& candidate);
   double time(const std::function<void()>& queue) const;
   void queue_interval();

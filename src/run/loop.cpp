@@ -7,8 +7,8 @@
 namespace bruit {
 namespace {
 
-void sample_if_due(Monitor* monitor, std::int64_t step) {
-  if (monitor != nullptr && monitor->next_sample(step - 1) == step) {
+void sample_if_due(Monitor* monitor, std::int64_t before, std::int64_t step) {
+  if (monitor != nullptr && monitor->next_sample(before) <= step) {
     monitor->sample();
   }
 }
@@ -24,7 +24,7 @@ bool step_to_next_sample(Simulation& simulation, const std::vector<Monitor*>& mo
     return false;
   }
   for (Monitor* monitor : monitors) {
-    sample_if_due(monitor, simulation.steps());
+    sample_if_due(monitor, now, simulation.steps());
   }
   return true;
 }
@@ -37,18 +37,19 @@ double solve(Simulation& simulation, const parallel::Team& team, const std::func
   const std::vector<Monitor*> monitors = simulation.monitors();
   const std::int64_t first = simulation.steps();
   if (first == 0 && !simulation.has_failed()) {
-    std::ranges::for_each(monitors, [](Monitor* monitor) { sample_if_due(monitor, 0); });
-    sample_if_due(frames, 0);
+    std::ranges::for_each(monitors, [](Monitor* monitor) { sample_if_due(monitor, -1, 0); });
+    sample_if_due(frames, -1, 0);
   }
   double seconds = 0;
   std::int64_t stride = goes_on ? 4 : longest_stride;
   while (!simulation.has_failed() && !simulation.has_ended() && (!goes_on || goes_on())) {
-    const std::int64_t frame = frames != nullptr ? frames->next_sample(simulation.steps()) : never;
+    const std::int64_t before = simulation.steps();
+    const std::int64_t frame = frames != nullptr ? frames->next_sample(before) : never;
     const compute::Stopwatch watch;
     const bool has_moved =
         step_to_next_sample(simulation, monitors, std::min(frame, simulation.next_pause(stride)));
     seconds += team.largest(watch.seconds());
-    sample_if_due(has_moved ? frames : nullptr, simulation.steps());
+    sample_if_due(has_moved ? frames : nullptr, before, simulation.steps());
     while (stride < longest_stride &&
            4 * static_cast<double>(stride) * seconds < static_cast<double>(simulation.steps() - first)) {
       stride *= 2;

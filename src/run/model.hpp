@@ -46,7 +46,7 @@ class Simulation {
   virtual Completion completion() const = 0;
   // The next step at which to ask whether it has ended. About `stride` steps take half a second.
   virtual std::int64_t next_pause(std::int64_t stride) const = 0;
-  // It may take fewer steps, as when the flow fails.
+  // It may take fewer steps, as when the flow fails, or up to three more if it takes them together.
   virtual void advance(std::int64_t count) = 0;
   virtual bool has_failed() const = 0;
   // Whether it has settled, run its length, or given up.

@@ -21,7 +21,8 @@ class Flow {
  public:
   explicit Flow(const GridFlow& on_grid) : on_grid_(on_grid) {}
 
-  std::int64_t steps() const { return on_grid_.solver.steps(); }
+  // Both are of the shortest step, if the step follows the cycle.
+  std::int64_t steps() const { return on_grid_.solver.ticks(); }
   double time_step() const { return on_grid_.scales.step; }
   int finest_steps() const { return on_grid_.solver.steps_on(on_grid_.levels() - 1); }  // in each step
   double time() const { return static_cast<double>(steps()) * time_step(); }

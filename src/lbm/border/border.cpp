@@ -9,9 +9,9 @@ Border::Transfer::Transfer(const compute::Device& device, const TransferPlan& pl
       flows(device, plan.numbering.size()),
       receivers(device, plan.receivers),
       terms(device, plan.terms) {
-  std::vector<std::int64_t> numbers(sizeof(DonorFlow) / sizeof(double));
+  std::vector<std::int64_t> numbers(sizeof(DonorFlow) / sizeof(float));
   std::iota(numbers.begin(), numbers.end(), 0);
-  halo = plan.numbering.halo(device, flows.data(), sizeof(double), static_cast<int>(numbers.size()), numbers);
+  halo = plan.numbering.halo(device, flows.data(), sizeof(float), static_cast<int>(numbers.size()), numbers);
 }
 
 Border::Border(const compute::Device& device, const parallel::Team& team, const BorderPlan& plan)
@@ -22,8 +22,10 @@ Border::Border(const compute::Device& device, const parallel::Team& team, const 
       sums_(device, team, balances_.size(), to_coarser_.receivers.size() + to_finer_.receivers.size() > 0) {}
 
 void Border::read(Transfer& transfer, const BorderSide& side) {
-  compute::for_each(side.queue, std::ssize(transfer.donors),
-                    ReadDonors{side.reader, transfer.donors.data(), transfer.flows.data()});
+  const std::int64_t donors = std::ssize(transfer.donors);
+  compute::for_each(side.queue, donors + (&transfer == &to_finer_ ? std::ssize(balances_) : 0),
+                    ReadDonors{side.reader, transfer.donors.data(), transfer.flows.data(), donors, sums_.data(),
+                               balances_.data()});
   parallel::exchange(transfer.halo);
 }
 
@@ -39,7 +41,8 @@ void Border::fill(const Transfer& transfer, const BorderSide& side, DonorFlow::W
   compute::tally(side.queue, transfer.receivers.size(), task, sums_.data());
 }
 
-void Border::read_coarser(const BorderSide& coarser) {
+void Border::read_coarser(const BorderSide& coarser, const compute::Device& finer_queue) {
+  coarser.queue.follow(finer_queue.mark());
   read(to_finer_, coarser);
   coarser_read_ = coarser.queue.mark();
 }
@@ -55,13 +58,26 @@ void Border::fill_both(const BorderSide& coarser, const BorderSide& finer) {
   coarser.queue.follow(finer.queue.mark());
   fill(to_finer_, finer, DonorFlow::now);
   fill(to_coarser_, coarser, DonorFlow::now);
-  coarser.queue.follow(finer.queue.mark());
   sums_.queue_totals();
-  compute::for_each(coarser.queue, std::ssize(balances_), UpdateBalances{sums_.data(), balances_.data()});
 }
 
-void Border::keep(parallel::Archive& archive, const std::string& prefix) {
-  std::vector<Balance> balances = balances_.read();
+std::vector<Balance> Border::settled_balances(const Reader& reader) {
+  compute::for_each(device_, std::ssize(balances_),
+                    ReadDonors{reader, nullptr, nullptr, 0, sums_.data(), balances_.data()});
+  return balances_.read();
+}
+
+void Border::change_pace(const Reader& coarser, double ratio) {
+  std::vector<Balance> balances = settled_balances(coarser);
+  for (Balance& balance : balances) {
+    balance = {ratio * balance.gained, ratio * balance.lean};
+  }
+  balances_.write(balances);
+  read(to_finer_, {device_, coarser});
+}
+
+void Border::keep(parallel::Archive& archive, const std::string& prefix, const Reader& coarser) {
+  std::vector<Balance> balances = settled_balances(coarser);
   for (const auto& [name, part] :
        {std::pair("border.gained", &Balance::gained), {"border.lean", &Balance::lean}}) {
     std::vector<double> values(balances.size());

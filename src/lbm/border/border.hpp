@@ -23,12 +23,14 @@ class Border {
   Border(const compute::Device& device, const parallel::Team& team, const BorderPlan& plan);
 
   // Before the coarser level's first step, and after each.
-  void read_coarser(const BorderSide& coarser);
+  void read_coarser(const BorderSide& coarser, const compute::Device& finer_queue);
   // After the first of the finer level's two steps, and after the second.
   void fill_halfway(const BorderSide& finer);
   void fill_both(const BorderSide& coarser, const BorderSide& finer);
 
-  void keep(parallel::Archive& archive, const std::string& prefix);
+  // After both levels have changed theirs.
+  void change_pace(const Reader& coarser, double ratio);
+  void keep(parallel::Archive& archive, const std::string& prefix, const Reader& coarser);
   std::size_t bytes() const { return to_coarser_.bytes() + to_finer_.bytes(); }
 
  private:
@@ -43,7 +45,8 @@ class Border {
     std::optional<parallel::Halo> halo;
   };
 
-  static void read(Transfer& transfer, const BorderSide& side);
+  std::vector<Balance> settled_balances(const Reader& reader);
+  void read(Transfer& transfer, const BorderSide& side);
   void fill(const Transfer& transfer, const BorderSide& side, DonorFlow::When when);
 
   compute::Device device_;

@@ -24,8 +24,9 @@ inline std::int16_t bouzidi_mix(double fraction) {
   return static_cast<std::int16_t>(std::min(std::round(mix / mix_resolution), 32767.0));
 }
 
-BRUIT_INLINE double bouzidi_fraction(double mix) {
-  return mix > 0 ? (1 - mix * mix_resolution) / 2 : 0.5 / (1 + mix * mix_resolution);
+template <class Real>
+BRUIT_INLINE Real bouzidi_fraction(Real mix) {
+  return mix > 0 ? (1 - mix * Real(mix_resolution)) / 2 : Real(0.5) / (1 + mix * Real(mix_resolution));
 }
 
 // `mix` is in steps of mix_resolution. `forward_is_cut` says which of the pair meets the wall.

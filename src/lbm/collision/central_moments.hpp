@@ -45,32 +45,34 @@ BRUIT_INLINE void each_row(Cube<T>& k, Body body) {
   });
 }
 
-template <class L, class T>
+// These two go through the axes by recursion, since GCC would leave a loop's body as a call.
+template <class L, int axis = L::dimensions - 1, class T>
 BRUIT_INLINE void to_central_moments(Cube<T>& k, const Vec<T>& u) {
-  each<L::dimensions>([&]<int n>() {
-    constexpr int axis = L::dimensions - 1 - n;
-    each_row<L, axis>(k, [&](T& k0, T& k1, T& k2, double rest) {
-      const T first = k1 - k2;
-      const T second = k1 + k2;
-      k0 += second;
-      k1 = first - u[axis] * (k0 + T(rest));
-      k2 = second - u[axis] * (k1 + first);
-    });
+  each_row<L, axis>(k, [&](T& k0, T& k1, T& k2, double rest) {
+    const T first = k1 - k2;
+    const T second = k1 + k2;
+    k0 += second;
+    k1 = first - u[axis] * (k0 + T(rest));
+    k2 = second - u[axis] * (k1 + first);
   });
+  if constexpr (axis > 0) {
+    to_central_moments<L, axis - 1>(k, u);
+  }
 }
 
-template <class L, class T>
+template <class L, int axis = 0, class T>
 BRUIT_INLINE void to_populations(Cube<T>& k, const Vec<T>& u) {
-  each<L::dimensions>([&]<int axis>() {
-    each_row<L, axis>(k, [&](T& k0, T& k1, T& k2, double rest) {
-      const T carried = u[axis] * (k0 + T(rest));
-      const T first = k1 + carried;
-      const T second = k2 + u[axis] * (k1 + first);
-      k0 -= second;
-      k1 = T(0.5) * (second + first);
-      k2 = T(0.5) * (second - first);
-    });
+  each_row<L, axis>(k, [&](T& k0, T& k1, T& k2, double rest) {
+    const T carried = u[axis] * (k0 + T(rest));
+    const T first = k1 + carried;
+    const T second = k2 + u[axis] * (k1 + first);
+    k0 -= second;
+    k1 = T(0.5) * (second + first);
+    k2 = T(0.5) * (second - first);
   });
+  if constexpr (axis + 1 < L::dimensions) {
+    to_populations<L, axis + 1>(k, u);
+  }
 }
 
 }  // namespace bruit::lbm

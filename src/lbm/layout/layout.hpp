@@ -20,7 +20,7 @@ class Layout {
         view_{voxels.first_owned(),
               voxels.end_owned(),
               tables.stride,
-              static_cast<std::uint32_t>(flags_.size()),
+              tables.granule,
               groups_.data(),
               segments_.data(),
               flags_.data(),

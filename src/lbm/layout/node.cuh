@@ -27,9 +27,10 @@ class Node : public NodeRules<L, Real, odd> {
       : Node(view, node, leaves_cache, group_of(view.layout, node),
              static_cast<unsigned>(node) % group_size) {}
 
-  __device__ __forceinline__ void load(Real (&f)[L::q]) const {
+  __device__ __forceinline__ void load(Real (&f)[L::q]) {
     f[0] = __ldcg(view_.rest + node_);
     each<L::q - 1>([&]<int k>() { f[opposite(k + 1)] = __ldcg(slot(k + 1)); });
+    this->load_corrections();
   }
   __device__ __forceinline__ void store(const Real (&f)[L::q]) {
     if constexpr (odd) {

@@ -89,15 +89,10 @@ class NodePack {
   BRUIT_INLINE bool has_cuts() const { return with_cuts_ != 0; }
   BRUIT_INLINE Mask is_cut(int link) const { return scratch_.cuts[link]; }
   BRUIT_INLINE Number mix(int link) const {
-    const std::int16_t* mixes =
-        view_.layout.mixes + std::size_t{view_.layout.records} * ((link - 1) / 2) + site_.record;
-    __builtin_prefetch(mixes + 64);
-    return Number::load(mixes);
+    return Number::load(view_.layout.mixes + std::size_t{site_.record} * mix_rows(L::q) + (link - 1) / 2 * width);
   }
   BRUIT_INLINE Number correction(int row) const {
-    const Real* corrections = view_.corrections + std::size_t{view_.layout.records} * row + site_.record;
-    __builtin_prefetch(corrections + prefetch_distance);
-    return Number::load(corrections);
+    return Number::load(view_.corrections + std::size_t{site_.record} * correction_rows(L::q) + row * width);
   }
   BRUIT_INLINE Number if_plain(const Number& value) const {
     return select(Set::mask_of(with_cuts_ | with_role_), Number(0), value);
@@ -170,24 +165,53 @@ class NodePack {
 
   BRUIT_INLINE void load_inline(Number (&f)[L::q]) const {
     const auto ask_ahead = [](const Real* slot) { __builtin_prefetch(slot + prefetch_distance, 1); };
-    for_each_slot(
-        [&]<int link>(const Real* slot) {
-          ask_ahead(slot);
-          f[opposite(link)] = Number::load(slot);
-        },
-        [&]<int link, bool is_first>(Mask mask, const Real* slot) {
-          if constexpr (is_first) {
-            ask_ahead(slot);
-            f[opposite(link)] = Number(0);
-          }
-          f[opposite(link)].load_where(mask, slot);
-        });
+    if (has_whole_slots()) {
+      return for_whole_slots([&]<int link>(const Real* slot) {
+        ask_ahead(slot);
+        f[opposite(link)] = Number::load(slot);
+      });
+    }
+    for_parts_of_slots([&]<int link, bool is_first>(Mask mask, const Real* slot) {
+      if constexpr (is_first) {
+        ask_ahead(slot);
+        f[opposite(link)] = Number(0);
+      }
+      f[opposite(link)].load_where(mask, slot);
+    });
   }
   BRUIT_INLINE void store_inline(const Number (&f)[L::q]) const {
     // Stops the compiler from keeping every address of the load through the collision.
     asm("" : "+m"(scratch_));
-    for_each_slot([&]<int link>(Real* slot) { f[link].store(slot); },
-                  [&]<int link, bool>(Mask mask, Real* slot) { f[link].store_where(mask, slot); });
+    if (has_whole_slots()) {
+      for_whole_slots([&]<int link>(Real* slot) { f[link].store(slot); });
+    } else if constexpr (Set::masks_quickly) {
+      for_parts_of_slots([&]<int link, bool>(Mask mask, Real* slot) { f[link].store_where(mask, slot); });
+    } else {
+      Real values[L::q][width];
+      each<L::q>([&]<int link>() { f[link].store(values[link]); });
+      store_by_lanes(values, view_, site_);
+    }
+  }
+  [[gnu::noinline]] static void store_by_lanes(const Real (&values)[L::q][width], const StepView<Real>& view,
+                                               const PackSite& site) {
+    const std::int32_t* segment = site.segment;
+    const LayoutView layout = view.layout;
+    for (int lane = 0; lane < width; ++lane) {
+      segment += (site.segment_starts >> lane & 1) * segment_length(L::q);
+      if ((site.live >> lane & 1) == 0) {
+        continue;
+      }
+      const std::uint32_t moves = !site.odd ? 0 : site.has_record ? ~layout.flags[site.record + lane] : ~0U;
+      Real* pair = view.rest + site.first + lane;
+      *pair = values[0][lane];
+      pair -= layout.stride;
+      each<L::q - 1>([&]<int k>() {
+        const std::int32_t own = layout.own_offset(k + 1);
+        pair += k % 2 == 0 ? 2 * std::int64_t{layout.stride} : 0;
+        // Without a branch, which no processor could foresee.
+        pair[own ^ ((own ^ segment[k]) & -static_cast<std::int32_t>(moves >> (k + 1) & 1))] = values[k + 1][lane];
+      });
+    }
   }
   [[gnu::noinline, gnu::flatten]] void load_apart(Number (&f)[L::q]) const { load_inline(f); }
   [[gnu::noinline, gnu::flatten]] void store_apart(const Number (&f)[L::q]) const { store_inline(f); }
@@ -213,28 +237,36 @@ class NodePack {
         all_values, view.standard);
   }
 
-  // Calls whole<link>(address) where one address serves every lane. Otherwise it calls
-  // part<link, is_first>(mask, address) for each link's several addresses.
-  template <class Whole, class Part>
-  BRUIT_INLINE void for_each_slot(Whole whole, Part part) const {
-    Real* const base = view_.rest + site_.first;
-    const std::int32_t* segment = site_.segment;
-    const auto own = [&](int link) { return base + scratch_.own[link]; };
-    const auto beside = [&](int link) { return base + (scratch_.pair_starts[link] + segment[link - 1]); };
-    const auto each_link = [](auto body) {
-      each<L::q - 1>([&]<int k>() { body.template operator()<k + 1>(); });
-    };
-    if (interior || (site_.is_whole && !(site_.odd && has_cuts()))) {
-      whole.template operator()<0>(base);
-      if (site_.odd) {
-        each_link([&]<int link>() { whole.template operator()<link>(beside(link)); });
-      } else {
-        each_link([&]<int link>() { whole.template operator()<link>(own(link)); });
-      }
-      return;
+  // Whether one address serves every lane.
+  BRUIT_INLINE bool has_whole_slots() const {
+    return interior || (site_.is_whole && !(site_.odd && has_cuts()));
+  }
+  BRUIT_INLINE Real* own(int link) const { return view_.rest + site_.first + scratch_.own[link]; }
+  BRUIT_INLINE Real* beside(int link, const std::int32_t* segment) const {
+    return view_.rest + site_.first + (scratch_.pair_starts[link] + segment[link - 1]);
+  }
+  template <class Body>
+  BRUIT_INLINE static void each_link(Body body) {
+    each<L::q - 1>([&]<int k>() { body.template operator()<k + 1>(); });
+  }
+
+  // Calls whole<link>(address).
+  template <class Whole>
+  BRUIT_INLINE void for_whole_slots(Whole whole) const {
+    whole.template operator()<0>(own(0));
+    if (site_.odd) {
+      each_link([&]<int link>() { whole.template operator()<link>(beside(link, site_.segment)); });
+    } else {
+      each_link([&]<int link>() { whole.template operator()<link>(own(link)); });
     }
+  }
+
+  // Calls part<link, is_first>(mask, address) for each link's several addresses.
+  template <class Part>
+  BRUIT_INLINE void for_parts_of_slots(Part part) const {
+    const std::int32_t* segment = site_.segment;
     const Mask live = Set::mask_of(site_.live);
-    part.template operator()<0, true>(live, base);
+    part.template operator()<0, true>(live, own(0));
     if (!site_.odd) {
       return each_link([&]<int link>() { part.template operator()<link, true>(live, own(link)); });
     }
@@ -242,7 +274,7 @@ class NodePack {
     const auto next_lanes = [&](std::uint32_t from) { return Set::mask_of(from & (starts - 1) & ~starts); };
     const Mask first_lanes = next_lanes(site_.live);
     each_link([&]<int link>() {
-      part.template operator()<link, true>(Set::without(first_lanes, is_cut(link)), beside(link));
+      part.template operator()<link, true>(Set::without(first_lanes, is_cut(link)), beside(link, segment));
     });
     while (starts != 0) {
       const std::uint32_t from = site_.live & (starts | -starts);
@@ -250,7 +282,7 @@ class NodePack {
       segment += segment_length(L::q);
       const Mask lanes = next_lanes(from);
       each_link([&]<int link>() {
-        part.template operator()<link, false>(Set::without(lanes, is_cut(link)), beside(link));
+        part.template operator()<link, false>(Set::without(lanes, is_cut(link)), beside(link, segment));
       });
     }
     // Only owned nodes have cuts.

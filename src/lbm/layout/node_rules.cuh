@@ -27,7 +27,6 @@ class NodeRules {
 
   __device__ __forceinline__ NodeRules(const StepView<Real>& view, bool has_record, std::uint32_t record)
       : view_(view), flags_(has_record ? __ldg(view.layout.flags + record) : 0), record_(record) {
-    each<(L::pairs + 1) / 2>([&]<int k>() { mixes_[k] = 0; });
     if (has_record) {
       load_mixes();
     }
@@ -42,9 +41,7 @@ class NodeRules {
     asm volatile("" : "+r"(both));
     return static_cast<std::int16_t>(both >> pair % 2 * 16);
   }
-  __device__ __forceinline__ Real correction(int row) const {
-    return __ldg(view_.corrections + std::size_t{view_.layout.records} * row + record_);
-  }
+  __device__ __forceinline__ Real correction(int row) const { return corrections_[row]; }
   __device__ __forceinline__ Unfused<Real> if_plain(Real value) const { return {flags_ == 0 ? value : 0}; }
 
   __device__ __forceinline__ bool has_role() const { return (flags_ & role_flag) != 0; }
@@ -78,21 +75,30 @@ class NodeRules {
   }
 
  protected:
+  __device__ __forceinline__ void load_corrections() {
+    if (has_cuts() && view_.corrections != nullptr) {
+      load_row<uint4>(view_.corrections + std::size_t{record_} * correction_rows(L::q), corrections_);
+    }
+  }
+
   const StepView<Real>& view_;
   std::uint32_t flags_;
 
  private:
+  template <class Load, class Item, int count>
+  __device__ __forceinline__ static void load_row(const void* row, Item (&items)[count]) {
+    Load loads[sizeof items / sizeof(Load)];
+    each<sizeof items / sizeof(Load)>([&]<int k>() { loads[k] = __ldg(static_cast<const Load*>(row) + k); });
+    memcpy(items, loads, sizeof items);
+  }
   __device__ __forceinline__ void load_mixes() {
-    const auto* mixes = reinterpret_cast<const std::uint16_t*>(view_.layout.mixes) + record_;
-    each<L::pairs>([&]<int pair>() {
-      const std::uint32_t mix = __ldg(mixes + std::size_t{view_.layout.records} * pair);
-      mixes_[pair / 2] = pair % 2 == 0 ? mix : mixes_[pair / 2] | mix << 16;
-    });
+    load_row<uint2>(view_.layout.mixes + std::size_t{record_} * mix_rows(L::q), mixes_);
   }
   __device__ __forceinline__ const Role& role() const { return view_.layout.roles[record_]; }
 
   std::uint32_t record_;
-  std::uint32_t mixes_[(L::pairs + 1) / 2];  // two to a register
+  std::uint32_t mixes_[mix_rows(L::q) / 2] = {};  // two to a register
+  Real corrections_[(L::pairs + refill_row + 4) / 4 * 4] = {};
 };
 
 }  // namespace bruit::lbm

@@ -23,10 +23,11 @@ struct State {
   double viscosity = 0;
   double sponge_viscosity = 0;
   double peak_speed = 0;
+  int pace = 1;  // ticks in a step
   bool forced = false;
   LayoutView layout;
   void* populations = nullptr;
-  void* corrections = nullptr;  // [row][record], in the same precision; null without quadratic walls
+  void* corrections = nullptr;  // in the same precision; null without quadratic walls
   // For each record, the links along which its node shares its refill.
   const std::uint32_t* sharing = nullptr;
   const Drive* drives = nullptr;

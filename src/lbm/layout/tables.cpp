@@ -16,37 +16,36 @@ std::int32_t padded(NodeId count) {
   return ((count + group_size - 1) / group_size | 1) * group_size;
 }
 
-void mark_record(LayoutTables& tables, NodeId node, int granule) {
-  const int lane = node % group_size / granule * granule;
-  tables.groups[node / group_size].recorded |= (~0U >> (32 - granule)) << lane;
+void mark_record(LayoutTables& tables, NodeId node) {
+  const int lane = node % group_size / tables.granule * tables.granule;
+  tables.groups[node / group_size].recorded |= (~0U >> (32 - tables.granule)) << lane;
 }
 
-void make_marked_records(LayoutTables& tables, std::size_t pairs) {
+void make_marked_records(LayoutTables& tables) {
   std::uint32_t records = 0;
   for (Group& group : tables.groups) {
     group.first_record = records;
     records += compute::count_bits(group.recorded);
   }
   tables.flags.resize(records);
-  tables.mixes.resize(records * pairs);
+  tables.mixes.resize(std::size_t{records} * mix_rows(tables.q));
   tables.roles.resize(records);
 }
 
-void mark_records(LayoutTables& tables, const Voxels& voxels, std::span<const OpeningNodes> openings,
-                  int granule) {
+void mark_records(LayoutTables& tables, const Voxels& voxels, std::span<const OpeningNodes> openings) {
   for (const geometry::Cut& cut : voxels.cuts()) {
-    mark_record(tables, cut.node, granule);
+    mark_record(tables, cut.node);
   }
   for (const OpeningNodes& opening : openings) {
     for (const ZoneNode& zone : opening.zone) {
-      mark_record(tables, zone.node, granule);
+      mark_record(tables, zone.node);
     }
   }
-  make_marked_records(tables, voxels.links().size() / 2);
+  make_marked_records(tables);
 }
 
 std::int16_t& mix_of(LayoutTables& tables, std::uint32_t record, int link) {
-  return tables.mixes[(link - 1) / 2 * tables.flags.size() + record];
+  return tables.mixes[tables.mix_slot(record, link)];
 }
 
 void record_walls(LayoutTables& tables, const Voxels& voxels, Walls walls) {
@@ -70,7 +69,8 @@ bool bounces_halfway(const ZoneNode& zone) {
   return zone.accelerated && zone.sponge > 0;
 }
 
-void record_opening(LayoutTables& tables, const OpeningNodes& opening, int q) {
+void record_opening(LayoutTables& tables, const OpeningNodes& opening) {
+  const int q = tables.q;
   const auto index = static_cast<std::uint16_t>(tables.push_slots.size());
   const auto role_of = [&](NodeId node) -> Role& {
     const std::uint32_t record = tables.record_of(node);
@@ -146,7 +146,7 @@ void find_corrected(LayoutTables& tables, const Voxels& voxels, std::span<const 
 class SegmentBuilder {
  public:
   SegmentBuilder(const Voxels& voxels, LayoutTables& tables)
-      : voxels_(voxels), tables_(tables), q_(static_cast<int>(voxels.links().size())) {}
+      : voxels_(voxels), tables_(tables), q_(tables.q) {}
 
   // The groups' first_segment is left counting from the first of those returned.
   std::vector<std::int32_t> build(NodeId first, NodeId end) {
@@ -232,7 +232,7 @@ void find_segments(LayoutTables& tables, const Voxels& voxels) {
   for (NodeId k = first_chunk; k < end_chunk; ++k) {
     found[k] = SegmentBuilder(voxels, tables).build(range(k).first, range(k).second);
   }
-  const int length = segment_length(static_cast<int>(voxels.links().size()));
+  const int length = segment_length(tables.q);
   for (NodeId k = first_chunk; k < end_chunk; ++k) {
     for (NodeId group = range(k).first / group_size; group * group_size < range(k).second; ++group) {
       tables.groups[group].first_segment += static_cast<std::uint32_t>(tables.segments.size() / length);
@@ -246,12 +246,14 @@ void find_segments(LayoutTables& tables, const Voxels& voxels) {
 LayoutTables build_layout(const Voxels& voxels, std::span<const OpeningNodes> openings, Walls walls,
                           int granule) {
   LayoutTables tables;
+  tables.q = static_cast<int>(voxels.links().size());
+  tables.granule = granule;
   tables.stride = padded(voxels.count());
   tables.groups.resize(tables.stride / group_size);
-  mark_records(tables, voxels, openings, granule);
+  mark_records(tables, voxels, openings);
   record_walls(tables, voxels, walls);
   for (const OpeningNodes& opening : openings) {
-    record_opening(tables, opening, static_cast<int>(voxels.links().size()));
+    record_opening(tables, opening);
   }
   if (walls == Walls::quadratic) {
     find_corrected(tables, voxels, openings);
@@ -260,26 +262,27 @@ LayoutTables build_layout(const Voxels& voxels, std::span<const OpeningNodes> op
   return tables;
 }
 
-LayoutTables select_records(const LayoutTables& whole, std::span<const NodeId> nodes, int granule) {
+LayoutTables select_records(const LayoutTables& whole, std::span<const NodeId> nodes) {
   LayoutTables tables;
+  tables.q = whole.q;
+  tables.granule = whole.granule;
   tables.groups.resize(nodes.size() / group_size + 1);
   std::vector<NodeId> flagged;
   for (NodeId k = 0; k < std::ssize(nodes); ++k) {
     if (whole.groups[nodes[k] / group_size].has_record(nodes[k] % group_size) &&
         whole.flags[whole.record_of(nodes[k])] != 0) {
       flagged.push_back(k);
-      mark_record(tables, k, granule);
+      mark_record(tables, k);
     }
   }
-  const std::size_t pairs = flagged.empty() ? 0 : whole.mixes.size() / whole.flags.size();
-  make_marked_records(tables, pairs);
+  make_marked_records(tables);
   for (const NodeId k : flagged) {
     const std::uint32_t from = whole.record_of(nodes[k]);
     const std::uint32_t to = tables.record_of(k);
     tables.flags[to] = whole.flags[from];
     tables.roles[to] = whole.roles[from];
-    for (std::size_t pair = 0; pair < pairs; ++pair) {
-      tables.mixes[pair * tables.flags.size() + to] = whole.mixes[pair * whole.flags.size() + from];
+    for (int link = 1; link < whole.q; link += 2) {
+      tables.mixes[tables.mix_slot(to, link)] = whole.mixes[whole.mix_slot(from, link)];
     }
   }
   return tables;

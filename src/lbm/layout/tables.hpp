@@ -9,6 +9,8 @@
 namespace bruit::lbm {
 
 struct LayoutTables {
+  int q = 0;
+  int granule = 1;
   std::int32_t stride = 0;
   std::vector<Group> groups;
   std::vector<std::int32_t> segments;
@@ -22,8 +24,11 @@ struct LayoutTables {
   std::vector<std::pair<NodeId, std::uint32_t>> corrected;
 
   std::uint32_t record_of(NodeId node) const { return groups[node / group_size].record(node % group_size); }
+  std::size_t mix_slot(std::uint32_t record, int link) const {
+    return table_slot(record, (link - 1) / 2, mix_rows(q), granule);
+  }
   // Along a link that is not cut.
-  NodeId neighbour(NodeId node, int link, int q) const {
+  NodeId neighbour(NodeId node, int link) const {
     const std::size_t segment = groups[node / group_size].segment(node % group_size);
     return neighbour_in(&segments[segment * segment_length(q)], node, link, stride);
   }
@@ -35,6 +40,6 @@ LayoutTables build_layout(const geometry::Voxels& voxels, std::span<const Openin
 
 // The groups and records of a layout that holds just these nodes, in this order. Roles still refer to the
 // whole's pushes and sides.
-LayoutTables select_records(const LayoutTables& whole, std::span<const NodeId> nodes, int granule);
+LayoutTables select_records(const LayoutTables& whole, std::span<const NodeId> nodes);
 
 }  // namespace bruit::lbm

@@ -66,18 +66,34 @@ constexpr std::int32_t push_slot(int row, int q, int link, bool odd) {
   return 2 * (row * q + link) + (odd ? 1 : 0);
 }
 
+// A record has a mix for each pair of links. With quadratic walls it also has a correction for each, and then
+// these (node/quadratic.hpp). Both are padded to whole loads of a GPU.
+enum WallRow { refill_row, push_row, speed_row, slip_row, rows_after_pairs = slip_row + 3 };
+constexpr int mix_rows(int q) {
+  return (q / 2 + 3) / 4 * 4;
+}
+constexpr int correction_rows(int q) {
+  return (q / 2 + rows_after_pairs + 3) / 4 * 4;
+}
+
+// Such tables hold the rows of `granule` records together, so a pack or a thread reads one stretch of memory.
+constexpr std::size_t table_slot(std::size_t record, int row, int rows, int granule) {
+  const std::size_t lane = record & (granule - 1);
+  return (record - lane) * rows + row * granule + lane;
+}
+
 struct LayoutView {
   NodeId first = 0;  // the nodes to update; any others are ghosts
   NodeId end = 0;
   std::int32_t stride = 0;  // between the arrays of two populations
-  std::uint32_t records = 0;
+  std::int32_t granule = 1;
 
   const Group* groups = nullptr;
   // A slot is counted from the start of its pair's two arrays, which keeps it within 32 bits:
   // node + offset on an open link of an odd step, and node + own_offset otherwise.
   const std::int32_t* segments = nullptr;
   const std::uint32_t* flags = nullptr;
-  const std::int16_t* mixes = nullptr;  // [pair][record]
+  const std::int16_t* mixes = nullptr;
   const Role* roles = nullptr;
   const float* pushes = nullptr;    // [row][link][parity]
   const SideNode* sides = nullptr;  // null if there are none

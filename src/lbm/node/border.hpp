@@ -18,23 +18,25 @@
 
 namespace bruit::lbm {
 
-struct alignas(16) DonorFlow {
+// Single precision serves every run, since the fit itself is far less exact.
+struct DonorFlow {
   enum When { now, halfway };  // through the last step
+  struct alignas(16) Value {
+    float density = 0;
+    Vec<float> velocity;
+  };
 
-  NodeFlow at[2];
+  Value at[2];
 };
 
-struct ReadDonors {
-  Reader reader;
-  const NodeId* nodes;
-  DonorFlow* flows;
-
-  BRUIT_INLINE void operator()(std::int64_t i) const {
-    const NodeFlow now = reader.flow(nodes[i]);
-    const NodeFlow before = flows[i].at[DonorFlow::now];
-    flows[i] = {{now, {(before.density + now.density) / 2, (before.velocity + now.velocity) / 2}}};
-  }
-};
+template <class L, class Real>
+BRUIT_INLINE DonorFlow::Value value_at(const Reader& reader, const Reader::Site& site) {
+  Real f[L::q];
+  Reader::meet_walls(site, reader.stored<L, Real>(site), f);
+  const Moments<Real> m = moments<L>(f);
+  return {static_cast<float>(m.density),
+          (reader.standard() ? m.momentum / (1 + m.density) : m.momentum).template as<float>()};
+}
 
 // A donor's weights in a receiver's values. The receivers of a run take turns in the list of terms, so that a
 // GPU's threads read side by side.
@@ -68,14 +70,27 @@ struct Balance {
   double lean = 0;    // added to the finer level's density, and taken from the coarser's
 };
 
-struct UpdateBalances {
+// The items after the donors move the sums of the last fills into the balances, which saves a launch.
+struct ReadDonors {
+  Reader reader;
+  const NodeId* nodes;
+  DonorFlow* flows;
+  std::int64_t donors;
   compute::Tally* sums;
   Balance* balances;
 
   BRUIT_INLINE void operator()(std::int64_t i) const {
-    balances[i].gained += sums[i].sum(Balance::gain_sum);
-    balances[i].lean -= Balance::jump_rate * sums[i].sum(Balance::jump_sum);
-    sums[i] = {};
+    if (const std::int64_t piece = i - donors; piece >= 0) {
+      balances[piece].gained += sums[piece].sum(Balance::gain_sum);
+      balances[piece].lean -= Balance::jump_rate * sums[piece].sum(Balance::jump_sum);
+      sums[piece] = {};
+      return;
+    }
+    const DonorFlow::Value before = flows[i].at[DonorFlow::now];
+    const Reader::Site site = reader.site(nodes[i]);
+    const DonorFlow::Value now =
+        reader.with_type<Stencil<27>>([&]<class L, class Real>() { return value_at<L, Real>(reader, site); });
+    flows[i] = {{now, {(before.density + now.density) / 2, (before.velocity + now.velocity) / 2}}};
   }
 };
 
@@ -94,12 +109,12 @@ struct FillReceivers {
   BRUIT_INLINE int total(std::int64_t run) const { return pieces[run]; }
 
   // As central moments, without a trace.
-  BRUIT_INLINE void set_stress(Cube<double>& k, const Vec3 (&slopes)[3]) const {
-    const double swelling = (slopes[0].x + slopes[1].y + slopes[2].z) * (2.0 / 3);
-    const Symmetric<double> rate = {2 * slopes[0].x - swelling, 2 * slopes[1].y - swelling,
+  BRUIT_INLINE void set_stress(Cube<float>& k, const Vec<float> (&slopes)[3]) const {
+    const float swelling = (slopes[0].x + slopes[1].y + slopes[2].z) * (2.0F / 3);
+    const Symmetric<float> rate = {2 * slopes[0].x - swelling, 2 * slopes[1].y - swelling,
                                     2 * slopes[2].z - swelling, slopes[0].y + slopes[1].x,
                                     slopes[0].z + slopes[2].x,  slopes[1].z + slopes[2].y};
-    const double factor = reader.relaxation_time_at(rate) * (-1.0 / 3);
+    const auto factor = static_cast<float>(reader.relaxation_time_at(rate) * (-1.0 / 3));
     k[2][0][0] = factor * rate.xx;
     k[0][2][0] = factor * rate.yy;
     k[0][0][2] = factor * rate.zz;
@@ -109,49 +124,59 @@ struct FillReceivers {
     add_implied_moments<L>(k, 1);
   }
 
+  // Gives the mass that the node gains.
+  template <class Real>
+  BRUIT_INLINE double fill(const Receiver& receiver, const Reader::Site& site, const DonorFlow::Value& flow,
+                           const Vec<float> (&slopes)[3]) const {
+    // All are read before any is written, so that a GPU waits for them together.
+    Real* slots[L::q];
+    Real before[L::q];
+    each<L::q>([&]<int i>() {
+      slots[i] = &reader.arriving<Real>(site, i);
+      before[i] = *slots[i];
+    });
+    Cube<float> k = {};
+    set_stress(k, slopes);
+    to_populations<L>(k, flow.velocity);
+    const float inertia = reader.standard() ? 1 + flow.density : 1;
+    Real gain = 0;
+    each<L::q>([&]<int i>() {
+      constexpr auto w = static_cast<float>(L::w(i));
+      const Real given =
+          (receiver.kept >> i & 1) == 0 ? inertia * population<L, i>(k) + w * flow.density : before[i];
+      *slots[i] = given;
+      gain += given - before[i];
+    });
+    return gain;
+  }
+
   BRUIT_INLINE compute::Tally operator()(std::int64_t index) const {
     const Receiver receiver = receivers[index];
     compute::Tally tally;
     if (receiver.first_term == receiver.end_term) {
       return tally;
     }
-    NodeFlow flow;
-    Vec3 slopes[3];
-    for (int k = receiver.first_term; k < receiver.end_term; k += BorderTerm::batch * BorderTerm::stride) {
-      each<BorderTerm::batch>([&]<int n>() {
-        const BorderTerm term = terms[k + n * BorderTerm::stride];
-        const NodeFlow donor = donors[term.donor].at[when];
-        flow.density += term.density * donor.density;
-        flow.velocity += donor.velocity * double{term.velocity};
-        each<3>([&]<int axis>() { slopes[axis] += donor.velocity * double{term.gradient[axis]}; });
-      });
-    }
-    if (receiver.compares) {
-      tally.set(Balance::jump_sum, receiver.weight * (flow.density - reader.flow(receiver.node).density));
-      return tally;
-    }
     const Balance balance = balances[pieces[index / compute::tally_run]];
-    const double density = flow.density + side * balance.lean - Balance::mass_rate * balance.gained;
-    const double inertia = reader.standard() ? 1 + density : 1;
-    Cube<double> k = {};
-    set_stress(k, slopes);
-    to_populations<L>(k, flow.velocity);
-
-    std::int64_t slots[L::q];
-    reader.arrival_slots<L>(reader.site(receiver.node), slots);
-    double gain = 0;
-    reader.populations().with_type([&]<class Real>(Real* all) {
-      // All are read before any is written, so that a GPU waits for them together.
-      Real before[L::q];
-      each<L::q>([&]<int i>() { before[i] = all[slots[i]]; });
-      each<L::q>([&]<int i>() {
-        constexpr double w = L::w(i);
-        const auto given = static_cast<Real>(inertia * population<L, i>(k) + w * density);
-        all[slots[i]] = (receiver.kept >> i & 1) == 0 ? given : before[i];
-        gain += (receiver.kept >> i & 1) == 0 ? double{given} - before[i] : 0;
-      });
+    const Reader::Site site = reader.site(receiver.node);
+    DonorFlow::Value flow;
+    Vec<float> slopes[3];
+    for (int k = receiver.first_term; k < receiver.end_term; k += BorderTerm::batch * BorderTerm::stride) {
+      for (int n = 0; n < BorderTerm::batch; ++n) {
+        const BorderTerm term = terms[k + n * BorderTerm::stride];
+        const DonorFlow::Value donor = donors[term.donor].at[when];
+        flow.density += term.density * donor.density;
+        flow.velocity += donor.velocity * term.velocity;
+        each<3>([&]<int axis>() { slopes[axis] += donor.velocity * term.gradient[axis]; });
+      }
+    }
+    reader.with_type<L>([&]<class, class Real>() {
+      if (receiver.compares) {
+        const float jump = flow.density - value_at<L, Real>(reader, site).density;
+        return tally.set(Balance::jump_sum, double{receiver.weight} * jump);
+      }
+      flow.density += static_cast<float>(side * balance.lean - Balance::mass_rate * balance.gained);
+      tally.set(Balance::gain_sum, receiver.weight * fill<Real>(receiver, site, flow, slopes));
     });
-    tally.set(Balance::gain_sum, receiver.weight * gain);
     return tally;
   }
 };

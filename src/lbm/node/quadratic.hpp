@@ -35,11 +35,6 @@ struct WallUpdate {
   static constexpr int refill = 3;
   static constexpr int density = 4;
   static constexpr int shared_per_node = 5;
-  // Of a node's corrections, counted from its refill, which follows one row for each pair of links.
-  static constexpr int push_row = 1;
-  static constexpr int speed_row = 2;
-  static constexpr int slip_row = 3;
-  static constexpr int rows_after_pairs = 6;
   // The part of its way that a correction goes in one update.
   static constexpr double correction_rate = 0.5;
 
@@ -52,91 +47,114 @@ struct WallUpdate {
     return {shared.read(row_of(node)), shared.read(row_of(node) + 1), shared.read(row_of(node) + 2)};
   }
 
+  template <class Real>
+  BRUIT_INLINE Real* shared_of(NodeId node) const {
+    return static_cast<Real*>(shared.data) + row_of(node);
+  }
+
+  template <class Real>
   struct Link {
-    double fraction;
-    double flux_weight;    // A
-    double change_weight;  // G
+    Real fraction;
+    Real flux_weight;    // A
+    Real change_weight;  // G
   };
-  BRUIT_INLINE static Link link_with(double mix) {
-    const double q = bouzidi_fraction(mix);
-    return q < 0.5 ? Link{q, 2, 2 * q} : Link{q, 1 / q, 1 / q - 1};
+  template <class Real>
+  BRUIT_INLINE static Link<Real> link_with(Real mix) {
+    const Real q = bouzidi_fraction(mix);
+    const Real beyond = 2 * (1 + mix * Real(mix_resolution));  // 1 / q
+    return mix > 0 ? Link<Real>{q, 2, 2 * q} : Link<Real>{q, beyond, beyond - 1};
   }
 };
 
-// The terms that a node finds in its own populations.
+// The terms that a node finds in its own populations. Both halves read all that they need before they branch
+// or write, so that a GPU waits only once.
 struct BeginWallUpdate : WallUpdate {
-  template <class L>
+  template <class L, class Real>
   BRUIT_INLINE void on(const WallNode& item) const {
-    double f[L::q];
-    reader.arrivals<L>(item.node, f);
-    const Moments<double> m = moments<L>(f);
-    const Vec3 momentum = m.momentum + reader.force() * 0.5;
-    const std::int64_t row = row_of(item.node);
-    shared.write(row + density, m.density);
-    each<3>([&]<int axis>() { shared.write(row + axis, momentum[axis]); });
+    const Reader::Site site = reader.site(item.node);
+    Real sent_back[L::pairs];
+    each_pair<L>([&]<int i, int o>() {
+      sent_back[i / 2] =
+          (item.links >> i & 3) == 0 ? 0 : reader.departed<Real>(site, (item.links >> i & 1) != 0 ? o : i);
+    });
+    const Reader::Stored<L, Real> found = reader.stored<L, Real>(site);
+    Real f[L::q];
+    Reader::meet_walls(site, found, f);
+    reader.meet_side<L>(site, f);
+    const Moments<Real> m = moments<L>(f);
+    const Vec<Real> momentum = m.momentum + (reader.force() * 0.5).as<Real>();
+    Real* const own = shared_of<Real>(item.node);
+    own[density] = m.density;
+    each<3>([&]<int axis>() { own[axis] = momentum[axis]; });
     if (item.links == 0) {
       return;
     }
-    const Reader::Site site = reader.site(item.node);
-    double leak = 0;
+    Real leak = 0;
     each_pair<L>([&]<int i, int o>() {
       if ((item.links >> i & 3) == 0) {
         return;
       }
       constexpr double w = L::w(i);
       const bool is_forward = (item.links >> i & 1) != 0;
-      const double sign = is_forward ? 1 : -1;
-      const auto [out, back] = reader.departures(site, is_forward ? i : o);
-      const Link link = link_with(reader.mix(site, i));
-      const double flux = sign * 3 * w * along<L, i>(momentum);
-      const double odd = sign * (f[i] - f[o]) / 2;
-      const double wanted = link.flux_weight * (flux - odd - link.fraction * flux) -
-                            link.change_weight * ((out - back) / 2 - odd);
-      const double before = reader.correction(site, i / 2);
-      reader.set_correction(site, i / 2, before + correction_rate * (wanted - before));
+      const Real sign = is_forward ? 1 : -1;
+      // The slot of a cut link holds the mix of bouzidi_on_leaving too, which is undone here.
+      const Real mixed = larger(-found.mixes[i / 2], Real(0)) * Real(mix_resolution);
+      const Real back = sent_back[i / 2];
+      const Real out = ((is_forward ? found.slots[o] : found.slots[i]) - mixed * back) / (1 - mixed);
+      const Link<Real> link = link_with(found.mixes[i / 2]);
+      const Real flux = sign * Real(3 * w) * along<L, i>(momentum);
+      const Real odd = sign * (f[i] - f[o]) / 2;
+      const Real wanted = link.flux_weight * (flux - odd - link.fraction * flux) -
+                          link.change_weight * ((out - back) / 2 - odd);
+      const Real before = found.corrections[i / 2];
+      reader.correction<L, Real>(site, i / 2) = before + Real(correction_rate) * (wanted - before);
       leak += out - (is_forward ? f[o] : f[i]);
     });
-    const double before = reader.correction(site, L::pairs);
-    shared.write(row + refill, before);
-    reader.set_correction(site, L::pairs, before + refill_rate * (leak - before));
+    const Real before = found.corrections[L::pairs + refill_row];
+    own[refill] = before;
+    reader.correction<L, Real>(site, L::pairs + refill_row) = before + Real(refill_rate) * (leak - before);
   }
 
   BRUIT_INLINE void operator()(std::int64_t index) const {
-    with_stencil(reader.lattice(), [&]<class L>(L) { on<L>(nodes[index]); });
+    reader.with_types([&]<class L, class Real>() { on<L, Real>(WallNode(nodes[index])); });
   }
 };
 
 // The terms that it takes from its neighbours.
 struct FinishWallUpdate : WallUpdate {
-  template <class L>
+  template <class L, class Real>
   BRUIT_INLINE void on(const WallNode& item) const {
     const Reader::Site site = reader.site(item.node);
-    Vec3 slip;
-    each<3>([&]<int axis>() { slip[axis] = reader.correction(site, L::pairs + slip_row + axis); });
-    const double own = shared.read(row_of(item.node) + refill);
-    double excess = 0;
-    each_pair<L>([&]<int i, int o>() {
-      for (const int link : {i, o}) {
-        if ((reader.sharing(site) >> link & 1) != 0) {
-          excess += shared.read(row_of(reader.neighbour(site, link)) + refill) - own;
-        }
-      }
-      if ((item.links >> i & 3) != 0) {
-        constexpr double w = L::w(i);
-        const bool is_forward = (item.links >> i & 1) != 0;
-        const Vec3 behind = momentum_of(reader.neighbour(site, is_forward ? o : i));
-        const auto [q, weight, unused] = link_with(reader.mix(site, i));
-        const double flux = (is_forward ? 3 : -3) * w * along<L, i>(behind * (q * q) - slip);
-        reader.set_correction(site, i / 2,
-                              reader.correction(site, i / 2) + correction_rate * weight / (1 + q) * flux);
-      }
+    const Reader::Stored<L, Real> found = reader.stored<L, Real>(site);
+    const std::uint32_t sharing = reader.sharing(site);
+    const auto shared_along = [&](int link, bool is_read) -> const Real* {
+      const NodeId other = reader.neighbour(site, link);
+      return shared_of<Real>(is_read ? other : item.node);
+    };
+    Real excess = 0;
+    each<L::q - 1>([&]<int k>() {
+      excess += shared_along(k + 1, (sharing >> (k + 1) & 1) != 0)[refill] - shared_of<Real>(item.node)[refill];
     });
-    reader.set_correction(site, L::pairs,
-                          reader.correction(site, L::pairs) + excess * reader.refill_exchange());
+    const Real* const slip = found.corrections + L::pairs + slip_row;
+    Real corrected[L::pairs];
+    each_pair<L>([&]<int i, int o>() {
+      constexpr double w = L::w(i);
+      const bool is_forward = (item.links >> i & 1) != 0;
+      const bool is_backward = (item.links >> o & 1) != 0;
+      const Real* const behind = is_forward ? shared_along(o, true) : shared_along(i, is_backward);
+      const auto [q, weight, unused] = link_with(found.mixes[i / 2]);
+      const Real flux = (is_forward ? 1 : is_backward ? -1 : 0) * Real(3 * w * correction_rate) *
+                        along<L, i>(Vec<Real>{behind[0], behind[1], behind[2]} * (q * q) -
+                                    Vec<Real>{slip[0], slip[1], slip[2]});
+      corrected[i / 2] = found.corrections[i / 2] + weight / (1 + q) * flux;
+    });
+    each<L::pairs>([&]<int pair>() { reader.correction<L, Real>(site, pair) = corrected[pair]; });
+    reader.correction<L, Real>(site, L::pairs + refill_row) =
+        found.corrections[L::pairs + refill_row] + excess * Real(reader.refill_exchange());
   }
 
   BRUIT_INLINE void operator()(std::int64_t index) const {
-    with_stencil(reader.lattice(), [&]<class L>(L) { on<L>(nodes[index]); });
+    reader.with_types([&]<class L, class Real>() { on<L, Real>(WallNode(nodes[index])); });
   }
 };
 

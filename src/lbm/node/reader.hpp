@@ -24,12 +24,6 @@ struct Numbers {
     return precision == Precision::f32 ? static_cast<const float*>(data)[index]
                                        : static_cast<const double*>(data)[index];
   }
-  // Calls use(numbers), with a pointer of the right type. Without a branch between them, a GPU waits for
-  // many reads together.
-  template <class Use>
-  BRUIT_INLINE void with_type(Use use) const {
-    precision == Precision::f32 ? use(static_cast<float*>(data)) : use(static_cast<double*>(data));
-  }
   // Gives the value as it is stored.
   BRUIT_INLINE double write(std::int64_t index, double value) const {
     if (precision == Precision::f32) {
@@ -53,6 +47,23 @@ class Reader {
   Reader(const State& state, bool odd) : state_(state), q_(link_count(state.method.lattice)), odd_(odd) {}
 
   BRUIT_INLINE Lattice lattice() const { return state_.method.lattice; }
+  // Gives body<L, Real>(). Without a branch between them, a GPU waits for many reads together.
+  template <class Body>
+  BRUIT_INLINE auto with_types(Body body) const {
+    return with_stencil(lattice(), [&]<class L>(L) { return with_type<L>(body); });
+  }
+  template <class L, class Body>
+  BRUIT_INLINE auto with_type(Body body) const {
+    return state_.method.precision == Precision::f32 ? body.template operator()<L, float>()
+                                                     : body.template operator()<L, double>();
+  }
+
+  // For lengths in cells and times in ticks.
+  BRUIT_INLINE double per_tick() const { return 1.0 / state_.pace; }
+  BRUIT_INLINE NodeFlow in_ticks(const NodeFlow& flow) const {
+    return {flow.density * (per_tick() * per_tick()), flow.velocity * per_tick()};
+  }
+
   BRUIT_INLINE bool standard() const { return state_.method.equilibrium == Equilibrium::standard; }
   BRUIT_INLINE Vec3 force() const { return state_.controls->force; }
   BRUIT_INLINE double drive(int opening) const { return state_.drives[opening].flow[odd_ ? 1 : 0]; }
@@ -75,13 +86,16 @@ class Reader {
   BRUIT_INLINE double write(std::int64_t index, double value) const {
     return numbers(state_.populations).write(index, value);
   }
-  // Of the populations that arrive at a site for the next step.
-  template <class L>
-  BRUIT_INLINE void arrival_slots(const Site& site, std::int64_t (&slots)[L::q]) const {
-    slots[0] = site.node;
-    each<L::q - 1>([&]<int k>() { slots[opposite(k + 1)] = slot(site, k + 1); });
+  // That of a population that arrives at a site for the next step.
+  template <class Real>
+  BRUIT_INLINE Real& arriving(const Site& site, int link) const {
+    return static_cast<Real*>(state_.populations)[link == 0 ? site.node : slot(site, opposite(link))];
   }
-  BRUIT_INLINE Numbers populations() const { return numbers(state_.populations); }
+  // That of one that the last step sent away.
+  template <class Real>
+  BRUIT_INLINE Real departed(const Site& site, int link) const {
+    return static_cast<const Real*>(state_.populations)[slot(site, link, true)];
+  }
   // Along a link that is not cut.
   BRUIT_INLINE NodeId neighbour(const Site& site, int link) const {
     return neighbour_in(site.segment, site.node, link, state_.layout.stride);
@@ -89,13 +103,17 @@ class Reader {
 
   // These only for a site with cuts. The push is that of the last step.
   BRUIT_INLINE double mix(const Site& site, int link) const {
-    return state_.layout.mixes[in_row(site, (link - 1) / 2)];
+    return state_.layout.mixes[in_table(site, (link - 1) / 2, mix_rows(q_))];
+  }
+  template <class L, class Real>
+  BRUIT_INLINE Real& correction(const Site& site, int row) const {
+    return static_cast<Real*>(state_.corrections)[in_table(site, row, correction_rows(L::q))];
   }
   BRUIT_INLINE double correction(const Site& site, int row) const {
-    return numbers(state_.corrections).read(in_row(site, row));
+    return numbers(state_.corrections).read(in_table(site, row, correction_rows(q_)));
   }
   BRUIT_INLINE void set_correction(const Site& site, int row, double value) const {
-    numbers(state_.corrections).write(in_row(site, row), value);
+    numbers(state_.corrections).write(in_table(site, row, correction_rows(q_)), value);
   }
   BRUIT_INLINE double push(const Site& site, int link) const {
     const Role role = (site.flags & role_flag) != 0 ? state_.layout.roles[site.record] : Role();
@@ -118,31 +136,52 @@ class Reader {
             back};
   }
 
-  // The populations as the next collision will see them.
+  // A site's slots and record as they lie in memory. What it lacks is zero.
+  template <class L, class Real>
+  struct Stored {
+    Real slots[L::q];
+    Real mixes[L::pairs] = {};
+    Real corrections[L::pairs + rows_after_pairs] = {};
+  };
+  template <class L, class Real>
+  BRUIT_INLINE Stored<L, Real> stored(const Site& site) const {
+    Stored<L, Real> found;
+    each<L::q>([&]<int i>() { found.slots[i] = arriving<Real>(site, i); });
+    if (site.flags > role_flag) {
+      if (state_.corrections != nullptr) {
+        each<L::pairs + rows_after_pairs>(
+            [&]<int row>() { found.corrections[row] = correction<L, Real>(site, row); });
+      }
+      each<L::pairs>(
+          [&]<int pair>() { found.mixes[pair] = state_.layout.mixes[in_table(site, pair, mix_rows(L::q))]; });
+    }
+    return found;
+  }
+  // The populations as the next collision will see them, unless the site is on a side of a box.
+  template <class L, class Real, class T>
+  BRUIT_INLINE static void meet_walls(const Site& site, const Stored<L, Real>& found, T (&f)[L::q]) {
+    each<L::q>([&]<int i>() { f[i] = found.slots[i]; });
+    if (site.flags > role_flag) {
+      const auto is_cut = [&](int link) { return (site.flags >> link & 1) != 0; };
+      each_pair<L>([&]<int i, int o>() { bouzidi_on_arrival(f[i], f[o], T{found.mixes[i / 2]}, is_cut(i)); });
+      add_corrections<L>(f, [&](int row) { return found.corrections[row]; }, is_cut);
+    }
+  }
+  template <class L, class T>
+  BRUIT_INLINE void meet_side(const Site& site, T (&f)[L::q]) const {
+    if (state_.layout.sides != nullptr && (site.flags & role_flag) != 0 &&
+        state_.layout.roles[site.record].side_row >= 0) {
+      const SideNode& side = state_.layout.sides[state_.layout.roles[site.record].side_row];
+      zou_he<L>(
+          f, [&](int link) { return static_cast<T>(side.unknown >> link & 1); }, side.values<T>(drive(side.opening)),
+          standard());
+    }
+  }
   template <class L>
   BRUIT_INLINE void arrivals(NodeId node, double (&f)[L::q]) const {
     const Site here = site(node);
-    std::int64_t slots[L::q];
-    arrival_slots<L>(here, slots);
-    populations().with_type([&](const auto* all) { each<L::q>([&]<int i>() { f[i] = all[slots[i]]; }); });
-    if (here.flags <= role_flag) {
-      return;
-    }
-    each_pair<L>(
-        [&]<int i, int o>() { bouzidi_on_arrival(f[i], f[o], mix(here, i), (here.flags >> i & 1) != 0); });
-    if (state_.corrections != nullptr) {
-      numbers(state_.corrections).with_type([&](const auto* all) {
-        add_corrections<L>(
-            f, [&](int row) { return double{all[in_row(here, row)]}; },
-            [&](int link) { return (here.flags >> link & 1) != 0; });
-      });
-    }
-    if ((here.flags & role_flag) != 0 && state_.layout.roles[here.record].side_row >= 0) {
-      const SideNode& side = state_.layout.sides[state_.layout.roles[here.record].side_row];
-      zou_he<L>(
-          f, [&](int link) { return static_cast<double>(side.unknown >> link & 1); },
-          side.values<double>(drive(side.opening)), standard());
-    }
+    with_type<L>([&]<class, class Real>() { meet_walls(here, stored<L, Real>(here), f); });
+    meet_side<L>(here, f);
   }
 
   BRUIT_INLINE std::uint32_t sharing(const Site& site) const { return state_.sharing[site.record]; }
@@ -158,7 +197,7 @@ class Reader {
       if (chosen != 0) {
         each<L::q>([&]<int i>() { chosen_sum += (chosen >> i & 1) != 0 ? f[i] : 0; });
         if (const Site here = site(node); state_.corrections != nullptr && here.flags > role_flag) {
-          const double sliding = correction(here, L::pairs) * refill_exchange() / refill_rate;
+          const double sliding = correction(here, L::pairs + refill_row) * refill_exchange() / refill_rate;
           each<L::q - 1>([&]<int k>() {
             chosen_sum -= (chosen >> (k + 1) & sharing(here) >> opposite(k + 1) & 1) != 0 ? sliding : 0;
           });
@@ -191,7 +230,7 @@ class Reader {
   }
 
   // The fluid's own, where the velocity's gradient and its transpose add up to `rate`.
-  BRUIT_INLINE double relaxation_time_at(const Symmetric<double>& rate) const {
+  BRUIT_INLINE double relaxation_time_at(const Symmetric<float>& rate) const {
     double tau = 0.5 + 3 * state_.viscosity;
     for (int round = 0; round < 3 && state_.rheology != nullptr; ++round) {
       tau = relaxation_time_of(state_.rheology, tau / 3 * root(rate.squared()));
@@ -201,8 +240,12 @@ class Reader {
 
  private:
   BRUIT_INLINE Numbers numbers(void* data) const { return {data, state_.method.precision}; }
-  BRUIT_INLINE std::int64_t in_row(const Site& site, int row) const {
-    return std::int64_t{state_.layout.records} * row + site.record;
+  BRUIT_INLINE std::int64_t in_table(const Site& site, int row, int rows) const {
+#ifdef __CUDA_ARCH__
+    return static_cast<std::int64_t>(table_slot(site.record, row, rows, 1));
+#else
+    return static_cast<std::int64_t>(table_slot(site.record, row, rows, state_.layout.granule));
+#endif
   }
 
   State state_;

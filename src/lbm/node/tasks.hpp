@@ -15,9 +15,9 @@ struct ReadProbes {
     const ProbeNode probe = probes[i];
     double arrived = 0;
     compute::Tally tally;
-    tally.set(density_reading,
-              probe.density_weight * reader.flow(probe.node, probe.arrivals, arrived).density);
-    tally.set(flow_reading, probe.flow_weight * arrived);
+    const NodeFlow flow = reader.in_ticks(reader.flow(probe.node, probe.arrivals, arrived));
+    tally.set(density_reading, probe.density_weight * flow.density);
+    tally.set(flow_reading, probe.flow_weight * arrived * reader.per_tick());
     return tally;
   }
 };
@@ -35,11 +35,12 @@ struct SurveyNodes {
   BRUIT_INLINE compute::Tally operator()(std::int64_t i) const {
     const auto node = static_cast<NodeId>(first + i);
     const NodeFlow flow = reader.flow(node);
-    const double squared = dot(flow.velocity, flow.velocity);
+    const Vec3 velocity = flow.velocity * reader.per_tick();
+    const double squared = dot(velocity, velocity);
     compute::Tally tally;
     tally.set(density, weight * flow.density);
     tally.set(squared_speed, weight * squared);
-    each<3>([&]<int axis>() { tally.set(first_velocity + axis, weight * flow.velocity[axis]); });
+    each<3>([&]<int axis>() { tally.set(first_velocity + axis, weight * velocity[axis]); });
     tally.set_peak(static_cast<float>(squared), node);
     return tally;
   }
@@ -63,7 +64,7 @@ struct AddFlow {
   NodeFlow* flows;
 
   BRUIT_INLINE void operator()(std::int64_t i) const {
-    const NodeFlow now = reader.flow(nodes == nullptr ? static_cast<NodeId>(first + i) : nodes[i]);
+    const NodeFlow now = reader.in_ticks(reader.flow(nodes == nullptr ? static_cast<NodeId>(first + i) : nodes[i]));
     const NodeFlow before = keep == 0 ? NodeFlow{} : flows[i];
     flows[i] = {before.density * keep + now.density * (1 - keep),
                 before.velocity * keep + now.velocity * (1 - keep)};

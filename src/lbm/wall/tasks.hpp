@@ -34,12 +34,13 @@ struct ReadStress {
             0.5 + 3 * state.viscosity, s, [&] { return inertia; }, state.rheology, turbulence);
       };
       const double factor = (0.5 - tau_with(Turbulence::none)) / tau_with(state.method.turbulence);
-      const auto viscous = [&](double value) { return static_cast<float>(factor * value); };
+      const double squared = reader.per_tick() * reader.per_tick();
+      const auto viscous = [&](double value) { return static_cast<float>(factor * squared * value); };
       return NodeStress{
           {viscous(s.xx), viscous(s.yy), viscous(s.zz), viscous(s.xy), viscous(s.xz), viscous(s.yz)},
-          static_cast<float>(m.density * (1.0 / 3)),
-          m.velocity.as<float>(),
-          static_cast<float>((tau_with(Turbulence::none) - 0.5) / 3)};
+          static_cast<float>(m.density * squared * (1.0 / 3)),
+          (m.velocity * reader.per_tick()).as<float>(),
+          static_cast<float>((tau_with(Turbulence::none) - 0.5) / 3 * reader.per_tick())};
     });
   }
 };

@@ -54,7 +54,7 @@ std::function<std::unique_ptr<bruit::Model>()> Model::next_grid() const {
 void Model::start() {
   const Vessel& vessel = plan_.vessel;
   solver_.emplace(vessel, plan_.forecast, plan_.grid, plan_.method, timing().step, context().device,
-                  context().team, setup().start.get());
+                  context().team, setup().start.get(), plan_.pacing);
   plan_.resolved.start.reset();
   asked_.start.reset();
   std::map<int, std::string> patches;

@@ -6,6 +6,7 @@
 #include "models/vessel/case/case.hpp"
 #include "models/vessel/circulation/forecast.hpp"
 #include "models/vessel/circulation/grid.hpp"
+#include "models/vessel/circulation/pacing.hpp"
 #include "models/vessel/findings/section_plan.hpp"
 
 namespace bruit::vessel {
@@ -21,6 +22,7 @@ struct Plan : lattice::Plan {
   Vessel vessel;
   Forecast forecast;
   Grid grid;
+  Pacing pacing;
   std::size_t warnings_of_input = 0;  // the first ones, which hold for any grid
   SectionPlan sections = {};
   geometry::Mesh wall = {};  // without its caps; empty for no wall shear

@@ -98,13 +98,12 @@ void SwapMesh::add_core(const geometry::Voxels& voxels, const CoreMesh& mesh, in
 void SwapMesh::settle(Core& core, const LayoutTables& tables) {
   const int q = link_count(state_.method.lattice);
   const auto count = static_cast<NodeId>(core.nodes.size());
-  core.records = select_records(tables, core.nodes, pack_width(state_.method, device_.simd()));
+  core.records = select_records(tables, core.nodes);
   State own = state_;
   own.populations = core.populations.data();
   own.controls = &core.controls;
   own.layout.end = count;
   own.layout.stride = static_cast<std::int32_t>(core.populations.size() / (q * number_bytes_));
-  own.layout.records = static_cast<std::uint32_t>(core.records.flags.size());
   own.layout.groups = core.records.groups.data();
   own.layout.flags = core.records.flags.data();
   own.layout.mixes = core.records.mixes.data();

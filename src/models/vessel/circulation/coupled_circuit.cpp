@@ -76,9 +76,9 @@ double CoupledCircuit::source(int opening, std::int64_t update) const {
          rises_[opening] * (static_cast<double>(update - windows_ * window_) - (window_ + 1) / 2.0) / window_;
 }
 
-void CoupledCircuit::add(std::int64_t update, const std::vector<double>& outflows) {
+void CoupledCircuit::add(std::int64_t update, int pace, const std::vector<double>& outflows) {
   for (std::size_t k = 0; k < sums_.size() && update > 0; ++k) {
-    sums_[k] += outflows[k] / window_;
+    sums_[k] += pace * outflows[k] / window_;
   }
   if (update < last_update()) {
     return;

@@ -35,8 +35,9 @@ class CoupledCircuit {
   std::int64_t last_update() const { return (windows_ + 1) * window_; }
   double source(int opening, std::int64_t update) const;
   const std::vector<double>& resistances() const { return resistances_; }
-  // What each update imposed, in order.
-  void add(std::int64_t update, const std::vector<double>& outflows);
+  int window() const { return window_; }
+  // What each update imposed, in order. It counts as the `pace` that led to it.
+  void add(std::int64_t update, int pace, const std::vector<double>& outflows);
 
   // These two are for the end of a period.
   void skip_charging(double time);

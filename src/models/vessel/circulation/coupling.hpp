@@ -1,4 +1,4 @@
-// One update of everything outside the lattice. It runs on the device every few steps, in lattice units.
+// One update of everything outside the lattice. It runs on the device every few steps, in cells and ticks.
 //
 // Every opening imposes a flow, which cannot go unstable in backflow as an imposed pressure does. A
 // flow that is not given is steered until the pressure read on its true cap is its circuit's. The fluid in
@@ -48,7 +48,7 @@ struct Junction {
 
   double slow[2] = {};
   double net_inflow = 0;  // the volume that has entered and not left
-  std::int64_t updates = 0;
+  std::int64_t updates = 0;  // each counts as its pace
 };
 
 // What the host knows in advance of each update. Those of each opening follow: its flow if that is given and
@@ -70,6 +70,7 @@ struct Coupling {
   Junction* junction;
   const double* inputs;
   double* records;
+  int pace = 1;
 
   // Where an opening's own start in a row. With the count of openings, the row's length.
   BRUIT_INLINE static int inputs_of(int opening) {
@@ -118,12 +119,12 @@ struct Coupling {
       double* own = record + records_of(k);
       const double flow = wanted_flow(terminal, own[pressure_record] + gauge, input, k);
       own[imposed_record] = flow;
-      const double scale = terminal.is_inlet ? -terminal.cells : terminal.cells;
+      const double scale = pace * (terminal.is_inlet ? -terminal.cells : terminal.cells);
       lbm::Drive drive = terminal.is_shaped
                              ? lbm::Drive::ramp(1, 1)
                              : lbm::Drive::ramp(scale * terminal.flow, scale * flow, terminal.substeps);
       const double slosh = own[flow_record] - terminal.flow;
-      drive.acceleration = terminal.direction * (flow - terminal.flow - terminal.braking * slosh);
+      drive.acceleration = terminal.direction * (pace * (flow - terminal.flow - terminal.braking * slosh));
       drive.sponge = (terminal.is_inlet ? compute::larger(flow, 0.0) : 1) * terminal.sponge;
       ports.drives[k] = drive;
       terminal.last_flow = terminal.flow;
@@ -134,9 +135,9 @@ struct Coupling {
       terminal.capacitor = terminal.decay * terminal.capacitor + terminal.charging * flow;
       terminal.flow = flow;
       terminals[k] = terminal;
-      common.net_inflow -= (terminal.last_flow + flow) / 2 * lbm::hook_interval;
+      common.net_inflow -= (terminal.last_flow + flow) / 2 * lbm::hook_interval * pace;
     }
-    ++common.updates;
+    common.updates += pace;
     *junction = common;
   }
 

@@ -16,17 +16,21 @@ void observe(Forecast& forecast, const Vessel& vessel, const LumpedModel& model)
   const auto mean_speed = [&](int station) {
     return std::abs(model.flow(station)) / lines.stations[station].area;
   };
+  Demand& demand = forecast.phases.emplace_back();
+  const auto reach = [&](int station, double speed) {
+    forecast.speeds[station] = std::max(forecast.speeds[station], speed);
+    demand.speed = std::max(demand.speed, speed);
+  };
   for (int k = 0; k < std::ssize(lines.stations); ++k) {
     const double reynolds = mean_speed(k) * lines.stations[k].width / vessel.fluid().kinematic_viscosity();
-    forecast.speeds[k] = std::max(forecast.speeds[k], peak_over_mean(reynolds) * mean_speed(k));
+    reach(k, peak_over_mean(reynolds) * mean_speed(k));
     forecast.peak_reynolds = std::max(forecast.peak_reynolds, reynolds);
   }
   std::vector<double> pressures;
   for (int k = 0; k < vessel.opening_count(); ++k) {
     // An outlet's sponge makes its flow parabolic.
     if (!vessel.inlet(k) || vessel.inlet(k)->profile != Profile::plug) {
-      forecast.speeds[lines.ends[k]] =
-          std::max(forecast.speeds[lines.ends[k]], 2 * mean_speed(lines.ends[k]));
+      reach(lines.ends[k], 2 * mean_speed(lines.ends[k]));
     }
     pressures.push_back(model.pressure_at(k));
     // The model takes a given flow to enter from rest.
@@ -42,7 +46,7 @@ void observe(Forecast& forecast, const Vessel& vessel, const LumpedModel& model)
                                                    vessel.fluid().kinematic_viscosity());
   }
   const auto [low, high] = std::minmax_element(pressures.begin(), pressures.end());
-  forecast.peak_drop = std::max(forecast.peak_drop, *high - *low);
+  demand.drop = *high - *low;
 }
 
 // The farthest that a periodic motion at this speed goes back on its way.
@@ -94,10 +98,10 @@ void observe_period(Forecast& forecast, const Vessel& vessel, LumpedModel& model
                             : head / forecast.mean_inflow;
 }
 
-double rise_time(const Vessel& vessel, const Forecast& forecast) {
+void find_haste(Forecast& forecast, const Vessel& vessel) {
   // Slopes are taken over a fiftieth of the period, so that noise in a measured waveform does not count.
   const double span = vessel.period() / 50;
-  double shortest = vessel.period();
+  const double phase = vessel.period() / static_cast<double>(forecast.phases.size());
   for (int k = 0; k < vessel.opening_count(); ++k) {
     if (!vessel.inlet(k) && vessel.rule<GivenFlow>(k) == nullptr) {
       continue;
@@ -105,13 +109,13 @@ double rise_time(const Vessel& vessel, const Forecast& forecast) {
     const Waveform& flow = forecast.outflows[k];
     const auto [low, high] = std::minmax_element(flow.values().begin(), flow.values().end());
     const double least = 1e-6 * flow.peak();
-    for (const double time : flow.times()) {
-      if (const double change = std::abs(flow.at(time + span) - flow.at(time)); change > least) {
-        shortest = std::min(shortest, span * (*high - *low) / change);
-      }
+    for (std::size_t n = 0; n < forecast.phases.size(); ++n) {
+      const double middle = (static_cast<double>(n) + 0.5) * phase + vessel.period();
+      const double change = std::abs(flow.at(middle + span / 2) - flow.at(middle - span / 2));
+      double& haste = forecast.phases[n].haste;
+      haste = std::max({haste, 1 / vessel.period(), change > least ? change / (*high - *low) / span : 0});
     }
   }
-  return shortest;
 }
 
 struct GridSize {
@@ -137,6 +141,11 @@ double peak_over_mean(double reynolds) {
   return 1.4 + 0.6 / (1 + std::pow(reynolds / 1000, 2));
 }
 
+Demand Forecast::peak_demand() const {
+  const auto most = [this](double Demand::*part) { return std::ranges::max(phases, {}, part).*part; };
+  return {most(&Demand::speed), most(&Demand::drop), most(&Demand::haste)};
+}
+
 Forecast make_forecast(const Vessel& vessel) {
   Forecast forecast;
   forecast.opening_reynolds.resize(vessel.opening_count());
@@ -148,7 +157,9 @@ Forecast make_forecast(const Vessel& vessel) {
   std::ranges::transform(model.state().volumes, model.state().intakes, forecast.circuit.volumes.begin(),
                          [&](double volume, double intake) { return volume - intake * half_step; });
   observe_period(forecast, vessel, model);
-  forecast.rise_time = rise_time(vessel, forecast);
+  if (vessel.period() > 0) {
+    find_haste(forecast, vessel);
+  }
   forecast.peak_speed = std::ranges::max(forecast.speeds);
   set_pace(forecast, vessel, std::vector<double>(forecast.speeds.size(), 1));
   forecast.acoustic_length = forecast.crossing_length;
@@ -209,18 +220,15 @@ double start_time(const Vessel& vessel, const Forecast& forecast, double sound) 
   return vessel.period() > 0 ? std::min(quiet, vessel.period() / 4) : quiet;
 }
 
-double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing,
+double choose_step(const Vessel& vessel, const Forecast& forecast, const Demand& demand, double spacing,
                    lbm::Equilibrium equilibrium, int levels) {
-  constexpr double mach = 0.17;
-  double sound = forecast.peak_speed / mach;
+  double sound = demand.speed / usual_mach;
   // Separate lumens share one gauge, so the difference between their pressures also becomes one of density.
   sound =
-      std::max(sound, lattice::sound_for_drop(forecast.peak_drop / vessel.fluid().density,
+      std::max(sound, lattice::sound_for_drop(demand.drop / vessel.fluid().density,
                                               vessel.period() > 0 || !vessel.is_one_lumen(), equilibrium));
-  if (vessel.period() > 0) {
-    // Sound crosses the vessel many times while the inflow rises.
-    sound = std::max(sound, 12 * forecast.acoustic_length / forecast.rise_time);
-  }
+  // Sound crosses the vessel many times while the inflow rises.
+  sound = std::max(sound, 12 * forecast.acoustic_length * demand.haste);
   double limit = std::ldexp(lattice::viscous_step(vessel.fluid(), spacing), 1 - levels);
   // The outlets answer a few steps late, which must be under a degree of the cycle. A valve puts a corner
   // into the flow, which that delay rounds off.

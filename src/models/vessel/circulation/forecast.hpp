@@ -5,19 +5,24 @@
 
 namespace bruit::vessel {
 
+// What a flow asks of the time step.
+struct Demand {
+  double speed = 0;
+  double drop = 0;   // between any two openings
+  double haste = 0;  // the inflow's slope over its range
+};
+
 struct Forecast {
   double peak_speed = 0;
   std::vector<double> speeds = {};            // the peak at each station
   double peak_reynolds = 0;                   // on a section's mean speed and width
   std::vector<double> opening_reynolds = {};  // the peak at each
   std::vector<double> return_strokes = {};    // how far the flow through each turns back, at its mean speed
-  double peak_drop = 0;                       // between any two openings
+  std::vector<Demand> phases = {};  // evenly spaced over the period
   // How far sound travels in the vessel's longest resonance; a plain pipe's length.
   double acoustic_length = 0;
   // The same for the sound of level 0, which goes farther while finer levels are in lockstep.
   double crossing_length = 0;
-  // The inflow's range over its steepest slope; zero when steady.
-  double rise_time = 0;
   // How long a steady flow takes to develop.
   double settling_time = 0;
   double mean_inflow = 0;  // through the main inlet
@@ -28,6 +33,8 @@ struct Forecast {
   std::vector<Waveform> outflows = {};
   std::vector<double> mean_drops = {};
   bool starts_from_rest = true;  // or else from a coarser grid's flow
+
+  Demand peak_demand() const;
 };
 
 // Of the speed across a section.
@@ -50,8 +57,9 @@ double choose_spacing(const Vessel& vessel, const Forecast& forecast);
 double choose_first_spacing(const Vessel& vessel, const Forecast& forecast, double tolerance);
 // So that round-off in the geometry does not change a spacing.
 double to_two_digits(double spacing);
+inline constexpr double usual_mach = 0.17;
 // Of level 0, whose spacing this is.
-double choose_step(const Vessel& vessel, const Forecast& forecast, double spacing,
+double choose_step(const Vessel& vessel, const Forecast& forecast, const Demand& demand, double spacing,
                    lbm::Equilibrium equilibrium, int levels = 1);
 
 // Kinematic. It holds the cell Reynolds number near 3, and so is the same fluid whatever the time step.

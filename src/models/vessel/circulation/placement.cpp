@@ -83,11 +83,14 @@ std::vector<double> wall_reaches(const Vessel& vessel) {
   std::vector<double> reaches(stations.size());
   std::ranges::transform(stations, reaches.begin(), [](const Station& station) { return station.width / 2; });
   const std::vector<Vec3> points = vessel.shape().mesh().points;
-  for (std::size_t k = 0; k < points.size(); k += points.size() / most_points + 1) {
+  const std::size_t stride = points.size() / most_points + 1;
+  double* const largest = reaches.data();
+#pragma omp parallel for reduction(max : largest[ : reaches.size()])
+  for (std::size_t k = 0; k < points.size(); k += stride) {
     const auto nearest = std::ranges::min_element(stations, {}, [&](const Station& station) {
       return norm(points[k] - station.position) - station.width / 2;
     });
-    double& reach = reaches[nearest - stations.begin()];
+    double& reach = largest[nearest - stations.begin()];
     reach = std::max(reach, norm(points[k] - nearest->position));
   }
   return reaches;

@@ -23,10 +23,11 @@ struct ShapeInlet {
   int input_length;
   double phases_per_update;
   float* pushes;
+  int pace;
 
   BRUIT_INLINE void operator()(std::int64_t i) const {
     const ShapedLink link = links[i];
-    const std::int64_t update = junction->updates - 1;
+    const std::int64_t update = junction->updates - pace;
     const int inner = static_cast<int>(link.radius);
     const auto at = [&](std::int64_t row) {
       row %= WomersleyTable::phases;
@@ -39,10 +40,10 @@ struct ShapeInlet {
       const double phase = static_cast<double>(updates) * phases_per_update;
       const auto whole = static_cast<std::int64_t>(phase);
       const double departure = at(whole) + (at(whole + 1) - at(whole)) * (phase - static_cast<double>(whole));
-      return terminal->cells * ((1 - fade) * departure - link.parabolic * outflow);
+      return pace * terminal->cells * ((1 - fade) * departure - link.parabolic * outflow);
     };
     const lbm::Drive drive = lbm::Drive::ramp(push(update, terminal->last_flow),
-                                              push(update + 1, terminal->flow), terminal->substeps);
+                                              push(update + pace, terminal->flow), terminal->substeps);
     pushes[link.slot] = static_cast<float>(drive.flow[0]);
     pushes[link.slot + 1] = static_cast<float>(drive.flow[1]);
   }

@@ -29,10 +29,11 @@ std::vector<lbm::LevelNodes> levels_of(const Grid& grid) {
 }  // namespace
 
 Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lbm::Method& method,
-               double step, const compute::Device& device, const parallel::Team& team, const Start* start)
+               double step, const compute::Device& device, const parallel::Team& team, const Start* start, Pacing pacing)
     : vessel_(vessel),
       grid_(grid),
       expected_peak_speed_(forecast.peak_speed),
+      pacing_(std::move(pacing)),
       scales_{grid.nest.grid(0).spacing, step, vessel.fluid().density},
       solver_(device, levels_of(grid), method, physics_of(vessel, forecast, grid, scales_), team),
       terminals_(vessel, forecast, grid, scales_, solver_),
@@ -64,33 +65,51 @@ std::int64_t Solver::end_of_period(std::int64_t periods) const {
   return std::max(std::llround(updates), static_cast<long long>(periods)) * lbm::hook_interval;
 }
 
-void Solver::advance(std::int64_t steps) {
-  for (const std::int64_t end = solver_.steps() + steps; solver_.steps() < end && !failure_;) {
-    const std::int64_t now = solver_.steps();
-    if (now == end_of_period(periods_ + 1)) {
+// The solver's hook.
+void Solver::update() {
+  if (const int pace = terminals_.pace_from(solver_.ticks()); pace != solver_.pace()) {
+    terminals_.change_pace(solver_.set_pace(pace) / 3);
+  }
+  solver_.queue_readings();
+  terminals_.queue_update();
+}
+
+void Solver::advance(std::int64_t ticks) {
+  for (const std::int64_t end = solver_.ticks() + ticks; solver_.ticks() < end && !failure_;) {
+    const std::int64_t now = solver_.ticks();
+    if (now >= end_of_period(periods_ + 1)) {
       terminals_.end_period(history_);
       ++periods_;
     }
     const std::int64_t next_survey = (now / survey_interval + 1) * survey_interval;
+    const std::int64_t pause = std::min({end, next_survey, terminals_.next_pause(), end_of_period(periods_ + 1)});
+    const int pace = solver_.pace();
     terminals_.prepare(surplus_);
-    solver_.advance(std::min({end, next_survey, terminals_.next_pause(), end_of_period(periods_ + 1)}) - now,
-                    [&] {
-                      solver_.queue_readings();
-                      terminals_.queue_update();
-                    });
+    solver_.advance((pause - now + pace - 1) / pace, [this] { update(); });
     const std::vector<Sample> samples = terminals_.collect();
     if (const std::optional<Vec3> runaway = solver_.first_runaway()) {
       return fail(true, *runaway, 0);
     }
     for (const Sample& sample : samples) {
-      if (++updates_ % updates_per_sample_ == 0) {
+      updates_ += pace;
+      if (updates_ % updates_per_sample_ < pace) {
         record(sample);
       }
     }
-    if (solver_.steps() == next_survey) {
-      keep_mass(watch());
+    if (solver_.ticks() == next_survey) {
+      const lbm::Survey survey = watch();
+      keep_mass(survey);
+      plan_pace(survey);
     }
   }
+}
+
+// For the stretch that begins at the next survey.
+void Solver::plan_pace(const lbm::Survey& survey) {
+  const double stretch = survey_interval * scales_.step;
+  terminals_.plan_pace(solver_.ticks() + survey_interval,
+                       pacing_.pace_for(time() + stretch, time() + 2 * stretch, solver_.pace(),
+                                        survey.peak_speed * scales_.velocity()));
 }
 
 void Solver::finish() {
@@ -126,7 +145,7 @@ void Solver::record(const Sample& sample) {
 lbm::Survey Solver::watch() {
   const lbm::Survey survey = solver_.survey();
   const double speed = survey.peak_speed * scales_.velocity();
-  if (!(survey.peak_speed < lbm::runaway_speed)) {
+  if (!(survey.peak_speed * solver_.pace() < lbm::runaway_speed)) {
     fail(true, survey.fastest, speed);
     return survey;
   }

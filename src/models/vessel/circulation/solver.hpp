@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lattice/history.hpp"
+#include "models/vessel/circulation/pacing.hpp"
 #include "models/vessel/circulation/start.hpp"
 #include "run/summary.hpp"
 
@@ -9,16 +10,16 @@ namespace bruit::vessel {
 
 class Solver {
  public:
-  // Steps between two looks at the whole lattice.
+  // Ticks between two looks at the whole lattice. The pace changes only at those.
   static constexpr int survey_interval = Coupling::ring * lbm::hook_interval;
 
-  // The vessel and the grid must outlive the flow.
+  // The vessel, the forecast and the grid must outlive the flow.
   Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lbm::Method& method,
          double step, const compute::Device& device, const parallel::Team& team,
-         const Start* start = nullptr);
+         const Start* start = nullptr, Pacing pacing = {});
 
-  // Stops early if the flow fails.
-  void advance(std::int64_t steps);
+  // Stops early if the flow fails, and goes on to the end of a step.
+  void advance(std::int64_t ticks);
   // Brings the history of a flow that has not failed up to the present step.
   void finish();
   void keep(parallel::Archive& archive);
@@ -26,7 +27,7 @@ class Solver {
   const std::optional<Failure>& failure() const { return failure_; }
   const lattice::History& history() const { return history_; }
 
-  double time() const { return static_cast<double>(solver_.steps()) * scales_.step; }
+  double time() const { return static_cast<double>(solver_.ticks()) * scales_.step; }
 
   const Terminals& terminals() const { return terminals_; }
   double gauge() const { return terminals_.gauge(); }
@@ -35,7 +36,9 @@ class Solver {
  private:
   std::int64_t end_of_period(std::int64_t periods) const;
   void record(const Sample& sample);
+  void update();
   lbm::Survey watch();
+  void plan_pace(const lbm::Survey& survey);
   void keep_mass(const lbm::Survey& survey);
   void fail(bool diverged, const Vec3& place, double speed);
   std::optional<int> opening_near(const Vec3& point) const;
@@ -43,6 +46,7 @@ class Solver {
   const Vessel& vessel_;
   const Grid& grid_;
   double expected_peak_speed_;
+  Pacing pacing_;
   lattice::Scales scales_;
   lbm::Solver solver_;
   Terminals terminals_;
@@ -50,7 +54,7 @@ class Solver {
   double transit_steps_;
   std::int64_t updates_ = 0;
   std::int64_t periods_ = 0;
-  double returning_ = 0;  // the volume put back each step, and so far, in lattice units
+  double returning_ = 0;  // the volume put back each tick, and so far, in lattice units
   double returned_ = 0;
   double surplus_ = 0;
   lattice::History history_;

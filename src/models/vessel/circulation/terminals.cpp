@@ -16,10 +16,10 @@ namespace {
 // Sound rings in an extension as a quarter wave. Friction holds the fluid back from the piston, and a stiff
 // outlet's steering then feeds that wave, at up to a third of the Stokes layer's rate of friction. Braking at
 // twice that rate damps it without feeding the overtones. A proximal resistance does the same by itself.
-double braking_for(const Terminal& terminal, double length, double viscosity) {
+double braking_for(double area, double resistance, double length, double viscosity) {
   const double frequency = std::numbers::pi / 2 * lbm::sound_speed / length;
-  const double friction = std::sqrt(2 * std::numbers::pi * viscosity * frequency / terminal.area);
-  const double by_resistance = terminal.proximal * terminal.area / lbm::sound_speed * frequency;
+  const double friction = std::sqrt(2 * std::numbers::pi * viscosity * frequency / area);
+  const double by_resistance = resistance * area / lbm::sound_speed * frequency;
   // Updates must be frequent enough to follow the wave.
   return lbm::hook_interval * frequency > 1
              ? 0
@@ -44,6 +44,8 @@ double compliance_of(const Vessel& vessel, int opening) {
 Terminals::Terminals(const Vessel& vessel, const Forecast& forecast, const Grid& grid,
                      const lattice::Scales& scales, lbm::Solver& solver)
     : vessel_(vessel),
+      forecast_(forecast),
+      grid_(grid),
       scales_(scales),
       solver_(solver),
       start_time_(start_time(vessel, forecast, scales.sound())),
@@ -62,7 +64,8 @@ Terminals::Terminals(const Vessel& vessel, const Forecast& forecast, const Grid&
   double compliance = 0;
   double held_back = 0;  // by the gentle start
   for (int k = 0; k < vessel.opening_count(); ++k) {
-    terminals.push_back(make_terminal(k, forecast, grid));
+    tune(terminals.emplace_back(), k);
+    terminals[k].source = terminals[k].is_steered ? source(k, -1) : 0;
     compliance += compliance_of(vessel, k);
     held_back -= vessel.given_outflow(k, 0) * start_time_ / 2;
     if (terminals[k].is_shaped) {
@@ -81,9 +84,12 @@ Terminals::Terminals(const Vessel& vessel, const Forecast& forecast, const Grid&
   write(terminals, {.smoothing = -std::expm1(-lbm::hook_interval / (2 * transit_steps))});
 }
 
-Terminal Terminals::make_terminal(int opening, const Forecast& forecast, const Grid& grid) const {
+// Sets all that does not follow the flow, for the solver's present pace.
+void Terminals::tune(Terminal& terminal, int opening) const {
+  const Forecast& forecast = forecast_;
+  const Grid& grid = grid_;
+  const int pace = solver_.pace();
   const std::optional<Inlet>& inlet = vessel_.inlet(opening);
-  Terminal terminal;
   terminal.is_inlet = inlet.has_value();
   terminal.is_shaped = inlet && inlet->profile == Profile::womersley && !forecast.outflows[opening].steady();
   terminal.is_steered = vessel_.port(opening).has_value();
@@ -105,28 +111,42 @@ Terminal Terminals::make_terminal(int opening, const Forecast& forecast, const G
     viscosity = std::max(viscosity, terminal.sponge * sponge_viscosity(forecast, grid.spacing_of(opening)));
   }
   if (!terminal.is_steered) {
-    return terminal;
+    return;
   }
   // In an extension only a few cells wide, friction stops the piston before sound has crossed it. The cap
   // then answers late, and the integral part of the steering must be slower not to swing.
   const double friction = 8 * std::numbers::pi * viscosity / vessel_.opening(opening).area;
-  const double lateness = friction * grid.extensions[opening] / scales_.sound();
+  const double lateness = friction * grid.extensions[opening] / scales_.sound() * pace;
   constexpr double gain = Coupling::proportional_gain + Coupling::integral_gain;
   terminal.integration = Coupling::integral_gain / gain / (1 + 2 * lateness * lateness);
   // A finer level answers in full within one update, and would overshoot at the same gain.
-  terminal.impedance = lbm::sound_speed / terminal.area / gain * std::sqrt(terminal.substeps);
+  terminal.impedance = lbm::sound_speed / pace / terminal.area / gain * std::sqrt(terminal.substeps);
   if (!circuit_) {
     const Windkessel& own = *vessel_.rule<Windkessel>(opening);
     terminal.proximal = own.proximal / scales_.resistance();
     terminal.decay =
-        own.compliance > 0 ? std::exp(-lbm::hook_interval * scales_.step / (own.distal * own.compliance)) : 0;
+        own.compliance > 0 ? std::exp(-lbm::hook_interval * pace * scales_.step / (own.distal * own.compliance)) : 0;
     terminal.charging = (1 - terminal.decay) * own.distal / scales_.resistance();
   }
-  terminal.braking =
-      braking_for(terminal, grid.extensions[opening] / scales_.spacing, viscosity / scales_.viscosity()) /
-      grid.slowness_of(level);
-  terminal.source = source(opening, -1);
-  return terminal;
+  terminal.braking = braking_for(terminal.area, circuit_ ? 0 : pace * terminal.proximal,
+                                 grid.extensions[opening] / scales_.spacing, pace * viscosity / scales_.viscosity()) /
+                     grid.slowness_of(level);
+}
+
+void Terminals::plan_pace(std::int64_t from_tick, int pace) {
+  pace_ = solver_.pace();
+  next_pace_ = circuit_ ? std::min(pace, circuit_->window()) : pace;
+  turn_ = from_tick;
+}
+
+void Terminals::change_pace(double shift) {
+  std::vector<Terminal> terminals = terminals_.read();
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    tune(terminals[k], k);
+  }
+  Junction junction = junction_.read()[0];
+  junction.slow[0] += shift;
+  write(terminals, junction);
 }
 
 // With the circuit's present resistances, which leave each opening's pressure as it is.
@@ -143,7 +163,7 @@ void Terminals::write(std::vector<Terminal> terminals, Junction junction) {
     terminal.admittance =
         terminal.is_steered ? 1 / (terminal.impedance + terminal.proximal + terminal.charging) : 0;
     junction.total_admittance += terminal.admittance;
-    impedance += terminal.admittance * terminal.admittance * lbm::sound_speed / terminal.area;
+    impedance += terminal.admittance * terminal.admittance * lbm::sound_speed / solver_.pace() / terminal.area;
   }
   // The filters let some of the pulse itself through, which an admittance a little under a pipe's makes up
   // for.
@@ -183,7 +203,7 @@ double Terminals::given_outflow(int opening, double time) const {
 
 // For the flow that this update imposes, in lattice units.
 double Terminals::source(int opening, std::int64_t update) const {
-  const double time = static_cast<double>(update + 1) * lbm::hook_interval * scales_.step;
+  const double time = static_cast<double>(after(update)) * lbm::hook_interval * scales_.step;
   const double pressure = circuit_ ? circuit_->source(opening, update)
                                    : vessel_.rule<Windkessel>(opening)->distal_pressure.at(time);
   return (pressure - base_pressure_) / scales_.pressure();
@@ -196,16 +216,16 @@ void Terminals::prepare(double surplus) {
   const int count = vessel_.opening_count();
   const double interval = lbm::hook_interval * scales_.step;
   std::vector<double> inputs(inputs_.size());
-  for (std::int64_t update = queued_; update <= last_prepared() && update < queued_ + Coupling::ring;
-       ++update) {
-    const double time = static_cast<double>(update + 1) * interval;
+  for (std::int64_t update = after(last_queued_); update <= std::min(last_prepared(), last_queued_ + Coupling::ring);
+       update = after(update)) {
+    const double time = static_cast<double>(after(update)) * interval;
     double* input = &inputs[update % Coupling::ring * Coupling::inputs_of(count)];
     input[fade_input] = lattice::fade(time / start_time_);
     input[surplus_input] = surplus;
     for (int k = 0; k < count; ++k) {
       double* own = input + Coupling::inputs_of(k);
       own[given_input] = vessel_.port(k) ? source(k, update) : given_outflow(k, time) / scales_.flow();
-      own[lead_input] = (1 - input[fade_input]) * expected_.change(k, time, time + interval) / scales_.flow();
+      own[lead_input] = (1 - input[fade_input]) * expected_.change(k, time, time + pace_at(update) * interval) / scales_.flow();
     }
   }
   inputs_.write(inputs);
@@ -213,7 +233,7 @@ void Terminals::prepare(double surplus) {
 
 Coupling Terminals::coupling() const {
   return {solver_.ports(),  terminals_.data(), vessel_.opening_count(),
-          junction_.data(), inputs_.data(),    records_.data()};
+          junction_.data(), inputs_.data(),    records_.data(), solver_.pace()};
 }
 
 void Terminals::queue_update() {
@@ -221,7 +241,7 @@ void Terminals::queue_update() {
   for (const WomersleyInlet& inlet : womersley_inlets_) {
     inlet.queue(solver_.device(), coupling());
   }
-  ++queued_;
+  last_queued_ = after(last_queued_);
 }
 
 std::vector<Sample> Terminals::collect() {
@@ -229,11 +249,13 @@ std::vector<Sample> Terminals::collect() {
   const std::vector<double> records = records_.read();
   std::vector<double> imposed(count);
   std::vector<Sample> samples;
-  for (; collected_ < queued_; ++collected_) {
-    const double* record = &records[collected_ % Coupling::ring * Coupling::records_of(count)];
+  while (last_collected_ < last_queued_) {
+    const int pace = pace_at(last_collected_);
+    last_collected_ += pace;
+    const double* record = &records[last_collected_ % Coupling::ring * Coupling::records_of(count)];
     gauge_ = base_pressure_ + record[gauge_record] * scales_.pressure();
     Sample& sample = samples.emplace_back();
-    sample.time = static_cast<double>(collected_ * lbm::hook_interval) * scales_.step;
+    sample.time = static_cast<double>(last_collected_ * lbm::hook_interval) * scales_.step;
     for (int k = 0; k < count; ++k) {
       const double* own = record + Coupling::records_of(k);
       sample.pressures.push_back(gauge_ + own[pressure_record] * scales_.pressure());
@@ -241,7 +263,7 @@ std::vector<Sample> Terminals::collect() {
       imposed[k] = own[imposed_record] * scales_.flow();
     }
     if (circuit_) {
-      circuit_->add(collected_, imposed);
+      circuit_->add(last_collected_, pace, imposed);
     }
   }
   return samples;
@@ -320,9 +342,16 @@ void Terminals::keep(parallel::Archive& archive) {
   archive.keep("junction.slow.1", junction.slow[1]);
   archive.keep("junction.net_inflow", junction.net_inflow);
   archive.keep("junction.updates", junction.updates);
+  if (archive.restores ? archive.numbers.contains("junction.next_pace") : next_pace_ * pace_ > 1) {
+    archive.keep("junction.pace", pace_);
+    archive.keep("junction.next_pace", next_pace_);
+    archive.keep("junction.turn", turn_);
+  }
+  const std::int64_t last = junction.updates - solver_.pace();
   std::vector<Terminal> terminals = terminals_.read();
   for (int k = 0; k < vessel_.opening_count(); ++k) {
     Terminal& terminal = terminals[k];
+    tune(terminal, k);
     archive.keep(fmt::format("terminal.{}.flow", k), terminal.flow);
     archive.keep(fmt::format("terminal.{}.last_flow", k), terminal.last_flow);
     archive.keep(fmt::format("terminal.{}.steady_flow", k), terminal.steady_flow);
@@ -331,7 +360,7 @@ void Terminals::keep(parallel::Archive& archive) {
       archive.keep(fmt::format("terminal.{}.source", k), terminal.source);
       archive.keep(fmt::format("terminal.{}.resistance", k), terminal.proximal);
     } else if (terminal.is_steered) {
-      terminal.source = source(k, junction.updates - 1);
+      terminal.source = source(k, last);
     }
   }
   if (!archive.restores) {
@@ -339,12 +368,12 @@ void Terminals::keep(parallel::Archive& archive) {
   }
   write(terminals, junction);
   // The inlets' profiles follow from the last update and its inputs.
-  queued_ = junction.updates - 1;
+  last_queued_ = last - solver_.pace();
   prepare(0);
   for (const WomersleyInlet& inlet : womersley_inlets_) {
     inlet.queue(solver_.device(), coupling());
   }
-  collected_ = ++queued_;
+  last_collected_ = last_queued_ = last;
 }
 
 }  // namespace bruit::vessel

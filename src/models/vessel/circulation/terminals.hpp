@@ -26,14 +26,20 @@ struct TerminalsState {
 
 class Terminals {
  public:
+  // The vessel, the forecast and the grid must outlive it.
   Terminals(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lattice::Scales& scales,
             lbm::Solver& solver);
 
-  // The last step for which prepare() can send the inputs now.
+  // The last tick for which prepare() can send the inputs now.
   std::int64_t next_pause() const { return last_prepared() * lbm::hook_interval; }
   // `surplus` is a flow to drain on top of the inflow.
   void prepare(double surplus);
-  // The solver's hook.
+  // Before the inputs of that tick are prepared. The circuit may allow less.
+  void plan_pace(std::int64_t from_tick, int pace);
+  int pace_from(std::int64_t tick) const { return tick < turn_ ? pace_ : next_pace_; }
+  // Once the lattice has changed its own, which has shifted its pressures.
+  void change_pace(double shift);
+  // In the solver's hook.
   void queue_update();
   // The samples of the updates since the last call.
   std::vector<Sample> collect();
@@ -57,11 +63,13 @@ class Terminals {
   const std::optional<CoupledCircuit>& circuit() const { return circuit_; }
 
  private:
-  double time() const { return static_cast<double>(solver_.steps()) * scales_.step; }
+  double time() const { return static_cast<double>(solver_.ticks()) * scales_.step; }
   std::int64_t last_prepared() const {
-    return circuit_ ? circuit_->last_update() : queued_ + Coupling::ring - 1;
+    return circuit_ ? circuit_->last_update() : last_queued_ + Coupling::ring;
   }
-  Terminal make_terminal(int opening, const Forecast& forecast, const Grid& grid) const;
+  int pace_at(std::int64_t update) const { return pace_from(update * lbm::hook_interval); }
+  std::int64_t after(std::int64_t update) const { return update + pace_at(update); }
+  void tune(Terminal& terminal, int opening) const;
   void charge(std::vector<Terminal>& terminals, const std::vector<double>& volumes) const;
   std::vector<double> periodic_volumes() const;
   double given_outflow(int opening, double time) const;
@@ -70,6 +78,8 @@ class Terminals {
   Coupling coupling() const;
 
   const Vessel& vessel_;
+  const Forecast& forecast_;
+  const Grid& grid_;
   lattice::Scales scales_;
   lbm::Solver& solver_;
   double start_time_;
@@ -79,8 +89,12 @@ class Terminals {
   double base_pressure_ = 0;  // taken out before anything else, so that an offset costs no digits
   double gauge_ = 0;
   std::vector<double> last_capacitors_;
-  std::int64_t queued_ = 0;
-  std::int64_t collected_ = 0;
+  // Updates are numbered by their ticks, over lbm::hook_interval.
+  std::int64_t last_queued_ = -1;
+  std::int64_t last_collected_ = -1;
+  int pace_ = 1;
+  int next_pace_ = 1;
+  std::int64_t turn_ = 0;  // the tick from which that holds
   compute::Buffer<Terminal> terminals_;
   compute::Buffer<Junction> junction_;
   compute::Buffer<double> inputs_;
