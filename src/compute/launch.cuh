@@ -40,6 +40,16 @@ __global__ void for_each_kernel(std::int64_t count, Task task) {
 }
 
 template <class Task>
+__global__ void phases_kernel(int count, Task task) {
+  each<Task::phases>([&]<int phase>() {
+    for (int i = static_cast<int>(threadIdx.x); i < count; i += static_cast<int>(blockDim.x)) {
+      task(phase, i);
+    }
+    __syncthreads();
+  });
+}
+
+template <class Task>
 __global__ void tally_kernel(std::int64_t count, Task task, Tally* totals) {
   const std::int64_t i = thread_index();
   Tally mine = i < count ? task(i) : Tally{};
@@ -72,6 +82,11 @@ inline int block_for(const Device& device, std::int64_t count) {
 template <class Task>
 void for_each_on_gpu(const Device& device, std::int64_t count, const Task& task) {
   launch(device, for_each_kernel<Task>, count, block_for(device, count), count, task);
+}
+
+template <class Task>
+void in_phases_on_gpu(const Device& device, int count, const Task& task) {
+  launch(device, phases_kernel<Task>, 32, 32, count, task);
 }
 
 template <class Task>

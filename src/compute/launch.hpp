@@ -21,6 +21,22 @@ void for_each_on_gpu(const Device& device, std::int64_t count, const Task& task)
 template <class Task>
 void tally_on_gpu(const Device& device, std::int64_t count, const Task& task, Tally* totals);
 
+template <class Task>
+void in_phases_on_gpu(const Device& device, int count, const Task& task);
+
+// Queues task(phase, i) for a few items. Each of the Task::phases is over before the next begins.
+template <class Task>
+void in_phases(const Device& device, int count, const Task& task) {
+  if constexpr (built_with_cuda) {
+    if (device.is_gpu()) {
+      return in_phases_on_gpu(device, count, task);
+    }
+  }
+  for (int k = 0; k < Task::phases * count; ++k) {
+    task(k / count, k % count);
+  }
+}
+
 // Queues task(i) for each i below count.
 template <class Task>
 void for_each(const Device& device, std::int64_t count, const Task& task) {

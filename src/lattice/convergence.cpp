@@ -123,8 +123,7 @@ Convergence judge_steady(const std::vector<Quantities>& groups, double end, cons
                       spread > comparison.spread(before) / 2;
   if (result.fluctuates) {
     result.window = {end / 2, end};
-    result.converged =
-        *result.change < settling.unsteady_limit && end > (settling.starts_from_rest ? 3 : 2) * developed;
+    result.converged = *result.change < settling.unsteady_limit && end > settling.developments * developed;
   } else {
     // A drift that changes by so much in a quarter of the run has at most this much more to come.
     const Drift drift = settling.drift.value_or(Drift{developed, 0});

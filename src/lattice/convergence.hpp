@@ -44,6 +44,7 @@ struct Settling {
   double steady_limit = 1e-3;
   double unsteady_limit = 1e-2;
   bool starts_from_rest = true;  // or else close to its limit
+  int developments = 3;          // how many times `developed` a flow that fluctuates must run
   std::optional<Drift> drift = std::nullopt;
   std::optional<FirstCycle> first_cycle = std::nullopt;  // on a coarser grid
 

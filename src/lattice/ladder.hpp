@@ -31,6 +31,10 @@ struct Ladder {
   // That by which it settles. A resumed run may ask for another, which holds from the next grid on.
   double settling_tolerance = default_tolerance;
 
+  bool follows_coarser_flow() const { return !starts_from_rest && !finished.empty(); }
+  // Whether that flow is steady, and so the sound that it makes on this grid can be averaged out.
+  bool is_calmed() const { return in_lockstep && follows_coarser_flow(); }
+
   void keep(parallel::Archive& archive);
 };
 

@@ -19,9 +19,10 @@ std::string Model::plan_text() const {
       plan.extension_nodes > 0 ? fmt::format(" and {} in extensions", plan.extension_nodes) : "",
       plan.finest_spacing() * 1e3, levels > 1 ? fmt::format(" to {:.4g}", plan.scales.spacing * 1e3) : "",
       levels > 1 ? fmt::format(" on {} levels", levels) : "", plan.cells_across_narrowest,
-      plan.timing.step * 1e6, plan.most_pace > 1 ? fmt::format(" to {:.4g}", plan.most_pace * plan.timing.step * 1e6) : "",
-      plan.expected_mach, plan.timing.steps ? "" : "about ", std::llround(plan.share_of_steps * static_cast<double>(expected_steps())),
-      method_text(plan.method));
+      plan.timing.step * 1e6,
+      plan.most_pace > 1 ? fmt::format(" to {:.4g}", plan.most_pace * plan.timing.step * 1e6) : "",
+      plan.expected_mach, plan.timing.steps ? "" : "about ",
+      std::llround(plan.share_of_steps * static_cast<double>(expected_steps())), method_text(plan.method));
 }
 
 void Model::start_monitors(GridFlow on_grid, const std::map<int, std::string>& patches) {
@@ -98,6 +99,7 @@ Settling Model::settling() const {
     const double tolerance = setup().ladder->settling_tolerance;
     settling.starts_from_rest = setup().ladder->starts_from_rest;
     settling.first_cycle = settling.starts_from_rest ? std::nullopt : setup().ladder->first_cycle;
+    settling.developments = settling.starts_from_rest ? 3 : setup().ladder->follows_coarser_flow() ? 1 : 2;
     settling.steady_limit = tolerance / 20;
     settling.unsteady_limit = tolerance / 5;
   }

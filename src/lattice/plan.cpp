@@ -56,8 +56,8 @@ void check_resident(const Case& setup, const Plan& plan, const geometry::Grid& g
 }
 
 double bytes_on_device(const Case& setup, const lbm::Method& method, double nodes) {
-  return lbm::estimated_bytes(method, nodes) +
-         (setup.output.average_from ? 2 * nodes * sizeof(lbm::NodeFlow) : 0);
+  const int means = (setup.output.average_from ? 2 : 0) + (setup.ladder && setup.ladder->in_lockstep ? 1 : 0);
+  return lbm::estimated_bytes(method, nodes) + means * nodes * sizeof(lbm::NodeFlow);
 }
 
 double bytes_on_host(const Case& setup, double nodes) {
@@ -205,8 +205,8 @@ double sound_for_drop(double drop_over_density, bool unsteady, lbm::Equilibrium 
   return std::sqrt(drop_over_density / (unsteady || equilibrium == lbm::Equilibrium::standard ? 0.01 : 0.1));
 }
 
-Timing make_timing(const Case& setup, double spacing, double suggested_step, double peak_speed,
-                   double period, int most_pace) {
+Timing make_timing(const Case& setup, double spacing, double suggested_step, double peak_speed, double period,
+                   int most_pace) {
   const Case::Time& time = setup.time;
   if (time.kept_step) {
     const double length = time.length(period);

@@ -73,7 +73,7 @@ double fade(double x);
 // The step is shortened just enough to divide the duration, or else the period (0 when steady), unless the
 // case gives both it and a number of steps. Throws InputError for a user's step at which `peak_speed` passes
 // Mach 0.3.
-Timing make_timing(const Case& setup, double spacing, double suggested_step, double peak_speed,
-                   double period, int most_pace = 1);
+Timing make_timing(const Case& setup, double spacing, double suggested_step, double peak_speed, double period,
+                   int most_pace = 1);
 
 }  // namespace bruit::lattice

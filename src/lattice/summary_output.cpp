@@ -175,8 +175,8 @@ std::string summary_text(const Summary& summary, const std::string& own) {
   const Performance& took = summary.performance;
   return text + own + verdict(summary) +
          fmt::format("\n{} nodes, {} steps in {:.3g} s ({:.0f} MFLUPS) on {}\n", summary.plan.fluid_nodes,
-                     std::llround(took.updates / summary.plan.updates_per_step()), took.solve_seconds, took.mflups(),
-                     device_text(took.device, took.parts));
+                     std::llround(took.updates / summary.plan.updates_per_step()), took.solve_seconds,
+                     took.mflups(), device_text(took.device, took.parts));
 }
 
 Json json_of(const Summary::Drop& drop) {

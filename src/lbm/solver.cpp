@@ -8,7 +8,6 @@
 
 #include "lbm/border/border.hpp"
 #include "lbm/collision/bgk.hpp"
-#include "lbm/node/change_pace.hpp"
 #include "lbm/schedule/sweep.hpp"
 
 namespace bruit::lbm {
@@ -190,14 +189,27 @@ double Solver::set_pace(int ticks) {
   tick_offset_ -= steps_ * (ticks - pace());
   for (int index = 0; index < levels(); ++index) {
     Solver& own = level(index);
-    compute::for_each(device_, own.nodes(),
-                      ChangePace{own.reader(), own.state_.layout.first, ratio, mean, own.state_.corrections != nullptr});
+    compute::for_each(
+        device_, own.nodes(),
+        ChangePace{own.reader(), own.state_.layout.first, ratio, mean, own.state_.corrections != nullptr});
     own.take_up_pace(ticks);
   }
-  for (int index = 1; index < levels(); ++index) {
-    borders_[index - 1].change_pace(level(index - 1).reader(), ratio);
-  }
+  renew_borders(ratio);
   return mean * (1 - ratio * ratio) / (ticks * ticks);
+}
+
+void Solver::renew_borders(double ratio) {
+  for (int index = 1; index < levels(); ++index) {
+    borders_[index - 1].renew(level(index - 1).reader(), ratio);
+  }
+}
+
+void Solver::change_flow(std::span<const NodeFlow* const> flows) {
+  for (int index = 0; index < levels(); ++index) {
+    const Solver& own = level(index);
+    compute::for_each(device_, own.nodes(), ChangeFlow{own.reader(), own.state_.layout.first, flows[index]});
+  }
+  renew_borders(1);
 }
 
 void Solver::queue_readings() {

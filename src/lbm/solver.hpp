@@ -22,6 +22,7 @@
 #include "compute/buffer.hpp"
 #include "compute/grouped.hpp"
 #include "lbm/layout/layout.hpp"
+#include "lbm/node/changes.hpp"
 #include "lbm/node/tasks.hpp"
 #include "lbm/quadratic_walls.hpp"
 #include "lbm/stepper.hpp"
@@ -116,6 +117,9 @@ class Solver {
   // To the part's own nodes, each listed once. Only after an even number of steps.
   void add_momentum(const std::vector<Nudge>& nudges);
 
+  // To those on the device, for each level's own nodes. Only in a hook.
+  void change_flow(std::span<const NodeFlow* const> flows);
+
   void keep(parallel::Archive& archive);
 
   // These wait for the queued work.
@@ -135,6 +139,7 @@ class Solver {
   void step_level(int index);
   void finish_step();
   void take_up_pace(int ticks);
+  void renew_borders(double ratio);
   void keep_level(parallel::Archive& archive, const std::string& prefix);
   Survey survey_level(double weight);
 

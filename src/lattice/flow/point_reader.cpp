@@ -12,7 +12,9 @@ MeanFlow::MeanFlow(const GridFlow& flow) : flow_(flow) {
 }
 
 void MeanFlow::add(std::int64_t sample) {
-  std::ranges::for_each(meters_, &lbm::FlowMeter::sample);
+  for (lbm::FlowMeter& meter : meters_) {
+    meter.sample();
+  }
   gauge_ += (flow_.gauge() - gauge_) / static_cast<double>(sample);
 }
 

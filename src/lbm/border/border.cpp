@@ -24,8 +24,8 @@ Border::Border(const compute::Device& device, const parallel::Team& team, const 
 void Border::read(Transfer& transfer, const BorderSide& side) {
   const std::int64_t donors = std::ssize(transfer.donors);
   compute::for_each(side.queue, donors + (&transfer == &to_finer_ ? std::ssize(balances_) : 0),
-                    ReadDonors{side.reader, transfer.donors.data(), transfer.flows.data(), donors, sums_.data(),
-                               balances_.data()});
+                    ReadDonors{side.reader, transfer.donors.data(), transfer.flows.data(), donors,
+                               sums_.data(), balances_.data()});
   parallel::exchange(transfer.halo);
 }
 
@@ -67,7 +67,7 @@ std::vector<Balance> Border::settled_balances(const Reader& reader) {
   return balances_.read();
 }
 
-void Border::change_pace(const Reader& coarser, double ratio) {
+void Border::renew(const Reader& coarser, double ratio) {
   std::vector<Balance> balances = settled_balances(coarser);
   for (Balance& balance : balances) {
     balance = {ratio * balance.gained, ratio * balance.lean};

@@ -28,8 +28,8 @@ class Border {
   void fill_halfway(const BorderSide& finer);
   void fill_both(const BorderSide& coarser, const BorderSide& finer);
 
-  // After both levels have changed theirs.
-  void change_pace(const Reader& coarser, double ratio);
+  // After a task has changed the flows of both levels, and their step has grown by `ratio`.
+  void renew(const Reader& coarser, double ratio);
   void keep(parallel::Archive& archive, const std::string& prefix, const Reader& coarser);
   std::size_t bytes() const { return to_coarser_.bytes() + to_finer_.bytes(); }
 

@@ -1,6 +1,6 @@
 #include "compute/launch.cuh"
 #include "lbm/node/border.hpp"
-#include "lbm/node/change_pace.hpp"
+#include "lbm/node/changes.hpp"
 #include "lbm/node/neumann.hpp"
 #include "lbm/node/slip.hpp"
 #include "lbm/node/tasks.hpp"
@@ -13,6 +13,7 @@ template void tally_on_gpu(const Device&, std::int64_t, const lbm::SurveyNodes&,
 template void tally_on_gpu(const Device&, std::int64_t, const lbm::ReadForces&, Tally*);
 template void tally_on_gpu(const Device&, std::int64_t, const lbm::FillReceivers&, Tally*);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::ReadDonors&);
+template void for_each_on_gpu(const Device&, std::int64_t, const lbm::ChangeFlow&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::ChangePace&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::AddFlow&);
 template void for_each_on_gpu(const Device&, std::int64_t, const lbm::AddMomentum&);

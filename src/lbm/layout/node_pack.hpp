@@ -89,7 +89,8 @@ class NodePack {
   BRUIT_INLINE bool has_cuts() const { return with_cuts_ != 0; }
   BRUIT_INLINE Mask is_cut(int link) const { return scratch_.cuts[link]; }
   BRUIT_INLINE Number mix(int link) const {
-    return Number::load(view_.layout.mixes + std::size_t{site_.record} * mix_rows(L::q) + (link - 1) / 2 * width);
+    return Number::load(view_.layout.mixes + std::size_t{site_.record} * mix_rows(L::q) +
+                        (link - 1) / 2 * width);
   }
   BRUIT_INLINE Number correction(int row) const {
     return Number::load(view_.corrections + std::size_t{site_.record} * correction_rows(L::q) + row * width);
@@ -209,7 +210,8 @@ class NodePack {
         const std::int32_t own = layout.own_offset(k + 1);
         pair += k % 2 == 0 ? 2 * std::int64_t{layout.stride} : 0;
         // Without a branch, which no processor could foresee.
-        pair[own ^ ((own ^ segment[k]) & -static_cast<std::int32_t>(moves >> (k + 1) & 1))] = values[k + 1][lane];
+        pair[own ^ ((own ^ segment[k]) & -static_cast<std::int32_t>(moves >> (k + 1) & 1))] =
+            values[k + 1][lane];
       });
     }
   }

@@ -15,13 +15,14 @@ class FlowMeter {
       : solver_(solver), nodes_(solver.device(), 0), flows_(solver.device(), solver.nodes()) {}
 
   // Queues the present flow as one more sample of the mean.
-  void sample() {
+  void sample(double weight = 1) {
     const AddFlow task = {solver_.reader(), nodes_.size() == 0 ? nullptr : nodes_.data(),
-                          solver_.layout().view().first, samples_ / (samples_ + 1), flows_.data()};
+                          solver_.layout().view().first, samples_ / (samples_ + weight), flows_.data()};
     compute::for_each(solver_.device(), static_cast<std::int64_t>(flows_.size()), task);
-    ++samples_;
+    samples_ += weight;
   }
   std::vector<NodeFlow> mean() const { return flows_.read(); }
+  const NodeFlow* on_device() const { return flows_.data(); }
 
   void copy_from(const FlowMeter& other) {
     solver_.device().copy(flows_.data(), other.flows_.data(), flows_.bytes());

@@ -112,8 +112,8 @@ struct FillReceivers {
   BRUIT_INLINE void set_stress(Cube<float>& k, const Vec<float> (&slopes)[3]) const {
     const float swelling = (slopes[0].x + slopes[1].y + slopes[2].z) * (2.0F / 3);
     const Symmetric<float> rate = {2 * slopes[0].x - swelling, 2 * slopes[1].y - swelling,
-                                    2 * slopes[2].z - swelling, slopes[0].y + slopes[1].x,
-                                    slopes[0].z + slopes[2].x,  slopes[1].z + slopes[2].y};
+                                   2 * slopes[2].z - swelling, slopes[0].y + slopes[1].x,
+                                   slopes[0].z + slopes[2].x,  slopes[1].z + slopes[2].y};
     const auto factor = static_cast<float>(reader.relaxation_time_at(rate) * (-1.0 / 3));
     k[2][0][0] = factor * rate.xx;
     k[0][2][0] = factor * rate.yy;

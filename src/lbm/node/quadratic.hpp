@@ -133,7 +133,8 @@ struct FinishWallUpdate : WallUpdate {
     };
     Real excess = 0;
     each<L::q - 1>([&]<int k>() {
-      excess += shared_along(k + 1, (sharing >> (k + 1) & 1) != 0)[refill] - shared_of<Real>(item.node)[refill];
+      excess +=
+          shared_along(k + 1, (sharing >> (k + 1) & 1) != 0)[refill] - shared_of<Real>(item.node)[refill];
     });
     const Real* const slip = found.corrections + L::pairs + slip_row;
     Real corrected[L::pairs];
@@ -143,7 +144,10 @@ struct FinishWallUpdate : WallUpdate {
       const bool is_backward = (item.links >> o & 1) != 0;
       const Real* const behind = is_forward ? shared_along(o, true) : shared_along(i, is_backward);
       const auto [q, weight, unused] = link_with(found.mixes[i / 2]);
-      const Real flux = (is_forward ? 1 : is_backward ? -1 : 0) * Real(3 * w * correction_rate) *
+      const Real flux = (is_forward    ? 1
+                         : is_backward ? -1
+                                       : 0) *
+                        Real(3 * w * correction_rate) *
                         along<L, i>(Vec<Real>{behind[0], behind[1], behind[2]} * (q * q) -
                                     Vec<Real>{slip[0], slip[1], slip[2]});
       corrected[i / 2] = found.corrections[i / 2] + weight / (1 + q) * flux;

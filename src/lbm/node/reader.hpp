@@ -87,9 +87,12 @@ class Reader {
     return numbers(state_.populations).write(index, value);
   }
   // That of a population that arrives at a site for the next step.
+  BRUIT_INLINE std::int64_t arrival_slot(const Site& site, int link) const {
+    return link == 0 ? site.node : slot(site, opposite(link));
+  }
   template <class Real>
   BRUIT_INLINE Real& arriving(const Site& site, int link) const {
-    return static_cast<Real*>(state_.populations)[link == 0 ? site.node : slot(site, opposite(link))];
+    return static_cast<Real*>(state_.populations)[arrival_slot(site, link)];
   }
   // That of one that the last step sent away.
   template <class Real>
@@ -164,7 +167,8 @@ class Reader {
     if (site.flags > role_flag) {
       const auto is_cut = [&](int link) { return (site.flags >> link & 1) != 0; };
       each_pair<L>([&]<int i, int o>() { bouzidi_on_arrival(f[i], f[o], T{found.mixes[i / 2]}, is_cut(i)); });
-      add_corrections<L>(f, [&](int row) { return found.corrections[row]; }, is_cut);
+      add_corrections<L>(
+          f, [&](int row) { return found.corrections[row]; }, is_cut);
     }
   }
   template <class L, class T>
@@ -173,8 +177,8 @@ class Reader {
         state_.layout.roles[site.record].side_row >= 0) {
       const SideNode& side = state_.layout.sides[state_.layout.roles[site.record].side_row];
       zou_he<L>(
-          f, [&](int link) { return static_cast<T>(side.unknown >> link & 1); }, side.values<T>(drive(side.opening)),
-          standard());
+          f, [&](int link) { return static_cast<T>(side.unknown >> link & 1); },
+          side.values<T>(drive(side.opening)), standard());
     }
   }
   template <class L>

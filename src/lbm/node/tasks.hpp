@@ -64,32 +64,11 @@ struct AddFlow {
   NodeFlow* flows;
 
   BRUIT_INLINE void operator()(std::int64_t i) const {
-    const NodeFlow now = reader.in_ticks(reader.flow(nodes == nullptr ? static_cast<NodeId>(first + i) : nodes[i]));
+    const NodeFlow now =
+        reader.in_ticks(reader.flow(nodes == nullptr ? static_cast<NodeId>(first + i) : nodes[i]));
     const NodeFlow before = keep == 0 ? NodeFlow{} : flows[i];
     flows[i] = {before.density * keep + now.density * (1 - keep),
                 before.velocity * keep + now.velocity * (1 - keep)};
-  }
-};
-
-struct Nudge {
-  NodeId node = 0;
-  Vec3 momentum;
-};
-
-// Only after an even number of steps, when a node's slots hold what is about to arrive at it.
-struct AddMomentum {
-  Reader reader;
-  const Nudge* nudges;
-
-  BRUIT_INLINE void operator()(std::int64_t index) const {
-    const Reader::Site site = reader.site(nudges[index].node);
-    with_stencil(reader.lattice(), [&]<class L>(L) {
-      each<L::q - 1>([&]<int k>() {
-        constexpr double w = L::w(k + 1);
-        const std::int64_t slot = reader.slot(site, opposite(k + 1));
-        reader.write(slot, reader.read(slot) + 3 * w * along<L, k + 1>(nudges[index].momentum));
-      });
-    });
   }
 };
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "lattice/case.hpp"
+#include "lattice/flow/coarse_flow.hpp"
 
 namespace bruit::box {
 
@@ -86,6 +87,7 @@ struct Box {
 // The geometry's surface or tubes, if any, are a lumen in the box.
 struct Case : lattice::Case {
   Box box;
+  std::shared_ptr<const lattice::CoarseFlow> start;  // in place of rest
 };
 
 // All but its CaseFile.

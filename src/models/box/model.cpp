@@ -13,6 +13,8 @@ namespace bruit::box {
 void Model::start() {
   const Box& box = setup().box;
   solver_.emplace(plan_, context());
+  plan_.resolved.start.reset();
+  asked_.start.reset();
   std::map<int, std::string> patches;
   for (int k = 0; k < std::ssize(box.obstacles); ++k) {
     patches[geometry::patch_of_obstacle(k)] = box.obstacles[k].name;
@@ -85,7 +87,9 @@ void Model::list_figures(lattice::FigureList& list) const {
 
 std::function<std::unique_ptr<bruit::Model>()> Model::next_grid() const {
   Case next = next_case();
-  next.ladder->starts_from_rest = true;
+  if (!next.ladder->starts_from_rest) {
+    next.start = std::make_shared<lattice::CoarseFlow>(on_grid());
+  }
   return [next, context = context()] { return std::make_unique<Model>(next, context); };
 }
 

@@ -195,6 +195,13 @@ Plan make_plan(const Case& setup, const Context& context) {
                                speeds.imposed / length / (is_open ? 1.5 : 5);
   plan.start_time = box.force_period > 0 ? 2 * box.force_period : is_open ? 12 * length / sound : 0;
   plan.developed = box.force_period > 0 ? 2 * plan.start_time : 2 * plan.start_time + 3 / settling_rate;
+  plan.starts_from_rest = !setup.ladder || setup.ladder->starts_from_rest;
+  if (!plan.starts_from_rest) {
+    // A wake that is stirred needs as long as ever to show whether it sheds.
+    plan.developed =
+        plan.period > 0 ? 0 : plan.start_time + (shapes.obstacles.empty() ? 1 : 3) / settling_rate;
+    plan.start_time = 0;
+  }
   plan.expected_mach = peak_speed / sound;
   plan.cells_across_narrowest = shapes.smallest_feature / spacing;
   plan.enough_spacing = shapes.smallest_feature / 12;

@@ -22,6 +22,7 @@ struct Plan : lattice::Plan {
   std::vector<Bounds> obstacles = {};
   // In a box with openings and curved walls. Separate pieces of fluid must not share their losses.
   bool repairs_leak = false;
+  bool starts_from_rest = true;  // or else from a coarser grid's flow
 
   // A 2D box is one metre deep, so its flows and forces are this many times those of its layer of cells.
   double layers() const { return resolved.dimensions == 2 ? 1 / scales.spacing : 1; }

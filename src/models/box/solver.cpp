@@ -40,6 +40,10 @@ Solver::Solver(const Plan& plan, const Context& context)
       std::make_unique<lbm::Solver>(context.device, plan_.voxels, nodes, plan_.method, physics, context.team);
   const double reach = (2 * norm(box_.size) + norm(box_.reference.point)) / scales.spacing;
   gauge_ = std::make_unique<lbm::ForceGauge>(*solver_, sides_.bodies(plan_.obstacles), reach);
+  if (plan_.resolved.start) {
+    lattice::pour(std::cref(*plan_.resolved.start), *solver_, scales);
+    entered_ = openings_.empty() ? 0 : solver_->survey().mean_density * solver_->volume();
+  }
   set_drives();
   record();
   watch();
@@ -54,7 +58,8 @@ void Solver::set_drives() {
   const double start = time() - scales.step / 2;
   const double end = start + lbm::hook_interval * scales.step;
   // A wall that started within one step would leave the lattice's odd-even momentum mode ringing for ever.
-  std::vector<lbm::Drive> drives(box_.boundaries.size() + 1, lbm::Drive::ramp(steps() == 0 ? 0 : 1, 1));
+  std::vector<lbm::Drive> drives(box_.boundaries.size() + 1,
+                                 lbm::Drive::ramp(steps() == 0 && plan_.starts_from_rest ? 0 : 1, 1));
   for (const int k : openings_) {
     const Box::Boundary& opening = box_.boundaries[k];
     const auto drive = [&](double at) {

@@ -22,6 +22,10 @@ std::string Model::plan_text() const {
   for (int k = 0; k < vessel.opening_count(); ++k) {
     outlet = !vessel.inlet(k) && (outlet < 0 || drops[k] > drops[outlet]) ? k : outlet;
   }
+  // A flow that only sloshes has no mean drop.
+  if (drops[outlet] < 1e-6 * plan_.forecast.peak_demand().drop) {
+    return lattice::Model::plan_text();
+  }
   const bool in_mmhg = drops[outlet] > 0.1 * mmhg;
   return fmt::format("Expected   drop to {} about {} {}, by the lumped model\n{}", vessel.name(outlet),
                      figure(drops[outlet] / (in_mmhg ? mmhg : 1), 2), in_mmhg ? "mmHg" : "Pa",
@@ -54,7 +58,8 @@ std::function<std::unique_ptr<bruit::Model>()> Model::next_grid() const {
 void Model::start() {
   const Vessel& vessel = plan_.vessel;
   solver_.emplace(vessel, plan_.forecast, plan_.grid, plan_.method, timing().step, context().device,
-                  context().team, setup().start.get(), plan_.pacing);
+                  context().team, setup().start.get(), plan_.pacing,
+                  setup().ladder && setup().ladder->is_calmed());
   plan_.resolved.start.reset();
   asked_.start.reset();
   std::map<int, std::string> patches;

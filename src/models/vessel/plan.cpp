@@ -283,7 +283,8 @@ Plan make_plan(Case setup, const Context& context) {
   plan.period = vessel.period();
   const bool is_paced = setup.ladder && plan.period > 0 && plan.method.schedule != lbm::Schedule::resident;
   plan.timing = lattice::make_timing(
-      setup, spacing, choose_step(vessel, forecast, forecast.peak_demand(), spacing, setup.solver.equilibrium, levels),
+      setup, spacing,
+      choose_step(vessel, forecast, forecast.peak_demand(), spacing, setup.solver.equilibrium, levels),
       forecast.peak_speed, plan.period, is_paced ? Pacing::most_pace : 1);
   Grid grid = blaming(setup.where("grid.spacing"), [&] {
     return make_grid(vessel, forecast, std::move(nesting), plan.method, setup.outlets, context.team);
@@ -294,11 +295,13 @@ Plan make_plan(Case setup, const Context& context) {
   plan.start_time = start_time(vessel, forecast, plan.scales.sound());
   plan_settling(plan, setup, forecast);
 
-  const Pacing pacing = is_paced ? Pacing(vessel, forecast, plan.scales, setup.solver.equilibrium, levels) : Pacing();
+  const Pacing pacing =
+      is_paced ? Pacing(vessel, forecast, plan.scales, setup.solver.equilibrium, levels) : Pacing();
   plan.most_pace = pacing.highest();
   plan.share_of_steps = pacing.share_of_steps();
 
-  Plan whole = {plan, std::move(setup), std::move(vessel), forecast, std::move(grid), pacing, warnings_of_input};
+  Plan whole = {plan,   std::move(setup), std::move(vessel), forecast, std::move(grid),
+                pacing, warnings_of_input};
   warn_of_coarse_grid(whole);
   plan_findings(whole);
   return whole;

@@ -27,8 +27,9 @@ double steps_taken(const Result& result) {
 }
 
 TEST(Pacing, GivesTheAnswerOfAConstantStepInFewerSteps) {
-  for (const char* more : {"", "fluid.carreau_yasuda = {}", "outlets.pipe_end.rcr.distal_pressure = { times = [0, 0.05, 0.2], "
-                               "values = [0, 10, 0], unit = 'mmHg' }"}) {
+  for (const char* more : {"", "fluid.carreau_yasuda = {}",
+                           "outlets.pipe_end.rcr.distal_pressure = { times = [0, 0.05, 0.2], "
+                           "values = [0, 10, 0], unit = 'mmHg' }"}) {
     SCOPED_TRACE(more);
     const Result paced = Workspace().solve(resting_pulse + more, {"grid.tolerance=0.5"});
     const Result constant = Workspace().solve(
@@ -54,7 +55,8 @@ void expect_to_pace_alike(const std::string& device) {
   const Workspace work;
   const double steps = 0.13 / wanted.summary.number("/grid/time_step_s") / 1.5;
   work.attempt(on_levels, {"time.wall_limit=1 ms"}, {device});
-  work.attempt(on_levels, {fmt::format("time.steps={}", std::lround(steps / 16) * 16 + 4)}, parts(2, device).resumed());
+  work.attempt(on_levels, {fmt::format("time.steps={}", std::lround(steps / 16) * 16 + 4)},
+               parts(2, device).resumed());
   expect_identical(work.solve(on_levels, {}, Launch{device}.resumed()), wanted);
 }
 

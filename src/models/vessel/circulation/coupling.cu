@@ -4,7 +4,7 @@
 
 namespace bruit::compute {
 
-template void for_each_on_gpu(const Device&, std::int64_t, const vessel::Coupling&);
+template void in_phases_on_gpu(const Device&, int, const vessel::Coupling&);
 template void for_each_on_gpu(const Device&, std::int64_t, const vessel::ShapeInlet&);
 
 }  // namespace bruit::compute

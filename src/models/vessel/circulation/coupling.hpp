@@ -46,8 +46,9 @@ struct Junction {
   double sound_admittance = 0;
   double smoothing = 0;  // of the two filters that keep slow changes out of the sound term
 
+  double gauge = 0;  // of the update under way
   double slow[2] = {};
-  double net_inflow = 0;  // the volume that has entered and not left
+  double net_inflow = 0;     // the volume that has entered and not left
   std::int64_t updates = 0;  // each counts as its pace
 };
 
@@ -80,65 +81,84 @@ struct Coupling {
     return first_opening_record + records_per_opening * opening;
   }
 
-  BRUIT_INLINE void operator()(std::int64_t) const {
-    Junction common = *junction;
-    const double* input = inputs + common.updates % ring * inputs_of(count);
-    double* record = records + common.updates % ring * records_of(count);
+  // For compute::in_phases, whose items are the openings.
+  static constexpr int phases = 4;
+  BRUIT_INLINE void operator()(int phase, int k) const {
+    const double* input = inputs + junction->updates % ring * inputs_of(count);
+    double* record = records + junction->updates % ring * records_of(count);
+    if (phase % 2 == 0) {
+      phase == 0 ? read(k, input, record + records_of(k)) : impose(k, input, record + records_of(k));
+    } else if (k == 0) {
+      phase == 1 ? find_gauge(input, record) : count_volume();
+    }
+  }
 
+  // For now, the imposed flow is that at a gauge of zero.
+  BRUIT_INLINE void read(int k, const double* input, double* own) const {
+    const Terminal terminal = terminals[k];
+    const compute::Tally reading = ports.readings[k];
+    const double pressure = reading.sum(lbm::density_reading) * (1.0 / 3);
+    own[imposed_record] = wanted_flow(terminal, pressure, input, k);
+    own[pressure_record] = pressure;
+    own[flow_record] = terminal.is_steered || !terminal.is_inlet
+                           ? reading.sum(lbm::flow_reading) * terminal.area
+                           : terminal.flow;
+  }
+
+  // A flow that is given has no admittance.
+  BRUIT_INLINE void find_gauge(const double* input, double* record) const {
+    Junction common = *junction;
     double mean_pressure = 0;
     double mean_circuit_pressure = 0;
     double flow_at_zero_gauge = 0;
     for (int k = 0; k < count; ++k) {
-      const Terminal terminal = terminals[k];
-      const compute::Tally reading = ports.readings[k];
-      const double pressure = reading.sum(lbm::density_reading) * (1.0 / 3);
-      record[records_of(k) + pressure_record] = pressure;
-      record[records_of(k) + flow_record] = terminal.is_steered || !terminal.is_inlet
-                                                ? reading.sum(lbm::flow_reading) * terminal.area
-                                                : terminal.flow;
-      if (terminal.is_steered) {
-        mean_pressure += terminal.admittance * pressure;
-        mean_circuit_pressure +=
-            terminal.admittance * (terminal.capacitor + terminal.source + terminal.proximal * terminal.flow);
-      }
-      flow_at_zero_gauge += wanted_flow(terminal, pressure, input, k);
+      const Terminal& terminal = terminals[k];
+      mean_pressure += terminal.admittance * record[records_of(k) + pressure_record];
+      mean_circuit_pressure +=
+          terminal.admittance * (terminal.capacitor + terminal.source + terminal.proximal * terminal.flow);
+      flow_at_zero_gauge += record[records_of(k) + imposed_record];
     }
     const double per_admittance = 1 / common.total_admittance;
-    record[gauge_record] = (mean_circuit_pressure - mean_pressure) * per_admittance;
-
     double swing = mean_pressure * per_admittance;
     for (double& slow : common.slow) {
       slow += common.smoothing * (swing - slow);
       swing -= slow;
     }
-    const double gauge =
+    common.gauge =
         (common.sound_admittance * swing + input[surplus_input] - flow_at_zero_gauge) * per_admittance;
-
-    for (int k = 0; k < count; ++k) {
-      Terminal terminal = terminals[k];
-      double* own = record + records_of(k);
-      const double flow = wanted_flow(terminal, own[pressure_record] + gauge, input, k);
-      own[imposed_record] = flow;
-      const double scale = pace * (terminal.is_inlet ? -terminal.cells : terminal.cells);
-      lbm::Drive drive = terminal.is_shaped
-                             ? lbm::Drive::ramp(1, 1)
-                             : lbm::Drive::ramp(scale * terminal.flow, scale * flow, terminal.substeps);
-      const double slosh = own[flow_record] - terminal.flow;
-      drive.acceleration = terminal.direction * (pace * (flow - terminal.flow - terminal.braking * slosh));
-      drive.sponge = (terminal.is_inlet ? compute::larger(flow, 0.0) : 1) * terminal.sponge;
-      ports.drives[k] = drive;
-      terminal.last_flow = terminal.flow;
-      ports.readings[k] = {};
-      terminal.steady_flow += (flow - terminal.steady_flow) * terminal.integration;
-      terminal.steady_flow += input[inputs_of(k) + lead_input];
-      terminal.source = input[inputs_of(k) + given_input];
-      terminal.capacitor = terminal.decay * terminal.capacitor + terminal.charging * flow;
-      terminal.flow = flow;
-      terminals[k] = terminal;
-      common.net_inflow -= (terminal.last_flow + flow) / 2 * lbm::hook_interval * pace;
-    }
-    common.updates += pace;
+    record[gauge_record] = (mean_circuit_pressure - mean_pressure) * per_admittance;
     *junction = common;
+  }
+
+  BRUIT_INLINE void impose(int k, const double* input, double* own) const {
+    Terminal terminal = terminals[k];
+    const double flow = wanted_flow(terminal, own[pressure_record] + junction->gauge, input, k);
+    const double scale = pace * (terminal.is_inlet ? -terminal.cells : terminal.cells);
+    lbm::Drive drive = terminal.is_shaped
+                           ? lbm::Drive::ramp(1, 1)
+                           : lbm::Drive::ramp(scale * terminal.flow, scale * flow, terminal.substeps);
+    const double slosh = own[flow_record] - terminal.flow;
+    drive.acceleration = terminal.direction * (pace * (flow - terminal.flow - terminal.braking * slosh));
+    drive.sponge = (terminal.is_inlet ? compute::larger(flow, 0.0) : 1) * terminal.sponge;
+    terminal.last_flow = terminal.flow;
+    terminal.steady_flow += (flow - terminal.steady_flow) * terminal.integration;
+    terminal.steady_flow += input[inputs_of(k) + lead_input];
+    terminal.source = input[inputs_of(k) + given_input];
+    terminal.capacitor = terminal.decay * terminal.capacitor + terminal.charging * flow;
+    terminal.flow = flow;
+    terminals[k] = terminal;
+    own[imposed_record] = flow;
+    ports.drives[k] = drive;
+    ports.readings[k] = {};
+  }
+
+  BRUIT_INLINE void count_volume() const {
+    double net_inflow = junction->net_inflow;
+    for (int k = 0; k < count; ++k) {
+      net_inflow -= (terminals[k].last_flow + terminals[k].flow) / 2 * lbm::hook_interval * pace;
+    }
+    junction->net_inflow = net_inflow;
+    junction->updates += pace;
   }
 
   // The outflow at the next update, if the cap's pressure is `pressure`. Implicit in the circuit.

@@ -18,7 +18,7 @@ struct Forecast {
   double peak_reynolds = 0;                   // on a section's mean speed and width
   std::vector<double> opening_reynolds = {};  // the peak at each
   std::vector<double> return_strokes = {};    // how far the flow through each turns back, at its mean speed
-  std::vector<Demand> phases = {};  // evenly spaced over the period
+  std::vector<Demand> phases = {};            // evenly spaced over the period
   // How far sound travels in the vessel's longest resonance; a plain pipe's length.
   double acoustic_length = 0;
   // The same for the sound of level 0, which goes farther while finer levels are in lockstep.

@@ -11,11 +11,11 @@ Pacing::Pacing(const Vessel& vessel, const Forecast& forecast, const lattice::Sc
     : period_(vessel.period()),
       start_time_(start_time(vessel, forecast, scales.sound())),
       fastest_(usual_mach * scales.sound()) {
-  for (Demand demand : forecast.phases) {
-    // A change of pace moves mass along the vessel, by as much as the density varies.
-    demand.drop *= 3;
-    const double ticks = choose_step(vessel, forecast, demand, scales.spacing, equilibrium, levels) / scales.step;
-    paces_.push_back(static_cast<int>(std::bit_floor(static_cast<unsigned>(std::clamp<double>(ticks, 1, most_pace)))));
+  for (const Demand& demand : forecast.phases) {
+    const double ticks =
+        choose_step(vessel, forecast, demand, scales.spacing, equilibrium, levels) / scales.step;
+    paces_.push_back(
+        static_cast<int>(std::bit_floor(static_cast<unsigned>(std::clamp<double>(ticks, 1, most_pace)))));
   }
 }
 

@@ -85,7 +85,7 @@ std::vector<double> wall_reaches(const Vessel& vessel) {
   const std::vector<Vec3> points = vessel.shape().mesh().points;
   const std::size_t stride = points.size() / most_points + 1;
   double* const largest = reaches.data();
-#pragma omp parallel for reduction(max : largest[ : reaches.size()])
+#pragma omp parallel for reduction(max : largest[:reaches.size()])
   for (std::size_t k = 0; k < points.size(); k += stride) {
     const auto nearest = std::ranges::min_element(stations, {}, [&](const Station& station) {
       return norm(points[k] - station.position) - station.width / 2;

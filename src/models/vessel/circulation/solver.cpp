@@ -29,7 +29,8 @@ std::vector<lbm::LevelNodes> levels_of(const Grid& grid) {
 }  // namespace
 
 Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lbm::Method& method,
-               double step, const compute::Device& device, const parallel::Team& team, const Start* start, Pacing pacing)
+               double step, const compute::Device& device, const parallel::Team& team, const Start* start,
+               Pacing pacing, bool is_calmed)
     : vessel_(vessel),
       grid_(grid),
       expected_peak_speed_(forecast.peak_speed),
@@ -48,6 +49,9 @@ Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid,
     lattice::pour(start->flow, solver_, scales_);
     terminals_.start_from(start->terminals);
     solver_.queue_readings();
+  }
+  if (is_calmed) {
+    calming_.emplace(solver_, terminals_, transit_steps_);
   }
   watch();
   history_.leaked.add(0, 0);
@@ -70,6 +74,9 @@ void Solver::update() {
   if (const int pace = terminals_.pace_from(solver_.ticks()); pace != solver_.pace()) {
     terminals_.change_pace(solver_.set_pace(pace) / 3);
   }
+  if (calming_) {
+    calming_->update();
+  }
   solver_.queue_readings();
   terminals_.queue_update();
 }
@@ -82,7 +89,8 @@ void Solver::advance(std::int64_t ticks) {
       ++periods_;
     }
     const std::int64_t next_survey = (now / survey_interval + 1) * survey_interval;
-    const std::int64_t pause = std::min({end, next_survey, terminals_.next_pause(), end_of_period(periods_ + 1)});
+    const std::int64_t pause =
+        std::min({end, next_survey, terminals_.next_pause(), end_of_period(periods_ + 1)});
     const int pace = solver_.pace();
     terminals_.prepare(surplus_);
     solver_.advance((pause - now + pace - 1) / pace, [this] { update(); });
@@ -130,6 +138,9 @@ void Solver::keep(parallel::Archive& archive) {
   archive.keep("vessel.returning", returning_);
   archive.keep("vessel.returned", returned_);
   archive.keep("vessel.surplus", surplus_);
+  if (calming_) {
+    calming_->keep(archive);
+  }
   if (grid_.outlets == Outlets::free) {
     archive.numbers["vessel.free_outlets"] = {1};
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lattice/history.hpp"
+#include "models/vessel/circulation/calming.hpp"
 #include "models/vessel/circulation/pacing.hpp"
 #include "models/vessel/circulation/start.hpp"
 #include "run/summary.hpp"
@@ -15,8 +16,8 @@ class Solver {
 
   // The vessel, the forecast and the grid must outlive the flow.
   Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lbm::Method& method,
-         double step, const compute::Device& device, const parallel::Team& team,
-         const Start* start = nullptr, Pacing pacing = {});
+         double step, const compute::Device& device, const parallel::Team& team, const Start* start,
+         Pacing pacing, bool is_calmed);
 
   // Stops early if the flow fails, and goes on to the end of a step.
   void advance(std::int64_t ticks);
@@ -52,6 +53,7 @@ class Solver {
   Terminals terminals_;
   std::int64_t updates_per_sample_;
   double transit_steps_;
+  std::optional<Calming> calming_;
   std::int64_t updates_ = 0;
   std::int64_t periods_ = 0;
   double returning_ = 0;  // the volume put back each tick, and so far, in lattice units

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
 #include <numbers>
 
 #include "lattice/plan.hpp"
@@ -124,13 +125,15 @@ void Terminals::tune(Terminal& terminal, int opening) const {
   if (!circuit_) {
     const Windkessel& own = *vessel_.rule<Windkessel>(opening);
     terminal.proximal = own.proximal / scales_.resistance();
-    terminal.decay =
-        own.compliance > 0 ? std::exp(-lbm::hook_interval * pace * scales_.step / (own.distal * own.compliance)) : 0;
+    terminal.decay = own.compliance > 0
+                         ? std::exp(-lbm::hook_interval * pace * scales_.step / (own.distal * own.compliance))
+                         : 0;
     terminal.charging = (1 - terminal.decay) * own.distal / scales_.resistance();
   }
-  terminal.braking = braking_for(terminal.area, circuit_ ? 0 : pace * terminal.proximal,
-                                 grid.extensions[opening] / scales_.spacing, pace * viscosity / scales_.viscosity()) /
-                     grid.slowness_of(level);
+  terminal.braking =
+      braking_for(terminal.area, circuit_ ? 0 : pace * terminal.proximal,
+                  grid.extensions[opening] / scales_.spacing, pace * viscosity / scales_.viscosity()) /
+      grid.slowness_of(level);
 }
 
 void Terminals::plan_pace(std::int64_t from_tick, int pace) {
@@ -163,7 +166,8 @@ void Terminals::write(std::vector<Terminal> terminals, Junction junction) {
     terminal.admittance =
         terminal.is_steered ? 1 / (terminal.impedance + terminal.proximal + terminal.charging) : 0;
     junction.total_admittance += terminal.admittance;
-    impedance += terminal.admittance * terminal.admittance * lbm::sound_speed / solver_.pace() / terminal.area;
+    impedance +=
+        terminal.admittance * terminal.admittance * lbm::sound_speed / solver_.pace() / terminal.area;
   }
   // The filters let some of the pulse itself through, which an admittance a little under a pipe's makes up
   // for.
@@ -216,8 +220,8 @@ void Terminals::prepare(double surplus) {
   const int count = vessel_.opening_count();
   const double interval = lbm::hook_interval * scales_.step;
   std::vector<double> inputs(inputs_.size());
-  for (std::int64_t update = after(last_queued_); update <= std::min(last_prepared(), last_queued_ + Coupling::ring);
-       update = after(update)) {
+  for (std::int64_t update = after(last_queued_);
+       update <= std::min(last_prepared(), last_queued_ + Coupling::ring); update = after(update)) {
     const double time = static_cast<double>(after(update)) * interval;
     double* input = &inputs[update % Coupling::ring * Coupling::inputs_of(count)];
     input[fade_input] = lattice::fade(time / start_time_);
@@ -225,19 +229,20 @@ void Terminals::prepare(double surplus) {
     for (int k = 0; k < count; ++k) {
       double* own = input + Coupling::inputs_of(k);
       own[given_input] = vessel_.port(k) ? source(k, update) : given_outflow(k, time) / scales_.flow();
-      own[lead_input] = (1 - input[fade_input]) * expected_.change(k, time, time + pace_at(update) * interval) / scales_.flow();
+      own[lead_input] = (1 - input[fade_input]) *
+                        expected_.change(k, time, time + pace_at(update) * interval) / scales_.flow();
     }
   }
   inputs_.write(inputs);
 }
 
 Coupling Terminals::coupling() const {
-  return {solver_.ports(),  terminals_.data(), vessel_.opening_count(),
-          junction_.data(), inputs_.data(),    records_.data(), solver_.pace()};
+  return {solver_.ports(), terminals_.data(), vessel_.opening_count(), junction_.data(),
+          inputs_.data(),  records_.data(),   solver_.pace()};
 }
 
 void Terminals::queue_update() {
-  compute::for_each(solver_.device(), 1, coupling());
+  compute::in_phases(solver_.device(), vessel_.opening_count(), coupling());
   for (const WomersleyInlet& inlet : womersley_inlets_) {
     inlet.queue(solver_.device(), coupling());
   }
@@ -302,8 +307,8 @@ TerminalsState Terminals::state(const lattice::History& history) const {
       circuit_ ? circuit_->periodic_state(time()) : CircuitState{periodic_volumes(), {}, {}, {}},
       expected_};
   state.expected->learn(history, time());
-  for (const Terminal& terminal : terminals_.read()) {
-    state.outflows.push_back(terminal.flow * scales_.flow());
+  for (const double outflow : outflows()) {
+    state.outflows.push_back(outflow * scales_.flow());
   }
   return state;
 }
@@ -316,18 +321,36 @@ void Terminals::start_from(const TerminalsState& state) {
   expected_.learn(state.expected.value_or(expected_));
   std::vector<Terminal> terminals = terminals_.read();
   charge(terminals, state.circuit.volumes);
+  std::vector<double> flows;
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    flows.push_back(state.outflows[k] / scales_.flow());
+    terminals[k].source = terminals[k].is_steered ? source(k, -1) : 0;
+    last_capacitors_[k] = terminals[k].capacitor;
+  }
+  terminals_.write(terminals);
+  take_up(flows);
+}
+
+std::vector<double> Terminals::outflows() const {
+  std::vector<double> flows;
+  std::ranges::transform(terminals_.read(), std::back_inserter(flows), &Terminal::flow);
+  return flows;
+}
+
+void Terminals::take_up(const std::vector<double>& outflows) {
+  std::vector<Terminal> terminals = terminals_.read();
   Junction junction = junction_.read()[0];
+  std::ranges::fill(junction.slow, 0);
   const std::vector<compute::Tally> readings = solver_.read_openings();
   for (int k = 0; k < vessel_.opening_count(); ++k) {
     Terminal& terminal = terminals[k];
-    terminal.flow = terminal.last_flow = terminal.steady_flow = state.outflows[k] / scales_.flow();
-    terminal.source = terminal.is_steered ? source(k, -1) : 0;
-    last_capacitors_[k] = terminal.capacitor;
+    terminal.flow = terminal.last_flow = terminal.steady_flow = outflows[k];
     junction.slow[0] +=
         terminal.admittance / junction.total_admittance * readings[k].sum(lbm::density_reading) / 3;
   }
   junction.net_inflow = solver_.survey().mean_density * solver_.volume();
-  write(terminals, junction);
+  terminals_.write(terminals);
+  junction_.write(std::vector{junction});
 }
 
 void Terminals::keep(parallel::Archive& archive) {

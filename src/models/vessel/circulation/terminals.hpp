@@ -53,6 +53,11 @@ class Terminals {
   // Before the first update, when the lattice holds the flow that goes with that state.
   void start_from(const TerminalsState& state);
 
+  // In cells and ticks.
+  std::vector<double> outflows() const;
+  // Before an update, when the lattice has been given a flow with these outflows.
+  void take_up(const std::vector<double>& outflows);
+
   // Only when all samples have been collected.
   void keep(parallel::Archive& archive);
 

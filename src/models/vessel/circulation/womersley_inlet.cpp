@@ -81,7 +81,8 @@ void WomersleyInlet::queue(const compute::Device& device, const Coupling& coupli
                            coupling.inputs,
                            Coupling::inputs_of(coupling.count),
                            phases_per_update_,
-                           pushes_, coupling.pace};
+                           pushes_,
+                           coupling.pace};
   compute::for_each(device, static_cast<std::int64_t>(links_.size()), task);
 }
 
