@@ -28,6 +28,7 @@ class Model : public bruit::Model {
   std::vector<Monitor*> monitors() override { return {&*probes_, &*means_}; }
   void keep(parallel::Archive& archive) override;
 
+  double cost_of_later_steps() const override { return plan().share_of_steps * on_grid_->solver.pace(); }
   std::size_t device_bytes() const override { return on_grid_->solver.device_bytes(); }
   std::string write_fields(const std::filesystem::path& folder, const std::string& stem) override;
   std::vector<std::string> result_names() const override;

@@ -210,8 +210,10 @@ Timing make_timing(const Case& setup, double spacing, double suggested_step, dou
   const Case::Time& time = setup.time;
   if (time.kept_step) {
     const double length = time.length(period);
+    const std::optional<std::int64_t> steps =
+        length > 0 ? std::llround(std::min(length / *time.kept_step, 1e12)) : time.steps;
     return {*time.kept_step,
-            length > 0 ? std::llround(std::min(length / *time.kept_step, 1e12)) : time.steps};
+            steps ? std::optional((*steps + most_pace - 1) / most_pace * most_pace) : std::nullopt};
   }
   Timing timing = {time.step.value_or(rounded_down(suggested_step)), time.steps};
   if (const double mach = peak_speed * timing.step / spacing / lbm::sound_speed; mach > 0.3) {

@@ -170,6 +170,7 @@ void Stepper::set_state(const State& state) {
   record(best_);
   record(trial_);
   stretches_.clear();
+  untried_.resize(std::max<std::size_t>(untried_.size(), best_.work ? 0 : 1));
 }
 
 double Stepper::time(const std::function<void()>& queue) const {
@@ -224,7 +225,7 @@ void Stepper::queue_stretch(std::int64_t steps) {
 }
 
 void Stepper::advance(std::int64_t first, std::int64_t count) {
-  const bool resides = state_.method.schedule == Schedule::resident;
+  const bool resides = state_.method.schedule == Schedule::resident && !stretches_.empty();
   for (std::int64_t step = first; step < first + count;) {
     std::int64_t steps = step % 2 == 0 ? (first + count - step) / hook_interval * hook_interval : 0;
     if (steps == 0) {

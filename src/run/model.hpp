@@ -69,6 +69,8 @@ class Model : public Simulation {
 
   // Takes the device's memory. Stepping, and all that follows, needs this first.
   virtual void start() = 0;
+  // What the steps to come will cost on average, over the present ones.
+  virtual double cost_of_later_steps() const { return 1; }
   // Of all parts.
   virtual std::size_t device_bytes() const = 0;
   // Writes the present fields into the folder, as `stem` with an ending, and gives that ending.

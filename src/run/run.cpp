@@ -191,8 +191,8 @@ std::string estimate_run(const RunCase& asked, const MakeModel& make_model, cons
        context.team.largest(watch.seconds()) < 0.2 && model.steps() == first + count - 4; count *= 2) {
     take_steps(model, count);
   }
-  const double per_step =
-      watch.seconds() / static_cast<double>(std::max<std::int64_t>(model.steps() - first, 1));
+  const double per_step = model.cost_of_later_steps() * watch.seconds() /
+                          static_cast<double>(std::max<std::int64_t>(model.steps() - first, 1));
   const double left = static_cast<double>(std::max<std::int64_t>(model.completion().expected - start, 0));
   const double next = per_step * static_cast<double>(model.completion().expected) * model.cost_of_next_grid();
   constexpr double cost_of_third = 4;

@@ -303,6 +303,17 @@ def test_calibrate_gives_a_case_that_has_the_pressures():
             bruit.calibrate(case, **(targets | wrong))
 
 
+def test_a_coronary_is_calibrated_at_rest_and_gives_its_ffr():
+    text = PIPE.replace('flow = "0.2 mL/s"', 'pressure = "93 mmHg"').replace(
+        'pressure = "0 Pa"', 'coronary = { resting_flow = "1 mL/min", mean_pressure = "93 mmHg" }'
+    )
+    found = bruit.calibrate(bruit.Case.parse(text), flow="12 mL/min", hyperaemia=0.25, **ON_CPU)
+    assert found.status == "converged"
+    assert_allclose(found.summary["found"]["flow_m3_s"], 0.2e-6, rtol=0.01)
+    poiseuille = 8 * 0.004 * 8e-3 * 0.8e-6 / (np.pi * 2e-3**4)
+    assert_allclose(1 - found.summary["ffr"]["pipe_end"], poiseuille / (93 * 133.322), rtol=0.25)
+
+
 def test_the_stub_and_the_version_are_true(commands):
     stub = {}
     text = (Path(__file__).parents[2] / "python/bruit/_core.pyi").read_text()

@@ -98,6 +98,43 @@ TEST(Ladder, TheResolvedCaseGivesTheSameBits) {
   expect_identical(second.solve(contents(wanted.folder / "resolved.toml")), wanted);
 }
 
+TEST(Ladder, ABoxGoesOnFromItsCoarserFlowToTheSameAnswerSooner) {
+  const std::string channel = R"(geometry = { box = [4, 1], unit = "m" }
+    fluid = { density = "1 kg/m^3", viscosity = "0.05 Pa*s" }
+    inlets.left = { side = "x-", speed = "1 m/s" }
+    outlets.right = { side = "x+", pressure = "5 Pa" })";
+  for (const auto& [text, key] :
+       {std::pair(open_cavity, "/forces/lid/force_n/0"), {channel, "/pressure_drops/right/mean_pa"}}) {
+    const Result warm = Workspace().solve(text, {"grid.tolerance=0.1"});
+    const Result cold =
+        Workspace().solve(text, {fmt::format("grid.spacing={} m", warm.summary.number("/grid/spacing_m"))});
+    EXPECT_NEAR(warm.summary.number(key) / cold.summary.number(key), 1, 0.005) << key;
+    EXPECT_LT(warm.summary.number("/grid/steps"), 0.6 * cold.summary.number("/grid/steps")) << key;
+  }
+}
+
+TEST(Ladder, APouredBoxDoesNotRingBetweenOddAndEvenSteps) {
+  const Workspace work;
+  const Result even = work.solve(open_cavity, {"grid.tolerance=0.1"});
+  const auto steps = std::llround(even.summary.number("/grid/steps"));
+  const Result odd = work.solve(open_cavity, {fmt::format("time.steps={}", steps + 1)}, Launch().resumed());
+  EXPECT_NEAR(odd.summary.number("/forces/total/force_n/0"), even.summary.number("/forces/total/force_n/0"),
+              2e-5);
+}
+
+TEST(Ladder, ThePouredFlowsSoundIsAveragedOut) {
+  const Workspace work;
+  const Result result = work.solve(open_pipe, {"grid.tolerance=0.3", "inlets.pipe_start.profile=plug"});
+  const Series pressure = column(result, "pipe_start_pressure_pa");
+  const double crossing = 0.014 * std::sqrt(3.0) * result.summary.number("/grid/time_step_s") /
+                          result.summary.number("/grid/spacing_m");
+  const auto swing = [&](double from, double to) {
+    const Statistics values = pressure.over({from * crossing, to * crossing});
+    return values.max - values.min;
+  };
+  EXPECT_LT(swing(5, 7), swing(2, 4) / 8);
+}
+
 TEST(Ladder, AToleranceThatCannotHoldIsRefused) {
   const Workspace work;
   const auto error_of = [&](const std::string& more) {

@@ -69,6 +69,7 @@ std::vector<Balance> Border::settled_balances(const Reader& reader) {
 
 void Border::renew(const Reader& coarser, double ratio) {
   std::vector<Balance> balances = settled_balances(coarser);
+  // Both offsets make up for errors in the flow, and so grow as it does.
   for (Balance& balance : balances) {
     balance = {ratio * balance.gained, ratio * balance.lean};
   }

@@ -201,6 +201,10 @@ Plan make_plan(const Case& setup, const Context& context) {
     plan.developed =
         plan.period > 0 ? 0 : plan.start_time + (shapes.obstacles.empty() ? 1 : 3) / settling_rate;
     plan.start_time = 0;
+    // Nothing flushes a closed box. Its slowest mode is four times quicker with walls all round.
+    const bool wraps = std::ranges::count(box.periodic, true) > 0;
+    plan.drift = {plan.developed, is_open ? 1 / settling_rate
+                                          : shapes.widest * shapes.widest / viscosity / (wraps ? 10 : 40)};
   }
   plan.expected_mach = peak_speed / sound;
   plan.cells_across_narrowest = shapes.smallest_feature / spacing;

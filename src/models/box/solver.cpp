@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "lbm/measure/flow_meter.hpp"
 #include "models/box/stir.hpp"
 
 namespace bruit::box {
@@ -84,10 +85,25 @@ void Solver::set_drives() {
                      (swing * scales.step / scales.velocity()));
 }
 
+// A poured flow would ring between odd and even steps for ever, but the mean of two steps does not.
+void Solver::take_first_steps() {
+  lbm::FlowMeter mean(*solver_);
+  for (int step = 0; step < 2; ++step) {
+    solver_->advance(1);
+    mean.sample();
+  }
+  solver_->change_flow(std::array{mean.on_device()});
+  solver_->device().wait();
+}
+
 void Solver::advance(std::int64_t count) {
+  const std::int64_t end = steps() + count;
+  if (steps() == 0 && !plan_.starts_from_rest) {
+    take_first_steps();
+  }
   const std::int64_t record_interval = plan_.record_interval();
   const std::int64_t watch_interval = plan_.period > 0 ? record_interval : survey_interval;
-  for (const std::int64_t end = steps() + count; steps() < end && !failure_;) {
+  while (steps() < end && !failure_) {
     const bool varies =
         plan_.period > 0 || time() <= plan_.start_time + 2 * lbm::hook_interval * plan_.timing.step;
     const std::int64_t next = std::min(end, (steps() / record_interval + 1) * record_interval);

@@ -37,6 +37,7 @@ class Solver {
   std::int64_t steps() const { return solver_->steps(); }
   double time() const { return static_cast<double>(steps()) * plan_.timing.step; }
   void set_drives();
+  void take_first_steps();
   void record();
   void watch();
 

@@ -15,6 +15,8 @@ inlets.pipe_start.flow.unit = "mL/s"
 outlets.pipe_end.rcr.proximal = "2e9 Pa*s/m^3"
 outlets.pipe_end.rcr.compliance = "5e-12 m^3/Pa"
 outlets.pipe_end.rcr.distal = "4e10 Pa*s/m^3"
+sections.middle.at = [1, 1.5, 3]
+drops.half = { from = "pipe_start", to = "middle" }
 output.report = false
 )";
 
@@ -36,8 +38,9 @@ TEST(Pacing, GivesTheAnswerOfAConstantStepInFewerSteps) {
         resting_pulse + more, {fmt::format("grid.spacing={} m", paced.summary.number("/grid/spacing_m"))});
     EXPECT_LT(steps_taken(paced), 0.7 * paced.summary.number("/grid/steps"));
     EXPECT_EQ(steps_taken(constant), constant.summary.number("/grid/steps"));
-    for (const char* key : {"/pressure_drops/pipe_end/mean_pa", "/pressure_drops/pipe_end/peak_pa",
-                            "/wall/tawss_pa/mean", "/openings/pipe_end/pressure_pa/min"}) {
+    for (const char* key :
+         {"/pressure_drops/pipe_end/mean_pa", "/pressure_drops/pipe_end/peak_pa", "/drops/half/mean_pa",
+          "/wall/tawss_pa/mean", "/openings/pipe_end/pressure_pa/min"}) {
       EXPECT_NEAR(paced.summary.number(key) / constant.summary.number(key), 1, 0.01) << key;
     }
     EXPECT_NEAR(paced.flow("pipe_end") / paced.flow("pipe_start"), 1, 0.002);
@@ -55,8 +58,10 @@ void expect_to_pace_alike(const std::string& device) {
   const Workspace work;
   const double steps = 0.13 / wanted.summary.number("/grid/time_step_s") / 1.5;
   work.attempt(on_levels, {"time.wall_limit=1 ms"}, {device});
-  work.attempt(on_levels, {fmt::format("time.steps={}", std::lround(steps / 16) * 16 + 4)},
-               parts(2, device).resumed());
+  const Result stopped = work.solve(replaced(on_levels, "grid.tolerance = 0.5", ""),
+                                    {fmt::format("time.steps={}", std::lround(steps / 16) * 16 + 3)},
+                                    parts(2, device).resumed());
+  EXPECT_LT(steps_taken(stopped), 0.9 * steps);
   expect_identical(work.solve(on_levels, {}, Launch{device}.resumed()), wanted);
 }
 

@@ -258,7 +258,11 @@ std::vector<Sample> Terminals::collect() {
     const int pace = pace_at(last_collected_);
     last_collected_ += pace;
     const double* record = &records[last_collected_ % Coupling::ring * Coupling::records_of(count)];
-    gauge_ = base_pressure_ + record[gauge_record] * scales_.pressure();
+    const double before = std::exchange(gauge_, base_pressure_ + record[gauge_record] * scales_.pressure());
+    // The gauge jumps where the pace changes.
+    if (last_collected_ > 0 && pace_at(last_collected_) == pace) {
+      gauge_slope_ = (gauge_ - before) / (pace * lbm::hook_interval);
+    }
     Sample& sample = samples.emplace_back();
     sample.time = static_cast<double>(last_collected_ * lbm::hook_interval) * scales_.step;
     for (int k = 0; k < count; ++k) {
@@ -280,7 +284,7 @@ Sample Terminals::sample() {
   sample.time = time();
   for (int k = 0; k < vessel_.opening_count(); ++k) {
     const double outflow = readings[k].sum(lbm::flow_reading) * vessel_.opening(k).area * scales_.velocity();
-    sample.pressures.push_back(gauge_ + readings[k].sum(lbm::density_reading) / 3 * scales_.pressure());
+    sample.pressures.push_back(gauge() + readings[k].sum(lbm::density_reading) / 3 * scales_.pressure());
     sample.flows.push_back(!vessel_.inlet(k) ? outflow
                            : vessel_.port(k) ? -outflow
                                              : -given_outflow(k, time()));
@@ -355,6 +359,9 @@ void Terminals::take_up(const std::vector<double>& outflows) {
 
 void Terminals::keep(parallel::Archive& archive) {
   archive.keep("circuit.gauge", gauge_);
+  if (!archive.restores || archive.numbers.contains("circuit.gauge_slope")) {
+    archive.keep("circuit.gauge_slope", gauge_slope_);
+  }
   archive.keep("circuit.last_capacitors", last_capacitors_);
   expected_.keep(archive);
   if (circuit_) {

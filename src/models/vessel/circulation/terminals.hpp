@@ -61,8 +61,11 @@ class Terminals {
   // Only when all samples have been collected.
   void keep(parallel::Archive& archive);
 
-  // What to add to the lattice's pressure, in SI.
-  double gauge() const { return gauge_; }
+  // What to add to the lattice's pressure now, in SI.
+  double gauge() const {
+    return gauge_ +
+           gauge_slope_ * static_cast<double>(solver_.ticks() - last_collected_ * lbm::hook_interval);
+  }
   // In lattice units.
   double net_inflow() const { return junction_.read()[0].net_inflow; }
   const std::optional<CoupledCircuit>& circuit() const { return circuit_; }
@@ -92,7 +95,8 @@ class Terminals {
   std::vector<double> resistances_;  // of the circuit, as the device has them
   ExpectedFlows expected_;
   double base_pressure_ = 0;  // taken out before anything else, so that an offset costs no digits
-  double gauge_ = 0;
+  double gauge_ = 0;          // at the last update
+  double gauge_slope_ = 0;    // for each tick
   std::vector<double> last_capacitors_;
   // Updates are numbered by their ticks, over lbm::hook_interval.
   std::int64_t last_queued_ = -1;

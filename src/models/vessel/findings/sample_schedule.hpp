@@ -47,7 +47,7 @@ class SampleSchedule {
     return std::max<std::int64_t>(
         least_interval_, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(step))) / 64);
   }
-  // At a hook, where the gauge is known.
+  // At the end of a step, whatever its pace.
   std::int64_t step_of(std::int64_t sample) const {
     const double exact = static_cast<double>(sample) * cycle_ / static_cast<double>(per_cycle_);
     return std::llround(exact) / lbm::hook_interval * lbm::hook_interval;
