@@ -124,7 +124,12 @@ TEST(Ladder, APouredBoxDoesNotRingBetweenOddAndEvenSteps) {
 
 TEST(Ladder, ThePouredFlowsSoundIsAveragedOut) {
   const Workspace work;
-  const Result result = work.solve(open_pipe, {"grid.tolerance=0.3", "inlets.pipe_start.profile=plug"});
+  const Result result = work.solve(R"(geometry.unit = "mm"
+    geometry.tubes.pipe = { points = [[0, 0, 0], [4, 6, 12]], radius = "2 mm" }
+    geometry.tubes.sac = { points = [[2, 3, 6], [8, 2, 5]], radius = "1.8 mm" }
+    inlets.pipe_start = { flow = "4 mL/s", profile = "plug" }
+    outlets = { pipe_end.pressure = "0 Pa", sac.flow = "0 mL/s" }
+    grid.tolerance = 0.5)");
   const Series pressure = column(result, "pipe_start_pressure_pa");
   const double crossing = 0.014 * std::sqrt(3.0) * result.summary.number("/grid/time_step_s") /
                           result.summary.number("/grid/spacing_m");
@@ -132,7 +137,8 @@ TEST(Ladder, ThePouredFlowsSoundIsAveragedOut) {
     const Statistics values = pressure.over({from * crossing, to * crossing});
     return values.max - values.min;
   };
-  EXPECT_LT(swing(5, 7), swing(2, 4) / 8);
+  // Left alone, the sac rings louder then than before.
+  EXPECT_LT(swing(6, 8), swing(2, 4) / 2);
 }
 
 TEST(Ladder, AToleranceThatCannotHoldIsRefused) {

@@ -124,6 +124,27 @@ TEST(Calibrate, TakesACoronaryTreeFromRestToHyperaemia) {
             wide.number("/ffr/left/lowest"));
 }
 
+TEST(Calibrate, KeepsTheRatioOfTheCoronariesRestingFlows) {
+  const Workspace work;
+  work.write("case.toml", fork() + R"(inlets.trunk.pressure = "93 mmHg"
+    outlets.left.coronary = { resting_flow = "5 mL/min", mean_pressure = "93 mmHg" }
+    outlets.right.coronary = { resting_flow = "15 mL/min", mean_pressure = "93 mmHg" })");
+  ASSERT_EQ(on_cpu(work, {"calibrate", "case.toml", "--flow", "30 mL/min"}).status, 0);
+  EXPECT_NEAR(json_in(work, "case.calibrate.out/calibration.json").number("/found/shares/right"), 0.75,
+              0.005);
+}
+
+TEST(Calibrate, AGroupsShareHoldsThoseOfItsMembers) {
+  const Workspace work;
+  work.write("case.toml", fork() + R"(inlets.trunk.flow = "0.5 mL/s"
+    outlets.lung = { openings = ["left", "right"], resistance = "1 WU", distal_pressure = "10 Pa" })");
+  const Outcome outcome = on_cpu(
+      work, {"calibrate", "case.toml", "--mean", "10 mmHg", "--share", "lung=1", "--share", "left=0.2"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_NEAR(json_in(work, "case.calibrate.out/calibration.json").number("/found/shares/right"), 0.8, 0.005);
+  EXPECT_THAT(outcome.err, testing::HasSubstr("distal pressures are replaced"));
+}
+
 TEST(Calibrate, FindsTheFlowThatASecondCuffImplies) {
   const Workspace work;
   work.write("case.toml", pulsing_fork() + "\nfluid.viscosity = '20 cP'");

@@ -24,6 +24,8 @@ class Flow {
   // Both are of the shortest step, if the step follows the cycle.
   std::int64_t steps() const { return on_grid_.solver.ticks(); }
   double time_step() const { return on_grid_.scales.step; }
+  // At every multiple of these steps, the pressure is known exactly and not by extrapolation.
+  int exact_steps() const { return on_grid_.most_pace * lbm::hook_interval; }
   int finest_steps() const { return on_grid_.solver.steps_on(on_grid_.levels() - 1); }  // in each step
   double time() const { return static_cast<double>(steps()) * time_step(); }
   // The size of the smallest thing that it can show there.

@@ -25,6 +25,7 @@ struct GridFlow {
   std::vector<std::vector<bool>> hidden;  // for each level and node, whether it is left out of results
   lbm::WallVelocity wall_velocity;        // in lattice units; none where a link meets an opening
   std::function<double()> gauge;          // what to add to the lattice's pressure now, in SI
+  int most_pace = 1;
 
   int levels() const { return nest.levels(); }
   const geometry::Voxels& voxels(int level = 0) const { return solver.level(level).voxels(); }

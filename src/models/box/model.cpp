@@ -39,11 +39,18 @@ lattice::Convergence Model::convergence() const {
     drops.series.push_back(pressure - history().pressures[0]);
   }
   groups.push_back(drops);
+  // A poured flow rings with sound, which in a closed box only the walls show.
+  lattice::Quantities walls;
   for (const Forces::Body& body : forces_->bodies()) {
     if (body.is_obstacle) {
       groups.push_back({{body.loads.begin(), body.loads.begin() + 3}});
+    } else if (!plan_.starts_from_rest && !body.name.empty()) {
+      walls.series.insert(walls.series.end(), body.loads.begin(), body.loads.begin() + 3);
     }
   }
+  walls.least_scale = setup().fluid.density * speed * speed * plan_.scales.spacing *
+                      (setup().dimensions == 2 ? 1 : plan_.scales.spacing);
+  groups.push_back(walls);
   return lattice::judge_convergence(groups, flow().time(), settling());
 }
 

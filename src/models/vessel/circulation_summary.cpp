@@ -47,6 +47,14 @@ void add_circulation(Summary& summary, const Case& setup, const Vessel& vessel, 
       summary.chambers.push_back(
           {chamber.name, chamber.pressure.over(summary.window), chamber.volume.over(summary.window)});
     }
+    const double highest = std::ranges::max(summary.chambers, {}, [](const Summary::Chamber& chamber) {
+                             return chamber.pressure.max;
+                           }).pressure.max;
+    if (highest < 2 * mmhg || highest > 500 * mmhg) {
+      summary.warnings.push_back(
+          fmt::format("the heart's highest pressure is {:.3g} mmHg, which no heart has; check circuit.units",
+                      highest / mmhg));
+    }
     summary.blood = circuit.volume.over({0, summary.window.to});
   }
 }

@@ -72,7 +72,7 @@ void Model::start() {
   std::vector<std::vector<bool>> hidden;
   std::ranges::transform(plan_.grid.levels, std::back_inserter(hidden), &Grid::Level::in_extension);
   start_monitors({solver_->lattice(), plan_.grid.nest, plan_.scales, hidden, wall_velocity,
-                  [this] { return solver_->gauge(); }},
+                  [this] { return solver_->gauge(); }, plan_.most_pace},
                  patches);
   sections_.emplace(flow(), vessel, plan_.sections);
   if (!plan_.wall.triangles.empty()) {

@@ -94,9 +94,12 @@ std::string cause_of(const LumpedFit::Result& fit, const State& found, const Cal
           level_text(targets.state, targets));
     case Limit::second_cuff:
       return fmt::format(
-          "the second cuff comes no nearer than {:.0f}/{:.0f} mmHg, with {:.0f}% of the flow behind it; "
-          "check its pressures, or give only its systolic one",
-          found.second_systolic / mmhg, found.second_diastolic / mmhg, 100 * targets.part_behind(found));
+          "the second cuff comes no nearer than {:.0f}{} mmHg, with {:.0f}% of the flow behind it; check its "
+          "{}",
+          found.second_systolic / mmhg,
+          targets.state.second_diastolic > 0 ? fmt::format("/{:.0f}", found.second_diastolic / mmhg) : "",
+          100 * targets.part_behind(found),
+          targets.state.second_diastolic > 0 ? "pressures, or give only its systolic one" : "pressure");
     case Limit::least_pulse:
       return fmt::format("the vessel's own pressure drop{} swings too much: with the best compliance {}; {}",
                          targets.proximal ? ", with that of the proximal resistances," : "", pulses,
@@ -156,6 +159,10 @@ class Calibrator {
         vessel_(vessel_of(setup_)),
         targets_(read_targets(options, setup_, vessel_)),
         folder_(options.folder, context.team, OutputFolder::Access::write, "calibration.json") {
+    if (const auto obstacle =
+            vessel::obstacle_to_hyperaemia(hyperaemia().value_or(1), vessel_.conditions())) {
+      throw InputError(fmt::format("{}: {}", setup_.file.string(), *obstacle));
+    }
     result_.at = vessel_.name(targets_.cuff);
     for (const int k : targets_.outlets) {
       result_.outlets.push_back(vessel_.name(k));
@@ -244,7 +251,7 @@ class Calibrator {
   void warn_of_distal_pressures() {
     const auto differs = [&](const vessel::Condition* condition) {
       const auto* rule = std::get_if<vessel::Windkessel>(&condition->rule);
-      return rule != nullptr && rule->compliance > 0 && rule->distal_pressure.peak() != 0;
+      return rule != nullptr && rule->proximal + rule->distal > 0 && rule->distal_pressure.peak() != 0;
     };
     if (targets_.distal_pressure == 0 && std::ranges::any_of(given_.conditions(), differs)) {
       warn("the case's distal pressures are replaced with zero; to have another, give --distal-pressure");

@@ -47,7 +47,8 @@ Takers take_named(const NamedShare& given, const vessel::Vessel& vessel, const s
   return takers;
 }
 
-// Each opening's area, with those of a group divided anew by its rule.
+// Each opening's area, with those of a group divided anew by its rule, and those of coronary outlets by
+// the flows that the case gives them.
 std::vector<double> weights_of(vessel::Case setup, const vessel::Vessel& vessel) {
   for (vessel::Group& group : setup.groups) {
     group.condition.rule = vessel::Windkessel{.compliance = 1};
@@ -67,6 +68,19 @@ std::vector<double> weights_of(vessel::Case setup, const vessel::Vessel& vessel)
     weights[k] = is_grouped(k)
                      ? areas[parts[k].group] * std::get<vessel::Windkessel>(parts[k].rule).compliance
                      : vessel.opening(k).area;
+  }
+  double area = 0;
+  double conductance = 0;
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    if (const auto* bed = vessel.rule<vessel::Coronary>(k)) {
+      area += weights[k];
+      conductance += 1 / bed->resistance();
+    }
+  }
+  for (int k = 0; k < vessel.opening_count(); ++k) {
+    if (const auto* bed = vessel.rule<vessel::Coronary>(k)) {
+      weights[k] = area / conductance / bed->resistance();
+    }
   }
   return weights;
 }
@@ -121,18 +135,27 @@ std::vector<int> outlets_named(const std::string& name, const vessel::Vessel& ve
 std::vector<double> read_shares(std::vector<NamedShare> shares, std::optional<double> coronary,
                                 const vessel::Case& setup, const vessel::Vessel& vessel,
                                 const std::vector<int>& outlets) {
-  // A group takes those of its openings that have no share of their own.
+  // What its members' own shares leave of a group's goes to its other openings.
   std::ranges::stable_sort(
       shares, {}, [&](const NamedShare& share) { return outlets_named(share.name, vessel, outlets).size(); });
   std::vector<int> rest = outlets;
   std::vector<Takers> all;
   double sum = 0;
   for (const NamedShare& share : shares) {
-    all.push_back(take_named(share, vessel, outlets, rest));
-    sum += share.fraction;
-    if (coronary && vessel.rule<vessel::Coronary>(all.back().openings[0]) != nullptr) {
-      *coronary -= share.fraction;
+    Takers takers = take_named(share, vessel, outlets, rest);
+    const std::vector<int> members = outlets_named(share.name, vessel, outlets);
+    for (const Takers& earlier : all) {
+      takers.share -= std::ranges::count(members, earlier.openings[0]) > 0 ? earlier.share : 0;
     }
+    if (takers.share <= 0) {
+      throw InputError(fmt::format("--share {}: its outlets' own shares leave nothing for {}; lower them",
+                                   share.name, names_of(vessel, takers.openings)));
+    }
+    sum += takers.share;
+    if (coronary && vessel.rule<vessel::Coronary>(takers.openings[0]) != nullptr) {
+      *coronary -= takers.share;
+    }
+    all.push_back(takers);
   }
   std::vector<int> beds = rest;
   std::erase_if(beds, [&](int k) { return vessel.rule<vessel::Coronary>(k) == nullptr; });

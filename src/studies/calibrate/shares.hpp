@@ -14,7 +14,7 @@ std::vector<int> outlets_named(const std::string& name, const vessel::Vessel& ve
                                const std::vector<int>& outlets);
 
 // `coronary` is the share of all coronary outlets, if it is known. Outlets without a share of their own
-// divide one by their areas, and within a group by its rule.
+// divide one by their areas, within a group by its rule, and coronary ones by their conductances.
 std::vector<double> read_shares(std::vector<NamedShare> shares, std::optional<double> coronary,
                                 const vessel::Case& setup, const vessel::Vessel& vessel,
                                 const std::vector<int>& outlets);

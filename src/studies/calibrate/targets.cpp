@@ -123,6 +123,10 @@ void read_second_cuff(const CalibrateOptions& options, const vessel::Vessel& ves
   require(targets.state.second_diastolic < targets.state.second_systolic &&
               targets.state.second_systolic > targets.distal_pressure,
           option + ": the systolic pressure comes first, and must be above the diastolic and the distal one");
+  require(targets.state.systolic - targets.state.second_systolic > 2 * targets.pressure_tolerance,
+          option +
+              ": this is not clearly below the first cuff's systolic pressure, so it does not tell the flow "
+              "there; give a --share in its place");
 }
 
 void check_options(const CalibrateOptions& options, const Targets& targets) {
@@ -166,6 +170,7 @@ vessel::Case case_to_fit(const AnyCase& given, const CalibrateOptions& options) 
   }
   setup.heart.hyperaemia.reset();
   setup.period = setup.heart.period.value_or(0);
+  int scaled_inlets = 0;
   const auto prepare = [&](vessel::Condition& condition) {
     const auto* bed = std::get_if<vessel::Coronary>(&condition.rule);
     auto* held = std::get_if<vessel::Windkessel>(&condition.rule);
@@ -174,6 +179,9 @@ vessel::Case case_to_fit(const AnyCase& given, const CalibrateOptions& options) 
     } else if (bed == nullptr && !condition.inlet) {
       condition.rule = vessel::Windkessel{};
     } else if (held != nullptr && !options.mean.empty()) {
+      require(++scaled_inlets == 1,
+              "--mean: several inlets have pressures, whose differences this would lose; change them in the "
+              "case");
       const double mean = read_pressure("--mean", options.mean);
       Waveform& pressure = held->distal_pressure;
       require(pressure.steady() || pressure.mean() > 0,

@@ -102,6 +102,24 @@ time.cycles = 2)",
   }
 }
 
+TEST(Outlets, AWindkesselRidesOnItsDistalPressure) {
+  const Workspace work;
+  const Result run = work.solve(short_pipe() + fmt::format(R"(inlets.pipe_start.flow = "1 mL/s"
+outlets.pipe_end.rcr = {{ proximal = "1e8 Pa*s/m^3", compliance = "1e-9 m^3/Pa", distal = "1e9 Pa*s/m^3", distal_pressure = {} }}
+time.cycles = 2)",
+                                                           sine_pressure(1000, 500, 0.2)));
+  EXPECT_NEAR(column(run, "pipe_end_pressure_pa").at(0.25), 2600, 15);
+  EXPECT_NEAR(column(run, "pipe_end_pressure_pa").at(0.35), 1600, 15);
+}
+
+TEST(Coronary, AFixedFlowCannotBePutInHyperaemia) {
+  const Result run = Workspace().attempt(short_pipe() + R"(inlets.pipe_start.flow = "30 mL/min"
+outlets.pipe_end.coronary = { resting_flow = "30 mL/min", mean_pressure = "93 mmHg" }
+heart.hyperaemia = 0.5)");
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("the aorta's pressure"));
+}
+
 TEST(Coronary, FlowPeaksInDiastole) {
   const Workspace work;
   const Result run = work.solve(short_pipe() + R"(inlets.pipe_start.pressure = "93 mmHg"
@@ -145,6 +163,13 @@ inlets.trunk.flow = "0.1 mL/s"
   };
   EXPECT_NEAR(share("outlets.others = { share = 1, exponent = 3 }", "slim"), 3.375 / 19.375, 0.005);
   EXPECT_NEAR(share("outlets.others = { share = 1, split = 'junctions' }", "slim"), 0.5 * 2.25 / 6.25, 0.015);
+  const std::string diseased =
+      replaced(tree, R"([[0, 0, 8], [-14, 1, 14]], radius = "2 mm")",
+               R"([[0, 0, 8], [-5, 0, 10], [-7, 0, 11], [-12, 1, 13], [-14, 1, 14], [-19, 1, 16]], )"
+               R"(curve = "straight", radius = ["2 mm", "2 mm", "1.4 mm", "1.4 mm", "2 mm", "2 mm"])");
+  EXPECT_NEAR(
+      Workspace().solve(diseased + "outlets.others = { share = 1, split = 'junctions' }").flow("side") / 1e-7,
+      0.5, 0.03);
   EXPECT_NEAR(
       share("outlets.lung = { beyond = [4, 0, 15], share = 0.8 }\noutlets.side.pressure = '0 Pa'", "slim"),
       0.8 * 2.25 / 6.25, 0.005);
@@ -183,6 +208,16 @@ TEST_F(Gpu, AClosedLoopIsTheCpus) {
   work.write("pump.json", pump);
   const double wanted = work.solve(pumped, {"solver.precision=f64"}).flow("pipe_end");
   EXPECT_NEAR(work.solve(pumped, {"solver.precision=f64"}, parts(1, "0")).flow("pipe_end") / wanted, 1, 1e-6);
+}
+
+TEST(ClosedLoop, OneThatWouldFillOrDrainIsRefused) {
+  const Workspace work;
+  work.write("pump.json", pump);
+  for (const char* key : {"inlets.pipe_start.flow=1 mL/s", "outlets.pipe_end.resistance=20 mmHg*s/mL"}) {
+    const Result run = work.attempt(pumped, {key});
+    EXPECT_EQ(run.status, 2) << key;
+    EXPECT_THAT(run.err, HasSubstr("fill or drain")) << key;
+  }
 }
 
 TEST(ClosedLoop, AFaultInItsFileIsNamed) {

@@ -29,20 +29,24 @@ double steps_taken(const Result& result) {
 }
 
 TEST(Pacing, GivesTheAnswerOfAConstantStepInFewerSteps) {
-  for (const char* more : {"", "fluid.carreau_yasuda = {}",
-                           "outlets.pipe_end.rcr.distal_pressure = { times = [0, 0.05, 0.2], "
-                           "values = [0, 10, 0], unit = 'mmHg' }"}) {
-    SCOPED_TRACE(more);
-    const Result paced = Workspace().solve(resting_pulse + more, {"grid.tolerance=0.5"});
-    const Result constant = Workspace().solve(
-        resting_pulse + more, {fmt::format("grid.spacing={} m", paced.summary.number("/grid/spacing_m"))});
+  const std::string on_a_bed =
+      resting_pulse.substr(0, resting_pulse.find("outlets.")) +
+      resting_pulse.substr(resting_pulse.find("sections.")) +
+      "outlets.pipe_end.coronary = { resting_flow = '10 mL/min', mean_pressure = '93 mmHg' }";
+  for (const std::string& text : {resting_pulse + "fluid.carreau_yasuda = {}", on_a_bed}) {
+    SCOPED_TRACE(text);
+    const Result paced = Workspace().solve(text, {"grid.tolerance=0.5"});
+    const Result constant =
+        Workspace().solve(text, {fmt::format("grid.spacing={} m", paced.summary.number("/grid/spacing_m"))});
     EXPECT_LT(steps_taken(paced), 0.7 * paced.summary.number("/grid/steps"));
     EXPECT_EQ(steps_taken(constant), constant.summary.number("/grid/steps"));
-    for (const char* key :
-         {"/pressure_drops/pipe_end/mean_pa", "/pressure_drops/pipe_end/peak_pa", "/drops/half/mean_pa",
-          "/wall/tawss_pa/mean", "/openings/pipe_end/pressure_pa/min"}) {
+    for (const char* key : {"/pressure_drops/pipe_end/mean_pa", "/pressure_drops/pipe_end/peak_pa",
+                            "/wall/tawss_pa/mean", "/openings/pipe_end/pressure_pa/min"}) {
       EXPECT_NEAR(paced.summary.number(key) / constant.summary.number(key), 1, 0.01) << key;
     }
+    // A section is read only 64 times in a cycle, whose peak is twenty times this mean.
+    EXPECT_NEAR(paced.summary.number("/drops/half/mean_pa") / constant.summary.number("/drops/half/mean_pa"),
+                1, 0.03);
     EXPECT_NEAR(paced.flow("pipe_end") / paced.flow("pipe_start"), 1, 0.002);
   }
 }

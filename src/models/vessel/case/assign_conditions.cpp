@@ -280,7 +280,7 @@ std::vector<Condition> assign_conditions(const Case& setup, const std::vector<Op
   }
   grouper.refuse_the_rest();
   turn_speeds_into_flows(conditions, openings);
-  apply_heart(setup.heart, setup.period, conditions);
+  apply_heart(setup, setup.heart, setup.period, conditions);
   return conditions;
 }
 

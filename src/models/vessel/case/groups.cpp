@@ -9,9 +9,26 @@
 namespace bruit::vessel {
 namespace {
 
+// The healthy area of a branch with these stations. It flares near its junctions, and a lesion may narrow
+// most of the rest.
+double healthy_area(const std::vector<geometry::Station>& branch, double flare_before, double flare_after) {
+  const double length =
+      std::transform_reduce(branch.begin(), branch.end(), 0.0, std::plus(),
+                            [](const geometry::Station& station) { return station.length; });
+  std::vector<double> areas;
+  double along = 0;
+  for (const geometry::Station& station : branch) {
+    along += station.length;
+    if (along >= std::min(flare_before, 0.45 * length) && (areas.empty() || length - along >= flare_after)) {
+      areas.push_back(station.area);
+    }
+  }
+  std::ranges::sort(areas);
+  return areas[areas.size() * 4 / 5];
+}
+
 // At each junction the flow divides by the daughters' diameters to the exponent (Chnafa and others 2017). A
-// daughter's size is the median over its length, since it flares at its ends. One that is shorter than it is
-// wide is part of the junction.
+// daughter that is shorter than it is wide is part of the junction.
 std::vector<double> weights_by_junction(double exponent, const std::vector<int>& members,
                                         const geometry::CentreLines& lines) {
   const std::vector<geometry::Station>& stations = lines.stations;
@@ -37,18 +54,18 @@ std::vector<double> weights_by_junction(double exponent, const std::vector<int>&
     if (!leads[first] || (stations[first].parent >= 0 && children[stations[first].parent].size() == 1)) {
       continue;
     }
-    std::vector<double> areas = {stations[first].area};
+    std::vector<geometry::Station> branch = {stations[first]};
     double length = stations[first].length;
     int last = first;
     while (children[last].size() == 1) {
       last = children[last][0];
-      areas.push_back(stations[last].area);
+      branch.push_back(stations[last]);
       length += stations[last].length;
     }
-    std::ranges::sort(areas);
-    sizes[first] = !children[last].empty() && length < stations[last].width
-                       ? size_beyond(last)
-                       : std::pow(areas[areas.size() / 2], exponent / 2);
+    const double area =
+        healthy_area(branch, stations[first].width, children[last].empty() ? 0 : stations[last].width);
+    sizes[first] = !children[last].empty() && length < stations[last].width ? size_beyond(last)
+                                                                            : std::pow(area, exponent / 2);
   }
   std::vector<double> flows = sizes;
   for (int k = 0; k < count; ++k) {

@@ -63,7 +63,8 @@ Heart read_heart(const Table& table, const std::vector<const Coronary*>& beds) {
     }
     if (beds.empty() && heart.hyperaemia.value_or(1) < 1) {
       given->refuse(
-          "this lowers the resistances of coronary outlets, and there are none; give 1 if the case's "
+          "this lowers the resistances of outlets with the key coronary, and there are none; give 1 if the "
+          "case's "
           "values are those of hyperaemia already");
     }
   }
@@ -77,7 +78,27 @@ void write_heart(ResolvedCase& out, const Heart& heart) {
                     {"hyperaemia", literal::number(heart.hyperaemia)}});
 }
 
-void apply_heart(const Heart& heart, double period, std::vector<Condition>& conditions) {
+std::optional<std::string> obstacle_to_hyperaemia(double factor, const std::vector<Condition>& conditions) {
+  const auto leaves_flow_fixed = [](const Condition& condition) {
+    return !is_wired(condition.rule) || std::holds_alternative<Coronary>(condition.rule);
+  };
+  if (factor == 1 || !std::ranges::all_of(conditions, leaves_flow_fixed)) {
+    return std::nullopt;
+  }
+  return "hyperaemia raises the coronary flow, but the case fixes that flow. Give the inlet the aorta's "
+         "pressure "
+         "in place of its flow, or give flows and outlets that are those of hyperaemia already, with a "
+         "factor of 1";
+}
+
+void apply_heart(const CaseFile& file, const Heart& heart, double period,
+                 std::vector<Condition>& conditions) {
+  if (const auto obstacle = obstacle_to_hyperaemia(heart.hyperaemia.value_or(1), conditions)) {
+    file.refuse("heart.hyperaemia", *obstacle);
+  }
+  const bool is_fed_by_circuit = std::ranges::any_of(conditions, [](const Condition& condition) {
+    return condition.inlet && std::holds_alternative<Block>(condition.rule);
+  });
   // A flow that feeds nothing but coronaries peaks in diastole, so it does not show when the heart ejects.
   const bool has_aorta = std::ranges::any_of(conditions, [](const Condition& condition) {
     return !condition.inlet && !std::holds_alternative<Coronary>(condition.rule);
@@ -101,6 +122,11 @@ void apply_heart(const Heart& heart, double period, std::vector<Condition>& cond
   });
   for (Condition& condition : conditions) {
     if (auto* bed = std::get_if<Coronary>(&condition.rule)) {
+      if (bed->ventricle && is_fed_by_circuit && !heart.ejection_start) {
+        file.refuse("heart",
+                    "the built-in ventricular pressure cannot tell when the circuit's heart beats; give "
+                    "heart.ejection_start, or each coronary outlet a myocardial_pressure");
+      }
       bed->myocardial_pressure = !bed->ventricle
                                      ? bed->myocardial_pressure
                                      : left.scaled(bed->ventricle == Ventricle::left ? 1 : right_over_left);

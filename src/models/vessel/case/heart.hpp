@@ -21,7 +21,10 @@ Table heart_table(const Table& root);
 Heart read_heart(const Table& table, const std::vector<const Coronary*>& beds);
 void write_heart(ResolvedCase& out, const Heart& heart);
 
+// Why these conditions cannot be put in hyperaemia by this factor, if they cannot.
+std::optional<std::string> obstacle_to_hyperaemia(double factor, const std::vector<Condition>& conditions);
+
 // Gives coronary outlets their ventricle's pressure, in step with the inlets, and dilates them.
-void apply_heart(const Heart& heart, double period, std::vector<Condition>& conditions);
+void apply_heart(const CaseFile& file, const Heart& heart, double period, std::vector<Condition>& conditions);
 
 }  // namespace bruit::vessel

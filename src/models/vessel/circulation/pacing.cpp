@@ -11,7 +11,9 @@ Pacing::Pacing(const Vessel& vessel, const Forecast& forecast, const lattice::Sc
     : period_(vessel.period()),
       start_time_(start_time(vessel, forecast, scales.sound())),
       fastest_(usual_mach * scales.sound()) {
-  for (const Demand& demand : forecast.phases) {
+  for (Demand demand : forecast.phases) {
+    // A change of pace moves mass along the vessel, by as much as the density varies.
+    demand.drop *= 3;
     const double ticks =
         choose_step(vessel, forecast, demand, scales.spacing, equilibrium, levels) / scales.step;
     paces_.push_back(

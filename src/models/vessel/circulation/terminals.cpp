@@ -27,12 +27,9 @@ double braking_for(double area, double resistance, double length, double viscosi
              : lbm::hook_interval * std::clamp(2 * friction - by_resistance, 0.0, 0.3 * frequency);
 }
 
-// The device's capacitor lies between the flow and the distal pressure, which is the same as a Windkessel's
-// only while that pressure is constant.
 bool device_suffices(const Vessel& vessel) {
   return std::ranges::all_of(vessel.conditions(), [](const Condition& condition) {
-    const auto* own = std::get_if<Windkessel>(&condition.rule);
-    return own != nullptr ? own->compliance == 0 || own->distal_pressure.steady() : !is_wired(condition.rule);
+    return std::holds_alternative<Windkessel>(condition.rule) || !is_wired(condition.rule);
   });
 }
 

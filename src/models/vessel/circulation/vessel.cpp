@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <tuple>
 
@@ -37,6 +38,7 @@ Vessel::Vessel(std::shared_ptr<const geometry::Shape> shape, const lattice::Flui
       lines_(lines ? std::move(*lines) : trace_from_inlets(*shape_, conditions)) {
   set_conditions(std::move(conditions));
   check_ways_out();
+  check_closed_loop();
 }
 
 void Vessel::set_conditions(std::vector<Condition> conditions) {
@@ -115,6 +117,32 @@ void Vessel::check_ways_out() const {
                       "resistance or rcr; give one to an outlet there",
                       name(k)));
     }
+  }
+}
+
+// A circuit in which no pressure is held cannot get rid of blood, or make up for a loss.
+void Vessel::check_closed_loop() const {
+  const std::vector<Circuit::Node> parts = circuit_.parts();
+  const auto is_closed_heart = [&](const Circuit::Storage& storage) {
+    return !storage.name.empty() && std::ranges::none_of(circuit_.pressures, [&](const Circuit::Given& held) {
+      return parts[held.node] == parts[storage.node];
+    });
+  };
+  double gain = 0;
+  double traffic = 0;
+  for (int k = 0; k < opening_count(); ++k) {
+    gain -= mean_given_outflow(k);
+    traffic += rule<GivenFlow>(k) != nullptr ? rule<GivenFlow>(k)->flow.peak() : 0;
+  }
+  for (const Circuit::Given& inflow : circuit_.inflows) {
+    gain += inflow.value.mean();
+    traffic += inflow.value.peak();
+  }
+  if (circuit_.pressures.empty() ? std::abs(gain) > 1e-3 * traffic
+                                 : std::ranges::any_of(circuit_.storages, is_closed_heart)) {
+    throw InputError(
+        "the circuit is a closed loop, which the other openings would fill or drain without end; join every "
+        "opening to it with a block, or give flows that cancel");
   }
 }
 

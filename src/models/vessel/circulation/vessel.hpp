@@ -57,6 +57,7 @@ class Vessel {
   void simplify_outlets();
   void wire();
   void check_ways_out() const;
+  void check_closed_loop() const;
   template <class Read>
   double given_outflow_by(int index, Read read) const;
 

@@ -16,6 +16,7 @@ class SampleSchedule {
   // The period is zero if the flow is driven steadily.
   SampleSchedule(double period, const lattice::Flow& flow)
       : least_interval_(std::max(1024 / flow.finest_steps(), lbm::hook_interval)),
+        grain_(flow.exact_steps()),
         cycle_(period / flow.time_step()),
         per_cycle_(std::llround(std::min(std::clamp(cycle_ / 512, 64.0, 256.0), std::max(cycle_ / 8, 1.0)))) {
   }
@@ -47,10 +48,9 @@ class SampleSchedule {
     return std::max<std::int64_t>(
         least_interval_, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(step))) / 64);
   }
-  // At the end of a step, whatever its pace.
   std::int64_t step_of(std::int64_t sample) const {
     const double exact = static_cast<double>(sample) * cycle_ / static_cast<double>(per_cycle_);
-    return std::llround(exact) / lbm::hook_interval * lbm::hook_interval;
+    return std::llround(exact) / grain_ * grain_;
   }
   // The last at or before the step.
   std::int64_t sample_at(std::int64_t step) const {
@@ -62,7 +62,8 @@ class SampleSchedule {
   }
 
   int least_interval_;  // in a steady flow
-  double cycle_;        // in steps
+  int grain_;
+  double cycle_;  // in steps
   std::int64_t per_cycle_;
 };
 

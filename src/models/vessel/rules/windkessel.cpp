@@ -44,7 +44,7 @@ Literals Windkessel::literals() const {
 
 Circuit::Node Windkessel::wire(Circuit& circuit) const {
   const Circuit::Node capacitor = circuit.add_before(circuit.add_held(distal_pressure), distal);
-  circuit.add_compliance(capacitor, compliance, distal_pressure.mean());
+  circuit.add_compliance(capacitor, compliance, distal_pressure);
   return circuit.add_before(capacitor, proximal);
 }
 

@@ -28,7 +28,8 @@ std::vector<Face> faces_at(const std::vector<Opening>& openings, const Job& job)
     if (!face.may_be_wall && face.rule && std::ranges::count(faces, face.opening, &Face::opening) == 0) {
       throw InputError(fmt::format(
           "{}: the face {} has a flow or a pressure, but is no opening of the surface, which has {}; check "
-          "that the job belongs to this surface, and that the face is a flat cap",
+          "that the job belongs to this surface, that a model has its .mdl file beside it, and that the face "
+          "is a flat cap",
           job.file.string(), toml_string(face.name), names.empty() ? "none" : short_list(names)));
     }
   }

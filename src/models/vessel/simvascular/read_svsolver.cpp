@@ -59,7 +59,15 @@ class SvSolver {
       : job_{file, units_of(file, unit.metres)}, folder_(file.parent_path()), input_(file.string()) {}
 
   Job read() {
+    constexpr std::string_view list = R"((?i)^List of (?!Output|Force|Wall|External)(.+) Surfaces\s*:.*)";
+    std::vector<std::string> kinds;
     for (const Setting& line : read_lines(job_.file)) {
+      if (line.text.ends_with('{')) {
+        line.refuse("this is svFSI's format, which is not read; give the job's .sjb or solver.xml file");
+      }
+      if (matches(line.text, list)) {
+        kinds.push_back(rewritten(line.text, list, "$1"));
+      }
       if (line.text.find(':') == std::string::npos) {
         line.refuse("svSolver's lines have the form \"name: value\"; correct this, or start it with #");
       }
@@ -74,10 +82,10 @@ class SvSolver {
     read_resistances();
     read_rcrs();
     read_coronaries();
-    for (const char* kind : {"Impedance", "Neumann", "Dirichlet"}) {
+    for (const std::string& kind : kinds) {
       for (const fs::path& file : listed(kind)) {
         faces_[file] = {};
-        faces_[file].is_inlet = std::string_view(kind) == "Dirichlet";
+        faces_[file].is_inlet = lower_case(kind) == "dirichlet";
         job_.warnings.push_back(fmt::format("{}: {} is among the {} Surfaces, which are not carried over",
                                             job_.file.string(), toml_string(file.stem().string()), kind));
       }
