@@ -95,6 +95,12 @@ void FigureList::set_least_error(const Summary::Drop& drop, double share) {
   }
 }
 
+void FigureList::set_least_error(Kind kind, double share) {
+  for (Figure& figure : figures_) {
+    figure.least_error = figure.kind == kind ? share * std::abs(figure.value) : figure.least_error;
+  }
+}
+
 void FigureList::set_least_size(Kind kind, double size) {
   for (Figure& figure : figures_) {
     if (figure.kind == kind && figure.judged_size) {

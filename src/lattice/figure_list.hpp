@@ -25,6 +25,7 @@ class FigureList {
   void set_least_size(Figure::Kind kind, double size);
   // For all figures of a drop, as a share of each.
   void set_least_error(const Summary::Drop& drop, double share);
+  void set_least_error(Figure::Kind kind, double share);
 
   const std::vector<Figure>& figures() const { return figures_; }
 

@@ -35,6 +35,16 @@ TEST(Bench, ReportsEachMethodOnEachCase) {
   }
 }
 
+TEST(Bench, TimesALadderToItsTolerance) {
+  const Outcome outcome =
+      Workspace().bruit({"bench", "stenosis", "--set", "grid.tolerance=0.5", "--json", "--device", "cpu"});
+  const JsonFile json(outcome.out);
+  EXPECT_EQ(json.number("/answers/0/grids"), 2);
+  EXPECT_GT(json.number("/answers/0/error"), 0);
+  EXPECT_LT(json.number("/answers/0/error"), 0.5);
+  EXPECT_LT(json.number("/answers/0/solve_s"), json.number("/answers/0/time_s"));
+}
+
 TEST(Bench, TimesTheChannelOnOneToThreeParts) {
   const Outcome run =
       Workspace().bruit({"bench", "channel", "--device", "cpu", "--nodes", "10000", "--json"});

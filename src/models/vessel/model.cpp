@@ -136,6 +136,7 @@ void Model::list_figures(lattice::FigureList& list) const {
     }
     return error;
   };
+  list.set_least_error(lattice::Figure::Kind::shear, plan_.most_pace > 1 ? Pacing::shear_error : 0);
   for (const Summary::Drop& drop : summary_.drops) {
     list.set_least_error(drop, error_before(drop.name));
   }

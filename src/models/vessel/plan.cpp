@@ -281,7 +281,8 @@ Plan make_plan(Case setup, const Context& context) {
   plan.method.schedule = levels > 1 ? lbm::Schedule::plain : plan.method.schedule;
 
   plan.period = vessel.period();
-  const bool is_paced = setup.ladder && plan.period > 0 && plan.method.schedule != lbm::Schedule::resident;
+  const bool is_paced = setup.ladder && setup.ladder->settling_tolerance >= 2 * Pacing::shear_error &&
+                        plan.period > 0 && plan.method.schedule != lbm::Schedule::resident;
   plan.timing = lattice::make_timing(
       setup, spacing,
       choose_step(vessel, forecast, forecast.peak_demand(), spacing, setup.solver.equilibrium, levels),

@@ -135,7 +135,7 @@ std::vector<int> outlets_named(const std::string& name, const vessel::Vessel& ve
 std::vector<double> read_shares(std::vector<NamedShare> shares, std::optional<double> coronary,
                                 const vessel::Case& setup, const vessel::Vessel& vessel,
                                 const std::vector<int>& outlets) {
-  // What its members' own shares leave of a group's goes to its other openings.
+  // What its members' own shares leave of a named group's goes to its other openings.
   std::ranges::stable_sort(
       shares, {}, [&](const NamedShare& share) { return outlets_named(share.name, vessel, outlets).size(); });
   std::vector<int> rest = outlets;
@@ -145,7 +145,8 @@ std::vector<double> read_shares(std::vector<NamedShare> shares, std::optional<do
     Takers takers = take_named(share, vessel, outlets, rest);
     const std::vector<int> members = outlets_named(share.name, vessel, outlets);
     for (const Takers& earlier : all) {
-      takers.share -= std::ranges::count(members, earlier.openings[0]) > 0 ? earlier.share : 0;
+      takers.share -=
+          share.name != "others" && std::ranges::count(members, earlier.openings[0]) > 0 ? earlier.share : 0;
     }
     if (takers.share <= 0) {
       throw InputError(fmt::format("--share {}: its outlets' own shares leave nothing for {}; lower them",

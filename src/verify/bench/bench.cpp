@@ -90,6 +90,8 @@ struct Report {
   double bandwidth = 0;  // of one part's device
   Timings lattice = {fmt::format("{:<8}  {:<38}  {:<9}  {:>9}  {:>7}  {:>6}  {:>10}  {:>9}", "name", "method",
                                  "schedule", "nodes", "MFLUPS", "spread", "bytes/node", "bandwidth")};
+  Timings answers = {fmt::format("{:<8}  {:>5}  {:>6}  {:>9}  {:>9}  {:>8}  {:>7}", "name", "grids", "levels",
+                                 "nodes", "error bar", "time, s", "MFLUPS")};
   Timings gas = {};
 };
 
@@ -104,6 +106,10 @@ Report measure_all(const std::vector<std::string>& names, const BenchOptions& op
   Report report = {context.device.name(), context.team.parts(),
                    context.team.leads() ? compute::measure_bandwidth(context.device) : 0};
   for (const std::string& name : names) {
+    if (name == "stenosis" || name == "tree") {
+      time_answer(report.answers, name, options, context);
+      continue;
+    }
     if (name != "vessel" && name != "box") {
       time_gas(report.gas, name, options, context);
       continue;
@@ -138,8 +144,8 @@ void check_overrides(const std::vector<std::string>& overrides) {
 }  // namespace
 
 std::string bench(const BenchOptions& options, const Devices& devices) {
-  std::vector<std::string> all = {"vessel",  "box",     "nozzle",  "gas-cylinder",
-                                  "airfoil", "channel", "resident"};
+  std::vector<std::string> all = {"vessel",       "box",     "stenosis", "tree",    "nozzle",
+                                  "gas-cylinder", "airfoil", "channel",  "resident"};
   // The last two choose their own parts.
   all.resize(all.size() - (devices.is_one_process() ? 0 : 2));
   for (const std::string& name : options.names) {
@@ -175,13 +181,15 @@ std::string bench(const BenchOptions& options, const Devices& devices) {
                       {"parts", report->parts},
                       {"bandwidth_bytes_s", report->bandwidth},
                       {"results", report->lattice.rows},
+                      {"answers", report->answers.rows},
                       {"channel", channels.rows},
                       {"resident", residents.rows},
                       {"compressible", report->gas.rows}});
   }
   return fmt::format("{}; memory moves {:.4g} GB/s\n", device_text(report->device, report->parts),
                      report->bandwidth / 1e9) +
-         report->lattice.text() + report->gas.text() + channels.text() + residents.text();
+         report->lattice.text() + report->answers.text() + report->gas.text() + channels.text() +
+         residents.text();
 }
 
 }  // namespace bruit::verify

@@ -38,6 +38,8 @@ struct Timings {
 Timings time_channels(const BenchOptions& options, const Devices& devices);
 void time_gas(Timings& table, const std::string& name, const BenchOptions& options, const Context& context);
 
+void time_answer(Timings& table, const std::string& name, const BenchOptions& options,
+                 const Context& context);
 Timings time_residents(const BenchOptions& options, const compute::Device& device);
 
 }  // namespace bruit::verify
