@@ -5,6 +5,7 @@
 
 #include "lattice/model.hpp"
 #include "run/json.hpp"
+#include "run/loop.hpp"
 #include "verify/bench/bench.hpp"
 
 namespace bruit::verify {
