@@ -54,19 +54,6 @@ void note_reading(CaseFile& setup, const std::filesystem::path& file, Reading re
            std::move(reading.doubts)};
 }
 
-AnyCase with_ladder(AnyCase setup) {
-  std::visit(
-      []<class Case>(Case& own) {
-        if constexpr (std::derived_from<Case, lattice::Case>) {
-          own.ladder = own.leaves_grid_open()
-                           ? std::optional(lattice::Ladder{.settling_tolerance = own.allowed_error()})
-                           : std::nullopt;
-        }
-      },
-      setup);
-  return setup;
-}
-
 std::vector<Waveform*> inflows_of(vessel::Case& setup) {
   std::vector<Waveform*> flows;
   for (vessel::Case::Boundary& boundary : setup.boundaries) {
@@ -156,6 +143,19 @@ lattice::Case read_geometry_only(const std::filesystem::path& file) {
 
 ResolvedCase write_case(const AnyCase& setup) {
   return std::visit([](const auto& own) { return write_case(own); }, setup);
+}
+
+AnyCase with_ladder(AnyCase setup) {
+  std::visit(
+      []<class Case>(Case& own) {
+        if constexpr (std::derived_from<Case, lattice::Case>) {
+          own.ladder = own.leaves_grid_open()
+                           ? std::optional(lattice::Ladder{.settling_tolerance = own.allowed_error()})
+                           : std::nullopt;
+        }
+      },
+      setup);
+  return setup;
 }
 
 std::unique_ptr<Model> make_model(const AnyCase& setup, const Context& context,

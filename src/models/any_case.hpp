@@ -33,6 +33,9 @@ lattice::Case read_geometry_only(const std::filesystem::path& file);
 
 ResolvedCase write_case(const AnyCase& setup);
 
+// The case on the first grid of a ladder, if it leaves its grid open.
+AnyCase with_ladder(AnyCase setup);
+
 // A run that resumes gives its checkpoint, whose choices then hold.
 std::unique_ptr<Model> make_model(const AnyCase& setup, const Context& context,
                                   parallel::Archive* checkpoint = nullptr);

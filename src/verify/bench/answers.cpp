@@ -14,7 +14,7 @@ AnyCase answer_case(const std::string& name, const BenchOptions& options) {
     overrides.insert(overrides.end(), {Frame().stenosis(0.5, 2, 4), at_reynolds(100)});
   }
   overrides.insert(overrides.end(), options.overrides.begin(), options.overrides.end());
-  return example(name == "stenosis" ? "pipe" : "coronary", overrides);
+  return with_ladder(example(name == "stenosis" ? "pipe" : "coronary", overrides));
 }
 
 }  // namespace
