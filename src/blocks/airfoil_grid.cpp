@@ -100,13 +100,15 @@ Block wrap(const Outline& outline, CellCounts cells, double far_field, std::opti
 }  // namespace
 
 BlockGrid airfoil_grid(const Outline& outline, CellCounts cells, double far_field,
-                       std::optional<double> wall_spacing, std::vector<std::string>& warnings) {
+                       std::optional<double> wall_spacing, std::vector<std::string>& warnings,
+                       bool keeps_tilt) {
   check_counts("airfoil", cells, {16, 4});
   check_between("far field's distance in chords", far_field, 1, 1e6);
   if (wall_spacing) {
     check_between("wall spacing in chords", *wall_spacing, 1e-9, (far_field - 0.5) / cells[1]);
   }
-  Outline section = on_unit_chord(outline, warnings);
+  double tilt = 0;
+  Outline section = on_unit_chord(outline, tilt, warnings);
   if (const double gap = norm(section.back() - section.front()); gap < thinnest_base) {
     section = with_closed_tail(std::move(section));
     if (gap > 1e-9) {
@@ -116,7 +118,13 @@ BlockGrid airfoil_grid(const Outline& outline, CellCounts cells, double far_fiel
     }
   }
   std::vector<Block> blocks;
-  blocks.push_back(wrap(section, cells, far_field, wall_spacing));
+  Block& block = blocks.emplace_back(wrap(section, cells, far_field, wall_spacing));
+  // A smaller tilt is the rounding of a table.
+  for (std::size_t k = 0; k < block.x.size() && keeps_tilt && std::abs(tilt) > 0.01 * pi / 180; ++k) {
+    const double x = block.x[k];
+    block.x[k] = std::cos(tilt) * x - std::sin(tilt) * block.y[k];
+    block.y[k] = std::sin(tilt) * x + std::cos(tilt) * block.y[k];
+  }
   try {
     return complete_grid(std::move(blocks), {{"body", PatchKind::wall, 0, BlockSide::j_low, {{0, cells[0]}}},
                                              {"farfield", PatchKind::farfield, 0, BlockSide::j_high}});

@@ -10,11 +10,13 @@
 
 namespace bruit::blocks {
 
-// One block, with i clockwise from the trailing edge and the chord from (0, 0) to (1, 0). Patches: body, and
+// One block, with i clockwise from the trailing edge and a unit chord from (0, 0), at the tilt that it
+// had or else along x. Patches: body, and
 // farfield, which is nearly a circle of radius `far_field` about the middle of the chord. Without a wall
 // spacing the first cells are square, or flatter if there are rows to spare. With one, rows follow the
 // distance from the wall. Throws InputError, and adds a warning for each change to the outline.
 BlockGrid airfoil_grid(const Outline& outline, CellCounts cells, double far_field,
-                       std::optional<double> wall_spacing, std::vector<std::string>& warnings);
+                       std::optional<double> wall_spacing, std::vector<std::string>& warnings,
+                       bool keeps_tilt = true);
 
 }  // namespace bruit::blocks

@@ -106,6 +106,23 @@ class BoundaryAssignment {
     }
   }
 
+  // Or else the gas would flow through a body whose wall was given too short a range.
+  void refuse_far_field_on_body(const std::vector<Block>& welded) const {
+    const auto is_of = [&](int e, PatchKind kind) {
+      return owners_[e] != nullptr && owners_[e]->kind == kind;
+    };
+    std::vector<int> open =
+        round_holes(side_edges(welded), where([&](int e) { return owners_[e] != nullptr; }));
+    std::erase_if(open, [&](int e) { return !is_of(e, PatchKind::farfield); });
+    if (!open.empty() && !where([&](int e) { return is_of(e, PatchKind::wall); }).empty()) {
+      refuse(*owners_[open[0]],
+             fmt::format(
+                 "is a far field, but it would take {}, which the grid surrounds as it does a body. Give "
+                 "a wall there, or widen the wall's range.",
+                 listing(open)));
+    }
+  }
+
   std::vector<Connection> connections() const { return connections_of(edges_, partners_); }
 
   std::vector<Stretch> stretches(const std::string& name) const {
@@ -276,6 +293,7 @@ BlockGrid complete_grid(std::vector<Block> blocks, const std::vector<PatchReques
   if (weld(grid)) {
     check_cells(grid.blocks);
   }
+  assignment.refuse_far_field_on_body(grid.blocks);
   return grid;
 }
 

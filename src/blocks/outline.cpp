@@ -137,7 +137,7 @@ Outline naca_outline(std::string_view name) {
   return outline;
 }
 
-Outline on_unit_chord(Outline outline, std::vector<std::string>& warnings) {
+Outline on_unit_chord(Outline outline, double& tilt, std::vector<std::string>& warnings) {
   const auto check_count = [&] {
     if (outline.size() < fewest_outline_points) {
       throw InputError(fmt::format("the airfoil has only {} different points. Give at least {}.",
@@ -160,12 +160,7 @@ Outline on_unit_chord(Outline outline, std::vector<std::string>& warnings) {
   for (Vec3& point : outline) {
     point = Vec3{dot(chord, point - nose), cross(chord, point - nose).z, 0} / dot(chord, chord);
   }
-  if (const double pitch = -std::atan2(chord.y, chord.x) / degree; std::abs(pitch) > 0.01) {
-    warnings.push_back(
-        fmt::format("The airfoil's chord lies at {:.3g} degrees to its x axis. It was turned "
-                    "level, so angles of attack count from the chord.",
-                    pitch));
-  }
+  tilt = std::atan2(chord.y, chord.x);
   if (starts_above(outline)) {
     std::reverse(outline.begin(), outline.end());
   }

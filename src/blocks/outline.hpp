@@ -27,7 +27,8 @@ Outline naca_outline(std::string_view name);
 // Lower surface first, without repeated points or points across the base, and with the chord from (0, 0) to
 // (1, 0). The chord ends midway between the outline's ends. It starts at the origin if that is a point of
 // the nose, as in published tables, and else at the farthest point. Throws InputError if it is no airfoil.
-Outline on_unit_chord(Outline outline, std::vector<std::string>& warnings);
+// `tilt` gets the angle from the x axis to the chord as it was.
+Outline on_unit_chord(Outline outline, double& tilt, std::vector<std::string>& warnings);
 
 // Shears each surface of an outline on its unit chord so that both end at (1, 0).
 Outline with_closed_tail(Outline outline);

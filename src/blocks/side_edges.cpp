@@ -1,6 +1,7 @@
 #include "blocks/side_edges.hpp"
 
 #include <algorithm>
+#include <map>
 #include <span>
 
 #include "blocks/block_grid.hpp"
@@ -90,6 +91,33 @@ std::vector<std::vector<int>> runs_of(const std::vector<SideEdge>& edges, const 
     next += stretch.last - stretch.first;
   }
   return runs;
+}
+
+std::vector<int> round_holes(const std::vector<SideEdge>& edges, const std::vector<int>& chosen) {
+  std::multimap<std::pair<double, double>, int> starting_at;
+  for (const int edge : chosen) {
+    starting_at.insert({{edges[edge].start.x, edges[edge].start.y}, edge});
+  }
+  std::vector<int> found;
+  while (!starting_at.empty()) {
+    std::vector<int> loop = {starting_at.extract(starting_at.begin()).mapped()};
+    const Vec3 origin = edges[loop[0]].start;
+    double area = 0;  // twice that on the blocks' side
+    double length = 0;
+    for (std::size_t k = 0; k < loop.size(); ++k) {
+      const SideEdge& edge = edges[loop[k]];
+      area += cross(edge.start - origin, edge.end - origin).z;
+      length += edge.length;
+      while (const auto next = starting_at.extract({edge.end.x, edge.end.y})) {
+        loop.push_back(next.mapped());
+      }
+    }
+    if (area < 1e-12 * length * length) {
+      found.insert(found.end(), loop.begin(), loop.end());
+    }
+  }
+  std::ranges::sort(found);
+  return found;
 }
 
 int blocks_covering(const std::vector<SideEdge>& edges, const Vec3& point) {

@@ -42,6 +42,10 @@ std::vector<Stretch> stretches_of(const std::vector<SideEdge>& edges, const std:
 // The edges of each of those stretches.
 std::vector<std::vector<int>> runs_of(const std::vector<SideEdge>& edges, const std::vector<int>& chosen);
 
+// Those of the chosen edges, which form closed loops with exactly shared nodes, that go round a hole or a
+// slit.
+std::vector<int> round_holes(const std::vector<SideEdge>& edges, const std::vector<int>& chosen);
+
 // How many times the blocks cover a point, as the winding number of all their sides.
 int blocks_covering(const std::vector<SideEdge>& edges, const Vec3& point);
 

@@ -126,12 +126,8 @@ TEST_F(AirfoilGrid, IgnoresDirectionAndPointsAcrossTheBase) {
 }
 
 TEST_F(AirfoilGrid, WarnsOfChangesAndRefusesCrossedSurfaces) {
-  Outline pitched = opened("naca0012", 5e-6);
-  for (Vec3& point : pitched) {
-    point = {0.8 * point.x + 0.6 * point.y, 0.8 * point.y - 0.6 * point.x, 0};
-  }
-  expect_mirrored(wrapped(pitched, {32, 16}));
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("36.9 degrees"), HasSubstr("was closed")));
+  expect_mirrored(wrapped(opened("naca0012", 5e-6), {32, 16}));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("was closed")));
   for (const double gap : {-1e-4, -0.01}) {
     EXPECT_THAT(refusal([&] { wrapped(opened("naca0012", gap), {32, 16}); }), HasSubstr("do not cross"));
   }

@@ -54,6 +54,19 @@ TEST(CompleteGrid, WeldsShuffledAndJitteredBlocks) {
   }
 }
 
+TEST(CompleteGrid, RefusesAFarFieldOnPartOfABody) {
+  const std::vector<Block> ring = cylinder_grid({24, 12}, 5, 0.01).blocks;
+  const auto with_wall = [&](BlockSide side, Range range) {
+    return complete_grid(ring, {{"body", wall, 0, side, range}, {"far", farfield}});
+  };
+  EXPECT_EQ(with_wall(j_low, {0, 24}).patches.size(), 2);
+  EXPECT_THAT(refusal([&] {
+                with_wall(j_low, {0, 20});
+              }),
+              AllOf(HasSubstr("side j-, nodes 21 to 25"), HasSubstr("wall's range")));
+  EXPECT_THAT(refusal([&] { with_wall(j_high, {0, 24}); }), HasSubstr("side j-, nodes 1 to 25"));
+}
+
 std::vector<Block> stacked(int upper_columns = 8) {
   return {rectangle({}, {8, 2, 0}, {8, 2}), rectangle({0, 2, 0}, {8, 4, 0}, {upper_columns, 2})};
 }

@@ -13,12 +13,14 @@ namespace {
 struct PointSums {
   Vec3 shear;  // at present
   lbm::WallSums mean;
-  // Where steady shear changes its direction from one site to the next, it does not oscillate.
+  // Shear that changes its direction from one site to the next is no smaller for that, nor does it oscillate.
+  double size = 0;
   double mean_size = 0;
 
   void add(const PointSums& other, double weight) {
     shear += other.shear * weight;
     mean = mean + other.mean * weight;
+    size += other.size * weight;
     mean_size += other.mean_size * weight;
   }
 };
@@ -30,9 +32,12 @@ WallValues values_of(const geometry::Mesh& mesh, const std::vector<PointSums>& s
   // Shear that reverses exactly has no finite residence time.
   constexpr double least_shear = 1e-6;
   WallValues found;
-  for (const auto& [shear, mean, mean_size] : sums) {
-    found.shear.push_back(grid.along_space(shear) * pascals);
-    found.mean_shear.push_back(grid.along_space(mean.shear) * pascals);
+  const auto sized = [&](const Vec3& direction, double size) {
+    return direction == Vec3{} ? direction : unit(grid.along_space(direction)) * (size * pascals);
+  };
+  for (const auto& [shear, mean, size, mean_size] : sums) {
+    found.shear.push_back(sized(shear, size));
+    found.mean_shear.push_back(sized(mean.shear, mean_size));
     found.tawss.push_back(mean.shear_size * pascals);
     const double reversing = mean.shear_size > 0 ? 1 - mean_size / mean.shear_size : 0;
     found.osi.push_back(reversing > 1e-12 ? reversing / 2 : 0);
@@ -166,7 +171,7 @@ WallReading WallReader::spread_over_wall(const std::vector<lbm::WallSums>& now,
        geometry::share_sites(pieces_.mesh, flow_.nest, sites)) {
     PointSums& sums = on_pieces.emplace_back();
     for (const auto& [site, weight] : shares) {
-      sums.add({now[site].shear, means[site], norm(means[site].shear)}, weight);
+      sums.add({now[site].shear, means[site], norm(now[site].shear), norm(means[site].shear)}, weight);
     }
   }
   std::vector<PointSums> on_points(wall_.points.size());

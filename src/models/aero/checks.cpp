@@ -127,13 +127,6 @@ void check_faces(const Plan& plan, std::vector<std::string>& warnings) {
 
 void check_body(const Plan& plan, const Vec3& size, std::vector<std::string>& warnings) {
   const Case& setup = plan.resolved;
-  if (const double length = std::max(size.x, size.y);
-      (length > 3 || length < 0.3) && !setup.origins.contains("reference.length")) {
-    warnings.push_back(
-        fmt::format("the body is {:.4g} m long, but coefficients and the Reynolds number refer to {:.4g} m; "
-                    "set reference.length",
-                    length * setup.reference.length, setup.reference.length));
-  }
   if (setup.is_steady() && size.y > size.x / 2 && setup.freestream.mach < 0.9 &&
       (!setup.is_viscous() || setup.freestream.reynolds * size.y > 47)) {
     warnings.emplace_back(

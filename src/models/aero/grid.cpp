@@ -72,7 +72,8 @@ BlockGrid generate(Case& setup, const blocks::Outline& outline) {
   switch (shape.kind) {
     case Kind::airfoil:
       return blocks::airfoil_grid(shape.naca.empty() ? outline : blocks::naca_outline(shape.naca),
-                                  shape.cells, shape.far_field, wall_spacing_of(setup), setup.warnings);
+                                  shape.cells, shape.far_field, wall_spacing_of(setup), setup.warnings,
+                                  shape.has_own_frame);
     case Kind::diamond:
       return blocks::diamond_grid(shape.parameter, shape.cells);
     case Kind::cone:
@@ -212,6 +213,9 @@ double bytes_per_node(const Case& setup) {
 
 BlockGrid make_grid(Case& setup, const Context& context) {
   BlockGrid grid = whole_grid(setup, context);
+  if (setup.geometry.kind == Kind::mesh && setup.geometry.has_own_frame) {
+    refer_to_body(setup, grid);
+  }
   if (const auto [along_i, along_j] = setup.geometry.blocks; along_i > 1 || along_j > 1) {
     grid = blamed_on(setup.where("grid.blocks"), [&] {
       return blocks::split_grid(grid, setup.geometry.blocks[0], setup.geometry.blocks[1]);

@@ -12,6 +12,7 @@ namespace bruit::aero {
 Model::Model(Case setup, const Context& context, parallel::Archive* checkpoint) : context_(context) {
   if (checkpoint != nullptr) {
     refuse_other_model(setup, *checkpoint, true);
+    setup.geometry.has_own_frame = checkpoint->numbers.contains("grid.has_own_frame");
     if (!setup.is_steady() && noted_number(*checkpoint, "time.step") > 0) {
       keep_time_step(setup, *checkpoint);
     }
@@ -21,6 +22,9 @@ Model::Model(Case setup, const Context& context, parallel::Archive* checkpoint) 
 
 void Model::keep(parallel::Archive& archive) {
   solver_->keep(archive);
+  if (setup().geometry.has_own_frame) {
+    archive.numbers["grid.has_own_frame"] = {1};
+  }
   resumed_cycles_ = archive.restores ? solver_->cycles() : resumed_cycles_;
 }
 

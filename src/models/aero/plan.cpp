@@ -134,30 +134,6 @@ void resolve_cycles(Plan& plan) {
   setup.solver.limit = plan.most_cycles;
 }
 
-std::optional<Bounds> body_in_open_air(const Plan& plan) {
-  const Case& setup = plan.resolved;
-  const blocks::BlockGrid& grid = plan.problem.grid;
-  const gas::Topology mesh(grid, 1);
-  gas::Vec2<double> gap = {0, 0};
-  Bounds body;
-  for (const gas::Face& face : mesh.faces()) {
-    if (grid.patches[face.patch].kind == PatchKind::wall) {
-      gap = gap + face.normal;
-      body.add(Vec3{mesh.place(face.nodes[0]).x, mesh.place(face.nodes[0]).y, 0});
-    }
-  }
-  const auto count = [&](PatchKind kind) {
-    return std::ranges::count(grid.patches, kind, &blocks::Patch::kind);
-  };
-  const bool is_open_air = count(PatchKind::wall) > 0 && count(PatchKind::farfield) > 0 &&
-                           count(PatchKind::wall) + count(PatchKind::farfield) == std::ssize(grid.patches) &&
-                           dot(gap, gap) < 1e-12 && !setup.geometry.axisymmetric &&
-                           std::ranges::all_of(grid.connections, [](const blocks::Connection& joint) {
-                             return joint.shift == Vec3{};
-                           });
-  return is_open_air ? std::optional(body) : std::nullopt;
-}
-
 // On a symmetric grid only round-off would start a wake shedding, so a gust behind the body does.
 void seed_wake(Plan& plan) {
   const Case& setup = plan.resolved;
@@ -219,7 +195,7 @@ Plan make_plan(const Case& given, const Context& context) {
   for (const blocks::Patch& patch : problem.grid.patches) {
     problem.conditions.push_back(condition_of(setup, patch));
   }
-  plan.body = body_in_open_air(plan);
+  plan.body = body_in_open_air(setup, problem.grid);
   check_regions(plan);
   plan.regions = setup.initial;
   seed_wake(plan);

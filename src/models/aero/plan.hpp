@@ -55,11 +55,16 @@ struct Plan {
 
 Plan make_plan(const Case& setup, const Context& context);
 
-// Parts of that, in grid.cpp and checks.cpp.
+// Parts of that, in grid.cpp, body.cpp and checks.cpp.
 
 // In reference lengths. Notes the choices that it makes in `setup`, and adds to its warnings. Throws
 // ResourceError at once if a generated grid would not fit in memory.
 blocks::BlockGrid make_grid(Case& setup, const Context& context);
+
+// Of closed planar walls in a far field, if that is all there is.
+std::optional<Bounds> body_in_open_air(const Case& setup, const blocks::BlockGrid& grid);
+// Takes what the case leaves open of its reference from such a body. The grid is in geometry.length.
+void refer_to_body(Case& setup, const blocks::BlockGrid& grid);
 
 // What one case takes on a device, at most.
 double bytes_per_node(const Case& setup);

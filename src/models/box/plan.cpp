@@ -123,11 +123,39 @@ lbm::Method method_for(Case setup, const Shapes& shapes, double reynolds, double
   return lattice::choose_method(setup, reynolds, cell_reynolds);
 }
 
-void complete(ForceReference& reference, const Case& setup) {
+// The largest obstacle's breadth across the flow, and the area that it shows to the flow. What reaches beyond
+// the box does not count.
+std::optional<std::pair<double, double>> size_of_obstacle(const Box& box,
+                                                          const std::vector<Bounds>& obstacles,
+                                                          const Vec3& flow) {
+  const Vec3 along = {std::abs(flow.x), std::abs(flow.y), std::abs(flow.z)};
+  const int axis = along.x >= std::max(along.y, along.z) ? 0 : along.y >= along.z ? 1 : 2;
+  std::optional<std::pair<double, double>> largest;
+  for (std::size_t k = 0; k < obstacles.size(); ++k) {
+    const auto side = [&](int other) {
+      const Bounds& bounds = obstacles[k];
+      return box.periodic[other]
+                 ? std::min(bounds.size()[other], box.size[other])
+                 : std::min(bounds.high[other], box.size[other]) - std::max(bounds.low[other], 0.0);
+    };
+    const double first = side((axis + 1) % box.dimensions);
+    const double second = box.dimensions == 2 ? 1 : side((axis + 2) % 3);
+    const double filled = box.obstacles[k].kind == Box::Obstacle::Kind::sphere ? std::numbers::pi / 4 : 1;
+    const double area = filled * first * second;
+    if (std::min(first, second) > 0 && (!largest || area > largest->second)) {
+      largest = {box.dimensions == 2 ? first : std::min(first, second), area};
+    }
+  }
+  return largest;
+}
+
+void complete(ForceReference& reference, const Case& setup, const std::vector<Bounds>& obstacles) {
   const Box::Reference& given = setup.box.reference;
   reference.speed = given.speed.value_or(reference.speed);
-  reference.length = given.length.value_or(setup.geometry.unit.metres);
-  reference.area = given.area.value_or(reference.length * (setup.dimensions == 2 ? 1 : reference.length));
+  const auto obstacle = given.length ? std::nullopt : size_of_obstacle(setup.box, obstacles, reference.drag);
+  reference.length = obstacle ? obstacle->first : given.length.value_or(setup.geometry.unit.metres);
+  reference.area = given.area.value_or(
+      obstacle ? obstacle->second : reference.length * (setup.dimensions == 2 ? 1 : reference.length));
   const Vec3 across = cross(Vec3{0, 0, 1}, reference.drag);
   reference.lift = norm(across) > 1e-6 ? unit(across) : reference.lift;
 }
@@ -160,7 +188,7 @@ Plan make_plan(const Case& setup, const Context& context) {
     plan.obstacles.push_back(obstacle->bounds());
   }
   const Speeds speeds = expect_speeds(setup, shapes, plan.voxels, context.team, plan.reference);
-  complete(plan.reference, setup);
+  complete(plan.reference, setup, plan.obstacles);
   const double peak_speed = std::max(speeds.imposed, speeds.driven);
   const double viscosity = setup.fluid.kinematic_viscosity();
   plan.fluid_nodes = context.team.count(plan.voxels.end_owned() - plan.voxels.first_owned());

@@ -60,6 +60,8 @@ TEST(Findings, ATiltedPipeHasPoiseuillesShearSectionsAndStreamlines) {
     ASSERT_NEAR(along, 5e-3, 5.001e-3) << "an extension shows";
     ASSERT_EQ(found.wall.osi[k], 0);
     ASSERT_NEAR(found.wall.rrt[k] * found.wall.tawss[k], 1, 1e-6);
+    ASSERT_NEAR(found.wall.rrt[k] * norm(found.wall.mean_shear[k]), 1, 1e-9);
+    ASSERT_NEAR(norm(found.wall.shear[k]) / found.wall.tawss[k], 1, 1e-6);
     ASSERT_NEAR(found.wall.mean_pressure[k],
                 pipe.summary().openings[1].pressure.mean + slope * (10e-3 - along), 0.1 * slope * 10e-3);
     error.add(found.wall.shear[k], pipe_axis * shear);

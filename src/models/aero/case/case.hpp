@@ -47,6 +47,9 @@ struct Case : RunCase {
     std::filesystem::path file;
     Vec3 box;
     bool axisymmetric = false;
+    // An airfoil keeps its tilt, and a mesh's body gives the reference. Not so in a checkpoint of version
+    // 0.1.
+    bool has_own_frame = true;
 
     std::array<int, 2> cells = {};
     std::array<int, 2> blocks = {1, 1};
