@@ -57,4 +57,14 @@ void refer_to_body(Case& setup, const blocks::BlockGrid& grid) {
   }
 }
 
+bool hides_shedding(const Plan& plan) {
+  if (!plan.body) {
+    return false;
+  }
+  const Case& setup = plan.resolved;
+  const Vec3 size = plan.body->size();
+  return setup.is_steady() && size.y > size.x / 2 && setup.freestream.mach < 0.9 &&
+         (!setup.is_viscous() || setup.freestream.reynolds * size.y > 47);
+}
+
 }  // namespace bruit::aero

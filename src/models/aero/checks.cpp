@@ -125,16 +125,6 @@ void check_faces(const Plan& plan, std::vector<std::string>& warnings) {
   }
 }
 
-void check_body(const Plan& plan, const Vec3& size, std::vector<std::string>& warnings) {
-  const Case& setup = plan.resolved;
-  if (setup.is_steady() && size.y > size.x / 2 && setup.freestream.mach < 0.9 &&
-      (!setup.is_viscous() || setup.freestream.reynolds * size.y > 47)) {
-    warnings.emplace_back(
-        "a real flow sheds vortices from so blunt a body, above a Reynolds number of 47, and a steady answer "
-        "has far too little drag; use the viscous model with time.duration");
-  }
-}
-
 }  // namespace
 
 void check_regions(const Plan& plan) {
@@ -185,8 +175,10 @@ std::vector<std::string> check_grid(const Plan& plan) {
     }
   }
   check_faces(plan, warnings);
-  if (plan.body) {
-    check_body(plan, plan.body->size(), warnings);
+  if (hides_shedding(plan)) {
+    warnings.emplace_back(
+        "a real flow sheds vortices from so blunt a body, above a Reynolds number of 47, and a steady answer "
+        "has far too little drag; use the viscous model with time.duration");
   }
   if (reynolds > 5e5) {
     warnings.emplace_back("a real flow at this Reynolds number would be turbulent, and this one is laminar");

@@ -65,6 +65,8 @@ blocks::BlockGrid make_grid(Case& setup, const Context& context);
 std::optional<Bounds> body_in_open_air(const Case& setup, const blocks::BlockGrid& grid);
 // Takes what the case leaves open of its reference from such a body. The grid is in geometry.length.
 void refer_to_body(Case& setup, const blocks::BlockGrid& grid);
+// Whether the run is steady though a real flow would shed vortices from that body.
+bool hides_shedding(const Plan& plan);
 
 // What one case takes on a device, at most.
 double bytes_per_node(const Case& setup);

@@ -106,6 +106,7 @@ report::Checks checks_of(const Plan& plan, const Summary& summary) {
   if (is_steady) {
     checks.push_back({"Residual over its peak", figure(summary.residual, 2),
                       summary.status == Status::converged ||
+                          summary.residual <= plan.resolved.solver.tolerance ||
                           (summary.status == Status::finished && summary.has_low_residual(plan)),
                       fmt::format("How far the equations are from being met. The aim is {}.",
                                   figure(plan.resolved.solver.tolerance, 1))});

@@ -143,6 +143,10 @@ void give_verdict(Summary& summary, const Solver& simulation, const Solver::Oper
     summary.status =
         imbalance > 0.1 && summary.status == Status::converged ? Status::implausible : summary.status;
   }
+  // The equations are met, but by a flow that is unstable. The plan's warning says so.
+  if (summary.status == Status::converged && plan.resolved.is_viscous() && hides_shedding(plan)) {
+    summary.status = Status::not_converged;
+  }
   check_outlets(summary, simulation, point);
   if (simulation.unsettled_steps() > summary.steps / 20) {
     summary.warnings.push_back(

@@ -74,6 +74,18 @@ TEST(Reference, AnAirfoilKeepsTheAxesOfItsFile) {
   EXPECT_NEAR(lift(3, 1), wanted, 0.002);
 }
 
+TEST(Reference, ASteadyRunOfABodyThatShedsHasNotConverged) {
+  const std::string cylinder = R"(model = "compressible-viscous"
+      geometry.cylinder = {}
+      grid.cells = [48, 32]
+      freestream = { mach = 0.2, reynolds = 30 })";
+  EXPECT_EQ(Workspace().attempt(cylinder).status, 0);
+  const Outcome fast = Workspace().attempt(cylinder, {"freestream.reynolds=60"});
+  EXPECT_EQ(fast.status, 6);
+  EXPECT_THAT(fast.err, testing::AllOf(testing::HasSubstr("sheds vortices"),
+                                       testing::Not(testing::HasSubstr("not steady"))));
+}
+
 TEST(Reference, ABoxsDragIsOnItsObstaclesBreadth) {
   const Result result = Workspace().solve(R"(geometry = { box = [2.2, 0.41], unit = "m" }
     fluid = { density = "1 kg/m^3", viscosity = "0.001 Pa*s" }
