@@ -19,9 +19,8 @@ report::Verdict verdict_of(Status status, std::string_view settled, const std::s
                   ? fmt::format("{} after {}.", settled, length)
                   : fmt::format("The run ended after {}, as the case asked.", length)};
     case Status::not_converged:
-      return {
-          Tone::bad, "Not converged.",
-          fmt::format("The flow was still changing after {}, so the numbers below are not final.", length)};
+      return {Tone::bad, "Not converged.",
+              fmt::format("The flow had not settled after {}, so the numbers below are not final.", length)};
     case Status::interrupted:
       return {Tone::doubtful, "Interrupted.",
               fmt::format("The run was stopped after {}, and has no answer yet. To carry on from there, "
