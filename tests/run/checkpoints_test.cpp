@@ -263,7 +263,8 @@ TEST(Checkpoint, OfAnEarlierRunDoesNotOutliveItsResults) {
 TEST(Checkpoint, EveryStoredOneResumesWithItsOwnMethod) {
   const std::string drop = "/pressure_drops/pipe_end/mean_pa";
   const std::map<std::string, std::map<std::string, double>> figures = {
-      {"box_1", {{drop, 0.0788813}, {"/forces/total/cd", 893.00744}}},
+      // The same force: version 0.1 referred it to 1 mm, and not to the obstacle's 2.4 mm.
+      {"box_1", {{drop, 0.0788813}, {"/forces/total/cd", 893.00744 / 2.4}}},
       {"frames_1", {{drop, 0.2012741}}},
       {"gas_1", {{"/forces/total/cd", 3.6673262}}},
       {"vessel_1", {{drop, 0.2052586}, {"/wall/tawss_pa/mean", 0.0714973}, {"/wall/osi/mean", 0.1223}}},
