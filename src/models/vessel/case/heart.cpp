@@ -64,8 +64,7 @@ Heart read_heart(const Table& table, const std::vector<const Coronary*>& beds) {
     if (beds.empty() && heart.hyperaemia.value_or(1) < 1) {
       given->refuse(
           "this lowers the resistances of outlets with the key coronary, and there are none; give 1 if the "
-          "case's "
-          "values are those of hyperaemia already");
+          "case's values are those of hyperaemia already");
     }
   }
   return heart;
@@ -86,9 +85,8 @@ std::optional<std::string> obstacle_to_hyperaemia(double factor, const std::vect
     return std::nullopt;
   }
   return "hyperaemia raises the coronary flow, but the case fixes that flow. Give the inlet the aorta's "
-         "pressure "
-         "in place of its flow, or give flows and outlets that are those of hyperaemia already, with a "
-         "factor of 1";
+         "pressure in place of its flow, or give flows and outlets that are those of hyperaemia already, "
+         "with a factor of 1";
 }
 
 void apply_heart(const CaseFile& file, const Heart& heart, double period,
