@@ -53,7 +53,7 @@ void judge_ladder(Summary& summary, const Case& setup, const std::function<doubl
     if (may_climb && ladder.failures++ < Ladder::most_failures && room() >= Ladder::usual_ratio) {
       ladder.starts_from_rest = true;
       ladder.in_lockstep = false;
-      go_on(summary, ladder, setup.spacing.value() / Ladder::usual_ratio);
+      go_on(summary, ladder, ladder.series_spacing(setup.spacing.value()) / Ladder::usual_ratio);
     }
     return;
   }

@@ -48,6 +48,7 @@ void Ladder::keep(parallel::Archive& archive) {
   archive.keep("ladder.answer", texts);
   answer = texts.at(0);
   keep_zones(archive, zones);
+  archive.keep("ladder.dropped_levels", dropped_levels);
   std::vector<double> changes =
       first_cycle ? std::vector{first_cycle->means, first_cycle->extremes} : std::vector<double>();
   archive.keep("ladder.first_cycle", changes);

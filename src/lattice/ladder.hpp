@@ -1,6 +1,8 @@
 // A run without a spacing climbs a ladder of ever finer grids, until its figures are within the tolerance.
 #pragma once
 
+#include <cmath>
+
 #include "geometry/nest.hpp"
 #include "lattice/convergence.hpp"
 #include "lattice/error_bars.hpp"
@@ -26,11 +28,15 @@ struct Ladder {
   // The rest is of the present grid. The first grid chooses its own spacing.
   std::optional<double> wanted_spacing = std::nullopt;
   std::vector<geometry::Zone> zones = {};  // that the run has placed itself
+  // So many of the first grid's coarsest levels have given way to the next finer one.
+  int dropped_levels = 0;
   bool starts_from_rest = true;
   bool in_lockstep = false;  // its levels are, which suits only a flow that ends up steady
   // That by which it settles. A resumed run may ask for another, which holds from the next grid on.
   double settling_tolerance = default_tolerance;
 
+  // What `wanted_spacing` and the rungs hold: that of the first grid's coarsest level, were it still there.
+  double series_spacing(double coarsest) const { return std::ldexp(coarsest, dropped_levels); }
   bool follows_coarser_flow() const { return !starts_from_rest && !finished.empty(); }
   // Whether that flow is steady, and so the sound that it makes on this grid can be averaged out.
   bool is_calmed() const { return in_lockstep && follows_coarser_flow(); }

@@ -106,16 +106,27 @@ Settling Model::settling() const {
   return settling;
 }
 
+double Model::next_refinement() const {
+  return summary().next ? setup().ladder->series_spacing(setup().spacing.value()) /
+                              summary().next->wanted_spacing.value()
+                        : Ladder::usual_ratio;
+}
+
+// A coarse grid's wall and index take a larger share than a fine one's, which leaves a margin.
+double Model::room() const {
+  const double excess =
+      memory_excess(setup(), plan().method, plan().nodes(), context_, static_cast<double>(device_bytes()));
+  return std::pow(1.25 * context_.team.largest(excess), -1.0 / setup().dimensions);
+}
+
 double Model::cost_of_next_grid() const {
   if (!setup().ladder) {
     return 0;
   }
-  const double ratio =
-      summary().next ? setup().spacing.value() / summary().next->wanted_spacing.value() : Ladder::usual_ratio;
   Settling next = settling();
   next.first_cycle = summary().first_cycle;
   const double fewer = next.needs_one_cycle() ? plan().period / flow().time() : 1;
-  return fewer * std::pow(ratio, setup().dimensions + 1);
+  return fewer * std::pow(next_refinement(), setup().dimensions + 1);
 }
 
 std::string Model::early_answer() const {
@@ -201,16 +212,12 @@ void Model::summarise(Summary& summary, const Performance& performance, const st
   summary.tolerance = setup().allowed_error();
   if (setup().ladder && !is_interrupted) {
     if (!has_failed()) {
-      summary.rung = {setup().spacing.value(), plan().fluid_nodes, figures_of(summary, state)};
+      summary.rung = {setup().ladder->series_spacing(setup().spacing.value()), plan().fluid_nodes,
+                      figures_of(summary, state)};
       summary.rung.finest_spacing = plan().finest_spacing();
       summary.rung.length = setup().time.steps ? flow().time() : setup().time.length(plan().period);
     }
-    judge_ladder(summary, setup(), [&] {
-      // A coarse grid's wall and index take a larger share than a fine one's, which leaves a margin.
-      const double excess = memory_excess(setup(), plan().method, plan().nodes(), context_,
-                                          static_cast<double>(device_bytes()));
-      return std::pow(1.25 * context_.team.largest(excess), -1.0 / setup().dimensions);
-    });
+    judge_ladder(summary, setup(), [&] { return room(); });
   }
   warn_if_unsettled(summary);
   lines_ = read_lines(flow(), setup(), means_->mean());

@@ -59,6 +59,9 @@ class Model : public bruit::Model {
 
   // With the limits that the case's tolerance allows.
   Settling settling() const;
+  // How many times finer the ladder's next grid will be, and the most that the memory allows.
+  double next_refinement() const;
+  double room() const;
 
   // At this part's own nodes on a level, beyond the velocity and the pressure.
   virtual std::vector<io::Field> more_fields(int /*level*/) const { return {}; }

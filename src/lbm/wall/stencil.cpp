@@ -154,7 +154,9 @@ WallStencil wall_stencil(const geometry::Voxels& voxels, const std::vector<bool>
   if (samples.size() < 3) {
     return {};
   }
-  const auto for_stress = [&](const Sample& at) { return Fit<4>::Row{1, at.s, at.t, at.y * at.y}; };
+  const auto for_stress = [](const Sample& at) {
+    return Fit<4>::Row{1, at.s, at.t, at.y * at.y * std::sqrt(std::abs(at.y))};
+  };
   const auto for_slope = [](const Sample& at) { return Fit<4>::Row{1, at.s, at.t, at.y}; };
   // A plane would smooth away a fifth of an eddy that is ten cells long, and its shear with it. The ridge
   // takes the parabola away where the stencil reaches a vessel's axis, and cannot tell it from the depth.

@@ -45,7 +45,7 @@ void choose_spacing_and_zones(Case& setup, const Vessel& vessel, const Forecast&
   if (setup.spacing || !setup.ladder) {
     setup.spacing = setup.spacing.value_or(choose_spacing(vessel, forecast));
   } else if (setup.ladder->wanted_spacing) {
-    setup.spacing = to_two_digits(*setup.ladder->wanted_spacing);
+    setup.spacing = std::ldexp(to_two_digits(*setup.ladder->wanted_spacing), -setup.ladder->dropped_levels);
   } else if (may_have_levels(setup)) {
     const Placement placement = place_levels(vessel, forecast, setup.allowed_error());
     setup.spacing = to_two_digits(placement.spacing);

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <numeric>
 
 #include "models/vessel/circulation/placement.hpp"
 #include "models/vessel/findings/region_measures.hpp"
 #include "models/vessel/findings/wall_motion_output.hpp"
+#include "models/vessel/least_errors.hpp"
 #include "run/json.hpp"
 #include "run/page.hpp"
 
@@ -40,7 +42,9 @@ std::string Model::plan_text() const {
 
 // A start from a coarser grid's flow takes about two thirds of the steps of one from rest.
 double Model::cost_of_next_grid() const {
-  return lattice::Model::cost_of_next_grid() *
+  const bool drops_level = summary_.next && summary_.next->dropped_levels > setup().ladder->dropped_levels;
+  const double of_coarsest = static_cast<double>(plan_.levels[0].nodes) / plan_.updates_per_step();
+  return lattice::Model::cost_of_next_grid() * (drops_level ? 1 + 15 * of_coarsest : 1) *
          (plan_.forecast.starts_from_rest && !timing().steps ? 0.65 : 1);
 }
 
@@ -52,8 +56,9 @@ std::function<std::unique_ptr<bruit::Model>()> Model::next_grid() const {
   next.warnings = setup().warnings;
   next.warnings.resize(plan_.warnings_of_input);
   if (peak_speeds_ && !has_failed()) {
-    next.ladder->zones =
-        place_levels(plan_.vessel, plan_.forecast, setup().allowed_error(), peak_speeds_->read()).zones;
+    next.ladder->zones = place_levels(plan_.vessel, plan_.forecast, setup().allowed_error(),
+                                      peak_speeds_->read(), next.ladder->dropped_levels)
+                             .zones;
   }
   if (!next.ladder->starts_from_rest) {
     next.start =
@@ -158,21 +163,12 @@ lattice::Convergence Model::convergence() const {
 
 void Model::list_figures(lattice::FigureList& list) const {
   vessel::list_figures(list, summary_, findings_.value(), history());
-  // The walls' slip keeps the drop across a fast throat nearly the same on grids that are all too coarse. In
-  // a smooth throat at Re 1000, it is too high by about 6 over the square of the cells across.
-  const Vessel& vessel = plan_.vessel;
-  const std::vector<geometry::Station>& stations = vessel.lines().stations;
+  const std::vector<double> of_layers = layer_errors(plan_, findings_->wall_pieces);
+  list.set_least_error(lattice::Figure::Kind::shear, std::max(std::reduce(of_layers.begin(), of_layers.end()),
+                                                              plan_.most_pace > 1 ? Pacing::shear_error : 0));
   const auto error_before = [&](const std::string& name) {
-    double error = 0;
-    for (int k = vessel.lines().ends[history().index_of(name)]; k >= 0; k = stations[k].parent) {
-      const double cells = plan_.grid.cells_across(stations[k]);
-      const double cell_reynolds =
-          plan_.forecast.speeds[k] * stations[k].width / cells / vessel.fluid().kinematic_viscosity();
-      error = std::max(error, 6 / (cells * cells) * std::min(cell_reynolds / 200, 1.0));
-    }
-    return error;
+    return throat_error(plan_, static_cast<int>(history().index_of(name)));
   };
-  list.set_least_error(lattice::Figure::Kind::shear, plan_.most_pace > 1 ? Pacing::shear_error : 0);
   for (const Summary::Drop& drop : summary_.drops) {
     list.set_least_error(drop, error_before(drop.name));
   }
@@ -185,7 +181,20 @@ const Summary& Model::finish(const Performance& performance) {
   summary_ = {};
   summarise(
       summary_, performance, [&] { solver_->finish(); }, [&](double flow) { gather_findings(flow); });
+  if (summary_.next && summary_.believable() && is_coarsest_level_too_coarse()) {
+    summary_.next->dropped_levels += 1 + plan_.emptied_levels;
+  }
   return summary_;
+}
+
+// Whether its wall alone may keep the next grid from the tolerance, and the level inside it can take its
+// place. A user's regions count from it, and would grow with it.
+bool Model::is_coarsest_level_too_coarse() const {
+  const double ratio = next_refinement();
+  const double more_nodes = 1 + 7 * static_cast<double>(plan_.levels[0].nodes) / plan_.nodes();
+  return plan_.levels.size() > 1 && setup().regions.empty() &&
+         layer_errors(plan_, findings_.value().wall_pieces, ratio)[0] > summary_.tolerance &&
+         room() >= ratio * std::cbrt(more_nodes);
 }
 
 void Model::gather_findings(double flow) {

@@ -110,7 +110,26 @@ TEST(DefaultMethod, AThinLayerDoesNotDoubleTheShear) {
   EXPECT_NEAR(Workspace().solve(text).summary.number("/wall/tawss_pa/p99") / 19.4, 1, 0.2);
 }
 
-// The same flow into a smooth throat. With 24 cells across it, the pressure there is 363 Pa under the
+// A tapering bend at Re 1100, whose layers are about a cell thick on the ladder's first grids. Grids down to
+// 0.18 mm converge to a mean shear of 3.74 Pa.
+TEST(DefaultMethod, ThinLayersGetTheirMeanShearAndABarThatCoversIt) {
+  const Result result = Workspace().solve(R"(
+      geometry.unit = "mm"
+      geometry.tubes.pipe.points = [[-4, -6, -12], [-2.857, -4.286, -8.571], [-1.429, -2.143, -4.286], [0, 0, 0],
+        [2.403, 1.193, 5.602], [5.541, -0.689, 10.622], [8.571, -5.143, 13.714], [11.143, -10.286, 15.429]]
+      geometry.tubes.pipe.radius = ["6.5 mm", "6.5 mm", "5.7 mm", "5 mm", "4.791 mm", "4.581 mm", "4.372 mm", "4.4 mm"]
+      inlets.pipe_start.flow = "30 mL/s"
+      outlets.pipe_end.pressure = "0 Pa"
+      output = { fields = "none", report = false }
+      grid.tolerance = 0.25)");
+  const double shear = result.summary.number("/wall/tawss_pa/mean");
+  EXPECT_NEAR(shear / 3.74, 1, 0.03);
+  EXPECT_NEAR(shear, 3.74, result.summary.number("/uncertainty/wall/tawss_pa/mean"));
+  // The grids agree within 1%, which on so coarse a grid says little.
+  EXPECT_GT(result.summary.number("/uncertainty/wall/tawss_pa/mean") / shear, 0.06);
+}
+
+// A flow at Re 1000 into a smooth throat. With 24 cells across it, the pressure there is 363 Pa under the
 // inlet's, whether walls may slip or not. With 8 and no slip it was 470.
 TEST(DefaultMethod, ACoarseThroatIsNotNarrowedByItsGrid) {
   std::vector<std::string> points;

@@ -151,6 +151,26 @@ TEST_F(Gpu, LevelsAreTheSameInPartsAndAfterKills) {
   expect_levels_alike("0");
 }
 
+// The run is far too short to settle, which does not matter to the choice of its second grid.
+TEST(Levels, TheCoarsestGivesWayIfItsWallNeedsTheNext) {
+  const std::string fast_trunk = R"(geometry.unit = "mm"
+      geometry.tubes.trunk = { points = [[0, 0, 0], [4, 6, 18]], radius = "3 mm" }
+      geometry.tubes.side = { points = [[1, 1.5, 4.5], [-4, 2.5, 4.8]], radius = "0.5 mm" }
+      inlets.trunk_start = { flow = "50 mL/s", profile = "plug" }
+      outlets.trunk_end.resistance = "1e6 Pa*s/m^3"
+      outlets.side.pressure = "0 Pa"
+      output = { fields = "none", report = false }
+      time.duration = "1 ms")";
+  const Workspace work;
+  const Result dropped = work.attempt(fast_trunk);
+  const Result kept = Workspace().attempt(fast_trunk, {"output.wall=false"});
+  ASSERT_TRUE(kept.summary.has("/grid/levels/1/spacing_m"));
+  EXPECT_EQ(dropped.summary.number("/grid/spacing_m"), kept.summary.number("/grid/spacing_m"));
+  EXPECT_EQ(dropped.summary.number("/grid/levels/0/spacing_m"),
+            kept.summary.number("/grid/levels/1/spacing_m"));
+  expect_identical(work.attempt(fast_trunk, {}, Launch().resumed()), dropped);
+}
+
 TEST(Levels, InLockstepTheyReachTheSameSteadyFlow) {
   // A run that is resumed with a number of steps ends on its first grid. Sound rings for longer in lockstep.
   const auto first_grid = [](const std::string& more, const std::string& steps) {

@@ -6,7 +6,8 @@ namespace bruit::vessel {
 
 Capacitors::Capacitors(const Vessel& vessel, const lattice::Scales& scales)
     : pressure_unit_(scales.pressure()), last_pressures_(vessel.opening_count()) {
-  for (int k = 0; k < vessel.opening_count() && device_suffices(vessel); ++k) {
+  const int openings = device_suffices(vessel) ? vessel.opening_count() : 0;
+  for (int k = 0; k < openings; ++k) {
     if (const auto* own = vessel.rule<Windkessel>(k); own != nullptr && own->compliance > 0) {
       capacitors_.push_back({k, own->compliance});
     }

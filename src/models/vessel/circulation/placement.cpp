@@ -87,11 +87,8 @@ std::vector<double> wall_reaches(const Vessel& vessel) {
   double* const largest = reaches.data();
 #pragma omp parallel for reduction(max : largest[:reaches.size()])
   for (std::size_t k = 0; k < points.size(); k += stride) {
-    const auto nearest = std::ranges::min_element(stations, {}, [&](const Station& station) {
-      return norm(points[k] - station.position) - station.width / 2;
-    });
-    double& reach = largest[nearest - stations.begin()];
-    reach = std::max(reach, norm(points[k] - nearest->position));
+    const int nearest = geometry::nearest_station(stations, points[k]);
+    largest[nearest] = std::max(largest[nearest], norm(points[k] - stations[nearest].position));
   }
   return reaches;
 }
@@ -99,7 +96,7 @@ std::vector<double> wall_reaches(const Vessel& vessel) {
 }  // namespace
 
 Placement place_levels(const Vessel& vessel, const Forecast& forecast, double tolerance,
-                       std::span<const double> found_speeds) {
+                       std::span<const double> found_speeds, int dropped_levels) {
   const std::vector<double> expected = wanted_spacings(vessel, forecast, {});
   const Spacings spacings = cheapest_spacings(vessel, expected);
   if (spacings.halvings == 0) {
@@ -113,7 +110,7 @@ Placement place_levels(const Vessel& vessel, const Forecast& forecast, double to
   const std::vector<double> reaches = wall_reaches(vessel);
   const std::vector<Station>& stations = vessel.lines().stations;
   for (int k = 0; k < std::ssize(stations); ++k) {
-    if (const int level = spacings.level_for(wanted[k]); level > 0) {
+    if (const int level = spacings.level_for(wanted[k]) - dropped_levels; level > 0) {
       const Vec3& before = stations[stations[k].parent < 0 ? k : stations[k].parent].position;
       placement.zones.push_back({before, stations[k].position, 1.1 * reaches[k], level});
     }

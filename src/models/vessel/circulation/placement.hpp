@@ -1,4 +1,4 @@
-// Where a vessel's grid gets finer levels. docs/accuracy.md gives the rules.
+// Where a vessel's grid gets finer levels. docs/levels.md gives the rules.
 #pragma once
 
 #include "geometry/nest.hpp"
@@ -12,8 +12,8 @@ struct Placement {
 };
 
 // `found_speeds` are the peaks at the stations on a coarser grid, if there was one. They may make more of the
-// vessel fine, but change no level's spacing.
+// vessel fine, but change no level's spacing. The zones' levels count from the coarsest that is not dropped.
 Placement place_levels(const Vessel& vessel, const Forecast& forecast, double tolerance,
-                       std::span<const double> found_speeds = {});
+                       std::span<const double> found_speeds = {}, int dropped_levels = 0);
 
 }  // namespace bruit::vessel
