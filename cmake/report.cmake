@@ -1,7 +1,6 @@
-# Builds the report's style and scripts into the program, with the two libraries that they use.
-find_file(THREE_JS three.min.js PATHS /usr/share/javascript/three REQUIRED)
-find_file(DYGRAPHS_JS dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
-find_file(DYGRAPHS_CSS dygraph.min.css PATHS /usr/share/javascript/dygraphs REQUIRED)
+# Builds the report's style and scripts into the program, with three.js, which they use.
+find_file(THREE_JS three.min.js PATHS ENV CMAKE_PREFIX_PATH ${CMAKE_SYSTEM_PREFIX_PATH}
+  PATH_SUFFIXES share/javascript/three share/threejs/build REQUIRED)
 
 # Appends to `assets` a constant that holds these files, one after another.
 function(bruit_embed name)
@@ -20,9 +19,8 @@ block()
   file(GLOB scripts CONFIGURE_DEPENDS ${web}/*.js)
   set(assets "")
   bruit_embed(three ${THREE_JS})
-  bruit_embed(dygraphs ${DYGRAPHS_JS})
   bruit_embed(notices ${web}/notices.txt)
-  bruit_embed(style ${DYGRAPHS_CSS} ${web}/page.css)
+  bruit_embed(style ${web}/page.css)
   bruit_embed(scripts ${scripts})
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/rows/generated/report/assets.inc CONTENT "@assets@" @ONLY)
 endblock()

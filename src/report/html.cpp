@@ -54,13 +54,12 @@ class Writer {
     }
     add(R"(</main><footer><p>Bruit is for research. It is not a medical device, and its results must not guide )"
         R"(the diagnosis or treatment of a patient.</p>
-<details><summary>Licences of the libraries in this page</summary><pre>{}</pre></details></footer>
-<script>{}</script>
+<details><summary>Licence of the library in this page</summary><pre>{}</pre></details></footer>
 <script>{}</script>
 <script>"use strict";
 {}</script></body></html>
 )",
-        assets::notices, has_scene_ ? assets::three : "", assets::dygraphs, assets::scripts);
+        assets::notices, has_scene_ ? assets::three : "", assets::scripts);
     return std::move(html_);
   }
 

@@ -19,6 +19,7 @@ from playwright.sync_api import sync_playwright
 from support.small_cases import PIPE
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+CHROMIUM = Path("/usr/bin/chromium")
 MMHG = 133.322387415
 HOSTILE = "</script><img src=x onerror=alert(1)>&amp;"
 RCR = '{ proximal = "2 mmHg*s/mL", compliance = "1e-4 mL/mmHg", distal = "98 mmHg*s/mL" }'
@@ -76,8 +77,10 @@ def columns_of(file):
 
 @pytest.fixture(scope="module")
 def launch():
+    if not CHROMIUM.exists():
+        pytest.skip(f"there is no {CHROMIUM}")
     with sync_playwright() as playwright:
-        yield lambda *flags: playwright.chromium.launch(executable_path="/usr/bin/chromium", args=flags)
+        yield lambda *flags: playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
 
 
 @pytest.fixture(scope="module")
@@ -249,6 +252,32 @@ def test_a_steady_pipe_has_its_drop_between_clicked_sections_and_no_ffr(browser,
         shear, x, y, _ = numbers_in(page.inner_text(".reading"))
         assert math.hypot(x, y) == pytest.approx(2, rel=0.02)
         assert shear == pytest.approx(4 * 0.004 * 0.2e-6 / (math.pi * 0.002**3), rel=0.1)
+
+
+def test_a_chart_reads_its_values_and_zooms(browser, fork):
+    with opened(browser, fork) as page:
+        chart = page.locator("[data-kind=chart]").first
+
+        def time_at(across):
+            point_at(page, chart.locator(".plot"), across)
+            return numbers_in(chart.locator(".x-label").inner_text())[-1]
+
+        whole = pixels(page, "chart")
+        start, end = time_at(0.4), time_at(0.7)
+        assert start < end
+        assert numbers_in(chart.locator(".legend b").first.inner_text())
+
+        for to in [(0.4, 0.5), (0.7, 0.2)]:
+            before = pixels(page, "chart")
+            point_at(page, chart.locator(".plot"), 0.7)
+            page.mouse.down()
+            point_at(page, chart.locator(".plot"), *to)
+            page.mouse.up()
+            assert changed(before, pixels(page, "chart")) > 0.002
+            assert [time_at(0.01), time_at(0.99)] == pytest.approx([start, end], abs=0.1 * (end - start))
+
+        chart.locator(".plot").dblclick()
+        assert changed(whole, pixels(page, "chart")) == 0
 
 
 def test_without_webgl_only_the_3d_view_is_lost(launch, fork):

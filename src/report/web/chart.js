@@ -1,4 +1,4 @@
-// A line chart. Dygraphs would take names for markup, so it is given none, and the legend is ours.
+// A line chart, with its legend and the values under the pointer.
 
 const curveColours = ["#2456a6", "#d1492e", "#12805c", "#e09a1a", "#7d4bb5", "#1d9fb8", "#c2458f", "#6b7480"];
 const curveDashes = [null, [7, 3], [2, 3], [9, 3, 2, 3]];
@@ -18,7 +18,7 @@ function chartRows(chart) {
       if (!rows.has(x)) {
         rows.set(x, [x, ...chart.curves.map(() => null)]);
       }
-      rows.get(x)[column + 1] = chart.scale === "logarithmic" && curve.y[k] <= 0 ? NaN : curve.y[k];
+      rows.get(x)[column + 1] = curve.y[k];
     });
   });
   return [...rows.values()].filter((row) => Number.isFinite(row[0])).sort((a, b) => a[0] - b[0]);
@@ -38,31 +38,16 @@ function chartRange(chart, curves) {
   return chart.scale === "reversed" ? [high + margin, low - margin] : [low - margin, high + margin];
 }
 
-function chartAxis(isLogarithmic, pixelsPerLabel) {
-  return {
-    ticker: (from, to, pixels) => {
-      const [low, high] = extent([from, to].map((end) => (isLogarithmic ? Math.log10(end) : end)));
-      const count = pixels / pixelsPerLabel;
-      if (isLogarithmic && high - low > 1.5) {
-        const powers = roundSteps(low, high, Math.min(count, high - low));
-        return powers.map((power) => ({ v: 10 ** power, label: power === 0 ? "1" : `1e${power}` }));
-      }
-      const ticks = roundSteps(...extent([from, to]), count);
-      return ticks.map((v) => ({ v, label: numberWithin(v, Math.abs(to - from)) }));
-    },
-  };
-}
-
-// `options` are more of Dygraphs's. Returns the graph, if there is anything to draw.
+// `options` may have drawPlot's `underlay`, `dots` and `click`. Returns the plot, if there is anything to draw.
 function drawChart(figure, chart, options = {}) {
   figure.classList.add("card", "chart");
   add(figure, "h3", chart.unit ? `${chart.title}, ${chart.unit}` : chart.title);
-  const rows = chartRows(chart);
-  if (rows.length < 2) {
+  const samples = chartRows(chart).map(([x]) => x);
+  if (samples.length < 2) {
     add(figure, "p.about", "There are too few samples to draw.");
     return null;
   }
-  const plot = add(figure, "div.plot");
+  const holder = add(figure, "div.plot");
   const xLabel = add(figure, "p.x-label", chart.xLabel);
   const legend = add(figure, "div.legend");
   add(figure, "p.about", chart.about ?? "");
@@ -73,63 +58,52 @@ function drawChart(figure, chart, options = {}) {
   const hidden = new Set();
   const colourOf = (name) => curveColours[holders.indexOf(name) % curveColours.length];
   const dashOf = (name) => curveDashes[Math.floor(holders.indexOf(name) / curveColours.length) % curveDashes.length];
-  const look = (stressed) => ({
-    valueRange: chartRange(
-      chart,
-      chart.curves.filter((curve) => !hidden.has(curve.name)),
-    ),
-    visibility: chart.curves.map((curve) => !hidden.has(curve.name)),
-    series: Object.fromEntries(
-      chart.curves.map(({ name }, k) => [
-        `c${k}`,
-        { color: colourOf(name), strokePattern: dashOf(name), strokeWidth: name === stressed ? 3.5 : 1.8 },
-      ]),
-    ),
-  });
+  let stressed = null;
+  const lookOf = (name) => ({ colour: colourOf(name), dash: dashOf(name), width: name === stressed ? 3.5 : 1.8 });
+  const curves = () =>
+    chart.curves
+      .filter(({ name, x }) => x.length && !hidden.has(name))
+      .map((curve) => ({ ...curve, ...lookOf(curve.name) }));
+  const stress = (name) => {
+    stressed = name;
+    plot.redraw();
+  };
 
   const readings = names.map((name) => {
     const entry = addButton(legend, "", null, "Click to hide or show");
     add(entry, "i").style.borderTop = `3px ${dashOf(name) ? "dashed" : "solid"} ${colourOf(name)}`;
     entry.append(name);
-    entry.onpointerenter = () => graph.updateOptions(look(name));
-    entry.onpointerleave = () => graph.updateOptions(look());
+    entry.onpointerenter = () => stress(name);
+    entry.onpointerleave = () => stress(null);
     entry.onclick = () => {
       if (!hidden.delete(name) && hidden.size + 1 < names.length) {
         hidden.add(name);
       }
       entry.classList.toggle("off", hidden.has(name));
-      graph.updateOptions(look());
+      stress(null);
     };
     return add(entry, "b");
   });
   const read = (at) => {
     const span = ([from, to]) => Math.abs(to - from);
-    xLabel.textContent = chart.xLabel + (at === null ? "" : `: ${numberWithin(at, span(graph.xAxisRange()))}`);
+    xLabel.textContent = chart.xLabel + (at === null ? "" : `: ${numberWithin(at, span(plot.axes().x.range))}`);
     names.forEach((name, k) => {
       const found = chart.curves.filter((curve) => curve.name === name).map((curve) => valueAt(curve, at));
       const value = found.find(Number.isFinite);
-      const within = chart.scale === "logarithmic" ? value : span(graph.yAxisRange());
+      const within = chart.scale === "logarithmic" ? value : span(plot.axes().y.range);
       readings[k].textContent = at === null ? "" : numberWithin(value, within);
     });
   };
 
-  const graph = new Dygraph(plot, rows, {
-    labels: ["x", ...chart.curves.map((_, k) => `c${k}`)],
-    ...look(),
-    legend: "never",
-    connectSeparatedPoints: true,
-    logscale: chart.scale === "logarithmic",
-    axes: { x: chartAxis(false, 80), y: { ...chartAxis(chart.scale === "logarithmic", 42), axisLabelWidth: 66 } },
-    axisLabelFontSize: 12,
-    axisLineColor: "#9aa4b0",
-    gridLineColor: "#c9d0d8",
-    xRangePad: 6,
-    rightGap: 12,
-    highlightCallback: (_, x) => read(x),
-    unhighlightCallback: () => read(null),
-    underlayCallback: (context, area, self) => {
+  const plot = drawPlot(holder, {
+    samples,
+    curves,
+    isLogarithmic: chart.scale === "logarithmic",
+    yRange: () => chartRange(chart, curves()),
+    point: read,
+    underlay: (context, { area, x }) => {
       if (chart.shaded) {
-        const [from, to] = chart.shaded.map((x) => clamp(self.toDomXCoord(x), area.x, area.x + area.w));
+        const [from, to] = chart.shaded.map((at) => clamp(x.placeOf(at), area.x, area.x + area.w));
         context.fillStyle = "#2456a614";
         context.fillRect(from, area.y, to - from, area.h);
       }
@@ -138,14 +112,11 @@ function drawChart(figure, chart, options = {}) {
   });
   const save = add(figure, "div.zoom");
   const svg = () => {
-    const shown = chart.curves.filter(({ name, x }) => x.length && !hidden.has(name));
-    const curves = shown.map((curve) => ({ ...curve, colour: colourOf(curve.name), dash: dashOf(curve.name) }));
-    return new Blob([chartSvg(chart, curves, [graph.xAxisRange(), graph.yAxisRange()])], { type: "image/svg+xml" });
+    const { x, y } = plot.axes();
+    return new Blob([chartSvg(chart, curves(), [x.range, y.range])], { type: "image/svg+xml" });
   };
   const csv = () => new Blob([chartCsv(chart)], { type: "text/csv" });
   addButton(save, "SVG", () => saveFile(chart.title, ".svg", svg()), "Save the chart as a drawing");
   addButton(save, "CSV", () => saveFile(chart.title, ".csv", csv()), "Save the chart's numbers");
-  // Charts that are added later change the width of this one.
-  new ResizeObserver(() => plot.isConnected && graph.resize()).observe(plot);
-  return graph;
+  return plot;
 }

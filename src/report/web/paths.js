@@ -81,8 +81,7 @@ function drawPaths(figure, paths) {
   const charts = add(figure, "div.charts");
   const inTime = document.createElement("div");
   let route;
-  let graphs = [];
-  let timeGraph = null;
+  let plots = [];
 
   // Where a picked station is along the route, if it is on it or beside one that is.
   function distanceOf(menu) {
@@ -92,9 +91,9 @@ function drawPaths(figure, paths) {
     return away(route.stations[nearest]) < radius ? route.distances[nearest] : NaN;
   }
 
-  function drawEnds(context, area, graph) {
+  function drawEnds(context, { area, x: along }) {
     ends.forEach((menu, k) => {
-      const x = graph.toDomXCoord(distanceOf(menu));
+      const x = along.placeOf(distanceOf(menu));
       context.fillStyle = markColours.picked;
       context.fillRect(x - 0.5, area.y, 1, area.h);
       context.font = "bold 12px sans-serif";
@@ -102,7 +101,7 @@ function drawPaths(figure, paths) {
     });
   }
 
-  function moveNearerEnd(_, distance) {
+  function moveNearerEnd(distance) {
     const menu = ends[cheapest(ends, (end) => Math.abs(distanceOf(end) - distance) || 0)];
     menu.value = route.stations[cheapest(route.distances, (along) => Math.abs(along - distance))];
     showPicked();
@@ -111,16 +110,15 @@ function drawPaths(figure, paths) {
   function showPicked() {
     const picked = ends.map((menu) => paths.stations[menu.value]);
     showDrop(tiles, dropBetween(paths, ...picked), varies);
-    graphs.forEach((graph) => graph?.updateOptions({}));
+    plots.forEach((plot) => plot?.redraw());
     if (varies) {
       const curves = picked.map(({ excess }, k) => ({
         name: "AB"[k],
         x: paths.times,
         y: excess.map((value, at) => value + paths.base[at]),
       }));
-      timeGraph?.destroy();
       inTime.replaceChildren();
-      timeGraph = drawChart(inTime, { title: "Pressure at A and B", unit: "mmHg", xLabel: "Time, s", curves });
+      drawChart(inTime, { title: "Pressure at A and B", unit: "mmHg", xLabel: "Time, s", curves });
     }
     document.dispatchEvent(new CustomEvent("picked", { detail: picked }));
   }
@@ -131,10 +129,9 @@ function drawPaths(figure, paths) {
       listStations(menu, paths, route);
       menu.value = route ? route.stations.at(-k) : k;
     });
-    graphs.forEach((graph) => graph?.destroy());
     charts.replaceChildren();
-    const options = { underlayCallback: drawEnds, clickCallback: moveNearerEnd, drawPoints: true, pointSize: 2 };
-    graphs = route ? routeCharts(paths, route, varies).map((c) => drawChart(add(charts, "div"), c, options)) : [];
+    const options = { underlay: drawEnds, click: moveNearerEnd, dots: true };
+    plots = route ? routeCharts(paths, route, varies).map((c) => drawChart(add(charts, "div"), c, options)) : [];
     if (varies) {
       charts.insertBefore(inTime, charts.children[1] ?? null);
     }

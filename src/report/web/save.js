@@ -66,32 +66,24 @@ function chartSvg(chart, curves, ranges) {
   const named = [...new Map(curves.map((curve) => [curve.name, curve])).values()];
   const bottom = top + height + 58 + 18 * Math.ceil(named.length / 3);
   const svg = node(null, "svg", { viewBox: `0 0 640 ${bottom}`, "font-family": "sans-serif", "font-size": 13 });
-  const isLogarithmic = chart.scale === "logarithmic";
-  const share = (value, [from, to], scaled = (x) => x) => (scaled(value) - scaled(from)) / (scaled(to) - scaled(from));
-  const xOf = (x) => left + width * share(x, ranges[0]);
-  const yOf = (y) => top + height * (1 - share(y, ranges[1], isLogarithmic ? Math.log10 : undefined));
+  const axes = plotAxes(ranges, chart.scale === "logarithmic", { x: left, y: top, w: width, h: height });
   const label = (x, y, anchor, text) => node(svg, "text", { x, y, "text-anchor": anchor }, text);
   const stroke = (parent, d, colour, more = {}) => node(parent, "path", { d, fill: "none", stroke: colour, ...more });
   const look = ({ dash }) => ({ "stroke-width": 1.8, "stroke-dasharray": dash?.join(" ") ?? "none" });
 
   label(left, top - 14, "start", chart.unit ? `${chart.title}, ${chart.unit}` : chart.title);
   label(left + width / 2, top + height + 38, "middle", chart.xLabel);
-  for (const { v, label: text } of chartAxis(false, 80).ticker(...ranges[0], width)) {
-    stroke(svg, `M${xOf(v)} ${top}v${height}`, "#dde2e8");
-    label(xOf(v), top + height + 18, "middle", text);
+  for (const { value, text } of axes.x.ticks) {
+    stroke(svg, `M${axes.x.placeOf(value)} ${top}v${height}`, "#dde2e8");
+    label(axes.x.placeOf(value), top + height + 18, "middle", text);
   }
-  for (const { v, label: text } of chartAxis(isLogarithmic, 42).ticker(...ranges[1], height)) {
-    stroke(svg, `M${left} ${yOf(v)}h${width}`, "#dde2e8");
-    label(left - 7, yOf(v) + 4, "end", text);
+  for (const { value, text } of axes.y.ticks) {
+    stroke(svg, `M${left} ${axes.y.placeOf(value)}h${width}`, "#dde2e8");
+    label(left - 7, axes.y.placeOf(value) + 4, "end", text);
   }
   const plot = node(svg, "svg", { x: left, y: top, width, height, viewBox: `${left} ${top} ${width} ${height}` });
   for (const curve of curves) {
-    const points = Array.from(curve.x, (x, k) => [xOf(x), yOf(curve.y[k])]);
-    const isKnown = (point) => point?.every(Number.isFinite);
-    const moves = points.map((point, k) =>
-      isKnown(point) ? (isKnown(points[k - 1]) ? "L" : "M") + point.map((at) => at.toFixed(2)).join(" ") : "",
-    );
-    stroke(plot, moves.join(""), curve.colour, look(curve));
+    stroke(plot, curvePath(curve, axes), curve.colour, look(curve));
   }
   stroke(svg, `M${left} ${top}v${height}h${width}`, "#56616e");
   named.forEach((curve, k) => {
