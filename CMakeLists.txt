@@ -29,7 +29,6 @@ find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 include(cmake/vtk.cmake)
-include(cmake/imaging.cmake)
 find_library(UDUNITS_LIBRARY udunits2 REQUIRED)
 find_library(CGNS_LIBRARY cgns REQUIRED)
 
@@ -52,7 +51,7 @@ endif()
 bruit_folder(gas USES bruit_parallel bruit_blocks)
 set_target_properties(bruit_gas PROPERTIES UNITY_BUILD OFF)  # its time goes into optimising, not into headers
 bruit_folder(io USES bruit_parallel bruit_geometry bruit_blocks
-  HIDES ${CGNS_LIBRARY} ICU::uc ZLIB::ZLIB nlohmann_json::nlohmann_json ${BRUIT_VTK} bruit_imaging_libraries)
+  HIDES ${CGNS_LIBRARY} ICU::uc ZLIB::ZLIB nlohmann_json::nlohmann_json ${BRUIT_VTK})
 target_compile_definitions(bruit_io PRIVATE ZLIB_CONST)
 bruit_folder(case USES bruit_io HIDES ICU::uc ICU::i18n tomlplusplus::tomlplusplus ${UDUNITS_LIBRARY})
 bruit_folder(report USES bruit_io HIDES nlohmann_json::nlohmann_json)

@@ -1,7 +1,6 @@
 #include "io/image_file.hpp"
 
 #include <fmt/format.h>
-#include <teem/nrrd.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -120,7 +119,7 @@ std::vector<float> voxel_values(const StoredVoxels& stored, std::size_t count) {
   if (!(stored.skip >= -1 && stored.skip < 1 << 30)) {
     refuse_file(stored.file, "the file is damaged: its voxels start at an absurd place. Export it again.");
   }
-  const std::size_t width = nrrdTypeSize[stored.type];
+  const std::size_t width = stored.type.bytes;
   const std::size_t needed = count * width;
   const auto skip = static_cast<std::size_t>(std::max(stored.skip, 0.0));
   const bool is_at_end = stored.skip < 0 && !stored.is_compressed && !stored.is_text;
@@ -132,11 +131,9 @@ std::vector<float> voxel_values(const StoredVoxels& stored, std::size_t count) {
   }
   check_amount(stored.file, bytes.size() < needed, bytes.size() > needed + spare);
   std::vector<float> values(count);
+  const Encoding order = stored.is_big_endian ? Encoding::big_endian : Encoding::little_endian;
   for (std::size_t i = 0; i < count; ++i) {
-    if (stored.is_big_endian) {
-      std::reverse(&bytes[i * width], &bytes[(i + 1) * width]);
-    }
-    values[i] = nrrdFLookup[stored.type](bytes.data(), i);
+    values[i] = static_cast<float>(stored.type.decode(&bytes[i * width], order));
   }
   return values;
 }

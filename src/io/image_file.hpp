@@ -1,10 +1,11 @@
-// What the readers of image formats share. The libraries of NIfTI, NRRD and MetaImage read only headers,
-// since they take all the memory that one announces, and pass a cut file or turn a NaN into zero.
+// What the readers of image formats share. The voxels are read here, since the formats' libraries take all
+// the memory that a header announces, and pass a cut file or turn a NaN into zero.
 #pragma once
 
 #include <cstdint>
 
 #include "io/input_file.hpp"
+#include "io/numbers.hpp"
 #include "io/read_image.hpp"
 
 namespace bruit::io {
@@ -31,7 +32,7 @@ struct StoredVoxels {
   std::uint64_t start = 0;  // in the file
   bool is_compressed = false;
   double skip = 0;  // further bytes, after any inflation; -1 for all that are to spare
-  int type = 0;     // Teem's number for it, such as nrrdTypeFloat
+  NumberType type = {};
   bool is_text = false;
   bool is_big_endian = false;
 };

@@ -1,7 +1,6 @@
 // MetaImage through MetaIO's reader of fields. Its class for whole images prints its complaints, and writes
 // beyond its arrays if a header is damaged.
 #include <fmt/format.h>
-#include <teem/nrrd.h>
 #include <vtkmetaio/metaUtils.h>
 
 #include <algorithm>
@@ -95,11 +94,18 @@ class MetaHeader {
 };
 
 StoredVoxels meta_storage(const fs::path& file, const MetaHeader& header) {
-  static const std::map<std::string, int> types{
-      {"MET_CHAR", nrrdTypeChar},         {"MET_UCHAR", nrrdTypeUChar}, {"MET_SHORT", nrrdTypeShort},
-      {"MET_USHORT", nrrdTypeUShort},     {"MET_INT", nrrdTypeInt},     {"MET_UINT", nrrdTypeUInt},
-      {"MET_LONG", nrrdTypeInt},          {"MET_ULONG", nrrdTypeUInt},  {"MET_LONG_LONG", nrrdTypeLLong},
-      {"MET_ULONG_LONG", nrrdTypeULLong}, {"MET_FLOAT", nrrdTypeFloat}, {"MET_DOUBLE", nrrdTypeDouble}};
+  static const std::map<std::string, NumberType> types{{"MET_CHAR", stored_as<std::int8_t>},
+                                                       {"MET_UCHAR", stored_as<std::uint8_t>},
+                                                       {"MET_SHORT", stored_as<std::int16_t>},
+                                                       {"MET_USHORT", stored_as<std::uint16_t>},
+                                                       {"MET_INT", stored_as<std::int32_t>},
+                                                       {"MET_UINT", stored_as<std::uint32_t>},
+                                                       {"MET_LONG", stored_as<std::int32_t>},
+                                                       {"MET_ULONG", stored_as<std::uint32_t>},
+                                                       {"MET_LONG_LONG", stored_as<std::int64_t>},
+                                                       {"MET_ULONG_LONG", stored_as<std::uint64_t>},
+                                                       {"MET_FLOAT", stored_as<float>},
+                                                       {"MET_DOUBLE", stored_as<double>}};
   const auto type = types.find(header.text({"ElementType"}));
   if (type == types.end()) {
     refuse_file(file, "its ElementType is not one number for each voxel. Export the image again.");

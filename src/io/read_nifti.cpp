@@ -1,14 +1,9 @@
-// NIfTI-1 and NIfTI-2 in one file, through nifti_clib. The frame is the sform's, or else the qform's.
+// NIfTI-1 and NIfTI-2 in one file. The frame is the sform's, or else the qform's.
 #include <fmt/format.h>
-#include <nifti2_io.h>
-#include <teem/nrrd.h>
 
 #include <charconv>
 #include <cmath>
-#include <cstring>
 #include <map>
-#include <memory>
-#include <mutex>
 
 #include "io/image_file.hpp"
 
@@ -18,12 +13,87 @@ namespace {
 namespace fs = std::filesystem;
 using geometry::Image;
 
-int nifti_voxel_type(const fs::path& file, int code) {
-  static const std::map<int, int> types{{DT_INT8, nrrdTypeChar},     {DT_UINT8, nrrdTypeUChar},
-                                        {DT_INT16, nrrdTypeShort},   {DT_UINT16, nrrdTypeUShort},
-                                        {DT_INT32, nrrdTypeInt},     {DT_UINT32, nrrdTypeUInt},
-                                        {DT_INT64, nrrdTypeLLong},   {DT_UINT64, nrrdTypeULLong},
-                                        {DT_FLOAT32, nrrdTypeFloat}, {DT_FLOAT64, nrrdTypeDouble}};
+// The sizes and places of a header's fields, in bytes.
+struct NiftiLayout {
+  std::size_t size;
+  char version;
+  NumberType length;
+  NumberType real;
+  NumberType code;
+  NumberType offset;
+  NumberType unit;
+  std::size_t magic;
+  std::size_t datatype;
+  std::size_t dim;
+  std::size_t pixdim;
+  std::size_t vox_offset;  // which scl_slope and scl_inter follow
+  std::size_t xyzt_units;
+  std::size_t qform_code;  // which sform_code, the qform and the sform follow
+};
+
+constexpr std::array nifti_layouts{NiftiLayout{.size = 348,
+                                               .version = '1',
+                                               .length = stored_as<std::int16_t>,
+                                               .real = stored_as<float>,
+                                               .code = stored_as<std::int16_t>,
+                                               .offset = stored_as<float>,
+                                               .unit = stored_as<std::uint8_t>,
+                                               .magic = 344,
+                                               .datatype = 70,
+                                               .dim = 40,
+                                               .pixdim = 76,
+                                               .vox_offset = 108,
+                                               .xyzt_units = 123,
+                                               .qform_code = 252},
+                                   NiftiLayout{.size = 540,
+                                               .version = '2',
+                                               .length = stored_as<std::int64_t>,
+                                               .real = stored_as<double>,
+                                               .code = stored_as<std::int32_t>,
+                                               .offset = stored_as<std::int64_t>,
+                                               .unit = stored_as<std::uint32_t>,
+                                               .magic = 4,
+                                               .datatype = 12,
+                                               .dim = 16,
+                                               .pixdim = 104,
+                                               .vox_offset = 168,
+                                               .xyzt_units = 500,
+                                               .qform_code = 344}};
+
+struct NiftiHeader {
+  std::string_view bytes;
+  NiftiLayout at;
+  Encoding order;
+
+  double number(const NumberType& type, std::size_t place, std::size_t item = 0) const {
+    return type.decode(&bytes[place + item * type.bytes], order);
+  }
+
+  Vec3 vector(std::size_t place, std::size_t first, std::size_t stride = 1) const {
+    return {number(at.real, place, first), number(at.real, place, first + stride),
+            number(at.real, place, first + 2 * stride)};
+  }
+};
+
+NiftiHeader nifti_header(const fs::path& file, std::string_view bytes) {
+  for (const NiftiLayout& at : nifti_layouts) {
+    for (const Encoding order : {Encoding::little_endian, Encoding::big_endian}) {
+      if (bytes.size() >= at.size &&
+          decode<std::int32_t>(bytes.data(), order) == static_cast<double>(at.size) &&
+          bytes[at.magic] == 'n' && bytes[at.magic + 2] == at.version) {
+        return {bytes, at, order};
+      }
+    }
+  }
+  refuse_file(file, "the file is truncated within its header, or is not NIfTI. Export or copy it again.");
+}
+
+NumberType nifti_voxel_type(const fs::path& file, int code) {
+  static const std::map<int, NumberType> types{
+      {2, stored_as<std::uint8_t>},    {4, stored_as<std::int16_t>},    {8, stored_as<std::int32_t>},
+      {16, stored_as<float>},          {64, stored_as<double>},         {256, stored_as<std::int8_t>},
+      {512, stored_as<std::uint16_t>}, {768, stored_as<std::uint32_t>}, {1024, stored_as<std::int64_t>},
+      {1280, stored_as<std::uint64_t>}};
   if (!types.contains(code)) {
     refuse_file(file, fmt::format("its datatype, {}, is not one real number for each voxel. Export the "
                                   "segmentation as a label map.",
@@ -32,9 +102,19 @@ int nifti_voxel_type(const fs::path& file, int code) {
   return types.at(code);
 }
 
-Image placed_by(const nifti_dmat44& matrix, const Int3& size) {
-  const auto column = [&](int j) { return Vec3{matrix.m[0][j], matrix.m[1][j], matrix.m[2][j]}; };
-  return {size, column(3), {column(0), column(1), column(2)}, {}};
+// The quaternion is stored without its real part, and pixdim[0] tells whether the third axis is mirrored.
+Image placed_by_qform(const NiftiHeader& header, std::size_t place, Image image) {
+  Vec3 axis = header.vector(place, 0);
+  const double rest = 1 - dot(axis, axis);
+  const bool is_half_turn = rest < 1e-7;
+  const double real = is_half_turn ? 0 : std::sqrt(rest);
+  axis = is_half_turn ? axis / norm(axis) : axis;
+  image.steps[2] = image.steps[2] * (header.number(header.at.real, header.at.pixdim) < 0 ? -1.0 : 1.0);
+  for (Vec3& step : image.steps) {
+    step = step + cross(axis, cross(axis, step) + step * real) * 2.0;
+  }
+  image.origin = header.vector(place, 3);
+  return image;
 }
 
 bool lie_alike(const Image& a, const Image& b) {
@@ -46,16 +126,32 @@ bool lie_alike(const Image& a, const Image& b) {
   return same;
 }
 
-ImageFile nifti_frame(const nifti_image& fields, const Int3& size) {
-  const bool has_qform = fields.qform_code > 0;
-  const bool has_sform = fields.sform_code > 0;
-  ImageFile result{placed_by(has_sform ? fields.sto_xyz : fields.qto_xyz, size),
-                   unit_named(nifti_units_string(fields.xyz_units)), has_sform || has_qform ? "RAS" : ""};
+ImageFile nifti_frame(const NiftiHeader& header, const Int3& size) {
+  const NiftiLayout& at = header.at;
+  const bool has_qform = header.number(at.code, at.qform_code) > 0;
+  const bool has_sform = header.number(at.code, at.qform_code, 1) > 0;
+  const std::size_t qform = at.qform_code + 2 * at.code.bytes;
+  const std::size_t sform = qform + 6 * at.real.bytes;
+
+  const Vec3 edges = header.vector(at.pixdim, 1);
+  const Image plain{
+      size,
+      {},
+      {Vec3{std::abs(edges.x), 0, 0}, Vec3{0, std::abs(edges.y), 0}, Vec3{0, 0, std::abs(edges.z)}},
+      {}};
+  const Image by_qform = has_qform ? placed_by_qform(header, qform, plain) : plain;
+  const auto column = [&](std::size_t j) { return header.vector(sform, j, 4); };
+  const Image by_sform{size, column(3), {column(0), column(1), column(2)}, {}};
+
+  constexpr std::array<std::string_view, 8> units{"", "m", "mm", "um"};
+  const auto unit = static_cast<std::uint32_t>(header.number(at.unit, at.xyzt_units)) % units.size();
+  ImageFile result{has_sform ? by_sform : by_qform, unit_named(units[unit]),
+                   has_sform || has_qform ? "RAS" : ""};
   if (result.frame.empty()) {
     result.notes.emplace_back(
         "The image has neither an sform nor a qform, so its first voxel is the origin.");
   }
-  if (has_sform && has_qform && !lie_alike(result.image, placed_by(fields.qto_xyz, size))) {
+  if (has_sform && has_qform && !lie_alike(result.image, by_qform)) {
     result.warnings.emplace_back(
         "The image's sform and qform disagree. The sform is used, though some viewers show the other.");
   }
@@ -79,68 +175,39 @@ std::vector<geometry::Segments::Name> names_in_extensions(std::string_view rest)
   return names;
 }
 
-// The library prints its complaints, and puts 1 or 0 for a number that it dislikes. So it is given only a
-// header that it will take as it is.
-template <class Header>
-ImageFile read_nifti_as(StoredVoxels stored, const std::string& bytes, int version,
-                        nifti_image* (*convert)(Header, const char*)) {
-  Header header{};
-  std::memcpy(&header, bytes.data(), sizeof header);
-  stored.is_big_endian = header.sizeof_hdr != sizeof header;
-  if (stored.is_big_endian) {
-    swap_nifti_header(&header, version);
-  }
-  if (!NIFTI_ONEFILE(header) || header.dim[0] < 1 || header.dim[0] > 7) {
-    refuse_file(stored.file,
-                "the file is damaged, or is the header of a pair of files. Export it as one .nii.");
-  }
-  std::vector<double> lengths;
-  for (int axis = 1; axis <= header.dim[0]; ++axis) {
-    lengths.push_back(static_cast<double>(header.dim[axis]));
-    header.pixdim[axis] = std::abs(header.pixdim[axis]);
-  }
-  const Int3 size = checked_size(stored.file, lengths);
-  stored.type = nifti_voxel_type(stored.file, header.datatype);
-  stored.skip = std::max<double>(header.vox_offset, sizeof header + 4);
-  const double qform = header.quatern_b + header.quatern_c + header.quatern_d + header.qoffset_x +
-                       header.qoffset_y + header.qoffset_z;
-  if (header.sform_code <= 0 &&
-      (!std::isnormal(double{header.pixdim[1]} * header.pixdim[2] * header.pixdim[3]) ||
-       (header.qform_code > 0 && !std::isfinite(qform)))) {
-    refuse_file(stored.file, "the voxels are flat, or not finite. Correct the image's pixdim and qform.");
-  }
-  const std::unique_ptr<nifti_image, decltype(&nifti_image_free)> fields(convert(header, nullptr),
-                                                                         nifti_image_free);
-  if (!fields) {
-    throw std::bad_alloc();
-  }
+}  // namespace
 
-  ImageFile result = nifti_frame(*fields, size);
+ImageFile read_nifti(const fs::path& file) {
+  StoredVoxels stored{file};
+  stored.is_compressed = leading_bytes(stored, 2) == "\x1f\x8b";
+  const std::string bytes = leading_bytes(stored, nifti_layouts.back().size);
+  const NiftiHeader header = nifti_header(file, bytes);
+  const NiftiLayout& at = header.at;
+  const double dimensions = header.number(at.length, at.dim);
+  if (bytes[at.magic + 1] != '+' || dimensions < 1 || dimensions > 7) {
+    refuse_file(file, "the file is damaged, or is the header of a pair of files. Export it as one .nii.");
+  }
+  std::vector<double> lengths(static_cast<std::size_t>(dimensions));
+  for (std::size_t axis = 0; axis < lengths.size(); ++axis) {
+    lengths[axis] = header.number(at.length, at.dim, axis + 1);
+  }
+  ImageFile result = nifti_frame(header, checked_size(file, lengths));
+
+  stored.is_big_endian = header.order == Encoding::big_endian;
+  stored.type = nifti_voxel_type(file, static_cast<int>(header.number(stored_as<std::int16_t>, at.datatype)));
+  stored.skip = std::max(header.number(at.offset, at.vox_offset), static_cast<double>(at.size + 4));
   result.image.values = voxel_values(stored, result.image.voxel_count());
-  if (fields->scl_slope != 0) {
+  // Writers leave a zero or a NaN where there is no scale.
+  const double slope = header.number(at.real, at.vox_offset, 1);
+  const double intercept = header.number(at.real, at.vox_offset, 2);
+  if (std::isfinite(slope) && slope != 0) {
     for (float& value : result.image.values) {
-      value = static_cast<float>(value * fields->scl_slope + fields->scl_inter);
+      value = static_cast<float>(value * slope + (std::isfinite(intercept) ? intercept : 0));
     }
   }
   result.segments.names = names_in_extensions(
       leading_bytes(stored, std::min(static_cast<std::size_t>(stored.skip), most_header_bytes)));
   return result;
-}
-
-}  // namespace
-
-ImageFile read_nifti(const fs::path& file) {
-  static std::once_flag silenced;
-  std::call_once(silenced, nifti_set_debug_level, 0);
-  StoredVoxels stored{file};
-  stored.is_compressed = leading_bytes(stored, 2) == "\x1f\x8b";
-  const std::string bytes = leading_bytes(stored, sizeof(nifti_2_header));
-  const int version = nifti_header_version(bytes.data(), bytes.size());
-  if (version < 1 || (version == 2 && bytes.size() < sizeof(nifti_2_header))) {
-    refuse_file(file, "the file is truncated within its header, or is not NIfTI. Export or copy it again.");
-  }
-  return version == 1 ? read_nifti_as(stored, bytes, version, nifti_convert_n1hdr2nim)
-                      : read_nifti_as(stored, bytes, version, nifti_convert_n2hdr2nim);
 }
 
 }  // namespace bruit::io

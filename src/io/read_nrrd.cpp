@@ -1,116 +1,67 @@
-// NRRD through Teem, with the layers and names of 3D Slicer's segments.
+// NRRD, with the layers and names of 3D Slicer's segments.
 #include <fmt/format.h>
-#include <teem/nrrd.h>
 
 #include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <map>
-#include <memory>
-#include <mutex>
-#include <sstream>
 
 #include "io/image_file.hpp"
+#include "io/nrrd_header.hpp"
 #include "io/words.hpp"
 
 namespace bruit::io {
 namespace {
 
 namespace fs = std::filesystem;
-using TeemText = std::unique_ptr<char, decltype(&airFree)>;
 
-struct NrrdLines {
-  std::map<int, std::string> by_field;
-  std::string data_file;  // kept from Teem, which would open it
-  std::uint64_t end = 0;
-};
-
-NrrdLines nrrd_lines(const fs::path& file) {
-  constexpr int most_lines = 10000;
-  constexpr std::size_t longest = 512;  // Teem quotes a bad line in a buffer of twice this
-  std::istringstream in(leading_bytes({file}, most_header_bytes));
-  std::string line;
-  if (!std::getline(in, line) || !line.starts_with("NRRD000")) {
-    refuse_file(file, "the file is truncated within its header, or is not NRRD. Export or copy it again.");
-  }
-  NrrdLines lines;
-  for (int count = 0; count < most_lines && std::getline(in, line); ++count) {
-    line.resize(std::min({line.size(), line.find_first_of({'\r', '\0'}), longest}));
-    const std::size_t colon = line.find(':');
-    if (line.starts_with('#')) {
-      continue;
-    }
-    if (colon == 0 || colon == std::string::npos) {
-      break;
-    }
-    const int field =
-        line[colon + 1] == '=' ? nrrdField_keyvalue : airEnumVal(nrrdField, line.substr(0, colon).c_str());
-    if (field == nrrdField_data_file) {
-      lines.data_file = stripped(std::string_view(line).substr(colon + 1));
-    } else {
-      lines.by_field[field] += line + '\n';
+NumberType nrrd_voxel_type(const NrrdHeader& header) {
+  constexpr std::array<std::pair<std::string_view, NumberType>, 10> types{
+      {{" signedchar int8 int8t ", stored_as<std::int8_t>},
+       {" uchar unsignedchar uint8 uint8t ", stored_as<std::uint8_t>},
+       {" short shortint signedshort signedshortint int16 int16t ", stored_as<std::int16_t>},
+       {" ushort unsignedshort unsignedshortint uint16 uint16t ", stored_as<std::uint16_t>},
+       {" int signedint int32 int32t ", stored_as<std::int32_t>},
+       {" uint unsignedint uint32 uint32t ", stored_as<std::uint32_t>},
+       {" longlong longlongint signedlonglong signedlonglongint int64 int64t ", stored_as<std::int64_t>},
+       {" ulonglong unsignedlonglong unsignedlonglongint uint64 uint64t ", stored_as<std::uint64_t>},
+       {" float ", stored_as<float>},
+       {" double ", stored_as<double>}}};
+  for (const auto& [names, type] : types) {
+    if (names.find(fmt::format(" {} ", bare_name(header.text("type")))) != names.npos) {
+      return type;
     }
   }
-  const bool has_ended = in.good() ? stripped(line).empty() : !lines.data_file.empty();
-  if (!has_ended && !lines.data_file.starts_with("LIST")) {
-    refuse_file(file, fmt::format("the header is damaged, truncated or too long at {:?}. Export it again.",
-                                  line.substr(0, 80)));
-  }
-  lines.end = in.tellg();
-  return lines;
+  header.refuse("type");
 }
 
-// Writers such as pynrrd leave out fields that follow from others, and keep those that directions replace.
-std::string header_for_teem(std::map<int, std::string> fields) {
-  std::istringstream sizes(fields[nrrdField_sizes]);
-  const auto words = std::distance(std::istream_iterator<std::string>(sizes), {});
-  fields.try_emplace(nrrdField_dimension, fmt::format("dimension: {}\n", words - 1));
-  fields.try_emplace(nrrdField_endian, "endian: little\n");
-  if (!fields.contains(nrrdField_space)) {
-    fields.try_emplace(nrrdField_space_dimension, "space dimension: 3\n");
+// Empty for a space that is not a patient's.
+std::string nrrd_space(const NrrdHeader& header) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> spaces{
+      {{"rightanteriorsuperior", "RAS"},
+       {"leftanteriorsuperior", "LAS"},
+       {"leftposteriorsuperior", "LPS"},
+       {"scannerxyz", ""},
+       {"3drighthanded", ""},
+       {"3dlefthanded", ""}}};
+  const std::string space = bare_name(header.text("space"));
+  for (const auto& [name, letters] : spaces) {
+    if (space.starts_with(name) || (!letters.empty() && is_keyword(space.substr(0, 3), letters))) {
+      return std::string(letters);
+    }
   }
-  // In the order that Teem needs. A slip in a field that neither places nor stores voxels refuses no file.
-  std::vector<int> needed{
-      nrrdField_unknown,         nrrdField_type,    nrrdField_dimension,        nrrdField_space,
-      nrrdField_space_dimension, nrrdField_sizes,   nrrdField_space_directions, nrrdField_space_origin,
-      nrrdField_space_units,     nrrdField_endian,  nrrdField_encoding,         nrrdField_line_skip,
-      nrrdField_byte_skip,       nrrdField_keyvalue};
-  if (!fields.contains(nrrdField_space_directions)) {
-    needed.insert(needed.end(),
-                  {nrrdField_spacings, nrrdField_axis_mins, nrrdField_centers, nrrdField_units});
+  if (!space.empty()) {
+    header.refuse("space");
   }
-  std::string text = "NRRD0005\n";
-  for (const int field : needed) {
-    text += fields[field];
-  }
-  return text;
+  return "";
 }
 
-void parse_nrrd(const fs::path& file, const std::string& header, Nrrd& nrrd, NrrdIoState& state) {
-  static std::mutex of_messages;  // Teem keeps one list for all threads
-  const std::scoped_lock lock(of_messages);
-  state.skipData = AIR_TRUE;
-  if (nrrdStringRead(&nrrd, header.c_str(), &state) != 0) {
-    // Each line is "[nrrd] function: words", and the last has the cause.
-    const TeemText messages(biffGetDone(NRRD), airFree);
-    std::string_view cause = messages.get();
-    cause.remove_prefix(cause.rfind("[nrrd] "));
-    refuse_file(file, fmt::format("the header cannot be read ({:?}). Export the image again.",
-                                  stripped(cause.substr(cause.find(':') + 1, 200))));
-  }
-  if (nrrd.type <= nrrdTypeUnknown || nrrd.type >= nrrdTypeBlock || state.seen[nrrdField_encoding] == 0) {
-    refuse_file(file, "the header lacks an encoding, or a type of number. Export the image again.");
-  }
-}
-
-std::vector<geometry::Segments::Name> slicer_names(const fs::path& file, const Nrrd& nrrd,
+std::vector<geometry::Segments::Name> slicer_names(const fs::path& file, const NrrdHeader& header,
                                                    std::size_t layers) {
   std::vector<geometry::Segments::Name> names;
   for (int segment = 0;; ++segment) {
     const auto text = [&](const char* key) {
-      const TeemText value(nrrdKeyValueGet(&nrrd, fmt::format("Segment{}_{}", segment, key).c_str()),
-                           airFree);
-      return std::string(value ? value.get() : "");
+      return header.value_of(fmt::format("Segment{}_{}", segment, key));
     };
     const auto number = [&](const char* key, int usual, double limit) {
       const double value = text(key).empty() ? usual : parse_number(stripped(text(key))).value_or(-1);
@@ -130,46 +81,58 @@ std::vector<geometry::Segments::Name> slicer_names(const fs::path& file, const N
   }
 }
 
-void read_nrrd_frame(const Nrrd& nrrd, const NrrdAxisInfo* axes, ImageFile& result) {
-  const auto vector = [](const double* terms) { return Vec3{terms[0], terms[1], terms[2]}; };
-  const bool has_directions = std::isfinite(std::fmax(axes[0].spaceDirection[0], axes[2].spaceDirection[0]));
-  const bool has_spacings = !std::isnan(axes[0].spacing) || !std::isnan(axes[2].spacing);
+// Writers such as pynrrd keep the fields that directions replace. `first` is the axis of x.
+void read_nrrd_frame(const NrrdHeader& header, const std::vector<Vec3>& directions, std::size_t first,
+                     ImageFile& result) {
   geometry::Image& image = result.image;
-  for (int i = 0; i < 3; ++i) {
-    const NrrdAxisInfo& axis = axes[i];
-    image.steps[i] =
-        has_directions ? vector(axis.spaceDirection) : image.steps[i] * (has_spacings ? axis.spacing : 1);
-    // An axis's minimum is the edge of a cell, but the place of a node.
-    if (!std::isnan(axis.min)) {
-      image.origin[i] = axis.min + (axis.center == nrrdCenterNode ? 0 : image.steps[i][i] / 2);
+  if (!std::isnan(directions[first].x) || !std::isnan(directions[first + 2].x)) {
+    image.steps = {directions[first], directions[first + 1], directions[first + 2]};
+  } else {
+    const std::size_t axes = directions.size();
+    const std::vector<double> spacings = header.numbers("spacings", axes);
+    const std::vector<double> minima = header.numbers("axis mins", axes);
+    const std::vector<std::string> centres =
+        header.words(header.has("centers") ? "centers" : "centerings", axes);
+    const bool has_spacings = !std::isnan(spacings[0]) || !std::isnan(spacings[2]);
+    for (int i = 0; i < 3; ++i) {
+      image.steps[i] = image.steps[i] * (has_spacings ? spacings[i] : 1);
+      // An axis's minimum is the edge of a cell, but the place of a node.
+      if (!std::isnan(minima[i])) {
+        image.origin[i] = minima[i] + (is_keyword(centres[i], "node") ? 0 : image.steps[i][i] / 2);
+      }
+    }
+    if (!has_spacings) {
+      result.warnings.emplace_back(no_spacing_warning);
     }
   }
-  if (!std::isnan(nrrd.spaceOrigin[0])) {
-    image.origin = vector(nrrd.spaceOrigin);
+  if (const Vec3 origin = header.vectors("space origin", 1)[0]; !std::isnan(origin.x)) {
+    image.origin = origin;
   }
-  if (!has_directions && !has_spacings) {
-    result.warnings.emplace_back(no_spacing_warning);
-  }
-  if (nrrd.space >= nrrdSpaceRightAnteriorSuperior && nrrd.space <= nrrdSpaceLeftPosteriorSuperiorTime) {
-    result.frame = std::array{"RAS", "LAS", "LPS"}[(nrrd.space - nrrdSpaceRightAnteriorSuperior) % 3];
-  }
-  const char* unit = nrrd.spaceUnits[0] != nullptr ? nrrd.spaceUnits[0] : axes[0].units;
-  result.unit = unit_named(unit != nullptr ? unit : "");
+  result.frame = nrrd_space(header);
+  const bool has_own_units = !header.has("space units") && !header.has("space directions");
+  const std::vector<std::string> units = header.words(has_own_units ? "units" : "space units", 0);
+  result.unit = unit_named(units.empty() ? "" : units[0]);
 }
 
-StoredVoxels nrrd_storage(const fs::path& file, const NrrdLines& lines, int type, const NrrdIoState& state) {
-  StoredVoxels stored = voxels_of(file, lines.end, lines.data_file);
-  stored.is_compressed = state.encoding == nrrdEncodingGzip;
-  stored.skip = static_cast<double>(state.byteSkip);
-  stored.type = type;
-  stored.is_text = state.encoding == nrrdEncodingAscii;
-  stored.is_big_endian = state.endian == airEndianBig;
-  if (!stored.is_compressed && !stored.is_text && state.encoding != nrrdEncodingRaw) {
-    refuse_file(file, fmt::format("the encoding is {}. Save it as raw or gzip.", state.encoding->name));
+StoredVoxels nrrd_storage(const fs::path& file, const NrrdHeader& header) {
+  StoredVoxels stored = voxels_of(file, header.end(), header.text("data file"));
+  stored.type = nrrd_voxel_type(header);
+  stored.skip = header.whole_number("byte skip", -1, 0);
+  const std::string endian = bare_name(header.text("endian"));
+  stored.is_big_endian = endian == "big";
+  if (header.has("endian") && !stored.is_big_endian && endian != "little") {
+    header.refuse("endian");
+  }
+  const std::string encoding = bare_name(header.text("encoding"));
+  stored.is_compressed = encoding == "gzip" || encoding == "gz";
+  stored.is_text = encoding == "ascii" || encoding == "text" || encoding == "txt";
+  if (!stored.is_compressed && !stored.is_text && encoding != "raw") {
+    refuse_file(file, fmt::format("the encoding is {:?}. Save it as raw or gzip.", encoding.substr(0, 80)));
   }
   std::ifstream in(stored.file, std::ios::binary);
   in.seekg(static_cast<std::streamoff>(stored.start));
-  for (unsigned line = 0; line < state.lineSkip && in.good(); ++line) {
+  for (int lines = static_cast<int>(header.whole_number("line skip", 0, 0)); lines > 0 && in.good();
+       --lines) {
     stored.start += in.ignore(most_image_bytes, '\n').gcount();
   }
   return stored;
@@ -178,35 +141,43 @@ StoredVoxels nrrd_storage(const fs::path& file, const NrrdLines& lines, int type
 }  // namespace
 
 std::string nrrd_data_file(const fs::path& file) {
-  return nrrd_lines(file).data_file;
+  return NrrdHeader(file).text("data file");
 }
 
 ImageFile read_nrrd(const fs::path& file) {
-  const NrrdLines lines = nrrd_lines(file);
-  const std::unique_ptr<Nrrd, decltype(&nrrdNuke)> nrrd(nrrdNew(), nrrdNuke);
-  const std::unique_ptr<NrrdIoState, decltype(&nrrdIoStateNix)> state(nrrdIoStateNew(), nrrdIoStateNix);
-  parse_nrrd(file, header_for_teem(lines.by_field), *nrrd, *state);
+  const NrrdHeader header(file);
+  const StoredVoxels stored = nrrd_storage(file, header);
+  std::vector<double> lengths = header.numbers("sizes", 0);
+  const auto axes = static_cast<double>(lengths.size());
+  const auto is_length = [](double length) {
+    return length >= 1 && length < 1e15 && length == std::floor(length);
+  };
+  if (lengths.empty() || axes > 16 || header.whole_number("dimension", 1, axes) != axes ||
+      !std::ranges::all_of(lengths, is_length)) {
+    header.refuse("sizes");
+  }
 
   // Layers lie along an axis that has no direction. Without segments, they are colours or times.
-  const auto has_direction = [&](int axis) { return !std::isnan(nrrd->axis[axis].spaceDirection[0]); };
-  const bool has_layers = nrrd->dim == 4 && has_direction(0) != has_direction(3);
+  const std::vector<Vec3> directions = header.vectors("space directions", lengths.size());
+  const auto has_direction = [&](int axis) { return !std::isnan(directions[axis].x); };
+  const bool has_layers = lengths.size() == 4 && has_direction(0) != has_direction(3);
   const bool layers_first = has_layers && has_direction(3);
-  const std::size_t layers = has_layers ? nrrd->axis[layers_first ? 0 : 3].size : 1;
-  const NrrdAxisInfo* axes = nrrd->axis + (layers_first ? 1 : 0);
-  ImageFile result;
-  result.segments.names = slicer_names(file, *nrrd, layers);
-  std::vector<double> lengths(has_layers ? 3 : nrrd->dim);
-  for (std::size_t axis = 0; axis < lengths.size(); ++axis) {
-    lengths[axis] = static_cast<double>(axes[axis].size);
+  std::size_t layers = 1;
+  if (has_layers) {
+    const auto place = lengths.begin() + (layers_first ? 0 : 3);
+    layers = static_cast<std::size_t>(*place);
+    lengths.erase(place);
   }
+  ImageFile result;
+  result.segments.names = slicer_names(file, header, layers);
   if (layers > std::max<std::size_t>(result.segments.names.size(), 1)) {
     lengths.push_back(static_cast<double>(layers));
   }
   result.image.size = checked_size(file, lengths, static_cast<double>(layers));
   const std::size_t count = result.image.voxel_count();
-  read_nrrd_frame(*nrrd, axes, result);
+  read_nrrd_frame(header, directions, layers_first ? 1 : 0, result);
 
-  std::vector<float> values = voxel_values(nrrd_storage(file, lines, nrrd->type, *state), layers * count);
+  std::vector<float> values = voxel_values(stored, layers * count);
   result.segments.upper_layers.assign(layers - 1, result.image);
   for (std::size_t layer = 0; layer < layers && layers > 1; ++layer) {
     std::vector<float>& own = (layer == 0 ? result.image : result.segments.upper_layers[layer - 1]).values;

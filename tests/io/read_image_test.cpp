@@ -262,6 +262,17 @@ TEST_F(ReadImage, NamesTheFileAndTheCause) {
   packed[packed.size() - 6] ^= 1;
   EXPECT_THAT(refusal("a.nii.gz", packed), HasSubstr("damaged"));
   EXPECT_THAT(refusal("a.nrrd", nrrd("type: float\nencoding: bzip2") + "BZh"), HasSubstr("raw or gzip"));
+  for (const auto& [right, wrong] : {std::pair{"space origin", "space origen"},
+                                     {"(10,-20,30)", "(10,5,-20,30)"},
+                                     {"(0,0,-3)", ""},
+                                     {"(0,0,-3)", "(0,nan,-3)"},
+                                     {"dimension: 3", "dimension: 4"},
+                                     {"endian: big", "endian: large"},
+                                     {"left-posterior", "posterior"},
+                                     {"# remark", "sizes: 4 3 2"}}) {
+    EXPECT_THAT(refusal("a.nrrd", edited(sample_images()[4].second, right, wrong)), HasSubstr("header"))
+        << wrong;
+  }
   EXPECT_THAT(refusal("a.nrrd", plain), HasSubstr("not NRRD"));
   EXPECT_THAT(refusal("a.mha", edited(sample_images()[6].second, "0.5 2 3", "0,5 2 3")),
               HasSubstr("ElementSpacing"));
@@ -270,7 +281,7 @@ TEST_F(ReadImage, NamesTheFileAndTheCause) {
   EXPECT_THAT(refusal("a.nii", with(nifti(order, 1, 0), 80, stored<float>(order, {0}))), HasSubstr("flat"));
   EXPECT_THAT(refusal("a.nrrd", nrrd("type: float\nencoding: raw\ndata file: LIST\na.raw")),
               HasSubstr("series"));
-  EXPECT_THAT(refusal("a.nrrd", nrrd("type: " + std::string(5000, 'x'))), HasSubstr("couldn't parse type"));
+  EXPECT_THAT(refusal("a.nrrd", nrrd("type: " + std::string(5000, 'x'))), HasSubstr("type cannot be"));
   EXPECT_THAT(refusal("a.nrrd", edited(sample_images()[5].second, "2 3 4", "2000 2000 2000")),
               HasSubstr("limit"));
   EXPECT_THAT(refusal("a.nrrd", edited(sample_images()[5].second, "2 3 4", "1000 1000 1000")),
