@@ -14,7 +14,7 @@ target_compile_definitions(program_runner PRIVATE BRUIT_PROGRAM="$<TARGET_FILE:b
 target_compile_options(program_runner PRIVATE -O0)
 target_link_libraries(program_runner
   PUBLIC bruit_geometry GTest::gmock
-  PRIVATE nlohmann_json::nlohmann_json VTK::CommonCore VTK::CommonDataModel VTK::IOXML VTK::IOXMLParser)
+  PRIVATE bruit_io nlohmann_json::nlohmann_json VTK::CommonCore VTK::CommonDataModel VTK::IOXML VTK::IOXMLParser)
 
 # Tests preload this into the program.
 add_library(disk_shim MODULE support/disk_shim.cpp)

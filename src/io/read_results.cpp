@@ -19,6 +19,7 @@
 #include "io/input_file.hpp"
 #include "io/vtk_error_observer.hpp"
 #include "io/words.hpp"
+#include "io/xml_reader.hpp"
 
 namespace bruit::io {
 namespace {
@@ -94,7 +95,7 @@ auto append_piece(const fs::path& file, PointFields& whole) {
     refuse_damaged(file);
   }
   const VtkErrorObserver errors;
-  vtkNew<Reader> reader;
+  vtkNew<XmlReader<Reader>> reader;
   reader->SetFileName(file.c_str());
   reader->Update();
   vtkSmartPointer mesh = reader->GetOutput();

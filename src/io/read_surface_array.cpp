@@ -11,6 +11,7 @@
 #include "io/surface_file.hpp"
 #include "io/vtk_reading.hpp"
 #include "io/words.hpp"
+#include "io/xml_reader.hpp"
 
 namespace bruit::io {
 namespace {
@@ -70,7 +71,7 @@ SurfaceArray read_surface_array(const std::filesystem::path& file, const std::st
   SurfaceArray found;
   const VtkReading reading(file, "VTK PolyData");
   const auto work = [&] {
-    vtkNew<vtkXMLPolyDataReader> reader;
+    vtkNew<XmlReader<vtkXMLPolyDataReader>> reader;
     reading.read_header(*reader);
     reading.read_data(*reader, static_cast<double>(checked.points.size() + checked.triangles.size()), 2000);
     take_array(file, *reader->GetOutput(), name, found);

@@ -14,6 +14,7 @@
 #include "io/image_file.hpp"
 #include "io/vtk_reading.hpp"
 #include "io/words.hpp"
+#include "io/xml_reader.hpp"
 
 namespace bruit::io {
 namespace {
@@ -130,7 +131,7 @@ ImageFile read_image_with(const fs::path& file, std::string_view kind, Update up
 }  // namespace
 
 ImageFile read_vti(const fs::path& file) {
-  return read_image_with<vtkXMLImageDataReader>(
+  return read_image_with<XmlReader<vtkXMLImageDataReader>>(
       file, "VTK ImageData", [&](const VtkReading& reading, vtkXMLReader& reader) {
         vtkXMLDataElement& data = reading.read_header(reader);
         for (const auto& [name, count] : {std::pair{"Origin", 3}, {"Spacing", 3}, {"Direction", 9}}) {

@@ -25,6 +25,7 @@
 #include "io/surface_file.hpp"
 #include "io/vtk_reading.hpp"
 #include "io/words.hpp"
+#include "io/xml_reader.hpp"
 
 namespace bruit::io {
 namespace {
@@ -250,11 +251,11 @@ void update_legacy(const fs::path& file, const VtkReading& reading, vtkDataSetRe
 }  // namespace
 
 geometry::Surface read_vtp(const fs::path& file) {
-  return read_surface_with(file, "VTK PolyData", update_xml<vtkXMLPolyDataReader>);
+  return read_surface_with(file, "VTK PolyData", update_xml<XmlReader<vtkXMLPolyDataReader>>);
 }
 
 geometry::Surface read_vtu(const fs::path& file) {
-  return read_surface_with(file, "VTK UnstructuredGrid", update_xml<vtkXMLUnstructuredGridReader>);
+  return read_surface_with(file, "VTK UnstructuredGrid", update_xml<XmlReader<vtkXMLUnstructuredGridReader>>);
 }
 
 geometry::Surface read_vtk_surface(const fs::path& file) {

@@ -10,8 +10,6 @@
 #include <vtkPolyData.h>
 #include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
-#include <vtkXMLPUnstructuredGridReader.h>
-#include <vtkXMLUnstructuredGridReader.h>
 
 #include <algorithm>
 #include <array>
@@ -22,6 +20,7 @@
 #include "io/write_text.hpp"
 #include "parallel/launch.hpp"
 #include "support/files.hpp"
+#include "support/parts_reader.hpp"
 
 namespace bruit::io {
 namespace {
@@ -124,14 +123,14 @@ void expect_the_same_arrays(const PointFields& found, const PointFields& wanted)
 void expect_no_cut(const VoxelScene& scene, const std::vector<LayerStarts>& splits) {
   const test::Scratch alone;
   const std::filesystem::path whole_file = scene.write(alone, {0, scene.grid.layers()});
-  const auto whole = grid_in<vtkXMLUnstructuredGridReader>(whole_file);
+  const auto whole = grid_in<test::GridReader>(whole_file);
   const CellCorners faces = outer_faces<vtkGeometryFilter>(whole);
   ASSERT_FALSE(faces.empty());
   for (const LayerStarts& starts : splits) {
     SCOPED_TRACE(fmt::format("parts from layers {}", fmt::join(starts, ", ")));
     const test::Scratch folder;
     const std::filesystem::path file = scene.write(folder, starts);
-    const auto joined = grid_in<vtkXMLPUnstructuredGridReader>(file);
+    const auto joined = grid_in<test::PartsReader>(file);
     EXPECT_TRUE(cells_without_ghosts(*joined) == cells_without_ghosts(*whole));
     EXPECT_TRUE(outer_faces<vtkGeometryFilter>(joined) == faces);
     EXPECT_TRUE(outer_faces<vtkDataSetSurfaceFilter>(joined) == faces);
@@ -165,7 +164,7 @@ VoxelScene box_with_rod_and_flap() {
 TEST(VoxelFile, ABoxInPartsHasOnlyItsSixSides) {
   const test::Scratch folder;
   const auto joined =
-      grid_in<vtkXMLPUnstructuredGridReader>(VoxelScene{{{}, 1, {4, 5, 12}}}.write(folder, {0, 4, 8, 12}));
+      grid_in<test::PartsReader>(VoxelScene{{{}, 1, {4, 5, 12}}}.write(folder, {0, 4, 8, 12}));
   EXPECT_EQ(cells_without_ghosts(*joined).size(), 3 * 4 * 11);
   EXPECT_EQ(outer_faces<vtkGeometryFilter>(joined).size(), 2 * (3 * 4 + 3 * 11 + 4 * 11));
 }

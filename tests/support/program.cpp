@@ -8,8 +8,6 @@
 #include <vtkUnstructuredGrid.h>
 #include <vtkXMLDataElement.h>
 #include <vtkXMLDataParser.h>
-#include <vtkXMLPUnstructuredGridReader.h>
-#include <vtkXMLUnstructuredGridReader.h>
 
 #include <algorithm>
 #include <cmath>
@@ -18,6 +16,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "support/parts_reader.hpp"
 #include "support/same_bits.hpp"
 
 namespace bruit::test {
@@ -84,8 +83,8 @@ double volume_of(vtkUnstructuredGrid& grid, vtkIdType cell) {
 }
 
 Frame read_frame(const std::filesystem::path& file, double time) {
-  const vtkNew<vtkXMLUnstructuredGridReader> whole;
-  const vtkNew<vtkXMLPUnstructuredGridReader> in_parts;
+  const vtkNew<GridReader> whole;
+  const vtkNew<PartsReader> in_parts;
   vtkXMLReader* reader =
       file.extension() == ".pvtu" ? static_cast<vtkXMLReader*>(in_parts.Get()) : whole.Get();
   reader->SetFileName(file.c_str());
