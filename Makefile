@@ -7,6 +7,23 @@ TOOLS := build/python-tools
 JOBS ?= $(shell nproc)
 SOURCES = $(shell find include src python examples tests bench -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
 
+# The packages come from the active conda environment if environment.yml made it, and otherwise from apt. Those of a
+# system older than Debian 12, such as Ubuntu 22.04, are too old, so it gets that environment in build/conda.
+INSTALL := sh cmake/install_packages.sh
+ifneq ($(wildcard $(CONDA_PREFIX)/conda-meta/three.js-*),)
+ENVIRONMENT := $(CONDA_PREFIX)
+else ifneq ($(shell dpkg --compare-versions "$$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)" lt 2.36 2>/dev/null && echo old),)
+ENVIRONMENT := $(CURDIR)/build/conda
+OWN_ENVIRONMENT := build/conda/installed
+export PATH := $(ENVIRONMENT)/bin:$(PATH)
+endif
+ifdef ENVIRONMENT
+INSTALL := true
+export CMAKE_PREFIX_PATH := $(ENVIRONMENT)
+endif
+# For the tests of the report. Ubuntu has it only as a snap, which cannot read their files.
+CHROMIUM = $(shell grep -qs '^ID=debian' /etc/os-release && echo chromium)
+
 ifeq ($(PRESET),sanitize)
 # A status that no test expects of the program.
 export ASAN_OPTIONS := exitcode=99
@@ -21,20 +38,24 @@ endif
 all: configure
 	cmake --build $(BUILD) -j $(JOBS) --target bruit
 
-packages:
-	@sh cmake/install_packages.sh $(shell cat cmake/packages.txt)
+packages: $(OWN_ENVIRONMENT)
+	@$(INSTALL) $(shell cat cmake/packages.txt)
+
+build/conda/installed: environment.yml
+	@sh cmake/create_environment.sh "$(ENVIRONMENT)"
+	@touch $@
 
 configure: packages
 	@test -f $(BUILD)/build.ninja || cmake --preset $(PRESET) -DBRUIT_TESTS=OFF $(CMAKE_FLAGS)
 	@test -z "$(CMAKE_FLAGS)" || cmake --log-level=WARNING -B $(BUILD) $(CMAKE_FLAGS)
 
 configure-tests: configure $(TOOLS)/installed
-	@sh cmake/install_packages.sh $(shell cat cmake/test_packages.txt)
+	@$(INSTALL) $(shell cat cmake/test_packages.txt) $(CHROMIUM)
 	@cmake --log-level=WARNING -B $(BUILD) -DBRUIT_TESTS=ON -DBRUIT_PYTHON=ON \
 	  -DPython_EXECUTABLE="$(CURDIR)/$(TOOLS)/bin/python"
 
 $(TOOLS)/installed: cmake/python_tools.txt | packages
-	@sh cmake/install_packages.sh python3-dev python3-venv
+	@$(INSTALL) python3-dev python3-venv
 	test -x $(TOOLS)/bin/pip || python3 -m venv $(TOOLS)
 	$(TOOLS)/bin/pip install -q -r $<
 	@touch $@
@@ -53,6 +74,7 @@ test: configure-tests
 # `make bundle ALL_CARDS=OFF` is much quicker, and leaves other cards than this machine's to compile at first use.
 ALL_CARDS ?= ON
 bundle: configure
+	$(if $(ENVIRONMENT),$(error The bundle is made from the packages of Debian or Ubuntu 24.04, not from conda-forge))
 	cmake --log-level=WARNING -B $(BUILD) -DBRUIT_ALL_CARDS=$(ALL_CARDS)
 	cmake --build $(BUILD) -j $(JOBS) --target bruit; built=$$?; cmake --log-level=WARNING -B $(BUILD) -DBRUIT_ALL_CARDS=OFF; exit $$built
 	sh cmake/bundle.sh $(BUILD)

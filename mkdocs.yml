@@ -8,6 +8,7 @@ validation:
 nav:
   - Contents: index.md
   - Tutorials:
+      - install.md
       - tutorial-vessel.md
       - coarctation.md
       - aneurysm.md
