@@ -54,6 +54,9 @@ function(bruit_folder path)
       set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "-march=x86-64-v3")
     elseif(source MATCHES "\\.avx512\\.cpp$")
       set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "-march=x86-64-v4")
+    elseif(source MATCHES "\\.cu$")
+      # CMake 3.31 and later would compile these as one too, on a single core.
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     endif()
   endforeach()
 
