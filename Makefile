@@ -11,15 +11,15 @@ SOURCES = $(shell find include src python examples tests bench -name '*.[ch]pp' 
 # system older than Debian 12, such as Ubuntu 22.04, are too old, so it gets that environment in build/conda.
 INSTALL := sh cmake/install_packages.sh
 ifneq ($(wildcard $(CONDA_PREFIX)/conda-meta/three.js-*),)
-ENVIRONMENT := $(CONDA_PREFIX)
+CONDA_PACKAGES := $(CONDA_PREFIX)
 else ifneq ($(shell dpkg --compare-versions "$$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)" lt 2.36 2>/dev/null && echo old),)
-ENVIRONMENT := $(CURDIR)/build/conda
-OWN_ENVIRONMENT := build/conda/installed
-export PATH := $(ENVIRONMENT)/bin:$(PATH)
+CONDA_PACKAGES := $(CURDIR)/build/conda
+OWN_CONDA := build/conda/installed
+export PATH := $(CONDA_PACKAGES)/bin:$(PATH)
 endif
-ifdef ENVIRONMENT
+ifdef CONDA_PACKAGES
 INSTALL := true
-export CMAKE_PREFIX_PATH := $(ENVIRONMENT)
+export CMAKE_PREFIX_PATH := $(CONDA_PACKAGES)
 endif
 # For the tests of the report. Ubuntu has it only as a snap, which cannot read their files.
 CHROMIUM = $(shell grep -qs '^ID=debian' /etc/os-release && echo chromium)
@@ -38,11 +38,11 @@ endif
 all: configure
 	cmake --build $(BUILD) -j $(JOBS) --target bruit
 
-packages: $(OWN_ENVIRONMENT)
+packages: $(OWN_CONDA)
 	@$(INSTALL) $(shell cat cmake/packages.txt)
 
 build/conda/installed: environment.yml
-	@sh cmake/create_environment.sh "$(ENVIRONMENT)"
+	@sh cmake/create_environment.sh "$(CONDA_PACKAGES)"
 	@touch $@
 
 configure: packages
@@ -74,7 +74,7 @@ test: configure-tests
 # `make bundle ALL_CARDS=OFF` is much quicker, and leaves other cards than this machine's to compile at first use.
 ALL_CARDS ?= ON
 bundle: configure
-	$(if $(ENVIRONMENT),$(error The bundle is made from the packages of Debian or Ubuntu 24.04, not from conda-forge))
+	$(if $(CONDA_PACKAGES),$(error The bundle is made from the packages of Debian or Ubuntu 24.04, not from conda-forge))
 	cmake --log-level=WARNING -B $(BUILD) -DBRUIT_ALL_CARDS=$(ALL_CARDS)
 	cmake --build $(BUILD) -j $(JOBS) --target bruit; built=$$?; cmake --log-level=WARNING -B $(BUILD) -DBRUIT_ALL_CARDS=OFF; exit $$built
 	sh cmake/bundle.sh $(BUILD)

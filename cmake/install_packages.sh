@@ -12,5 +12,5 @@ done
 echo "Installing missing packages:$missing"
 sudo=""
 [ "$(id -u)" -eq 0 ] || sudo=sudo
-$sudo apt-get update -qq
+$sudo apt-get update -qq || { echo "apt failed. docs/install.md shows how to build without root." >&2; exit 1; }
 $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
