@@ -113,7 +113,7 @@ def study_coarctation(bruit: Path, data: Path, variants: dict[str, list[str]]) -
         "Coarctation", "Inlet", "Drop, mean / peak", "To descending", "TAWSS, mean / p99", "OSI", "Run"
     )
     for label, settings in variants.items():
-        found = run(bruit, "coa_bpm120.toml", [*paths, "output.fields=none", "time.cycles=2", *settings])
+        found = run(bruit, "coa_bpm120.toml", [*paths, "output.fields=none", *settings])
         drop = found.summary["pressure_drops"]["outlet4"]
         wall = found.summary["wall"]
         print_row(
@@ -131,17 +131,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bruit", type=Path)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--fine", action="store_true", help="add the coarctation at 0.22 and 0.11 mm")
+    parser.add_argument("--fine", action="store_true", help="add the coarctation at 0.25 and 0.11 mm")
     arguments = parser.parse_args()
     data = arguments.data.resolve()
 
-    def at(*sizes: str) -> dict[str, list[str]]:
-        return {size: [f"grid.spacing={size}"] for size in sizes}
+    def at(size: str, cycles: int) -> dict[str, list[str]]:
+        return {f"{size}, cycle {cycles}": [f"grid.spacing={size}", f"time.cycles={cycles}"]}
 
-    compare_arch(arguments.bruit, data, at("0.5 mm"))
-    finer = at("0.22 mm", "0.11 mm") if arguments.fine else {}
-    in_double = {"0.3 mm, FP64": ["grid.spacing=0.3 mm", "solver.precision=f64"]}
-    study_coarctation(arguments.bruit, data, {**at("0.3 mm"), **in_double, **finer})
+    compare_arch(arguments.bruit, data, {"0.5 mm": ["grid.spacing=0.5 mm"]})
+    finer = at("0.11 mm", 1) | at("0.25 mm", 2) if arguments.fine else {}
+    study_coarctation(arguments.bruit, data, at("0.3 mm", 1) | at("0.3 mm", 2) | finer)
 
 
 if __name__ == "__main__":
