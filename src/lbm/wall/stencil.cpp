@@ -147,15 +147,16 @@ Symmetric<float> curvature_correction(const Patch& patch, double depth) {
 }  // namespace
 
 WallStencil wall_stencil(const geometry::Voxels& voxels, const std::vector<bool>& hidden,
-                         const geometry::Site& site) {
+                         const geometry::Site& site, Walls walls) {
   const Vec3 point = voxels.grid().to_grid(site.position);
   const Patch patch = patch_at(voxels, point, -voxels.grid().along_grid(site.normal));
   const std::vector<Sample> samples = samples_near(voxels, hidden, point, patch);
   if (samples.size() < 3) {
     return {};
   }
-  const auto for_stress = [](const Sample& at) {
-    return Fit<4>::Row{1, at.s, at.t, at.y * at.y * std::sqrt(std::abs(at.y))};
+  const auto for_stress = [&](const Sample& at) {
+    return Fit<4>::Row{1, at.s, at.t,
+                       at.y * at.y * (walls == Walls::quadratic ? std::sqrt(std::abs(at.y)) : 1)};
   };
   const auto for_slope = [](const Sample& at) { return Fit<4>::Row{1, at.s, at.t, at.y}; };
   // A plane would smooth away a fifth of an eddy that is ten cells long, and its shear with it. The ridge

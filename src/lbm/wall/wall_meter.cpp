@@ -18,7 +18,7 @@ WallMeter::WallMeter(const Solver& solver, const std::vector<bool>& hidden,
   for (std::size_t k = 0; k < sites.size(); ++k) {
     const double layer = voxels.grid().to_grid(sites[k].position).z;
     if (layer >= voxels.owned().first && layer < voxels.owned().end) {
-      found[k] = wall_stencil(voxels, hidden, sites[k]);
+      found[k] = wall_stencil(voxels, hidden, sites[k], solver.state().method.walls);
     }
   }
   std::vector<WallSite> stencils;

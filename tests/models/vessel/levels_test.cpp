@@ -159,7 +159,7 @@ TEST(Levels, TheCoarsestGivesWayIfItsWallNeedsTheNext) {
       inlets.trunk_start = { flow = "50 mL/s", profile = "plug" }
       outlets.trunk_end.resistance = "1e6 Pa*s/m^3"
       outlets.side.pressure = "0 Pa"
-      output = { fields = "none", report = false }
+      output.report = false
       time.duration = "1 ms")";
   const Workspace work;
   const Result dropped = work.attempt(fast_trunk);
