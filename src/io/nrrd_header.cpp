@@ -15,7 +15,7 @@ namespace bruit::io {
 NrrdHeader::NrrdHeader(std::filesystem::path file) : file_(std::move(file)) {
   std::istringstream in(leading_bytes({file_}, most_header_bytes));
   std::string line;
-  if (!std::getline(in, line) || !line.starts_with("NRRD000")) {
+  if (!std::getline(in, line) || !(line.starts_with("NRRD000") || line.starts_with("\uFEFFNRRD000"))) {
     refuse_file(file_, "the file is truncated within its header, or is not NRRD. Export or copy it again.");
   }
   while (std::getline(in, line)) {
@@ -26,7 +26,8 @@ NrrdHeader::NrrdHeader(std::filesystem::path file) : file_(std::move(file)) {
   }
   const bool has_ended = in.good() ? stripped(line).empty() : has("data file");
   if (!has_ended && !text("data file").starts_with("LIST")) {
-    refuse_file(file_, fmt::format("the header is damaged, truncated or too long at {:?}. Export it again.",
+    refuse_file(file_, fmt::format("the header is damaged, truncated or too long, or has a field that NRRD "
+                                   "lacks, at {:?}. Correct it, or export it again.",
                                    line.substr(0, 80)));
   }
   end_ = in.tellg();
@@ -68,11 +69,13 @@ bool NrrdHeader::take_line(std::string_view line) {
   if (colon == line.npos) {
     return false;
   }
-  if (line.substr(colon).starts_with(":=")) {
-    values_[std::string(line.substr(0, colon))] = line.substr(colon + 2);
+  const std::string field = bare_name(line.substr(0, colon));
+  // A key may hold colons, and a field's text may hold ":=".
+  if (const std::size_t pair = line.find(":=");
+      pair == colon || (pair != line.npos && !known.contains(field))) {
+    values_[std::string(line.substr(0, pair))] = line.substr(pair + 2);
     return true;
   }
-  const std::string field = bare_name(line.substr(0, colon));
   fields_.emplace(field, line.substr(colon + 1));
   return known.contains(field);
 }

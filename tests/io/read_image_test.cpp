@@ -182,6 +182,8 @@ TEST_F(ReadImage, TakesNrrdHeadersAsPeopleWriteThem) {
                 nrrd("type: float\nencoding: raw\nspacings: 9 9 9\nkinds: domain\n#") + voxels);
   expect_sample("spaceless.nrrd",
                 edited(edited(head, "space: left-posterior-superior\n", ""), "dimension: 3\n", "") + voxels);
+  expect_sample("tags.nrrd", nrrd("type: float\nencoding: raw\ndcm:Modality:=CT\ncontent: a:=b") + voxels);
+  expect_sample("marked.nrrd", "\uFEFF" + head + voxels);
   expect_sample("long.nrrd", nrrd("type: float\nencoding: raw\nnote:=" + std::string(5000, 'x')) + voxels);
   expect_sample("lines.nrrd", nrrd("type: float\r\nencoding: raw\r\nline skip: 2") + "a\nb\n" + voxels);
   const geometry::Image cells =

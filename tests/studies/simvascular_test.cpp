@@ -177,6 +177,12 @@ TEST_F(SimVascular, SvSolversFilesAreJoinedByTheFacesNumbers) {
   EXPECT_DOUBLE_EQ(rule<vessel::GivenFlow>(setup, 0).flow.mean(), 3e-6);
   EXPECT_DOUBLE_EQ(rule<vessel::Windkessel>(setup, 1).compliance, 1e-9);
   EXPECT_DOUBLE_EQ(rule<vessel::Windkessel>(setup, 1).distal_pressure.mean(), 5);
+  const std::string tidy = starter.text;
+  write_svsolver("Number of  RCR surfaces: 1\nlist of\tRCR Surfaces : 3\n");
+  start();
+  EXPECT_EQ(starter.text, tidy);
+  put("rcrt.dat", "2\n2\n100,0\n1,5e-4\n900,0\n0 0\n1 0\n");
+  EXPECT_THAT(fault(), HasSubstr(R"(rcrt.dat:3: found "100,0")"));
   write_svsolver("Number of Resistance Surfaces: 1\nList of Resistance Surfaces: 4\nResistance Values: 1\n");
   EXPECT_THAT(fault(), HasSubstr("solver.inp:5: List of Resistance Surfaces"));
 }
@@ -283,6 +289,13 @@ TEST_F(SimVascular, ABlockAtTheOutletOfItsCircuitFeedsTheVessel) {
   start();
   EXPECT_TRUE(matches(starter.text, R"(\[inlets.my_inflow\][^\n]*\nat[^\n]*\nblock = "heart")"))
       << starter.text;
+  const std::string from_the_condition = starter.text;
+  put("solver.xml", xml("<Type>Neu</Type><Time_dependence>Coupled</Time_dependence>", open,
+                        "<svZeroDSolver_interface><Configuration_file>lpn.json</Configuration_file>"
+                        "<Block_to_surface_map>\n lung other\n heart my_inflow\n</Block_to_surface_map>"
+                        "</svZeroDSolver_interface>"));
+  start();
+  EXPECT_EQ(starter.text, from_the_condition);
 }
 
 TEST_F(SimVascular, AFacesNameStaysText) {

@@ -60,6 +60,21 @@ void add_wall(Summary& summary, const Case& setup, const lattice::WallValues& wa
   }
 }
 
+// A given inflow cannot be negative, but one that pressures or a circuit drive can.
+void warn_of_backward_flow(Summary& summary) {
+  double mean = 0;
+  double peak = 0;
+  for (const Summary::Opening& opening : summary.openings) {
+    mean += opening.is_inlet ? opening.flow.mean : 0;
+    peak = std::max({peak, opening.flow.max, -opening.flow.min});
+  }
+  if (mean < -0.05 * peak) {
+    summary.warnings.emplace_back(
+        "the mean flow goes backwards, from the outlets to the inlets; check their pressures, or whether "
+        "their blocks are swapped");
+  }
+}
+
 void add_narrowest(Summary& summary, const Findings& findings, const Path& path) {
   const auto least =
       std::ranges::min_element(path.sections, {}, [&](int k) { return findings.sections[k].area; });
@@ -100,6 +115,7 @@ void add_findings(Summary& summary, const Case& setup, const Findings& findings,
   if (!findings.wall.tawss.empty()) {
     add_wall(summary, setup, findings.wall_pieces);
   }
+  warn_of_backward_flow(summary);
   std::vector<std::string> empty;
   for (std::size_t k = 0; k < setup.sections.size(); ++k) {
     const Section& section = findings.sections[k];

@@ -60,6 +60,14 @@ TEST(PressureInlet, DrivesPoiseuillesFlow) {
   EXPECT_NEAR(run.flow("pipe_end") * slanted_resistance / 10, 1, 0.03);
   EXPECT_NEAR(run.flow("pipe_start") / run.flow("pipe_end"), 1, 0.005);
   EXPECT_NEAR(run.pressure("pipe_start"), 12010, 0.02);
+  EXPECT_THAT(run.err, testing::Not(HasSubstr("backwards")));
+}
+
+TEST(PressureInlet, BelowItsOutletIsWarnedOf) {
+  const Result run = Workspace().solve(
+      slanted + "inlets.pipe_start.pressure = '12000 Pa'\noutlets.pipe_end.pressure = '12010 Pa'");
+  EXPECT_NEAR(run.flow("pipe_end") * slanted_resistance / 10, -1, 0.03);
+  EXPECT_THAT(run.err, HasSubstr("the mean flow goes backwards"));
 }
 
 TEST(PressureInlet, DrivesWomersleysFlowFromEitherEnd) {

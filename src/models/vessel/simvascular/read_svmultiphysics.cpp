@@ -213,7 +213,22 @@ void prescribe_velocity(const std::optional<Waveform>& outwards, Settings& condi
   }
 }
 
-void read_condition(const XmlElement& element, Face& face, Job& job) {
+// The condition names its block, or else the equation has a list of blocks, each followed by its face.
+std::optional<std::string> block_of(const XmlElement& equation, const XmlElement& condition) {
+  if (const XmlElement* block = condition.find("svZeroDSolver_block")) {
+    return std::string(trimmed(block->text));
+  }
+  const XmlElement* map = equation.find("Block_to_surface_map");
+  const std::vector<std::string> words = words_of(map != nullptr ? map->text : "");
+  for (std::size_t k = 1; k < words.size(); k += 2) {
+    if (words[k] == condition.attribute("name")) {
+      return words[k - 1];
+    }
+  }
+  return std::nullopt;
+}
+
+void read_condition(const XmlElement& equation, const XmlElement& element, Face& face, Job& job) {
   const std::string origin = fmt::format("{}: face {}", job.file.string(), toml_string(face.name));
   Settings condition = settings_of(element, origin);
   face = {face.name, face.opening};
@@ -241,12 +256,11 @@ void read_condition(const XmlElement& element, Face& face, Job& job) {
                              rcr.take_number("Distal_pressure", 0));
     rcr.name_the_rest(harmless_in_condition, job.warnings);
   }
-  if (const XmlElement* block = element.find("svZeroDSolver_block");
-      block != nullptr && dependence.text == "Coupled" && !job.circuit.empty()) {
-    condition.take_if(block->name);
-    const std::string name(trimmed(block->text));
-    face.rule = Block{name};
-    face.is_inlet = feeds_the_vessel(job.circuit, name);
+  if (const auto block = block_of(equation, element);
+      block && dependence.text == "Coupled" && !job.circuit.empty()) {
+    condition.take_if("svZeroDSolver_block");
+    face.rule = Block{*block};
+    face.is_inlet = feeds_the_vessel(job.circuit, *block);
   }
   if (!face.rule) {
     job.warnings.push_back(dependence.described() + " is not carried over");
@@ -303,7 +317,7 @@ Job read_svmultiphysics(const fs::path& file, const LengthUnit& unit) {
     if (!named.insert(name.text).second) {
       job.warnings.push_back(name.described() + " is a face's second condition, and is not carried over");
     } else if (face != job.faces.end()) {
-      read_condition(*condition, *face, job);
+      read_condition(equation, *condition, *face, job);
     }
   }
   return job;

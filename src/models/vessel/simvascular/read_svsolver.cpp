@@ -61,7 +61,8 @@ class SvSolver {
   Job read() {
     constexpr std::string_view list = R"((?i)^List of (?!Output|Force|Wall|External)(.+) Surfaces\s*:.*)";
     std::vector<std::string> kinds;
-    for (const Setting& line : read_lines(job_.file)) {
+    for (Setting line : read_lines(job_.file)) {
+      line.text = rewritten(line.text, R"(\s+)", " ");
       if (line.text.ends_with('{')) {
         line.refuse("this is svFSI's format, which is not read; give the job's .sjb or solver.xml file");
       }

@@ -81,16 +81,19 @@ std::filesystem::path Setting::path(const std::filesystem::path& folder) const {
 }
 
 std::optional<Setting> Settings::take_if(std::string_view name) {
+  const auto is_named = [wanted = lower_case(name)](const Setting& setting) {
+    return lower_case(setting.name) == wanted;
+  };
   std::optional<Setting> found;
   for (const Setting& setting : rest_) {
-    if (setting.name == name && !setting.text.empty()) {
+    if (is_named(setting) && !setting.text.empty()) {
       if (found && found->text != setting.text) {
         setting.refuse("this was given before, with another value; keep one of them");
       }
       found = setting;
     }
   }
-  std::erase_if(rest_, [&](const Setting& setting) { return setting.name == name; });
+  std::erase_if(rest_, is_named);
   return found;
 }
 

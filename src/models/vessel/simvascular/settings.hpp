@@ -36,7 +36,8 @@ class Settings {
   const std::string& origin() const { return origin_; }
   void add(const Setting& setting) { rest_.push_back(setting); }
 
-  // One that is empty is missing, and one that is given twice must have one value.
+  // A name's case does not count. One that is empty is missing, and one that is given twice must have one
+  // value.
   std::optional<Setting> take_if(std::string_view name);
   Setting take(std::string_view name);
   double take_number(std::string_view name, double otherwise);

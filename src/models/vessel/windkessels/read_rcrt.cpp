@@ -42,8 +42,10 @@ std::vector<ListedWindkessel> read_rcrt(const Delimited& table, const CircuitUni
   NumberLines lines(table, "an rcrt.dat");
   const int most = lines.count("the largest number of pressure samples", 1000000);
   // Four lines then come before the first sample, and not three. A name may be a number.
-  const bool has_names =
-      table.rows.size() > 5 && (!has_numbers(table.rows[2], 1) || has_numbers(table.rows[5], 1));
+  const auto is_word = [](const Row& row) {
+    return !has_numbers(row, 1) && !matches(row.text, R"(^\s*\d+,\d)");
+  };
+  const bool has_names = table.rows.size() > 5 && (is_word(table.rows[2]) || has_numbers(table.rows[5], 1));
   std::vector<ListedWindkessel> listed;
   while (!lines.have_ended()) {
     ListedWindkessel& item = listed.emplace_back();
