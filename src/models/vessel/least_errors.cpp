@@ -39,7 +39,7 @@ double throat_error(const Plan& plan, int opening) {
 
 // Under a fast layer that is about a cell thick, the lattice's stress is too low and the fit's step down to
 // the wall too long. The two cancel in part, and the mean shear stands still over several grids.
-std::vector<double> layer_errors(const Plan& plan, const lattice::WallValues& wall, double refinement) {
+std::vector<double> layer_errors(const Plan& plan, const lattice::WallValues& wall, double ratio) {
   constexpr double largest = 1.0 / 7;
   // The spacing from which that holds in full, in lengths of viscosity / sqrt(shear / density).
   constexpr double wall_units = 8;
@@ -50,7 +50,7 @@ std::vector<double> layer_errors(const Plan& plan, const lattice::WallValues& wa
   std::vector<double> errors(plan.levels.size());
   for (std::size_t k = 0; k < areas.size() && force > 0; ++k) {
     const int level = plan.grid.nest.level_at(wall.mesh.points[k]);
-    const double depth = plan.levels[level].spacing / refinement / (wall_units * fluid.kinematic_viscosity());
+    const double depth = plan.levels[level].spacing / ratio / (wall_units * fluid.kinematic_viscosity());
     const double coarseness = std::min(depth * depth * peaks * wall.tawss[k] / fluid.density, 1.0);
     errors[level] +=
         largest * coarseness / std::max(wall.layer_cells[k], 1.0) * areas[k] * wall.tawss[k] / force;

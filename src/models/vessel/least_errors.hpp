@@ -10,8 +10,8 @@ namespace bruit::vessel {
 // As a part of the drop to this opening.
 double throat_error(const Plan& plan, int opening);
 
-// As a part of the mean wall shear, from the wall on each level. With a `refinement`, it is what a grid that
+// As a part of the mean wall shear, from the wall on each level. With a `ratio`, it is what a grid that
 // is so many times finer would have at most.
-std::vector<double> layer_errors(const Plan& plan, const lattice::WallValues& wall, double refinement = 1);
+std::vector<double> layer_errors(const Plan& plan, const lattice::WallValues& wall, double ratio = 1);
 
 }  // namespace bruit::vessel
