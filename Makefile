@@ -75,6 +75,7 @@ test: configure-tests
 ALL_CARDS ?= ON
 bundle: configure
 	$(if $(CONDA_PACKAGES),$(error The bundle is made from the packages of Debian or Ubuntu 24.04, not from conda-forge))
+	@$(INSTALL) libdeflate-tools
 	cmake --log-level=WARNING -B $(BUILD) -DBRUIT_ALL_CARDS=$(ALL_CARDS)
 	cmake --build $(BUILD) -j $(JOBS) --target bruit; built=$$?; cmake --log-level=WARNING -B $(BUILD) -DBRUIT_ALL_CARDS=OFF; exit $$built
 	sh cmake/bundle.sh $(BUILD)

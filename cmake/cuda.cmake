@@ -51,6 +51,10 @@ if(NOT CMAKE_CUDA_ARCHITECTURES)
   if(BRUIT_ALL_CARDS)
     add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>")
   endif()
+  # The drivers of CUDA 12 cannot all unpack this.
+  if(BRUIT_ALL_CARDS AND nvcc_version VERSION_GREATER_EQUAL 13)
+    add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--compress-mode=size>")
+  endif()
 endif()
 set(CMAKE_CUDA_FLAGS_RELEASE "-O1 -DNDEBUG" CACHE STRING "")  # for the host code, which only launches kernels
 enable_language(CUDA)

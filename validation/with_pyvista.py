@@ -48,8 +48,11 @@ def check(folder: Path) -> str:
         assert all(
             values.size and np.isfinite(values).all() for values in (ours.points, *ours.arrays.values())
         )
-        np.testing.assert_array_equal(ours.points, theirs.points)
-        np.testing.assert_equal(ours.arrays, dict(theirs.point_data))
+        # Bruit gives the nodes, without the points that a vessel's file adds on its boundary.
+        arrays = dict(theirs.point_data)
+        nodes = arrays.pop("on_boundary", np.zeros(theirs.n_points)) == 0
+        np.testing.assert_array_equal(ours.points, theirs.points[nodes])
+        np.testing.assert_equal(ours.arrays, {name: values[nodes] for name, values in arrays.items()})
     return f"Bruit {bruit.__version__}, PyVista {pyvista.__version__}, {pyvista.vtk_version_info}"
 
 
