@@ -140,7 +140,8 @@ def main() -> None:
 
     compare_arch(arguments.bruit, data, {"0.5 mm": ["grid.spacing=0.5 mm"]})
     finer = at("0.11 mm", 1) | at("0.25 mm", 2) if arguments.fine else {}
-    study_coarctation(arguments.bruit, data, at("0.3 mm", 1) | at("0.3 mm", 2) | finer)
+    in_double = {"0.3 mm, cycle 2, FP64": ["grid.spacing=0.3 mm", "time.cycles=2", "solver.precision=f64"]}
+    study_coarctation(arguments.bruit, data, at("0.3 mm", 1) | at("0.3 mm", 2) | in_double | finer)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@
 // The nodes' stresses are fitted by a line in y with that slope plus a multiple of y^(5/2), and by a plane
 // along the wall. That term is the layer's inertia, so no earlier step is needed. A pulse's inertia starts as
 // y^2, and that of convection as y^3. The power between them reads both Stokes's and Hiemenz's layers within
-// 0.2% from a thickness of two cells on, where y^2 reads them 1% to 2% too low. Walls of lower order add more
-// friction than that, and have y^2.
+// 0.2% from a thickness of two cells on, where y^2 reads them 1% to 2% too low. Other walls keep y^2, with
+// which the sums in the checkpoints of version 0.1 were begun.
 #pragma once
 
 #include <vector>
