@@ -48,6 +48,7 @@ if(BRUIT_IS_X86)
   # Only a processor from before 2013 takes this sweep, which is the slowest file to optimise.
   set_source_files_properties(src/lbm/schedule/sweep.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
+bruit_folder(steady USES bruit_lbm HIDES Eigen3::Eigen)
 bruit_folder(gas USES bruit_parallel bruit_blocks)
 set_target_properties(bruit_gas PROPERTIES UNITY_BUILD OFF)  # its time goes into optimising, not into headers
 bruit_folder(io USES bruit_parallel bruit_geometry bruit_blocks
@@ -59,7 +60,7 @@ include(cmake/report.cmake)
 bruit_folder(run USES bruit_case bruit_report nlohmann_json::nlohmann_json)
 target_compile_definitions(bruit_run PUBLIC BRUIT_VERSION="${PROJECT_VERSION}")
 bruit_folder(lattice USES bruit_run bruit_lbm bruit_surface)
-bruit_folder(models/vessel USES bruit_lattice HIDES Eigen3::Eigen)
+bruit_folder(models/vessel USES bruit_lattice bruit_steady HIDES Eigen3::Eigen)
 # Eigen is slow to read, and needs inlining.
 set_source_files_properties(src/models/vessel/circuit/circuit_solver.cpp PROPERTIES COMPILE_OPTIONS -O2)
 bruit_folder(models/box USES bruit_lattice)

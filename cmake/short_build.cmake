@@ -39,7 +39,7 @@ function(bruit_shorten_build)
   list(REMOVE_ITEM targets bruit_core bruit_compute)
   foreach(target ${targets})
     set(flags ${BRUIT_HOST_FLAGS})
-    if(target MATCHES "^bruit_(geometry|surface|parallel|transport|lbm|gas)$")
+    if(target MATCHES "^bruit_(geometry|surface|parallel|transport|lbm|steady|gas)$")
       set(flags "")
     elseif(target MATCHES "^bruit_(case|run|box|aero|models)$")
       set(flags -Og)  # they have no loop over nodes in each step

@@ -81,6 +81,13 @@ BRUIT_INLINE T read_constant(const T* address) {
 #endif
 }
 
+// A GPU has other threads to run while one waits for the memory.
+BRUIT_INLINE void prefetch([[maybe_unused]] const void* address) {
+#ifndef __CUDA_ARCH__
+  __builtin_prefetch(address);
+#endif
+}
+
 // Stores `value` only if no thread has changed the word from zero.
 BRUIT_INLINE void store_first(std::uint32_t* word, std::uint32_t value) {
 #ifdef __CUDA_ARCH__

@@ -35,6 +35,7 @@ struct Convergence {
 struct Drift {
   double from = 0;
   double slowest = 0;  // of its time constants
+  double usual_end = 0;
 };
 
 struct Settling {

@@ -38,8 +38,6 @@ struct Ladder {
   // What `wanted_spacing` and the rungs hold: that of the first grid's coarsest level, were it still there.
   double series_spacing(double coarsest) const { return std::ldexp(coarsest, dropped_levels); }
   bool follows_coarser_flow() const { return !starts_from_rest && !finished.empty(); }
-  // Whether that flow is steady, and so the sound that it makes on this grid can be averaged out.
-  bool is_calmed() const { return in_lockstep && follows_coarser_flow(); }
 
   void keep(parallel::Archive& archive);
 };

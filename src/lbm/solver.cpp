@@ -247,6 +247,13 @@ double Solver::set_source(double total) {
   return each * volume;
 }
 
+void Solver::hasten_refills(double rate) {
+  const double haste = std::max(rate - refill_rate, 0.0);
+  for (int index = 0; index < levels(); ++index) {
+    device_.upload(&level(index).controls_.data()->refill_haste, &haste, sizeof haste);
+  }
+}
+
 void Solver::set_flow(NodeId first, std::span<const NodeFlow> flows) {
   const std::size_t q = link_count(state_.method.lattice);
   std::vector<double> values(q * flows.size());

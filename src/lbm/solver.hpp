@@ -121,6 +121,8 @@ class Solver {
   // This much density is added each tick, spread over the nodes away from walls and openings. Gives what was
   // taken up.
   double set_source(double total);
+  // The walls put their leaks back at this rate, where that is quicker than their own.
+  void hasten_refills(double rate);
   // Puts the nodes from `first` on in equilibrium with these flows. Only after an even number of steps.
   void set_flow(NodeId first, std::span<const NodeFlow> flows);
   // To the part's own nodes, each listed once. Only after an even number of steps.

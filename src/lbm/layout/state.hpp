@@ -12,6 +12,7 @@ namespace bruit::lbm {
 struct Controls {
   double source = 0;  // density added each step to every node that has no flags
   Vec3 force;
+  double refill_haste = 0;          // added to the walls' refill_rate
   std::uint32_t first_runaway = 0;  // 1 + the first node whose speed passed runaway_speed or was not a number
   std::uint32_t sound_intervals = 0;  // before then, if there are several parts or levels
 };

@@ -72,6 +72,7 @@ struct Balance {
 
 // The items after the donors move the sums of the last fills into the balances, which saves a launch.
 struct ReadDonors {
+  static constexpr bool is_hot = true;
   Reader reader;
   const NodeId* nodes;
   DonorFlow* flows;
@@ -95,6 +96,7 @@ struct ReadDonors {
 };
 
 struct FillReceivers {
+  static constexpr bool is_hot = true;
   using L = Stencil<27>;
 
   Reader reader;
@@ -158,17 +160,27 @@ struct FillReceivers {
     }
     const Balance balance = balances[pieces[index / compute::tally_run]];
     const Reader::Site site = reader.site(receiver.node);
-    DonorFlow::Value flow;
-    Vec<float> slopes[3];
+    // The density, and then the velocity and its slopes. Rows of four suit a CPU's vectors.
+    float density = 0;
+    float sums[4][4] = {};
     for (int k = receiver.first_term; k < receiver.end_term; k += BorderTerm::batch * BorderTerm::stride) {
       for (int n = 0; n < BorderTerm::batch; ++n) {
         const BorderTerm term = terms[k + n * BorderTerm::stride];
+        compute::prefetch(terms + k + n * BorderTerm::stride + (receiver.end_term - receiver.first_term));
         const DonorFlow::Value donor = donors[term.donor].at[when];
-        flow.density += term.density * donor.density;
-        flow.velocity += donor.velocity * term.velocity;
-        each<3>([&]<int axis>() { slopes[axis] += donor.velocity * term.gradient[axis]; });
+        const float values[] = {donor.density, donor.velocity.x, donor.velocity.y, donor.velocity.z};
+        const float weights[] = {term.velocity, term.gradient.x, term.gradient.y, term.gradient.z};
+        density += term.density * donor.density;
+        each<4>([&]<int row>() {
+          for (int column = 0; column < 4; ++column) {
+            sums[row][column] += weights[row] * values[column];
+          }
+        });
       }
     }
+    const auto vector = [&](int row) { return Vec<float>{sums[row][1], sums[row][2], sums[row][3]}; };
+    DonorFlow::Value flow = {density, vector(0)};
+    const Vec<float> slopes[] = {vector(1), vector(2), vector(3)};
     reader.with_type<L>([&]<class, class Real>() {
       if (receiver.compares) {
         const float jump = flow.density - value_at<L, Real>(reader, site).density;

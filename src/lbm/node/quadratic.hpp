@@ -46,6 +46,7 @@ struct MovingNode {
 
 // What both halves of an update use. It runs after an odd step.
 struct WallUpdate {
+  static constexpr bool is_hot = true;
   // Of a node in `shared`, after the three of its momentum.
   static constexpr int refill = 3;
   static constexpr int density = 4;
@@ -140,7 +141,7 @@ struct BeginWallUpdate : WallUpdate {
     const Real before = found.corrections[L::pairs + refill_row];
     own[refill] = before;
     reader.correction<L, Real>(site, L::pairs + refill_row) =
-        before + Real(refill_rate * step_share) * (leak - before);
+        before + Real((refill_rate + reader.refill_haste()) * step_share) * (leak - before);
   }
 
   BRUIT_INLINE void operator()(std::int64_t index) const {

@@ -67,6 +67,7 @@ class Reader {
 
   BRUIT_INLINE bool standard() const { return state_.method.equilibrium == Equilibrium::standard; }
   BRUIT_INLINE Vec3 force() const { return state_.controls->force; }
+  BRUIT_INLINE double refill_haste() const { return state_.controls->refill_haste; }
   BRUIT_INLINE double drive(int opening) const { return state_.drives[opening].flow[odd_ ? 1 : 0]; }
 
   BRUIT_INLINE Site site(NodeId node) const {

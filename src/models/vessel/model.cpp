@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <limits>
 #include <map>
 #include <numeric>
 
@@ -70,8 +71,7 @@ std::function<std::unique_ptr<bruit::Model>()> Model::next_grid() const {
 void Model::start() {
   const Vessel& vessel = plan_.vessel;
   solver_.emplace(vessel, plan_.forecast, plan_.grid, plan_.method, timing().step, context().device,
-                  context().team, setup().start.get(), plan_.pacing,
-                  setup().ladder && setup().ladder->is_calmed());
+                  context().team, setup().start.get(), plan_.pacing, plan_.shortcut);
   plan_.resolved.start.reset();
   asked_.start.reset();
   std::map<int, std::string> patches;
@@ -158,7 +158,19 @@ lattice::Convergence Model::convergence() const {
   if (plan().period == 0) {
     groups.push_back({{history.rms_speed}});
   }
-  return lattice::judge_convergence(groups, solver_->failure() ? history.end() : flow().time(), settling());
+  lattice::Settling limits = settling();
+  const std::optional<double> distance = solver_->distance();
+  if (distance) {
+    limits.developed = std::numeric_limits<double>::infinity();
+  } else if (const double start = solver_->marches_from(); start > 0) {
+    // The half of the run that is judged must lie after that start.
+    limits.developed += 2 * start;
+    limits.drift = {2 * start + plan_.marching_drift.from, plan_.marching_drift.slowest};
+  }
+  lattice::Convergence state =
+      lattice::judge_convergence(groups, solver_->failure() ? history.end() : flow().time(), limits);
+  state.converged = state.converged && distance.value_or(0) < 2 * limits.unsteady_limit;
+  return state;
 }
 
 void Model::list_figures(lattice::FigureList& list) const {

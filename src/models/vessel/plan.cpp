@@ -96,8 +96,33 @@ void plan_settling(lattice::Plan& plan, const Case& setup, const Forecast& forec
   if (setup.ladder && plan.period > 0) {
     plan.developed = std::min(plan.developed, 2.5 * plan.period);
   } else if (setup.ladder && forecast.peak_reynolds < lbm::most_laminar_reynolds) {
-    plan.drift = {ringing, forecast.settling_time};
+    plan.drift = {ringing, forecast.settling_time, ringing + plan.developed / 3};
   }
+}
+
+// An implicit solution can hold a flow steady that in truth breaks up, so it is only for flows too slow for
+// that. It takes the outlets' circuits to be apart from each other, and the fluid's viscosity as all there
+// is.
+bool suits_implicit(const Plan& plan) {
+  constexpr double most_reynolds = 700;
+  const auto is_in_circuit = [](const Condition& condition) {
+    return std::holds_alternative<Block>(condition.rule);
+  };
+  return plan.forecast.peak_reynolds < most_reynolds && plan.vessel.is_one_lumen() &&
+         plan.method.turbulence == lbm::Turbulence::none &&
+         std::ranges::none_of(plan.vessel.conditions(), is_in_circuit);
+}
+
+void plan_shortcut(Plan& plan) {
+  if (!plan.grid.in_lockstep || !suits_implicit(plan)) {
+    plan.shortcut = plan.grid.in_lockstep && plan.resolved.ladder->follows_coarser_flow() ? Shortcut::calmed
+                                                                                          : Shortcut::none;
+    return;
+  }
+  plan.shortcut = Shortcut::implicit;
+  const double round = steady::steps_in_round(plan.nodes()) * plan.scales.step;
+  plan.marching_drift = plan.drift.value();
+  plan.drift = {steady::fewest_rounds * round, 0, steady::usual_rounds * round};
 }
 
 void set_lockstep(Nesting& nesting, Forecast& forecast, const Vessel& vessel) {
@@ -392,6 +417,7 @@ Plan make_plan(Case setup, const Context& context) {
 
   Plan whole = {plan,   std::move(setup), std::move(vessel), forecast, std::move(grid),
                 pacing, warnings_of_input};
+  plan_shortcut(whole);
   warn_of_coarse_grid(whole);
   plan_findings(whole);
   return whole;

@@ -6,7 +6,7 @@
 #include "models/vessel/case/case.hpp"
 #include "models/vessel/circulation/forecast.hpp"
 #include "models/vessel/circulation/grid.hpp"
-#include "models/vessel/circulation/pacing.hpp"
+#include "models/vessel/circulation/solver.hpp"
 #include "models/vessel/findings/section_plan.hpp"
 
 namespace bruit::vessel {
@@ -24,6 +24,8 @@ struct Plan : lattice::Plan {
   Grid grid;
   Pacing pacing;
   std::size_t warnings_of_input = 0;  // the first ones, which hold for any grid
+  Shortcut shortcut = Shortcut::none;
+  lattice::Drift marching_drift = {};  // once an implicit solution has been given up
   SectionPlan sections = {};
   geometry::Mesh wall = {};  // without its caps; empty for no wall shear
 };

@@ -172,14 +172,14 @@ TEST(Levels, TheCoarsestGivesWayIfItsWallNeedsTheNext) {
 }
 
 TEST(Levels, InLockstepTheyReachTheSameSteadyFlow) {
-  // A run that is resumed with a number of steps ends on its first grid. Sound rings for longer in lockstep.
+  // A run that is resumed with a number of steps ends on its first grid.
   const auto first_grid = [](const std::string& more, const std::string& steps) {
     const Workspace work;
     work.attempt(thin_branch, {"time.wall_limit=1 us", "output.fields=none", more});
     return work.solve(thin_branch.substr(0, thin_branch.find("grid.tolerance")),
                       {steps, "output.fields=none"}, Launch().resumed());
   };
-  const Result in_lockstep = first_grid("output.report=false", "time.steps=3600");
+  const Result in_lockstep = first_grid("output.report=false", "time.steps=1200");
   const Result in_true_time = first_grid("time.duration=1 s", "time.steps=1200");
   EXPECT_NE(in_lockstep.flow("side"), in_true_time.flow("side"));
   EXPECT_NEAR(in_lockstep.flow("side") / in_true_time.flow("side"), 1, 0.005);

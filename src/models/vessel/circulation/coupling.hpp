@@ -88,6 +88,7 @@ struct Coupling {
   double* records;
   int pace = 1;
   compute::Tally* wall = nullptr;
+  bool is_held = false;  // no flow is steered, and the host changes them
 
   BRUIT_INLINE double of_wall(WallSum sum) const {
     return wall == nullptr ? 0 : wall->sum(sum) * wall_sum_unit;
@@ -166,7 +167,9 @@ struct Coupling {
 
   BRUIT_INLINE void impose(int k, const double* input, double* own) const {
     Terminal terminal = terminals[k];
-    const double flow = wanted_flow(terminal, own[pressure_record] + junction->gauge, input, k);
+    const double flow = is_held && terminal.is_steered
+                            ? terminal.flow
+                            : wanted_flow(terminal, own[pressure_record] + junction->gauge, input, k);
     const double scale = pace * (terminal.is_inlet ? -terminal.cells : terminal.cells);
     lbm::Drive drive = terminal.is_shaped
                            ? lbm::Drive::ramp(1, 1)

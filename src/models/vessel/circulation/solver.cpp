@@ -31,7 +31,7 @@ std::vector<lbm::LevelNodes> levels_of(const Grid& grid) {
 
 Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lbm::Method& method,
                double step, const compute::Device& device, const parallel::Team& team, const Start* start,
-               Pacing pacing, bool is_calmed)
+               Pacing pacing, Shortcut shortcut)
     : vessel_(vessel),
       grid_(grid),
       expected_peak_speed_(forecast.peak_speed),
@@ -51,13 +51,16 @@ Solver::Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid,
     terminals_.start_from(start->terminals);
     solver_.queue_readings();
   }
-  if (is_calmed) {
+  if (shortcut == Shortcut::calmed) {
     calming_.emplace(solver_, terminals_, transit_steps_);
+  } else if (shortcut == Shortcut::implicit) {
+    corrector_.emplace(solver_, grid.nest, levels_of(grid), terminals_.sponges());
+    updates_per_sample_ = std::min<std::int64_t>(updates_per_sample_, 4);
   }
   watch();
   history_.leaked.add(0, 0);
   terminals_.prepare(0);
-  terminals_.queue_update();
+  terminals_.queue_update(corrector_.has_value());
   record(terminals_.collect()[0]);
 }
 
@@ -78,8 +81,26 @@ void Solver::update() {
   if (calming_) {
     calming_->update();
   }
+  if (corrector_ && corrector_->watch()) {
+    end_round();
+  }
   solver_.queue_readings();
-  terminals_.queue_update();
+  terminals_.queue_update(corrector_.has_value());
+}
+
+// A flow that the rounds do not bring to rest goes on in time.
+void Solver::end_round() {
+  terminals_.set_outflows(corrector_->correct(terminals_.ports()));
+  if (corrector_->has_stalled()) {
+    stop_correcting();
+    marches_from_ = time();
+    terminals_.take_up(terminals_.outflows());
+  }
+}
+
+void Solver::stop_correcting() {
+  corrector_.reset();
+  solver_.hasten_refills(0);
 }
 
 void Solver::advance(std::int64_t ticks) {
@@ -140,6 +161,14 @@ void Solver::keep(parallel::Archive& archive) {
   archive.keep("vessel.surplus", surplus_);
   if (calming_) {
     calming_->keep(archive);
+  }
+  if (corrector_ || marches_from_ > 0) {
+    archive.keep("vessel.marches_from", marches_from_);
+  }
+  if (marches_from_ > 0) {
+    stop_correcting();
+  } else if (corrector_) {
+    corrector_->keep(archive, terminals_.ports());
   }
   if (grid_.outlets == Outlets::free) {
     archive.numbers["vessel.free_outlets"] = {1};

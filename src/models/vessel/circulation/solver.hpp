@@ -6,8 +6,12 @@
 #include "models/vessel/circulation/pacing.hpp"
 #include "models/vessel/circulation/start.hpp"
 #include "run/summary.hpp"
+#include "steady/corrector.hpp"
 
 namespace bruit::vessel {
+
+// How a steady flow is helped towards its limit.
+enum class Shortcut { none, calmed, implicit };
 
 class Solver {
  public:
@@ -17,7 +21,7 @@ class Solver {
   // The vessel, the forecast and the grid must outlive the flow.
   Solver(const Vessel& vessel, const Forecast& forecast, const Grid& grid, const lbm::Method& method,
          double step, const compute::Device& device, const parallel::Team& team, const Start* start,
-         Pacing pacing, bool is_calmed);
+         Pacing pacing, Shortcut shortcut);
 
   // Stops early if the flow fails, and goes on to the end of a step.
   void advance(std::int64_t ticks);
@@ -30,6 +34,13 @@ class Solver {
 
   double time() const { return static_cast<double>(solver_.ticks()) * scales_.step; }
 
+  // From the steady state, while that is being solved implicitly.
+  std::optional<double> distance() const {
+    return corrector_ ? std::optional(corrector_->distance()) : std::nullopt;
+  }
+  // The time at which that was given up.
+  double marches_from() const { return marches_from_; }
+
   const Terminals& terminals() const { return terminals_; }
   double gauge() const { return terminals_.gauge(); }
   const lbm::Solver& lattice() const { return solver_; }
@@ -38,6 +49,8 @@ class Solver {
   std::int64_t end_of_period(std::int64_t periods) const;
   void record(const Sample& sample);
   void update();
+  void end_round();
+  void stop_correcting();
   lbm::Survey watch();
   void plan_pace(const lbm::Survey& survey);
   void keep_mass(const lbm::Survey& survey);
@@ -54,6 +67,8 @@ class Solver {
   std::int64_t updates_per_sample_;
   double transit_steps_;
   std::optional<Calming> calming_;
+  std::optional<steady::Corrector> corrector_;
+  double marches_from_ = 0;
   std::int64_t updates_ = 0;
   std::int64_t periods_ = 0;
   double returning_ = 0;  // the volume put back each tick, and so far, in lattice units

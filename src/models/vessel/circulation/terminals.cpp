@@ -180,14 +180,16 @@ void Terminals::turn_window() {
   solver_.device().follow(side_queue_.mark());
 }
 
-void Terminals::queue_update() {
+void Terminals::queue_update(bool is_held) {
   if (window_has_ended()) {
     turn_window();
   }
   if (wall_) {
     wall_->queue_sums();
   }
-  compute::in_phases(solver_.device(), vessel_.opening_count(), coupling());
+  Coupling update = coupling();
+  update.is_held = is_held;
+  compute::in_phases(solver_.device(), vessel_.opening_count(), update);
   if (wall_) {
     wall_->queue_motion(junction_.data());
   }
@@ -315,6 +317,34 @@ std::vector<double> Terminals::outflows() const {
   std::vector<double> flows;
   std::ranges::transform(terminals_.read(), std::back_inserter(flows), &Terminal::flow);
   return flows;
+}
+
+std::vector<double> Terminals::sponges() const {
+  std::vector<double> factors;
+  for (const Terminal& terminal : terminals_.read()) {
+    factors.push_back(terminal.is_inlet ? 0 : terminal.sponge);
+  }
+  return factors;
+}
+
+// In a steady flow, a capacitor's pressure is that across the resistance behind it.
+std::vector<steady::Port> Terminals::ports() const {
+  std::vector<steady::Port> ports;
+  for (const Terminal& terminal : terminals_.read()) {
+    const double resistance = terminal.proximal + terminal.charging;
+    ports.push_back({terminal.flow, terminal.is_steered ? std::optional(resistance) : std::nullopt,
+                     terminal.source + resistance * terminal.flow});
+  }
+  return ports;
+}
+
+void Terminals::set_outflows(const std::vector<double>& outflows) {
+  std::vector<Terminal> terminals = terminals_.read();
+  for (int k = 0; k < vessel_.opening_count(); ++k) {
+    terminals[k].flow = outflows[k];
+    terminals[k].capacitor = terminals[k].charging * outflows[k];
+  }
+  terminals_.write(terminals);
 }
 
 void Terminals::take_up(const std::vector<double>& outflows) {

@@ -9,6 +9,7 @@
 #include "models/vessel/circulation/grid.hpp"
 #include "models/vessel/circulation/moving_wall.hpp"
 #include "models/vessel/circulation/womersley_inlet.hpp"
+#include "steady/equations.hpp"
 
 namespace bruit::vessel {
 
@@ -44,7 +45,7 @@ class Terminals {
   // Once the lattice has changed its own, which has shifted its pressures.
   void change_pace(double shift);
   // In the solver's hook, which has queued the steps that lead to the update.
-  void queue_update();
+  void queue_update(bool is_held = false);
   // The samples of the updates since the last call.
   std::vector<Sample> collect();
   // Reads the openings now, which may be between two updates.
@@ -57,10 +58,13 @@ class Terminals {
   // Before the first update, when the lattice holds the flow that goes with that state.
   void start_from(const TerminalsState& state);
 
-  // In cells and ticks.
-  std::vector<double> outflows() const;
-  // Before an update, when the lattice has been given a flow with these outflows.
+  // These are in cells and ticks, and come before an update.
+  std::vector<steady::Port> ports() const;
+  void set_outflows(const std::vector<double>& outflows);
+  // When the lattice has been given a flow with these, and the steering is to go on from there.
   void take_up(const std::vector<double>& outflows);
+  std::vector<double> outflows() const;
+  std::vector<double> sponges() const;
 
   // Only when all samples have been collected.
   void keep(parallel::Archive& archive);
