@@ -1,7 +1,9 @@
 // `bruit init` on SimVascular's projects and jobs.
+#include <fstream>
 #include <numbers>
 
 #include "case/text.hpp"
+#include "io/write_meshes.hpp"
 #include "models/any_case.hpp"
 #include "studies/inspect.hpp"
 #include "support/meshes.hpp"
@@ -229,6 +231,50 @@ TEST_F(SimVascular, ACoupledMomentumWallIsCarriedOver) {
   const vessel::WallMaterial wall = read().elastic.value().material;
   EXPECT_DOUBLE_EQ(wall.modulus.value().value * wall.thickness.value().value, 800);
   EXPECT_EQ(wall.poisson, 0.3);
+}
+
+TEST_F(SimVascular, AFixedFaceBesideADeformableOneStaysRigid) {
+  geometry::Mesh halves[2];
+  const geometry::Mesh pipe = pipe_surface({}, {0, 0, 3}, 0.5, 24, 2, true).mesh;
+  for (std::size_t k = 0; k < 96; ++k) {
+    halves[k / 48].points = pipe.points;
+    halves[k / 48].triangles.push_back(pipe.triangles[k]);
+  }
+  put("mesh-complete/wall.stl", binary_stl(halves[0]));
+  put("mesh-complete/soft.stl", binary_stl(halves[1]));
+  const auto expect_half_rigid = [&] {
+    const vessel::WallCase wall = read().elastic.value();
+    EXPECT_EQ(warnings, "");
+    EXPECT_FALSE(wall.material.is_rigid);
+    EXPECT_TRUE(wall.parts.at(0).material.is_rigid);
+    EXPECT_THAT(wall.parts.at(0).faces, testing::ElementsAre("wall"));
+  };
+  write_svsolver("Deformable Wall: True\nThickness of Vessel Wall: 0.1\nYoung Mod of Vessel Wall: 4e6\n");
+  std::ofstream(folder.path() / "Simulations/job/job.svpre", std::ios::app)
+      << "\ndeformable_wall_vtp mesh-complete/soft.stl\n";
+  expect_half_rigid();
+  std::filesystem::remove(folder.path() / "Simulations/job/solver.inp");
+  const std::string keys =
+      "<Shell_thickness>0.1</Shell_thickness><Elasticity_modulus>4e6</Elasticity_modulus>"
+      "<Add_BC name='soft'><Type>CMM</Type></Add_BC>";
+  put("solver.xml",
+      replaced(replaced(xml(steady, open, keys), "\"fluid\"", "\"CMM\""), "</Add_mesh>",
+               "<Add_face "
+               "name='soft'><Face_file_path>mesh-complete/soft.stl</Face_file_path></Add_face></Add_mesh>"));
+  expect_half_rigid();
+}
+
+TEST_F(SimVascular, AVariableWallTakesItsArraysInTheJobsUnits) {
+  write_svsolver("Deformable Wall: True\nVariable Wall Thickness and Young Mod: True\n");
+  const geometry::Mesh pipe = pipe_surface({}, {0, 0, 3}, 0.5, 24, 2, true).mesh;
+  io::write_surface(folder.path() / "Simulations/job/varwallprop.vtp", pipe, 1,
+                    {{"Young_Mod", 1, std::vector(pipe.points.size(), 4e6)},
+                     {"thickness", 1, std::vector(pipe.points.size(), 0.1)}});
+  for (const auto& [unit, pressure, length] : {std::tuple("cm", 0.1, 0.01), {"mm", 1, 1e-3}, {"m", 1, 1}}) {
+    const vessel::WallMaterial wall = read(unit).elastic.value().material;
+    EXPECT_DOUBLE_EQ(wall.modulus.value().value, pressure);
+    EXPECT_DOUBLE_EQ(wall.thickness.value().value, length);
+  }
 }
 
 TEST_F(SimVascular, AVelocityIsAFlowOnlyIfItsFluxIsImposed) {

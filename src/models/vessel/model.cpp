@@ -41,12 +41,14 @@ std::string Model::plan_text() const {
                      lattice::Model::plan_text());
 }
 
-// A start from a coarser grid's flow takes about two thirds of the steps of one from rest.
+// A start from a coarser grid's flow takes about two thirds of the steps of one from rest. An implicit
+// solution takes about as many steps on any grid.
 double Model::cost_of_next_grid() const {
   const bool drops_level = summary_.next && summary_.next->dropped_levels > setup().ladder->dropped_levels;
   const double of_coarsest = static_cast<double>(plan_.levels[0].nodes) / plan_.updates_per_step();
   return lattice::Model::cost_of_next_grid() * (drops_level ? 1 + 15 * of_coarsest : 1) *
-         (plan_.forecast.starts_from_rest && !timing().steps ? 0.65 : 1);
+         (plan_.forecast.starts_from_rest && !timing().steps ? 0.65 : 1) /
+         (plan_.shortcut == Shortcut::implicit ? next_refinement() : 1);
 }
 
 std::function<std::unique_ptr<bruit::Model>()> Model::next_grid() const {

@@ -45,6 +45,7 @@ TEST(ElasticWall, PartsHaveTheirOwnStiffness) {
 wall.parts.stent = { at = [2, 3, 6], to = [4, 6, 12], radius = "3 mm", rigid = true }
 )";
   EXPECT_NEAR(compliance_with(stent) / at_six_metres, 2.0 / 3, 0.02);
+  EXPECT_EQ(compliance_with(replaced(stent, "3 mm", "2 mm")), compliance_with(stent));
   EXPECT_NEAR(
       compliance_with(stent + "wall.parts.all = { faces = 'pipe', wave_speed = '3 m/s' }") / at_six_metres,
       8.0 / 3, 0.08);
@@ -89,6 +90,9 @@ TEST(ElasticWall, WhatCannotBeRightIsRefused) {
   for (const auto& [text, cause] : {
            std::pair(beating_pipe + "wall.modulus = '1 MPa'", "stiffness is missing"),
            {beating_pipe + "wall = { wave_speed = '6 m/s', thickness = '1 mm' }", "stands for"},
+           {beating_pipe + "wall = { wave_speed = '6 m/s', parts.a = { faces = 'pipe', poisson = 0.2 } }",
+            "stands for"},
+           {beating_pipe + "wall = { modulus = '1 MPa', thickness = '0.2 m' }", "thicker than"},
            {beating_pipe + "wall = { wave_speed = '2 m/s', imaged_at = '0 Pa' }", "would stretch"},
            {beating_pipe + "wall.wave_speed = '6 m/s'\nsolver.walls = 'bouzidi'", "only quadratic"},
            {beating_pipe + "wall = { wave_speed = '6 m/s', parts.a = { faces = 'pip' } }",
@@ -122,6 +126,14 @@ TEST(ElasticWall, AShortPipeIsACompliance) {
     EXPECT_NEAR(result.summary.number("/mass_imbalance"), 0, 2e-3);
     EXPECT_TRUE(exists(result.folder / "wall_motion.vtp"));
   }
+}
+
+TEST(ElasticWall, DampingLowersTheChangeOfAreaAsItDoesThatOfVolume) {
+  const Result result =
+      Workspace().solve(beating_pipe + "wall = { wave_speed = '6 m/s', damping = '1e6 Pa*s/m' }",
+                        {"grid.spacing=0.57 mm", "time.cycles=3", "output.fields=none"});
+  const double swing = result.summary.number("/wall_motion/volume_swing_m3") / beating_volume;
+  EXPECT_NEAR(result.summary.number("/wall_motion/paths/0/largest_area_change") / swing, 1, 0.05);
 }
 
 // The pulse swings the lattice's pressure at the outlet, whose extension then stores fluid.

@@ -67,6 +67,11 @@ std::vector<ElasticWall::Point> points_of(const WallMaterial& material, const Wa
   const std::vector<double> speeds = values_of(material.wave_speed, wall, setup);
   const std::vector<double> moduli = values_of(material.modulus, wall, setup);
   const std::vector<double> thicknesses = values_of(material.thickness, wall, setup);
+  if (!thicknesses.empty() && !material.is_rigid &&
+      std::ranges::min(thicknesses) > 2 * std::ranges::max(wall.radii)) {
+    setup.refuse(material.thickness.value().key,
+                 "the wall would be thicker than the lumen is wide; check the unit of this");
+  }
   std::vector<ElasticWall::Point> points;
   for (std::size_t k = 0; k < wall.places.size(); ++k) {
     const double radius = wall.radii[k];
@@ -79,16 +84,20 @@ std::vector<ElasticWall::Point> points_of(const WallMaterial& material, const Wa
   return points;
 }
 
+// A stent is often given the vessel's own radius, which half of the wall would lie beyond.
 std::vector<bool> held_by(const WallCase::Part& part, const std::vector<Vec3>& places,
-                          const lattice::Case::Geometry& geometry) {
+                          const std::vector<double>& radii, const lattice::Case::Geometry& geometry) {
   if (!part.faces.empty()) {
     return lattice::Faces(geometry).hold(part.faces, places);
   }
   const Vec3 to = part.to.value_or(part.at.value());
-  const geometry::Zone zone = {*part.at, to, part.radius.value(), 0, to == *part.at};
+  const bool is_ball = to == *part.at;
   std::vector<bool> held(places.size());
-  std::transform(places.begin(), places.end(), held.begin(),
-                 [&](const Vec3& place) { return zone.holds(place); });
+  std::transform(
+      places.begin(), places.end(), radii.begin(), held.begin(), [&](const Vec3& place, double radius) {
+        return geometry::Zone{*part.at, to, part.radius.value() + (is_ball ? 0 : radius / 4), 0, is_ball}
+            .holds(place);
+      });
   return held;
 }
 
@@ -115,7 +124,7 @@ std::vector<ElasticWall::Point> materials_at(const std::vector<Vec3>& places,
   for (const WallCase::Part& part : keys.parts) {
     const std::string key = "wall.parts." + toml_key(part.name);
     const std::vector<bool> held =
-        blaming(setup.where(key) + ": " + key, [&] { return held_by(part, places, setup.geometry); });
+        blaming(setup.where(key) + ": " + key, [&] { return held_by(part, places, radii, setup.geometry); });
     if (std::ranges::count(held, true) == 0) {
       setup.refuse(
           key,

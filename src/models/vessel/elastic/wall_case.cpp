@@ -19,7 +19,7 @@ Words with_material_keys(Words keys) {
 
 WallProperty read_property(const Value& value, const Dimension& dimension, const Geometry& geometry) {
   if (!value.is(Entry::Kind::table)) {
-    return {value.quantity(dimension, Range::positive)};
+    return {.value = value.quantity(dimension, Range::positive), .key = value.key()};
   }
   const Table table = value.table({"array", "unit", "file"});
   const Value unit = table.get("unit", toml_string(dimension.spoken[0]));
@@ -51,6 +51,10 @@ WallMaterial read_material(const Table& table, const Geometry& geometry, WallMat
       material.thickness = material.thickness_ratio
                                ? std::nullopt
                                : std::optional(read_property(*thickness, dimension::length, geometry));
+    }
+    if (material.wave_speed) {
+      table.forbid({"poisson"},
+                   "a wave speed stands for Poisson's ratio too; remove this key, or give a modulus");
     }
     material.poisson = table.number_if("poisson", 0, 0.5).value_or(material.poisson);
   }

@@ -57,12 +57,22 @@ void add_displacements(WallMotion& motion, const ElasticWall& wall, const std::v
   }
 }
 
-// The growth of a section's area with the pressure.
-double area_compliance(const ElasticWall& wall, const geometry::Opening& figure) {
-  double sum = 0;
+// Of a section's area, as shares of it.
+struct Widening {
+  double for_unit_pressure = 0;
+  Statistics found;
+};
+
+Widening widening_of(const geometry::Opening& figure, const ElasticWall& wall, const WallMotion& motion) {
+  Widening sum;
   for (std::size_t k = 0; k < figure.rim.size(); ++k) {
     const Vec3& next = figure.rim[(k + 1) % figure.rim.size()];
-    sum += norm(next - figure.rim[k]) * wall.points()[wall.nearest((next + figure.rim[k]) / 2).first].give;
+    const std::uint32_t point = wall.nearest((next + figure.rim[k]) / 2).first;
+    const double weight = norm(next - figure.rim[k]) / figure.area;
+    sum.for_unit_pressure += weight * wall.points()[point].give;
+    for (const auto part : {&Statistics::mean, &Statistics::min, &Statistics::max}) {
+      sum.found.*part += weight * motion.displacements[point].*part;
+    }
   }
   return sum;
 }
@@ -91,17 +101,15 @@ std::optional<double> delay_between(const Series& from, const Series& to, const 
 }
 
 WallMotion::Route route_of(const Path& path, const Vessel& vessel, const SectionPlan& plan,
-                           const Findings& findings, double imaged_at, const Window& window) {
+                           const WallMotion& motion) {
   WallMotion::Route route = {path.inlet, path.outlet, path.distances};
   double transit = 0;
   for (std::size_t k = 0; k < path.sections.size(); ++k) {
     const int index = path.sections[k];
     const int opening = index - static_cast<int>(plan.figures.size());
     const geometry::Opening& figure = opening < 0 ? plan.figures[index] : vessel.opening(opening);
-    const double distensibility = area_compliance(*vessel.wall(), figure) / figure.area;
-    const auto [mean, low, high] = findings.sections[index].pressure.over(window);
-    route.area_changes.push_back({distensibility * (mean - imaged_at), distensibility * (low - imaged_at),
-                                  distensibility * (high - imaged_at)});
+    const auto [distensibility, change] = widening_of(figure, *vessel.wall(), motion);
+    route.area_changes.push_back(change);
     route.wave_speeds.push_back(1 / std::sqrt(vessel.fluid().density * distensibility));
     const double length =
         (path.distances[std::min(k + 1, path.sections.size() - 1)] - path.distances[k > 0 ? k - 1 : 0]) / 2;
@@ -170,8 +178,7 @@ WallMotion find_wall_motion(const Vessel& vessel, std::vector<Series> pressures,
   add_displacements(motion, wall, pressures, window, vessel.wall_moves() ? phases_per_cycle : 0);
   for (const Path& path : findings.paths) {
     const std::size_t inlet = history.index_of(path.inlet);
-    WallMotion::Route& route = motion.routes.emplace_back(
-        route_of(path, vessel, plan, findings, imaged_at(vessel.lines().ends[inlet]), window));
+    WallMotion::Route& route = motion.routes.emplace_back(route_of(path, vessel, plan, motion));
     const Series& at_outlet = history.pressures[history.index_of(path.outlet)];
     if (const auto delay =
             vessel.wall_moves() ? delay_between(history.pressures[inlet], at_outlet, window) : std::nullopt) {

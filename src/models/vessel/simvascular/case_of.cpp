@@ -79,6 +79,20 @@ std::string table_of(const Face& face, Opening opening, const LengthUnit& unit, 
   return opening_table(face.is_inlet ? "inlets" : "outlets", opening, unit, used) + keys.text();
 }
 
+// Where only some faces of the wall are deformable, the others are a rigid part.
+void fix_other_faces(Job& job, const std::vector<Opening>& openings) {
+  WallCase::Part fixed = {"fixed", {.is_rigid = true}};
+  for (const Face& face : job.faces) {
+    if (face.may_be_wall && !face.is_deformable &&
+        std::ranges::count(openings, face.opening, &Opening::name) == 0) {
+      fixed.faces.push_back(face.opening);
+    }
+  }
+  if (job.wall && !fixed.faces.empty() && std::ranges::any_of(job.faces, &Face::is_deformable)) {
+    job.wall->parts.push_back(fixed);
+  }
+}
+
 std::string shared_tables(const Job& job, const LengthUnit& unit) {
   ResolvedCase out;
   out.add("geometry", {{"surface", job.surface.size() == 1 ? literal::path(job.surface[0])
@@ -116,11 +130,11 @@ void Job::take_varying_wall(const Setting& cause, const std::filesystem::path& a
     return lose_elastic_wall(
         {cause.origin, cause.name, fmt::format("{}, without {}", cause.text, arrays.string())});
   }
-  wall = {{.modulus = WallProperty{units.pressure.size, modulus, arrays,
-                                   fmt::format("{:.6g} Pa", units.pressure.size)},
-           .thickness =
-               WallProperty{units.speed.size, thickness, arrays, fmt::format("{:.6g} m", units.speed.size)},
-           .poisson = poisson}};
+  const char* length = units.name == "cgs" ? "cm" : units.name == "si" ? "m" : "mm";
+  wall = {
+      {.modulus = WallProperty{units.pressure.size, modulus, arrays, units.name == "cgs" ? "dyn/cm^2" : "Pa"},
+       .thickness = WallProperty{units.speed.size, thickness, arrays, length},
+       .poisson = poisson}};
 }
 
 std::string case_of(Job& job, const LengthUnit& unit, const std::vector<Opening>& openings) {
@@ -131,6 +145,7 @@ std::string case_of(Job& job, const LengthUnit& unit, const std::vector<Opening>
   }
   std::vector<Face> faces = faces_at(openings, job);
   find_inlets(faces, job);
+  fix_other_faces(job, openings);
   std::string inlets;
   std::string outlets;
   std::set<std::string> used;

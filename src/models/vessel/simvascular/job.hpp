@@ -16,10 +16,12 @@ struct Face {
   std::optional<Profile> profile = {};
   bool is_inlet = false;  // where the rule does not show it
   bool may_be_wall = false;
+  bool is_deformable = false;
 
-  void close() {
+  void close(bool deformable = false) {
     rule = GivenFlow{0};
     may_be_wall = true;
+    is_deformable = is_deformable || deformable;
   }
 };
 

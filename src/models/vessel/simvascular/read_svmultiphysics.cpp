@@ -234,7 +234,7 @@ void read_condition(const XmlElement& equation, const XmlElement& element, Face&
   face = {face.name, face.opening};
   const Setting type = condition.take("Type");
   if (type.text == "CMM") {
-    return face.close();
+    return face.close(true);
   }
   const Setting dependence = condition.take_if("Time_dependence").value_or(Setting{origin, "", "Steady"});
   const std::optional<Waveform> values = given_values(dependence.text, condition, job);

@@ -132,7 +132,7 @@ class SvSolver {
       if (command.name == "set_surface_id_vtp") {
         numbered_.emplace(value.number(), file);
       } else if (is_among(command.name, "noslip_vtp deformable_wall_vtp deformable_wall_vtp_simple")) {
-        faces_[file].close();
+        faces_[file].close(command.name != "noslip_vtp");
       } else if (is_among(command.name, "pressure_vtp zero_pressure_vtp")) {
         pressures_[file] = command.name == "pressure_vtp" ? value.number() : 0;
         faces_[file].rule = job_.units.windkessel(line.origin, {0, 0, 0}, pressures_[file]);
