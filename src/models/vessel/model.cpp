@@ -171,7 +171,9 @@ lattice::Convergence Model::convergence() const {
   }
   lattice::Convergence state =
       lattice::judge_convergence(groups, solver_->failure() ? history.end() : flow().time(), limits);
-  state.converged = state.converged && distance.value_or(0) < 2 * limits.unsteady_limit;
+  // Rounds that end far from their limit, as a loose tolerance would allow, may hide a flow that swings.
+  constexpr double farthest = 0.02;
+  state.converged = state.converged && distance.value_or(0) < std::min(2 * limits.unsteady_limit, farthest);
   return state;
 }
 

@@ -16,6 +16,7 @@
 #include "models/vessel/circulation/extensions.hpp"
 #include "models/vessel/circulation/start.hpp"
 #include "models/vessel/findings/wall_motion.hpp"
+#include "steady/corrector.hpp"
 
 namespace bruit::vessel {
 namespace {
@@ -100,26 +101,14 @@ void plan_settling(lattice::Plan& plan, const Case& setup, const Forecast& forec
   }
 }
 
-// An implicit solution can hold a flow steady that in truth breaks up, so it is only for flows too slow for
-// that. It takes the outlets' circuits to be apart from each other, and the fluid's viscosity as all there
-// is.
-bool suits_implicit(const Plan& plan) {
-  constexpr double most_reynolds = 700;
-  const auto is_in_circuit = [](const Condition& condition) {
-    return std::holds_alternative<Block>(condition.rule);
-  };
-  return plan.forecast.peak_reynolds < most_reynolds && plan.vessel.is_one_lumen() &&
-         plan.method.turbulence == lbm::Turbulence::none &&
-         std::ranges::none_of(plan.vessel.conditions(), is_in_circuit);
-}
-
 void plan_shortcut(Plan& plan) {
-  if (!plan.grid.in_lockstep || !suits_implicit(plan)) {
-    plan.shortcut = plan.grid.in_lockstep && plan.resolved.ladder->follows_coarser_flow() ? Shortcut::calmed
-                                                                                          : Shortcut::none;
+  if (plan.grid.in_lockstep) {
+    plan.shortcut = choose_shortcut(plan.vessel, plan.forecast, plan.method,
+                                    plan.resolved.ladder.value().follows_coarser_flow());
+  }
+  if (plan.shortcut != Shortcut::implicit) {
     return;
   }
-  plan.shortcut = Shortcut::implicit;
   const double round = steady::steps_in_round(plan.nodes()) * plan.scales.step;
   plan.marching_drift = plan.drift.value();
   plan.drift = {steady::fewest_rounds * round, 0, steady::usual_rounds * round};

@@ -6,7 +6,8 @@
 #include "models/vessel/case/case.hpp"
 #include "models/vessel/circulation/forecast.hpp"
 #include "models/vessel/circulation/grid.hpp"
-#include "models/vessel/circulation/solver.hpp"
+#include "models/vessel/circulation/pacing.hpp"
+#include "models/vessel/circulation/shortcut.hpp"
 #include "models/vessel/findings/section_plan.hpp"
 
 namespace bruit::vessel {

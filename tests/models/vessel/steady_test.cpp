@@ -74,25 +74,39 @@ TEST(Steady, ALongPipeSettlesInAFewRounds) {
               result.summary.number("/uncertainty/pressure_drops/pipe_end/mean_pa"));
 }
 
-// The jet swings, so the rounds stall between the two stops.
+// At Re 290. An implicit solution holds them steady, with a drop that is an eighth too low.
+TEST(Steady, JetsThatMeetAreFoundToSwing) {
+  const Result result = Workspace().solve(R"(geometry.unit = "mm"
+      geometry.tubes.both = { points = [[0, 0, 0], [0, 0, 20]], radius = "1.5 mm" }
+      geometry.tubes.chamber = { points = [[0, 0, 9.9], [0.1, 0, 10.1]], radius = "5 mm", closed = true }
+      geometry.tubes.drain = { points = [[0, 0, 10], [13, 1, 10]], radius = "2.5 mm" }
+      inlets = { both_start.flow = "2.6 mL/s", both_end.flow = "2.6 mL/s" }
+      outlets.drain.pressure = "0 Pa"
+      grid.tolerance = 0.3
+      output = { report = false, streamlines = 0 })");
+  EXPECT_THAT(result.out, testing::HasSubstr("the flow fluctuates"));
+  EXPECT_NEAR(result.pressure("both_start") + result.pressure("both_end"), 256, 13);
+}
+
+// The junction is about to lose its symmetry, so the rounds stall between the two stops.
 TEST(Steady, AFlowThatStallsGoesOnInTimeWhereverItWasStopped) {
-  const std::string jet = R"(geometry.unit = "mm"
-      geometry.tubes.pipe.points = [[0, 0, 0], [1, 2, 3], [2, 4, 6], [3, 6, 9], [9, 18, 27]]
-      geometry.tubes.pipe.radius = ["2 mm", "2 mm", "1 mm", "2 mm", "2 mm"]
-      inlets.pipe_start.flow = "4 mL/s"
-      outlets.pipe_end.pressure = "0 Pa"
+  const std::string tee = R"(geometry.unit = "mm"
+      geometry.tubes.bar = { points = [[-16, -4, -2], [16, 4, 2]], radius = "2 mm" }
+      geometry.tubes.stem = { points = [[0, 0, 0], [1, -12, 16]], radius = "2 mm" }
+      inlets.stem.flow = "7.8 mL/s"
+      outlets = { bar_start.resistance = "1 mmHg*s/mL", bar_end.resistance = "1.5 mmHg*s/mL" }
       output = { report = false, streamlines = 0, wall = false })";
   const auto after = [&](const std::vector<int>& stops) {
     const Workspace work;
-    Result last = work.attempt(jet, {"time.wall_limit=1 us"});
+    Result last = work.attempt(tee, {"time.wall_limit=1 us"});
     for (const int steps : stops) {
-      last = work.attempt(jet, {fmt::format("time.steps={}", steps)}, parts(steps % 3 + 1).resumed());
+      last = work.attempt(tee, {fmt::format("time.steps={}", steps)}, parts(steps % 3 + 1).resumed());
     }
     return last.history();
   };
-  const auto whole = after({2600});
-  const auto in_pieces = after({301, 2002, 2600});
-  EXPECT_EQ(in_pieces.at("pipe_start_pressure_pa").back(), whole.at("pipe_start_pressure_pa").back());
+  const auto whole = after({3200});
+  const auto in_pieces = after({301, 2802, 3200});
+  EXPECT_EQ(in_pieces.at("stem_pressure_pa").back(), whole.at("stem_pressure_pa").back());
 }
 
 }  // namespace

@@ -4,14 +4,12 @@
 #include "lattice/history.hpp"
 #include "models/vessel/circulation/calming.hpp"
 #include "models/vessel/circulation/pacing.hpp"
+#include "models/vessel/circulation/shortcut.hpp"
 #include "models/vessel/circulation/start.hpp"
 #include "run/summary.hpp"
 #include "steady/corrector.hpp"
 
 namespace bruit::vessel {
-
-// How a steady flow is helped towards its limit.
-enum class Shortcut { none, calmed, implicit };
 
 class Solver {
  public:
