@@ -24,17 +24,6 @@ void tally_on_gpu(const Device& device, std::int64_t count, const Task& task, Ta
 template <class Task>
 void in_phases_on_gpu(const Device& device, int count, const Task& task);
 
-// A task that takes a good share of a CPU's step says that it `is_hot`. All its lambdas are then inlined,
-// which is slow to compile.
-template <class Task>
-BRUIT_INLINE auto call(const Task& task, std::int64_t index) {
-  return task(index);
-}
-template <class Task>
-requires Task::is_hot [[gnu::noinline, gnu::flatten]] auto call(const Task& task, std::int64_t index) {
-  return task(index);
-}
-
 // Queues task(phase, i) for a few items. Each of the Task::phases is over before the next begins.
 template <class Task>
 void in_phases(const Device& device, int count, const Task& task) {
@@ -58,7 +47,7 @@ void for_each(const Device& device, std::int64_t count, const Task& task) {
   }
 #pragma omp parallel for num_threads(device.threads()) if (count > 256)
   for (std::int64_t i = 0; i < count; ++i) {
-    call(task, i);
+    task(i);
   }
 }
 
@@ -87,7 +76,7 @@ void tally(const Device& device, std::int64_t count, const Task& task, Tally* to
         total = task.total(run);
       }
       for (std::int64_t i = run * tally_run; i < std::min(count, (run + 1) * tally_run); ++i) {
-        pending.add(call(task, i));
+        pending.add(task(i));
       }
     }
     flush();

@@ -21,7 +21,6 @@ struct Stretch {
 };
 
 struct SumBlocks {
-  static constexpr bool is_hot = true;
   using L = lbm::Stencil<27>;
   enum Sum { density = 3, viscosity };
 
@@ -57,7 +56,6 @@ struct BlockChange {
 
 // The viscous stress changes with the velocity's slopes, or the difference would ring.
 struct ChangeBlocks {
-  static constexpr bool is_hot = true;
   using L = lbm::Stencil<27>;
 
   lbm::Reader reader;

@@ -72,7 +72,6 @@ struct Balance {
 
 // The items after the donors move the sums of the last fills into the balances, which saves a launch.
 struct ReadDonors {
-  static constexpr bool is_hot = true;
   Reader reader;
   const NodeId* nodes;
   DonorFlow* flows;
@@ -96,7 +95,6 @@ struct ReadDonors {
 };
 
 struct FillReceivers {
-  static constexpr bool is_hot = true;
   using L = Stencil<27>;
 
   Reader reader;

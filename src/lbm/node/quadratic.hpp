@@ -46,7 +46,6 @@ struct MovingNode {
 
 // What both halves of an update use. It runs after an odd step.
 struct WallUpdate {
-  static constexpr bool is_hot = true;
   // Of a node in `shared`, after the three of its momentum.
   static constexpr int refill = 3;
   static constexpr int density = 4;
