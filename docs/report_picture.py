@@ -5,6 +5,7 @@ python docs/report_picture.py aneurysm.out/report.html aneurysm.png Slice Age
 python docs/report_picture.py fontan.out/report.html fontan.png Slice "Tracer hepatic"
 python docs/report_picture.py coronary.out/report.html coronary.png
 python docs/report_picture.py stent.html coarctation.png
+python docs/report_picture.py shock.out/report.html airfoil.png
 """
 
 import io
@@ -16,7 +17,7 @@ from playwright.sync_api import sync_playwright
 
 
 def main(report: str, name: str = "report.png", button: str = "", choice: str = "") -> None:
-    """The picture of the report itself has the whole top of the page, and the others only its 3D views."""
+    """The picture of the report itself has the whole top of the page, and the others only its views of the flow."""
     is_whole = name == "report.png"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
@@ -31,7 +32,7 @@ def main(report: str, name: str = "report.png", button: str = "", choice: str = 
             page.get_by_role("button", name=button or "Streamlines").dispatch_event("click")
         if choice:
             page.get_by_label("Show").select_option(label=choice)
-        top, bottom = page.locator("[data-kind=scene]").last.evaluate(
+        top, bottom = page.locator("[data-kind=scene], [data-kind=pictures]").last.evaluate(
             "(view) => ['top', 'bottom'].map((side) => view.getBoundingClientRect()[side] + scrollY)"
         )
         top = 0 if is_whole else top - 16
