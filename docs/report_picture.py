@@ -17,7 +17,7 @@ from playwright.sync_api import sync_playwright
 
 
 def main(report: str, name: str = "report.png", button: str = "", choice: str = "") -> None:
-    """The picture of the report itself has the whole top of the page, and the others only its views of the flow."""
+    """The picture of the report itself has the whole top of the page, and the others only a view."""
     is_whole = name == "report.png"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
