@@ -171,6 +171,8 @@ TEST_F(Windkessels, SimVascularsEntriesAreNamedAndNeverGuessed) {
       "job/a.svpre",
       "set_surface_id_vtp mesh/right.vtp 3\nset_surface_id_vtp mesh\\left.vtp 4\nnoslip_vtp walls.vtp\n");
   expect_both(listed(unnamed, by_solver));
+  folder.write("job/solver.inp", "list of  RCR surfaces : 4 3\n");
+  expect_both(listed(unnamed, by_solver));
 }
 
 TEST_F(Windkessels, MeetTheirOpeningsAndTheCasesOwnOutlets) {

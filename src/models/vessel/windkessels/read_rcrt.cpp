@@ -68,7 +68,7 @@ std::vector<std::string> read_rcrt_order(const Value& solver_input) {
   };
   const Delimited input = read(solver_input.path());
   const auto lists_them = [](const Row& row) {
-    return trimmed(row.text).starts_with("List of RCR Surfaces");
+    return matches(row.text, R"((?i)^\s*List\s+of\s+RCR\s+Surfaces)");
   };
   if (std::ranges::count_if(input.rows, lists_them) != 1) {
     solver_input.refuse(
