@@ -34,8 +34,8 @@ struct Convergence {
 // Once its sound has died away, a steady flow only drifts towards its limit.
 struct Drift {
   double from = 0;
-  double slowest = 0;  // of its time constants
-  double usual_end = 0;
+  double slowest = 0;                              // of its time constants
+  std::optional<double> usual_end = std::nullopt;  // if it is not reached by marching
 };
 
 struct Settling {

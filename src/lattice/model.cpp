@@ -36,7 +36,9 @@ void Model::start_monitors(GridFlow on_grid, const std::map<int, std::string>& p
 // A guess, if the run stops by itself.
 std::int64_t Model::expected_steps() const {
   const double period = plan().period;
-  const double steady = plan().drift ? plan().drift->usual_end : 1.5 * plan().developed;
+  const double steady = plan().drift
+                            ? plan().drift->usual_end.value_or(plan().first_judged() + plan().developed / 3)
+                            : 1.5 * plan().developed;
   const double cycles = settling().needs_one_cycle() ? 1
                                                      : std::max(plan().start_time > 0 ? 3.0 : 2.0,
                                                                 std::ceil(plan().developed / period));

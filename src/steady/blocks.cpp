@@ -92,11 +92,11 @@ class WholeLevel {
   int first_own = 0;
 };
 
-void add_blocks(Blocks& found, WholeLevel& level, int index) {
+void add_blocks(Blocks& found, WholeLevel& level, int index, int size) {
   DisjointSets sets(level.nodes.size());
   level.for_each_link([&](int node, int next, int axis) {
     if (level.nodes[node].is_shown() && level.nodes[next].is_shown() &&
-        level.nodes[next].place()[axis] % found.size != 0) {
+        level.nodes[next].place()[axis] % size != 0) {
       sets.join(next, node);
     }
   });
@@ -213,15 +213,16 @@ Vec3 position_of(const Int3& place, int level) {
 
 std::pair<Blocks, Labels> make_blocks(const lbm::Solver& solver, const geometry::Nest& nest, int size) {
   Blocks found;
-  found.size = size;
   std::vector<WholeLevel> levels;
   for (int index = 0; index < solver.levels(); ++index) {
-    add_blocks(found, levels.emplace_back(solver, nest, index), index);
+    add_blocks(found, levels.emplace_back(solver, nest, index), index, size);
   }
   for (int index = 0; index < solver.levels(); ++index) {
     label_overlap(levels, index);
     for (const int block : levels[index].blocks) {
-      found.blocks[std::max(block, 0)].room += block < 0 ? 0 : std::ldexp(1, -2 * index);
+      if (block >= 0) {
+        found.blocks[block].room += std::ldexp(1, -2 * index);
+      }
     }
     add_faces(found, levels[index], index);
     add_sides(found, levels[index], index, solver.voxels().links());

@@ -34,7 +34,6 @@ struct Side {
 
 // Every part has the same.
 struct Blocks {
-  int size = 0;  // of a cube, in its own level's cells
   std::vector<Block> blocks;
   std::vector<Face> faces;
   std::vector<Side> sides;
@@ -49,7 +48,7 @@ struct Label {
 // For each level.
 using Labels = std::vector<std::vector<Label>>;
 
-// The fluid is one lumen.
+// The fluid is one lumen. `size` is that of a cube, in its own level's cells.
 std::pair<Blocks, Labels> make_blocks(const lbm::Solver& solver, const geometry::Nest& nest, int size);
 
 // Of a node of a level.

@@ -127,10 +127,6 @@ std::vector<Drift> Corrector::drifts() const {
 
 std::vector<double> Corrector::correct(const std::vector<Port>& ports) {
   const std::vector<Drift> found = drifts();
-  if (mobilities_.empty()) {
-    mobilities_ = equations_.mobilities(found);
-    equations_.use(mobilities_, ports);
-  }
   const Change change = equations_.solve(found, ports, pressures_);
   std::vector<double> errors;
   std::vector<double> aims = means_;
@@ -194,13 +190,10 @@ void Corrector::keep(parallel::Archive& archive, const std::vector<Port>& ports)
   archive.keep("steady.means", means_);
   archive.keep("steady.rates", rates_);
   archive.keep("steady.pressures", pressures_);
-  archive.keep("steady.mobilities", mobilities_);
   archive.keep("steady.sizes", sizes_);
   mixing_.keep(archive, solver_.team());
+  equations_.keep(archive, ports);
   hasten_refills();
-  if (archive.restores && !mobilities_.empty()) {
-    equations_.use(mobilities_, ports);
-  }
 }
 
 }  // namespace bruit::steady

@@ -59,9 +59,8 @@ class Corrector {
   // Over the round so far. The first two have each block's velocity and density.
   std::vector<double> means_;
   std::vector<double> rates_;
-  std::vector<double> pressures_;   // on the ports
-  std::vector<double> mobilities_;  // of the first round's flow
-  std::vector<double> sizes_;       // of each round's change, as in distance()
+  std::vector<double> pressures_;  // on the ports
+  std::vector<double> sizes_;      // of each round's change, as in distance()
 };
 
 }  // namespace bruit::steady

@@ -141,21 +141,20 @@ Equations::Momentum Equations::momentum(const std::vector<Drift>& drifts) const 
   return equation;
 }
 
-std::vector<double> Equations::mobilities(const std::vector<Drift>& drifts) const {
+std::vector<double> Equations::find_mobilities(const std::vector<Drift>& drifts) const {
   std::vector<double> volumes(drifts.size());
   std::ranges::transform(blocks_.blocks, volumes.begin(), &Block::volume);
   return momentum(drifts).solve(volumes);
 }
 
 // A port's resistance is shared out over its sides.
-void Equations::use(const std::vector<double>& mobilities, const std::vector<Port>& ports) {
-  mobilities_ = mobilities;
+void Equations::factorise(const std::vector<Port>& ports) {
   conductances_.clear();
   std::vector<Eigen::Triplet<double>> entries;
   for (std::size_t k = 0; k < blocks_.faces.size(); ++k) {
     const auto& [from, to, area] = blocks_.faces[k];
     const double conductance =
-        conductances_.emplace_back((mobilities[from] + mobilities[to]) / 2 * nearness_[k]);
+        conductances_.emplace_back((mobilities_[from] + mobilities_[to]) / 2 * nearness_[k]);
     entries.insert(entries.end(),
                    {{from, from, conductance}, {to, to, conductance}, {to, from, -conductance}});
   }
@@ -167,12 +166,12 @@ void Equations::use(const std::vector<double>& mobilities, const std::vector<Por
   for (std::size_t k = 0; k < blocks_.sides.size(); ++k) {
     const Side& side = blocks_.sides[k];
     if (side.patch != geometry::wall_patch && ports[opening_of(side)].resistance) {
-      side_conductances_[k] = 1 / (1 / (mobilities[side.block] * side_nearness_[k]) +
+      side_conductances_[k] = 1 / (1 / (mobilities_[side.block] * side_nearness_[k]) +
                                    *ports[opening_of(side)].resistance * areas[side.patch] / norm(side.area));
       entries.emplace_back(side.block, side.block, side_conductances_[k]);
     }
   }
-  Eigen::SparseMatrix<double> matrix(std::ssize(mobilities), std::ssize(mobilities));
+  Eigen::SparseMatrix<double> matrix(std::ssize(mobilities_), std::ssize(mobilities_));
   matrix.setFromTriplets(entries.begin(), entries.end());
   factors_->compute(matrix);
 }
@@ -212,7 +211,11 @@ std::vector<Vec3> Equations::gradients(const std::vector<double>& rises) const {
 }
 
 Change Equations::solve(const std::vector<Drift>& drifts, const std::vector<Port>& ports,
-                        const std::vector<double>& pressures) const {
+                        const std::vector<double>& pressures) {
+  if (mobilities_.empty()) {
+    mobilities_ = find_mobilities(drifts);
+    factorise(ports);
+  }
   const std::vector<Block>& blocks = blocks_.blocks;
   const std::vector<Face>& faces = blocks_.faces;
   const std::vector<Side>& sides = blocks_.sides;
@@ -306,6 +309,13 @@ std::vector<BlockChange> Equations::with_slopes(const Change& change) const {
     }
   }
   return changes;
+}
+
+void Equations::keep(parallel::Archive& archive, const std::vector<Port>& ports) {
+  archive.keep("steady.mobilities", mobilities_);
+  if (archive.restores && !mobilities_.empty()) {
+    factorise(ports);
+  }
 }
 
 }  // namespace bruit::steady

@@ -52,14 +52,14 @@ class Equations {
   Equations(const Equations&) = delete;
   Equations& operator=(const Equations&) = delete;
 
-  std::vector<double> mobilities(const std::vector<Drift>& drifts) const;
-  // Factorises the pressure's equation, which is the dearest part.
-  void use(const std::vector<double>& mobilities, const std::vector<Port>& ports);
-  // `pressures` are those on the ports, less any constant. The outflows that it leaves add up to zero.
+  // `pressures` are those on the ports, less any constant. The outflows that it leaves add up to zero. The
+  // mobilities stay those of the first call, since factorising the pressure's equation is the dearest part.
   Change solve(const std::vector<Drift>& drifts, const std::vector<Port>& ports,
-               const std::vector<double>& pressures) const;
+               const std::vector<double>& pressures);
   // With the slopes that a block's neighbours and walls give.
   std::vector<BlockChange> with_slopes(const Change& change) const;
+
+  void keep(parallel::Archive& archive, const std::vector<Port>& ports);
 
  private:
   struct Momentum;
@@ -67,6 +67,8 @@ class Equations {
   struct Projection;
 
   Momentum momentum(const std::vector<Drift>& drifts) const;
+  std::vector<double> find_mobilities(const std::vector<Drift>& drifts) const;
+  void factorise(const std::vector<Port>& ports);
   Projection project(const std::vector<double>& face_flows, const std::vector<double>& side_flows,
                      std::vector<double> sources) const;
   std::vector<Vec3> gradients(const std::vector<double>& rises) const;

@@ -242,9 +242,8 @@ Plan make_plan(const Case& setup, const Context& context) {
     plan.start_time = 0;
     // Nothing flushes a closed box. Its slowest mode is four times quicker with walls all round.
     const bool wraps = std::ranges::count(box.periodic, true) > 0;
-    plan.drift = {plan.developed,
-                  is_open ? 1 / settling_rate : shapes.widest * shapes.widest / viscosity / (wraps ? 10 : 40),
-                  4 * plan.developed / 3};
+    plan.drift = {plan.developed, is_open ? 1 / settling_rate
+                                          : shapes.widest * shapes.widest / viscosity / (wraps ? 10 : 40)};
   }
   plan.expected_mach = peak_speed / sound;
   plan.cells_across_narrowest = shapes.smallest_feature / spacing;

@@ -97,7 +97,7 @@ void plan_settling(lattice::Plan& plan, const Case& setup, const Forecast& forec
   if (setup.ladder && plan.period > 0) {
     plan.developed = std::min(plan.developed, 2.5 * plan.period);
   } else if (setup.ladder && forecast.peak_reynolds < lbm::most_laminar_reynolds) {
-    plan.drift = {ringing, forecast.settling_time, ringing + plan.developed / 3};
+    plan.drift = {ringing, forecast.settling_time};
   }
 }
 

@@ -45,7 +45,7 @@ class Terminals {
   // Once the lattice has changed its own, which has shifted its pressures.
   void change_pace(double shift);
   // In the solver's hook, which has queued the steps that lead to the update.
-  void queue_update(bool is_held = false);
+  void queue_update(bool is_held);
   // The samples of the updates since the last call.
   std::vector<Sample> collect();
   // Reads the openings now, which may be between two updates.
