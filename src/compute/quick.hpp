@@ -42,6 +42,17 @@ BRUIT_INLINE T quick_root(const T& a) {
 #endif
 }
 
+// Of a number that is at most 1. A GPU has this for free after a product.
+template <class T>
+BRUIT_INLINE T positive_part(const T& a) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(T) == 4) {
+    return __saturatef(a);
+  }
+#endif
+  return larger(a, T(0));
+}
+
 template <class T>
 BRUIT_INLINE T magnitude(const T& a) {
   if constexpr (std::is_floating_point_v<T>) {

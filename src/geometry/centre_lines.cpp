@@ -80,6 +80,10 @@ class CentreLineTracer {
                : std::nullopt;
   }
 
+  bool is_sliced(NodeId node) const {
+    return slicer_ != nullptr && 2 * lumen_.clearance(node) < cells_to_measure * lumen_.spacing(node);
+  }
+
   // Positions are averaged over a few nodes, to take the grid's zigzag out of lengths and directions.
   Station along(const std::vector<NodeId>& path, int k) const {
     const int last = static_cast<int>(path.size()) - 1;
@@ -90,7 +94,7 @@ class CentreLineTracer {
     const int span = std::max(3, static_cast<int>(clearance / spacing));
     const Vec3 direction = unit(at(k + span) - at(k - span));
     const double reach = 3 * clearance + spacing;
-    if (slicer_ != nullptr && 2 * clearance < cells_to_measure * spacing) {
+    if (is_sliced(node)) {
       // An orifice may lie between two nodes.
       for (const double links : {0.0, -0.25, 0.25, -0.5, 0.5}) {
         const Vec3 point = at(k) + (at(links < 0 ? k - 1 : k + 1) - at(k)) * std::abs(links);
@@ -144,8 +148,14 @@ class CentreLineTracer {
     }
     // Sections near a cap would be cut short by it, so the cap's own area stands there.
     const Station end = at_opening(opening);
+    // Thin sections are dear, and each is needed.
+    std::vector<std::optional<Station>> thin(joint);
+#pragma omp parallel for schedule(dynamic)
+    for (int k = 1; k < joint; ++k) {
+      thin[k] = is_sliced(path[k]) ? std::optional(along(path, k)) : std::nullopt;
+    }
     for (int k = joint - 1; k > 0;) {
-      const Station station = along(path, k);
+      const Station station = thin[k] ? *thin[k] : along(path, k);
       if (norm(station.position - end.position) > end.width / 4) {
         parent = add(station, parent);
       }

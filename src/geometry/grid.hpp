@@ -24,11 +24,11 @@ struct Grid {
   bool is_mirrored() const { return axes.y != (axes.x + 1) % 3; }
 
   Int3 wrapped(Int3 place) const {
-    for (int axis = 0; axis < 3; ++axis) {
-      place[axis] = periodic[axis] && place[axis] >= -size[axis] ? (place[axis] + size[axis]) % size[axis]
-                                                                 : place[axis];
-    }
-    return place;
+    const auto along = [](int at, int length, bool is_periodic) {
+      return is_periodic && at >= -length ? (at + length) % length : at;
+    };
+    return {along(place.x, size.x, periodic[0]), along(place.y, size.y, periodic[1]),
+            along(place.z, size.z, periodic[2])};
   }
   // Bit s is set if the place is beyond side s.
   unsigned sides_passed(const Int3& place) const {

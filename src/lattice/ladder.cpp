@@ -72,8 +72,10 @@ void Ladder::keep(parallel::Archive& archive) {
   }
 }
 
+// A bar falls about as the spacing does, and a small ratio magnifies the noise in it.
 double next_ratio(std::optional<double> grid_error, double tolerance) {
-  return grid_error ? std::clamp(std::sqrt(*grid_error / tolerance), Ladder::least_ratio, Ladder::usual_ratio)
+  constexpr double aim = 0.75;
+  return grid_error ? std::clamp(*grid_error / (aim * tolerance), Ladder::least_ratio, Ladder::usual_ratio)
                     : Ladder::usual_ratio;
 }
 

@@ -13,6 +13,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "compute/quick.hpp"
 #include "lbm/method/stencil.hpp"
 
 namespace bruit::lbm {
@@ -32,14 +33,14 @@ BRUIT_INLINE Real bouzidi_fraction(Real mix) {
 // `mix` is in steps of mix_resolution. `forward_is_cut` says which of the pair meets the wall.
 template <class T, class Mask>
 BRUIT_INLINE void bouzidi_on_arrival(T& forward, T& backward, const T& mix, Mask forward_is_cut) {
-  const T change = larger(mix, T(0)) * T(mix_resolution) * (forward - backward);
+  const T change = compute::positive_part(mix * T(mix_resolution)) * (forward - backward);
   backward = select(forward_is_cut, backward + change, backward);
   forward = select(forward_is_cut, forward, forward - change);
 }
 
 template <class T, class Mask>
 BRUIT_INLINE void bouzidi_on_leaving(T& forward, T& backward, const T& mix, Mask forward_is_cut) {
-  const T change = larger(-mix, T(0)) * T(mix_resolution) * (backward - forward);
+  const T change = compute::positive_part(mix * T(-mix_resolution)) * (backward - forward);
   forward = select(forward_is_cut, forward + change, forward);
   backward = select(forward_is_cut, backward, backward - change);
 }

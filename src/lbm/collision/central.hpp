@@ -16,6 +16,7 @@
 // not change in a steady flow, so there the lag does nothing.
 #pragma once
 
+#include "compute/quick.hpp"
 #include "lbm/collision/central_moments.hpp"
 #include "lbm/collision/damping.hpp"
 
@@ -72,12 +73,12 @@ BRUIT_INLINE void collide_central(T (&f)[L::q], const Moments<T>& m, const T& ta
   });
   to_central_moments<L>(k, m.velocity);
 
-  const T upwinding = T(damping.upwinding) * root(dot(m.velocity, m.velocity));
+  const T upwinding = T(damping.upwinding) * compute::quick_root(dot(m.velocity, m.velocity) + T(1e-30));
   const T even_time = tau + upwinding;
   const T softened = (tau - T(0.5)) * T(8.0 / 3) + upwinding + T(damping.softening);
   const T rebound = (T(1) - memory) * T(damping.driven_rebound);
-  const T keep_even = memory - memory / even_time - rebound;
-  const T keep_odd = memory - memory * T(2) * softened / (softened + T(1)) + rebound;
+  const T keep_even = memory - memory * compute::quick_inverse(even_time) - rebound;
+  const T keep_odd = memory - memory * T(2) * softened * compute::quick_inverse(softened + T(1)) + rebound;
   add_implied_moments<L>(k, -1);
   relax_normal_stresses<L>(k, m.velocity, rate, keep_even);
   each<L::q>([&]<int i>() {

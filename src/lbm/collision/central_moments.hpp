@@ -20,7 +20,7 @@ BRUIT_INLINE T& population(Cube<T>& k) {
 
 // Of the fluid at rest, along one axis.
 BRUIT_INLINE constexpr double rest_moment(int order) {
-  return order == 0 ? 1 : order == 1 ? 0 : 1.0 / 3;
+  return order == 0 ? 1 : order == 1 ? -0.0 : 1.0 / 3;
 }
 BRUIT_INLINE constexpr double rest_population(int index) {
   return index == 0 ? 2.0 / 3 : 1.0 / 6;
@@ -28,7 +28,7 @@ BRUIT_INLINE constexpr double rest_population(int index) {
 
 // Calls body(k0, k1, k2, rest) for each row of the cube along `axis`, when the axes before it hold
 // populations and those after it moments. `rest` is what the fluid at rest has in place of the row's moment
-// 0.
+// 0. Where that is nothing it is minus zero, whose addition a compiler removes.
 template <class L, int axis, class T, class Body>
 BRUIT_INLINE void each_row(Cube<T>& k, Body body) {
   constexpr int depth = L::dimensions == 3 ? 3 : 1;
@@ -36,7 +36,7 @@ BRUIT_INLINE void each_row(Cube<T>& k, Body body) {
     constexpr int a = n / depth;
     constexpr int b = n % depth;
     if constexpr (axis == 0) {
-      body(k[0][a][b], k[1][a][b], k[2][a][b], rest_moment(a) * rest_moment(b));
+      body(k[0][a][b], k[1][a][b], k[2][a][b], a == 1 ? rest_moment(a) : rest_moment(a) * rest_moment(b));
     } else if constexpr (axis == 1) {
       body(k[a][0][b], k[a][1][b], k[a][2][b], rest_population(a) * rest_moment(b));
     } else {
@@ -67,8 +67,9 @@ BRUIT_INLINE void to_populations(Cube<T>& k, const Vec<T>& u) {
     const T first = k1 + carried;
     const T second = k2 + u[axis] * (k1 + first);
     k0 -= second;
-    k1 = T(0.5) * (second + first);
-    k2 = T(0.5) * (second - first);
+    const T half = T(0.5) * second;
+    k1 = half + T(0.5) * first;
+    k2 = half - T(0.5) * first;
   });
   if constexpr (axis + 1 < L::dimensions) {
     to_populations<L, axis + 1>(k, u);

@@ -33,7 +33,12 @@ class NodeRules {
   }
 
   __device__ __forceinline__ bool has_cuts() const { return flags_ > role_flag; }
-  __device__ __forceinline__ bool is_cut(int link) const { return (flags_ & 1U << link) != 0; }
+  // Written plainly, the test is compiled as three instructions instead of one.
+  __device__ __forceinline__ bool is_cut(int link) const {
+    std::uint32_t bit = 0;
+    asm("and.b32 %0, %1, %2;" : "=r"(bit) : "r"(flags_), "r"(1U << link));
+    return bit != 0;
+  }
   __device__ __forceinline__ Real mix(int link) const {
     const int pair = (link - 1) / 2;
     std::uint32_t both = mixes_[pair / 2];

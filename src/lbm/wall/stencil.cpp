@@ -63,7 +63,8 @@ Patch fitted(const Patch& guess, const std::vector<Vec3>& hits) {
   for (const Vec3& hit : hits) {
     const auto [s, t, height] = guess.local(hit);
     const Fit<6>::Row row = {1, s, t, s * s / 2, s * t, t * t / 2};
-    const double weight = std::abs(height) < 0.3 + std::hypot(s, t) / 2 ? weight_at(hit - guess.origin) : 0;
+    const double weight =
+        std::abs(height) < 0.3 + std::sqrt(s * s + t * t) / 2 ? weight_at(hit - guess.origin) : 0;
     fit.add(row, weight);
     for (std::size_t k = 0; k < row.size(); ++k) {
       right[k] += weight * height * row[k];
@@ -191,6 +192,7 @@ WallStencil wall_stencil(const geometry::Voxels& voxels, const std::vector<bool>
   stencil.site.to_shear = curvature_correction(patch, depth);
   stencil.site.fit_depth = static_cast<float>(depth);
   stencil.site.depth = static_cast<float>(std::max(mean_depth, 0.5));
+  stencil.terms.reserve(samples.size());
   for (const Sample& sample : samples) {
     const Vec3 gradient = patch.first * Fit<4>::product(along_first, for_slope(sample)) +
                           patch.second * Fit<4>::product(along_second, for_slope(sample));

@@ -1,5 +1,6 @@
 #include "lbm/wall/wall_meter.hpp"
 
+#include <functional>
 #include <map>
 #include <numeric>
 
@@ -23,6 +24,8 @@ WallMeter::WallMeter(const Solver& solver, const std::vector<bool>& hidden,
   }
   std::vector<WallSite> stencils;
   std::vector<WallTerm> terms;
+  terms.reserve(std::transform_reduce(found.begin(), found.end(), std::size_t{0}, std::plus(),
+                                      [](const WallStencil& stencil) { return stencil.terms.size(); }));
   for (std::size_t k = 0; k < sites.size(); ++k) {
     if (!found[k].terms.empty()) {
       found[k].site.first_term = static_cast<int>(terms.size());
@@ -59,14 +62,13 @@ void WallMeter::share_nodes(const geometry::Voxels& voxels, std::vector<WallTerm
     }
   }
   std::vector<NodeId> nodes;
+  std::vector<int> ranks(voxels.count());
   for (NodeId node = voxels.first_owned(); node < voxels.end_owned(); ++node) {
     if (is_read[node]) {
+      ranks[node] = static_cast<int>(nodes.size());
       nodes.push_back(node);
     }
   }
-  const auto rank_of = [&](NodeId node) {
-    return static_cast<int>(std::ranges::lower_bound(nodes, node) - nodes.begin());
-  };
   const int first = static_cast<int>(team.count_before(std::ssize(nodes)));
 
   struct Listed {
@@ -76,7 +78,7 @@ void WallMeter::share_nodes(const geometry::Voxels& voxels, std::vector<WallTerm
   std::vector<Listed> listed;
   for (const Int3& place : ghosts) {
     if (const NodeId node = voxels.find(place); voxels.owns(node)) {
-      listed.push_back({place, first + rank_of(node)});
+      listed.push_back({place, first + ranks[node]});
     }
   }
   std::map<NodeId, int> items;
@@ -85,7 +87,7 @@ void WallMeter::share_nodes(const geometry::Voxels& voxels, std::vector<WallTerm
   }
   parallel::Numbering numbering(team, first, first + static_cast<int>(nodes.size()));
   for (WallTerm& term : terms) {
-    term.node = voxels.owns(term.node) ? rank_of(term.node) : numbering.place_of(items.at(term.node));
+    term.node = voxels.owns(term.node) ? ranks[term.node] : numbering.place_of(items.at(term.node));
   }
 
   nodes_ = {solver_.device(), nodes};

@@ -13,11 +13,6 @@
 namespace bruit::vessel {
 namespace {
 
-bool may_have_levels(const Case& setup) {
-  return lattice::choose_method(setup, 0, 0).lattice == lbm::Lattice::d3q27 &&
-         setup.solver.schedule != lbm::Schedule::resident;
-}
-
 bool touches_fluid(const geometry::Zone& zone, const Vessel& vessel) {
   const auto is_near = [&](const geometry::Station& station) {
     return geometry::Zone{zone.from, zone.to, zone.radius + station.width / 2}.holds(station.position);
@@ -41,6 +36,11 @@ double least_volume(const geometry::Zone& zone, const Vessel& vessel) {
 
 }  // namespace
 
+bool may_have_levels(const Case& setup) {
+  return lattice::choose_method(setup, 0, 0).lattice == lbm::Lattice::d3q27 &&
+         setup.solver.schedule != lbm::Schedule::resident;
+}
+
 void choose_spacing_and_zones(Case& setup, const Vessel& vessel, const Forecast& forecast) {
   if (setup.spacing || !setup.ladder) {
     setup.spacing = setup.spacing.value_or(choose_spacing(vessel, forecast));
@@ -49,7 +49,7 @@ void choose_spacing_and_zones(Case& setup, const Vessel& vessel, const Forecast&
   } else if (may_have_levels(setup)) {
     const Placement placement = place_levels(vessel, forecast, setup.allowed_error());
     setup.spacing = to_two_digits(placement.spacing);
-    setup.ladder->zones = placement.zones;
+    set_levels(*setup.ladder, vessel, placement.levels);
     setup.ladder->in_lockstep =
         vessel.period() == 0 && !setup.time.duration && forecast.peak_reynolds < lbm::most_laminar_reynolds;
   } else {

@@ -7,6 +7,8 @@
 
 namespace bruit::vessel {
 
+bool may_have_levels(const Case& setup);
+
 // Gives the case its spacing, and a ladder's first grid its zones.
 void choose_spacing_and_zones(Case& setup, const Vessel& vessel, const Forecast& forecast);
 

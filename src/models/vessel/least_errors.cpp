@@ -39,7 +39,7 @@ double throat_error(const Plan& plan, int opening) {
 
 // Under a fast layer that is about a cell thick, the lattice's stress is too low and the fit's step down to
 // the wall too long. The two cancel in part, and the mean shear stands still over several grids.
-std::vector<double> layer_errors(const Plan& plan, const lattice::WallValues& wall, double ratio) {
+std::vector<Layer> wall_layers(const Plan& plan, const lattice::WallValues& wall) {
   constexpr double largest = 1.0 / 7;
   // The spacing from which that holds in full, in lengths of viscosity / sqrt(shear / density).
   constexpr double wall_units = 8;
@@ -47,15 +47,29 @@ std::vector<double> layer_errors(const Plan& plan, const lattice::WallValues& wa
   const std::vector<double> areas = geometry::point_areas(wall.mesh);
   const double force = std::transform_reduce(areas.begin(), areas.end(), wall.tawss.begin(), 0.0);
   const double peaks = peakedness(plan.forecast);
-  std::vector<double> errors(plan.levels.size());
+  std::vector<Layer> layers(areas.size());
   for (std::size_t k = 0; k < areas.size() && force > 0; ++k) {
-    const int level = plan.grid.nest.level_at(wall.mesh.points[k]);
-    const double depth = plan.levels[level].spacing / ratio / (wall_units * fluid.kinematic_viscosity());
-    const double coarseness = std::min(depth * depth * peaks * wall.tawss[k] / fluid.density, 1.0);
-    errors[level] +=
-        largest * coarseness / std::max(wall.layer_cells[k], 1.0) * areas[k] * wall.tawss[k] / force;
+    const double spacing = plan.grid.nest.spacing_at(wall.mesh.points[k]);
+    const double depth = spacing / (wall_units * fluid.kinematic_viscosity());
+    layers[k] = {largest / std::max(wall.layer_cells[k], 1.0) * areas[k] * wall.tawss[k] / force,
+                 depth * depth * peaks * wall.tawss[k] / fluid.density};
   }
-  return errors;
+  return layers;
+}
+
+std::vector<Layer> station_layers(const Plan& plan, const lattice::WallValues& wall) {
+  const std::vector<geometry::Station>& stations = plan.vessel.lines().stations;
+  const std::vector<Layer> of_points = wall_layers(plan, wall);
+  std::vector<int> nearest(of_points.size());
+#pragma omp parallel for
+  for (std::size_t k = 0; k < nearest.size(); ++k) {
+    nearest[k] = geometry::nearest_station(stations, wall.mesh.points[k]);
+  }
+  std::vector<Layer> layers(stations.size());
+  for (std::size_t k = 0; k < nearest.size(); ++k) {
+    layers[nearest[k]].add(of_points[k]);
+  }
+  return layers;
 }
 
 }  // namespace bruit::vessel

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lattice/flow/wall_reader.hpp"
+#include "models/vessel/circulation/layers.hpp"
 #include "models/vessel/plan.hpp"
 
 namespace bruit::vessel {
@@ -10,8 +11,10 @@ namespace bruit::vessel {
 // As a part of the drop to this opening.
 double throat_error(const Plan& plan, int opening);
 
-// As a part of the mean wall shear, from the wall on each level. With a `ratio`, it is what a grid that
-// is so many times finer would have at most.
-std::vector<double> layer_errors(const Plan& plan, const lattice::WallValues& wall, double ratio = 1);
+// One for each point of the wall.
+std::vector<Layer> wall_layers(const Plan& plan, const lattice::WallValues& wall);
+
+// Those of the wall's points, gathered at their nearest stations.
+std::vector<Layer> station_layers(const Plan& plan, const lattice::WallValues& wall);
 
 }  // namespace bruit::vessel

@@ -6,8 +6,8 @@
 #include <iterator>
 #include <limits>
 #include <map>
-#include <numeric>
 
+#include "models/vessel/choose_grid.hpp"
 #include "models/vessel/circulation/placement.hpp"
 #include "models/vessel/findings/region_measures.hpp"
 #include "models/vessel/findings/wall_motion_output.hpp"
@@ -44,9 +44,11 @@ std::string Model::plan_text() const {
 // A start from a coarser grid's flow takes about two thirds of the steps of one from rest. An implicit
 // solution takes about as many steps on any grid.
 double Model::cost_of_next_grid() const {
-  const bool drops_level = summary_.next && summary_.next->dropped_levels > setup().ladder->dropped_levels;
-  const double of_coarsest = static_cast<double>(plan_.levels[0].nodes) / plan_.updates_per_step();
-  return lattice::Model::cost_of_next_grid() * (drops_level ? 1 + 15 * of_coarsest : 1) *
+  const auto updates = [&](const lattice::Ladder& ladder) {
+    return grid_size(plan_.vessel.lines().stations, levels_of(ladder, plan_.vessel), 4);
+  };
+  return lattice::Model::cost_of_next_grid() *
+         (summary_.next ? updates(*summary_.next) / updates(*setup().ladder) : 1) *
          (plan_.forecast.starts_from_rest && !timing().steps ? 0.65 : 1) /
          (plan_.shortcut == Shortcut::implicit ? next_refinement() : 1);
 }
@@ -58,11 +60,6 @@ std::function<std::unique_ptr<bruit::Model>()> Model::next_grid() const {
   next.notes = setup().notes;
   next.warnings = setup().warnings;
   next.warnings.resize(plan_.warnings_of_input);
-  if (peak_speeds_ && !has_failed()) {
-    next.ladder->zones = place_levels(plan_.vessel, plan_.forecast, setup().allowed_error(),
-                                      peak_speeds_->read(), next.ladder->dropped_levels)
-                             .zones;
-  }
   if (!next.ladder->starts_from_rest) {
     next.start =
         std::make_shared<Start>(Start{lattice::CoarseFlow(on_grid()), solver_->terminals().state(history())});
@@ -179,9 +176,9 @@ lattice::Convergence Model::convergence() const {
 
 void Model::list_figures(lattice::FigureList& list) const {
   vessel::list_figures(list, summary_, findings_.value(), history());
-  const std::vector<double> of_layers = layer_errors(plan_, findings_->wall_pieces);
-  list.set_least_error(lattice::Figure::Kind::shear, std::max(std::reduce(of_layers.begin(), of_layers.end()),
-                                                              plan_.most_pace > 1 ? Pacing::shear_error : 0));
+  list.set_least_error(lattice::Figure::Kind::shear,
+                       std::max(error_of(wall_layers(plan_, findings_->wall_pieces)),
+                                plan_.most_pace > 1 ? Pacing::shear_error : 0));
   const auto error_before = [&](const std::string& name) {
     return throat_error(plan_, static_cast<int>(history().index_of(name)));
   };
@@ -197,20 +194,29 @@ const Summary& Model::finish(const Performance& performance) {
   summary_ = {};
   summarise(
       summary_, performance, [&] { solver_->finish(); }, [&](double flow) { gather_findings(flow); });
-  if (summary_.next && summary_.believable() && is_coarsest_level_too_coarse()) {
-    summary_.next->dropped_levels += 1 + plan_.emptied_levels;
+  if (summary_.next && summary_.believable() && may_have_levels(setup())) {
+    place_next_levels(*summary_.next);
   }
   return summary_;
 }
 
-// Whether its wall alone may keep the next grid from the tolerance, and the level inside it can take its
-// place. A user's regions count from it, and would grow with it.
-bool Model::is_coarsest_level_too_coarse() const {
-  const double ratio = next_refinement();
-  const double more_nodes = 1 + 7 * static_cast<double>(plan_.levels[0].nodes) / plan_.nodes();
-  return plan_.levels.size() > 1 && setup().regions.empty() &&
-         layer_errors(plan_, findings_.value().wall_pieces, ratio)[0] > summary_.tolerance &&
-         room() >= ratio * std::cbrt(more_nodes);
+// No place loses its level. A user's regions would grow with the levels around them, past the memory that is
+// counted here.
+void Model::place_next_levels(lattice::Ladder& next) const {
+  // The other parts of the bar take the rest of the tolerance.
+  constexpr double share_of_layers = 0.8;
+  const Vessel& vessel = plan_.vessel;
+  const lattice::WallValues& wall = findings_.value().wall_pieces;
+  std::vector<int> levels = levels_of(next, vessel);
+  const NextGrid aim = {share_of_layers * summary_.tolerance, next_refinement(), room()};
+  if (setup().regions.empty() && error_of(wall_layers(plan_, wall), aim.ratio) > aim.error) {
+    levels = refine_layers(vessel.lines().stations, levels, station_layers(plan_, wall), aim);
+  }
+  if (peak_speeds_) {
+    const Placement found = place_levels(vessel, plan_.forecast, summary_.tolerance, peak_speeds_->read());
+    std::ranges::transform(levels, found.levels, levels.begin(), std::ranges::max);
+  }
+  set_levels(next, vessel, levels);
 }
 
 void Model::gather_findings(double flow) {

@@ -39,7 +39,7 @@ class Model : public lattice::ModelOf<Plan, Solver, Summary> {
  private:
   lattice::Convergence convergence() const override;
   void list_figures(lattice::FigureList& list) const override;
-  bool is_coarsest_level_too_coarse() const;
+  void place_next_levels(lattice::Ladder& next) const;
   void gather_findings(double flow);
   void gather_motion();
   void gather_measures();

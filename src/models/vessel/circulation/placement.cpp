@@ -96,26 +96,46 @@ std::vector<double> wall_reaches(const Vessel& vessel) {
 }  // namespace
 
 Placement place_levels(const Vessel& vessel, const Forecast& forecast, double tolerance,
-                       std::span<const double> found_speeds, int dropped_levels) {
+                       std::span<const double> found_speeds) {
   const std::vector<double> expected = wanted_spacings(vessel, forecast, {});
   const Spacings spacings = cheapest_spacings(vessel, expected);
   if (spacings.halvings == 0) {
-    return {choose_first_spacing(vessel, forecast, tolerance)};
+    return {choose_first_spacing(vessel, forecast, tolerance), std::vector<int>(expected.size())};
   }
   const double nodes = spacings.sum(vessel, expected, 3);
   const double scale = std::clamp(1.0, std::min(std::cbrt(nodes / most_first_nodes), first_cells_across / 4),
                                   std::cbrt(nodes / fewest_first_nodes(tolerance)));
-  Placement placement = {spacings.of(0) * scale};
-  const std::vector<double> wanted = wanted_spacings(vessel, forecast, found_speeds);
+  Placement placement = {spacings.of(0) * scale, {}};
+  for (const double wanted : wanted_spacings(vessel, forecast, found_speeds)) {
+    placement.levels.push_back(spacings.level_for(wanted));
+  }
+  return placement;
+}
+
+void set_levels(lattice::Ladder& ladder, const Vessel& vessel, std::span<const int> levels) {
+  const auto [coarsest, finest] = std::ranges::minmax(levels);
+  ladder.dropped_levels = coarsest;
+  ladder.zones.clear();
+  if (finest == coarsest) {
+    return;
+  }
   const std::vector<double> reaches = wall_reaches(vessel);
   const std::vector<Station>& stations = vessel.lines().stations;
   for (int k = 0; k < std::ssize(stations); ++k) {
-    if (const int level = spacings.level_for(wanted[k]) - dropped_levels; level > 0) {
+    if (const int level = levels[k] - coarsest; level > 0) {
       const Vec3& before = stations[stations[k].parent < 0 ? k : stations[k].parent].position;
-      placement.zones.push_back({before, stations[k].position, 1.1 * reaches[k], level});
+      ladder.zones.push_back({before, stations[k].position, 1.1 * reaches[k], level});
     }
   }
-  return placement;
+}
+
+std::vector<int> levels_of(const lattice::Ladder& ladder, const Vessel& vessel) {
+  std::vector<int> levels;
+  for (const Station& station : vessel.lines().stations) {
+    const auto own = std::ranges::find(ladder.zones, station.position, &geometry::Zone::to);
+    levels.push_back(ladder.dropped_levels + (own == ladder.zones.end() ? 0 : own->level));
+  }
+  return levels;
 }
 
 }  // namespace bruit::vessel

@@ -1,0 +1,39 @@
+// Finer levels for the thin boundary layers that a coarser grid has found. docs/levels.md gives the rule.
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "geometry/centre_lines.hpp"
+
+namespace bruit::vessel {
+
+// What the layer on a piece of wall leaves unknown, as a part of the whole wall's mean shear.
+struct Layer {
+  double largest = 0;     // however coarse the grid is
+  double coarseness = 0;  // it falls with the square of the spacing, and counts as at most 1
+
+  // On a grid that is so many times finer.
+  double error(double ratio = 1) const { return largest * std::min(coarseness / (ratio * ratio), 1.0); }
+  void add(const Layer& other);
+};
+
+double error_of(std::span<const Layer> layers, double ratio = 1);
+
+// Of each station's volume over its spacing to this power, if level 0 has a spacing of 1: 3 for the nodes,
+// and 4 for their updates.
+double grid_size(std::span<const geometry::Station> stations, std::span<const int> levels, int power);
+
+// What the next grid is to do.
+struct NextGrid {
+  double error = 0;  // that the layers may leave in the end
+  double ratio = 1;  // by which all its levels are finer
+  double room = 0;   // the largest such ratio that would fit in the memory
+};
+
+// The stations' levels, with one more wherever that is the cheaper way to the error than finer grids alone.
+std::vector<int> refine_layers(std::span<const geometry::Station> stations, std::span<const int> levels,
+                               std::span<const Layer> layers, const NextGrid& next);
+
+}  // namespace bruit::vessel
