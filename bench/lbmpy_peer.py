@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times lbmpy's D3Q19 BGK kernels and `bruit bench` in one run, and prints their ratios.
+"""Times lbmpy's BGK kernels and `bruit bench` in one run, and prints their ratios.
 
 Needs `pip install lbmpy py-cpuinfo`, and CuPy for a GPU. The peer is timed on bare kernels with no
 boundary handling, and Bruit on whole steps.
@@ -8,6 +8,7 @@ boundary handling, and Bruit on whole steps.
 import argparse
 import functools
 import importlib
+import itertools
 import json
 import math
 import statistics
@@ -29,7 +30,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]  # from NumPy or CuPy
 Launch = tuple[ps.jit.KernelWrapper, dict[str, Array]]
 
-STENCIL = lbmpy.LBStencil(lbmpy.Stencil.D3Q19)
+LATTICES = ["D3Q19", "D3Q27"]
 NUMBER_TYPES = {"f32": "float32", "f64": "float64"}
 BLOCKS = [(64, 1, 1), (128, 1, 1), (256, 1, 1)]
 ALIGNMENT = 128  # bytes
@@ -46,6 +47,11 @@ class Speed:
 class Setup:
     gpu: bool
     quick: bool
+    lattice: str
+
+    @property
+    def stencil(self) -> lbmpy.LBStencil:
+        return lbmpy.LBStencil(self.lattice)
 
     @property
     def arrays(self) -> ModuleType:
@@ -67,9 +73,9 @@ def kernel_config(setup: Setup, number: str, vectorise: bool) -> ps.CreateKernel
     return config
 
 
-def method(pattern: str = "pull", timestep: Timestep = Timestep.BOTH) -> lbmpy.LBMConfig:
+def method(setup: Setup, pattern: str = "pull", timestep: Timestep = Timestep.BOTH) -> lbmpy.LBMConfig:
     return lbmpy.LBMConfig(
-        stencil=STENCIL,
+        stencil=setup.stencil,
         method=lbmpy.Method.SRT,
         relaxation_rate=1.2,
         compressible=False,
@@ -91,7 +97,7 @@ def box_array(setup: Setup, side: int, number: str) -> Array:
     """Indexed [x, y, z, link] with x fastest and one ghost layer. Each row's first inner node is aligned."""
     size = np.dtype(number).itemsize
     lanes = ALIGNMENT // size
-    shape = (STENCIL.Q, side + 2, side + 2, math.ceil((side + 2) / lanes) * lanes)
+    shape = (setup.stencil.Q, side + 2, side + 2, math.ceil((side + 2) / lanes) * lanes)
     values = noise(setup, math.prod(shape) + lanes, number)
     address: int = values.__cuda_array_interface__["data"][0] if setup.gpu else values.ctypes.data  # type: ignore[attr-defined]
     skip = (-(address // size) - 1) % lanes
@@ -144,15 +150,17 @@ def time_dense(setup: Setup, number: str) -> Speed:
     launches: list[Launch]
     if setup.gpu:
         second = box_array(setup, side, number)
-        kernel = compiled(method())
+        kernel = compiled(method(setup))
         launches = [(kernel, {"src": first, "dst": second}), (kernel, {"src": second, "dst": first})]
     else:
-        launches = [(compiled(method("aa", step)), {"src": first}) for step in (Timestep.EVEN, Timestep.ODD)]
+        launches = [
+            (compiled(method(setup, "aa", step)), {"src": first}) for step in (Timestep.EVEN, Timestep.ODD)
+        ]
     return time_launches(setup, side**3, launches, first[:, side // 2, side // 2])
 
 
 @functools.cache
-def tube_index(radius: int, length: int) -> Array:
+def tube_index(setup: Setup, radius: int, length: int) -> Array:
     """Where each node pulls each moving population from, in a periodic tube that fills 10% of its box.
 
     The table has the form of lbmpy's SparseLbMapper, whose loop in Python is too slow at this size.
@@ -164,27 +172,27 @@ def tube_index(radius: int, length: int) -> Array:
     rank[y, x] = np.arange(len(x))
     nodes = len(x) * length
     planes = len(x) * np.arange(length, dtype=np.int32)[:, None]
-    index = np.empty((STENCIL.Q - 1, length, len(x)), np.uint32)
-    for link in range(1, STENCIL.Q):
-        cx, cy, cz = STENCIL[link]
+    index = np.empty((setup.stencil.Q - 1, length, len(x)), np.uint32)
+    for link in range(1, setup.stencil.Q):
+        cx, cy, cz = setup.stencil[link]
         behind = rank[y - cy, x - cx]
         streamed = np.roll(planes, cz, axis=0) + (link * nodes + behind)
-        bounced = planes + (STENCIL.index((-cx, -cy, -cz)) * nodes + rank[y, x])
+        bounced = planes + (setup.stencil.index((-cx, -cy, -cz)) * nodes + rank[y, x])
         index[link - 1] = np.where(behind >= 0, streamed, bounced)
-    return index.reshape(STENCIL.Q - 1, nodes)
+    return index.reshape(setup.stencil.Q - 1, nodes)
 
 
 def time_list(setup: Setup, number: str) -> Speed:
     # About as many nodes as the vessel of `bruit bench`, and an odd multiple of 32 to spread the cache sets.
-    table = tube_index(8, 32) if setup.quick else tube_index(80, 600) if setup.gpu else tube_index(50, 376)
+    table = tube_index(setup, *((8, 32) if setup.quick else (80, 600) if setup.gpu else (50, 376)))
     nodes = table.shape[1]
     rule = create_lb_update_rule_sparse(
         lbmpy.create_lb_collision_rule(
-            lbm_config=method(), lbm_optimisation=lbmpy.LBMOptimisation(cse_global=True)
+            lbm_config=method(setup), lbm_optimisation=lbmpy.LBMOptimisation(cse_global=True)
         ),
-        create_symbolic_list("src", nodes, STENCIL.Q, number, "SoA"),
-        create_symbolic_list("dst", nodes, STENCIL.Q, number, "SoA"),
-        create_symbolic_list("idx", nodes, STENCIL.Q - 1, "uint32", "SoA"),
+        create_symbolic_list("src", nodes, setup.stencil.Q, number, "SoA"),
+        create_symbolic_list("dst", nodes, setup.stencil.Q, number, "SoA"),
+        create_symbolic_list("idx", nodes, setup.stencil.Q - 1, "uint32", "SoA"),
     )
     # pystencils cannot vectorise loads through an index, which leaves that to the compiler.
     config = kernel_config(setup, number, vectorise=False)
@@ -192,7 +200,9 @@ def time_list(setup: Setup, number: str) -> Speed:
     config.skip_independence_check = True
     kernel = ps.create_kernel(rule, config).compile()
     index = setup.arrays.asarray(table).T
-    first, second = (noise(setup, STENCIL.Q * nodes, number).reshape(STENCIL.Q, nodes).T for _ in range(2))
+    first, second = (
+        noise(setup, setup.stencil.Q * nodes, number).reshape(setup.stencil.Q, nodes).T for _ in range(2)
+    )
     launches: list[Launch] = [
         (kernel, {"src": first, "dst": second, "idx": index}),
         (kernel, {"src": second, "dst": first, "idx": index}),
@@ -204,7 +214,7 @@ def attempt(name: str, measure: Callable[[Setup, str], Speed], setup: Setup, pre
     try:
         return measure(setup, NUMBER_TYPES[precision])
     except Exception as error:
-        print(f"lbmpy's {name} kernel failed in {precision}: {error!r:.600}", flush=True)
+        print(f"lbmpy's {name} kernel failed on {setup.lattice} in {precision}: {error!r:.600}", flush=True)
         return None
 
 
@@ -219,25 +229,25 @@ def run_bruit(program: str, device: str) -> list[dict[str, Any]]:
     return list(report["results"])
 
 
-def print_table(ours: list[dict[str, Any]], peers: dict[tuple[str, str], Speed | None]) -> None:
-    def print_row(code: str, description: str, precision: str, speed: Speed) -> None:
-        rivals = [peers.get((name, precision)) for name in ("dense", "list")]
+def print_table(ours: list[dict[str, Any]], peers: dict[tuple[str, str, str], Speed | None]) -> None:
+    def print_row(code: str, lattice: str, description: str, precision: str, speed: Speed) -> None:
+        rivals = [peers.get((name, lattice, precision)) for name in ("dense", "list")]
         ratios = " | ".join(f"{speed.mflups / rival.mflups:.2f}" if rival else "" for rival in rivals)
         figures = f"{speed.nodes:,} | {speed.mflups:,.0f} | {speed.spread:.1%}"
-        print(f"| {code} | {description} | {precision} | {figures} | {ratios} |")
+        print(f"| {code} | {lattice} {description} | {precision} | {figures} | {ratios} |")
 
     print("\n| code | method | precision | nodes | MFLUPS | spread | over dense | over list |")
     print("|---" * 8 + "|")
     for precision in NUMBER_TYPES:
-        for name in ("dense", "list"):
-            if peer := peers[name, precision]:
-                print_row(f"lbmpy {name}", "D3Q19 bgk", precision, peer)
+        for name, lattice in itertools.product(("dense", "list"), LATTICES):
+            if peer := peers[name, lattice, precision]:
+                print_row(f"lbmpy {name}", lattice, "bgk", precision, peer)
         for row in ours:
             if row["precision"] == precision:
-                words = (row[key] for key in ("lattice", "collision", "turbulence", "schedule"))
+                words = (row[key] for key in ("collision", "turbulence", "schedule"))
                 description = " ".join(word for word in words if word != "none")
                 speed = Speed(row["nodes"], row["mflups"], row["spread"])
-                print_row(f"Bruit {row['name']}", description, precision, speed)
+                print_row(f"Bruit {row['name']}", row["lattice"], description, precision, speed)
 
 
 def main() -> int:
@@ -246,14 +256,15 @@ def main() -> int:
     parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
     parser.add_argument("--quick", action="store_true", help="tiny grids for lbmpy, to see that it runs")
     arguments = parser.parse_args()
-    setup = Setup(arguments.device == "gpu", arguments.quick)
+    gpu = arguments.device == "gpu"
 
     # Bruit goes first, before the peer holds any memory or threads.
     ours = run_bruit(arguments.bruit, arguments.device)
-    print(f"lbmpy {lbmpy.__version__}, for {'CUDA' if setup.gpu else ps.Target.auto_cpu().name}", flush=True)
+    print(f"lbmpy {lbmpy.__version__}, for {'CUDA' if gpu else ps.Target.auto_cpu().name}", flush=True)
     peers = {
-        (name, precision): attempt(name, measure, setup, precision)
+        (name, lattice, precision): attempt(name, measure, Setup(gpu, arguments.quick, lattice), precision)
         for name, measure in (("dense", time_dense), ("list", time_list))
+        for lattice in LATTICES
         for precision in NUMBER_TYPES
     }
     print_table(ours, peers)

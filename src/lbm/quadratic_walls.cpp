@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "lbm/node/motion.hpp"
 #include "lbm/node/slip.hpp"
@@ -54,34 +55,34 @@ std::vector<std::uint32_t> find_sharing(const geometry::Voxels& voxels, const La
   return sharing;
 }
 
-// The nodes with corrections, those behind them, and those that another part may read. After these, which
-// `always_read` counts, come the other neighbours of the first.
+// The nodes with corrections, and then their neighbours and those that another part may read.
 std::vector<WallNode> list_nodes(const geometry::Voxels& voxels, const LayoutTables& tables,
-                                 const Seams& seams, std::int64_t& always_read) {
-  enum Need : std::uint8_t { never, for_slip, always };
-  std::vector<Need> needs(voxels.count());
-  for_each_open_link(tables, [&](NodeId, std::uint32_t links, int link, NodeId other) {
-    needs[other] = std::max(needs[other], (links >> opposite(link) & 1) != 0 ? always : for_slip);
-  });
+                                 const Seams& seams) {
+  std::vector<bool> is_read(voxels.count());
+  for_each_open_link(tables, [&](NodeId, std::uint32_t, int, NodeId other) { is_read[other] = true; });
   for (const parallel::Route& route : seams.own_nodes) {
     for (const std::int64_t node : route.elements) {
-      needs[node] = always;
+      is_read[node] = true;
     }
   }
   std::vector<WallNode> nodes;
   for (const auto& [node, links] : tables.corrected) {
     nodes.push_back({node, links});
-    needs[node] = never;
+    is_read[node] = false;
   }
-  for (const Need need : {always, for_slip}) {
-    always_read = std::ssize(nodes);
-    for (NodeId node = voxels.first_owned(); node < voxels.end_owned(); ++node) {
-      if (needs[node] == need) {
-        nodes.push_back({node});
-      }
+  for (NodeId node = voxels.first_owned(); node < voxels.end_owned(); ++node) {
+    if (is_read[node]) {
+      nodes.push_back({node});
     }
   }
   return nodes;
+}
+
+std::vector<std::int32_t> order_in_memory(const std::vector<WallNode>& nodes) {
+  std::vector<std::int32_t> order(nodes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::int32_t index) { return nodes[index].node; });
+  return order;
 }
 
 std::vector<parallel::Route> routes_of_shared(const std::vector<parallel::Route>& of_nodes) {
@@ -106,7 +107,8 @@ QuadraticWalls::QuadraticWalls(const compute::Device& device, const parallel::Te
       q_(tables.q),
       granule_(tables.granule),
       are_used_(team.any(!tables.corrected.empty())),
-      nodes_(device, are_used_ ? list_nodes(voxels, tables, seams, always_read_) : std::vector<WallNode>()),
+      nodes_(device, are_used_ ? list_nodes(voxels, tables, seams) : std::vector<WallNode>()),
+      order_(device, order_in_memory(nodes_.read())),
       sharing_(device, are_used_ ? find_sharing(voxels, tables, seams, team) : std::vector<std::uint32_t>()),
       shared_(device, are_used_
                           ? std::size_t{WallUpdate::shared_per_node} * voxels.count() * bytes_of(precision_)
@@ -129,10 +131,9 @@ void QuadraticWalls::queue_update(const compute::Device& queue, const State& sta
                              moving_.size() > 0 ? moving_.data() : nullptr,
                              step_share(state.peak_speed, state.viscosity)};
   static_assert(UpdateSlip::interval % interval == 0);
-  const bool renews_slip = steps % UpdateSlip::interval == 0;
-  compute::for_each(queue, renews_slip ? std::ssize(nodes_) : always_read_, BeginWallUpdate{update});
+  compute::for_each(queue, std::ssize(order_), BeginWallUpdate{update, order_.data()});
   parallel::exchange(halo_);
-  if (renews_slip) {
+  if (steps % UpdateSlip::interval == 0) {
     compute::for_each(queue, std::ssize(records_), UpdateSlip{update});
   }
   compute::for_each(queue, std::ssize(records_), FinishWallUpdate{update});

@@ -24,7 +24,8 @@ class QuadraticWalls {
   void* corrections() const { return corrections_.size() > 0 ? corrections_.data() : nullptr; }
   const std::uint32_t* sharing() const { return sharing_.data(); }
   std::size_t bytes() const {
-    return nodes_.bytes() + sharing_.bytes() + shared_.bytes() + corrections_.bytes() + moving_.bytes();
+    return nodes_.bytes() + order_.bytes() + sharing_.bytes() + shared_.bytes() + corrections_.bytes() +
+           moving_.bytes();
   }
 
   void queue_update(const compute::Device& queue, const State& state, std::int64_t steps);
@@ -44,8 +45,8 @@ class QuadraticWalls {
   int granule_;
   bool are_used_;
   std::vector<std::uint32_t> records_;  // of the nodes with corrections
-  std::int64_t always_read_ = 0;        // of the nodes; the rest only for the slip
   compute::Buffer<WallNode> nodes_;     // those with corrections first
+  compute::Buffer<std::int32_t> order_;
   compute::Buffer<std::uint32_t> sharing_;
   compute::Buffer<std::byte> shared_;
   compute::Buffer<std::byte> corrections_;

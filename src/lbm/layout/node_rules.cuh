@@ -20,13 +20,14 @@ struct Unfused {
   }
 };
 
-template <class L, class Real, bool odd>
+template <class L, class Real>
 class NodeRules {
  public:
   using Number = Real;
 
-  __device__ __forceinline__ NodeRules(const StepView<Real>& view, bool has_record, std::uint32_t record)
-      : view_(view), flags_(has_record ? __ldg(view.layout.flags + record) : 0), record_(record) {
+  __device__ __forceinline__ NodeRules(const StepView<Real>& view, bool odd, bool has_record,
+                                       std::uint32_t record)
+      : view_(view), odd_(odd), flags_(has_record ? __ldg(view.layout.flags + record) : 0), record_(record) {
     if (has_record) {
       load_mixes();
     }
@@ -59,8 +60,8 @@ class NodeRules {
   }
   __device__ __forceinline__ void add_pushes(Real (&f)[L::q]) const {
     if (has_role() && role().push_row >= 0) {
-      const auto flow = static_cast<Real>(view_.drives[role().opening].flow[odd]);
-      const float* pushes = view_.layout.pushes + push_slot(role().push_row, L::q, 0, odd);
+      const auto flow = static_cast<Real>(view_.drives[role().opening].flow[odd_]);
+      const float* pushes = view_.layout.pushes + push_slot(role().push_row, L::q, 0, odd_);
       each<L::q - 1>([&]<int k>() { f[k + 1] += flow * __ldg(pushes + 2 * (k + 1)); });
     }
   }
@@ -72,7 +73,7 @@ class NodeRules {
       const std::uint32_t unknown = side.unknown;
       zou_he<L>(
           f, [&](int link) { return (unknown & 1U << link) != 0 ? Real(1) : Real(0); },
-          side.values<Real>(view_.drives[side.opening].flow[odd]), view_.standard);
+          side.values<Real>(view_.drives[side.opening].flow[odd_]), view_.standard);
       // That rule needs every register, and a value kept through it would be spilled by every node.
       asm volatile("" : "+r"(record_));
       load_mixes();
@@ -87,6 +88,7 @@ class NodeRules {
   }
 
   const StepView<Real>& view_;
+  bool odd_;
   std::uint32_t flags_;
 
  private:

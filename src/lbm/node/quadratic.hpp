@@ -90,6 +90,8 @@ struct WallUpdate {
 // The terms that a node finds in its own populations. Both halves read all that they need before they branch
 // or write, so that a GPU waits only once.
 struct BeginWallUpdate : WallUpdate {
+  const std::int32_t* order;  // of the nodes in memory, so that each line of it is fetched once
+
   template <class L, class Real>
   BRUIT_INLINE void on(std::int64_t index) const {
     const WallNode item = nodes[index];
@@ -144,7 +146,7 @@ struct BeginWallUpdate : WallUpdate {
   }
 
   BRUIT_INLINE void operator()(std::int64_t index) const {
-    reader.with_types([&]<class L, class Real>() { on<L, Real>(index); });
+    reader.with_types([&]<class L, class Real>() { on<L, Real>(order[index]); });
   }
 };
 

@@ -54,11 +54,12 @@ __device__ __forceinline__ void do_copy(const CopyOutflow& copier, const WaveVie
   }
 }
 
-template <class L, Collision collision, bool odd, bool lean, class Real>
+template <class L, Collision collision, bool lean, class Real>
 __device__ __forceinline__ void do_job(const StepView<Real>& view, const WaveView& wave, const Job& job) {
   const NodeId node = job.tile * block_size + static_cast<NodeId>(threadIdx.x);
   // The index does not change, so it is read while the job waits.
-  const Node<L, Real, odd> access(view, min(node, view.layout.end - 1), job.stage + 1 == wave.stages);
+  const Node<L, Real> access(view, min(node, view.layout.end - 1), job.stage % 2 == 1,
+                             job.stage + 1 == wave.stages);
   if (job.last_bundle >= 0) {
     for (int bundle = job.first_bundle + static_cast<int>(threadIdx.x); bundle <= job.last_bundle;
          bundle += block_size) {
@@ -87,11 +88,7 @@ __global__ void __launch_bounds__(block_size, most_threads<L, Real, lean>() / bl
       return do_copy<L>(copiers[job.stage % 2], wave, job);
     }
   }
-  if (job.stage % 2 == 1) {
-    do_job<L, collision, true, lean>(view, wave, job);
-  } else {
-    do_job<L, collision, false, lean>(view, wave, job);
-  }
+  do_job<L, collision, lean>(view, wave, job);
   if (job.stage + 1 < wave.stages) {
     __syncthreads();
     if (threadIdx.x == 0) {

@@ -8,11 +8,11 @@ namespace bruit::lbm {
 
 // A node in shared memory, which streams in place as layout/view.hpp describes, but needs no index.
 template <class L, class Real, bool odd>
-class HeldNode : public NodeRules<L, Real, odd> {
+class HeldNode : public NodeRules<L, Real> {
  public:
   __device__ __forceinline__ HeldNode(const StepView<Real>& view, const HaloMeshView& mesh, Real* block,
                                       int place, std::uint32_t record)
-      : NodeRules<L, Real, odd>(view, record != 0, record - 1), mesh_(mesh), block_(block), place_(place) {}
+      : NodeRules<L, Real>(view, odd, record != 0, record - 1), mesh_(mesh), block_(block), place_(place) {}
 
   __device__ __forceinline__ void load(Real (&f)[L::q]) const {
     each<L::q>([&]<int link>() { f[opposite(link)] = slot<link>(); });
