@@ -41,7 +41,7 @@ struct Update {
     view.forced = false;
     view.viscosity_varies = false;
     view.layout.sides = nullptr;
-    const lbm::Node<D3Q15, double, odd> access(view, static_cast<lbm::NodeId>(node), false);
+    const lbm::Node<D3Q15, double> access(view, static_cast<lbm::NodeId>(node), odd, false);
     lbm::update<D3Q15, lbm::Collision::bgk>(access, view);
   }
 };

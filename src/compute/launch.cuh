@@ -79,9 +79,17 @@ inline int block_for(const Device& device, std::int64_t count) {
   return count < 256 * device.threads() ? 32 : 128;
 }
 
+// A task's own namespace may overload this, and call `start` with a form of it that needs fewer registers.
+template <class Task, class Start>
+void with_form(const Task& task, Start start) {
+  start(task);
+}
+
 template <class Task>
 void for_each_on_gpu(const Device& device, std::int64_t count, const Task& task) {
-  launch(device, for_each_kernel<Task>, count, block_for(device, count), count, task);
+  with_form(task, [&]<class Form>(const Form& form) {
+    launch(device, for_each_kernel<Form>, count, block_for(device, count), count, form);
+  });
 }
 
 template <class Task>
@@ -91,7 +99,9 @@ void in_phases_on_gpu(const Device& device, int count, const Task& task) {
 
 template <class Task>
 void tally_on_gpu(const Device& device, std::int64_t count, const Task& task, Tally* totals) {
-  launch(device, tally_kernel<Task>, count, block_for(device, count), count, task, totals);
+  with_form(task, [&]<class Form>(const Form& form) {
+    launch(device, tally_kernel<Form>, count, block_for(device, count), count, form, totals);
+  });
 }
 
 }  // namespace bruit::compute

@@ -1,4 +1,4 @@
-#include "compute/launch.cuh"
+#include "lbm/gpu/usual_form.cuh"
 #include "lbm/measure/energy.hpp"
 #include "lbm/measure/pack_velocities.hpp"
 

@@ -1,4 +1,4 @@
-#include "compute/launch.cuh"
+#include "lbm/gpu/usual_form.cuh"
 #include "lbm/node/border.hpp"
 #include "lbm/node/changes.hpp"
 #include "lbm/node/motion.hpp"

@@ -46,6 +46,21 @@ class Reader {
   // `odd` is the parity of the next step.
   Reader(const State& state, bool odd) : state_(state), q_(link_count(state.method.lattice)), odd_(odd) {}
 
+  // Whether it reads a vessel with the default method.
+  bool is_usual() const {
+    return lattice() == Lattice::d3q27 && state_.method.precision == Precision::f32 &&
+           state_.layout.sides == nullptr;
+  }
+  // The same reader, in which the compiler can see that it is.
+  BRUIT_INLINE Reader usual() const {
+    Reader same = *this;
+    same.q_ = 27;
+    same.state_.method.lattice = Lattice::d3q27;
+    same.state_.method.precision = Precision::f32;
+    same.state_.layout.sides = nullptr;
+    return same;
+  }
+
   BRUIT_INLINE Lattice lattice() const { return state_.method.lattice; }
   // Gives body<L, Real>(). Without a branch between them, a GPU waits for many reads together.
   template <class Body>
