@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <numeric>
 
@@ -220,8 +221,18 @@ int CentreLines::root_above(int station) const {
 }
 
 int nearest_station(std::span<const Station> stations, const Vec3& point) {
-  const auto gap = [&](const Station& station) { return station.gap_to(point); };
-  return static_cast<int>(std::ranges::min_element(stations, {}, gap) - stations.begin());
+  int nearest = 0;
+  double least = std::numeric_limits<double>::infinity();
+  for (int k = 0; k < std::ssize(stations); ++k) {
+    // Most are ruled out without a root.
+    const Vec3 offset = stations[k].position - point;
+    const double reach = least + stations[k].width;
+    if (dot(offset, offset) <= reach * reach && stations[k].gap_to(point) < least) {
+      nearest = k;
+      least = stations[k].gap_to(point);
+    }
+  }
+  return nearest;
 }
 
 CentreLines trace_centre_lines(const Shape& shape, std::span<const int> order) {

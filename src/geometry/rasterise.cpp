@@ -36,27 +36,28 @@ Wide floor_divide(Wide a, Wide b) {
 // node (u, v) where it meets the plane on which the `lead` coordinate is zero.
 class Projection {
  public:
-  Projection(const std::array<Point, 3>& corners, const Int3& link)
+  Projection(const std::array<Point, 3>& corners, const Vec<Wide>& normal, const Int3& link)
       : corners_(corners),
-        link_(link.as<Wide>()),
+        normal_(normal),
+        link_(link.as<std::int64_t>()),
         lead_(link.x != 0   ? 0
               : link.y != 0 ? 1
                             : 2) {
-    normal_ = cross((corners[1] - corners[0]).as<Wide>(), (corners[2] - corners[0]).as<Wide>());
-    facing_ = dot(normal_, link_);
     for (int k = 0; k < 3; ++k) {
-      const Point slid = corners[k] - link.as<std::int64_t>() * (corners[k][lead_] * link[lead_]);
-      u_[k] = static_cast<double>(slid[(lead_ + 1) % 3]) / per_cell;
-      v_[k] = static_cast<double>(slid[(lead_ + 2) % 3]) / per_cell;
+      const Point slid = turned(corners[k] - link_ * (turned(corners[k]).x * turned(link_).x));
+      u_[k] = static_cast<double>(slid.y) / per_cell;
+      v_[k] = static_cast<double>(slid.z) / per_cell;
     }
   }
 
   template <class Visit>
   void for_each_crossing(Visit visit) const {
-    if (facing_ == 0) {
+    const auto [low, high] = std::minmax({v_[0], v_[1], v_[2]});
+    // Most triangles are smaller than a cell, and lie between the lines.
+    const auto [first, last] = std::minmax({u_[0], u_[1], u_[2]});
+    if (std::ceil(low) > high || std::ceil(first) > last || facing() == 0) {
       return;
     }
-    const auto [low, high] = std::minmax({v_[0], v_[1], v_[2]});
     for (auto v = static_cast<std::int64_t>(std::ceil(low)); static_cast<double>(v) <= high; ++v) {
       const auto [left, right] = extent(static_cast<double>(v));
       for (auto u = static_cast<std::int64_t>(std::ceil(left)); static_cast<double>(u) <= right; ++u) {
@@ -71,6 +72,12 @@ class Projection {
   }
 
  private:
+  // With the lead coordinate first.
+  Point turned(const Point& a) const {
+    return lead_ == 0 ? a : lead_ == 1 ? Point{a.y, a.z, a.x} : Point{a.z, a.x, a.y};
+  }
+  Wide facing() const { return dot(normal_, link_.as<Wide>()); }
+
   // A little more than the triangle covers at this v.
   std::pair<double, double> extent(double v) const {
     double left = largest_grid_side * 4.0;
@@ -87,9 +94,10 @@ class Projection {
   }
 
   bool pierces(const Point& through) const {
+    const int side = sign(facing());
     for (int a = 0; a < 3; ++a) {
-      const Vec<Wide> inwards = cross(link_, (corners_[(a + 1) % 3] - corners_[a]).as<Wide>());
-      if (nudged_sign(dot(inwards, (through - corners_[a]).as<Wide>()), inwards) != sign(facing_)) {
+      const Vec<Wide> inwards = cross(link_, corners_[(a + 1) % 3] - corners_[a]).as<Wide>();
+      if (nudged_sign(dot(inwards, (through - corners_[a]).as<Wide>()), inwards) != side) {
         return false;
       }
     }
@@ -98,26 +106,25 @@ class Projection {
 
   Crossing crossing(const Point& line) const {
     // The plane is at distance / step links from the line's naming node.
-    const Wide side = sign(facing_);
+    const Wide side = sign(facing());
     const Wide distance = side * dot(normal_, (corners_[0] - line * per_cell).as<Wide>());
-    const Wide step = side * facing_ * per_cell;
+    const Wide step = side * facing() * per_cell;
     Wide whole = floor_divide(distance, step);
     if (nudged_sign(distance - whole * step, normal_ * -side) < 0) {
       --whole;
     }
     Crossing found;
-    found.from = (line.as<Wide>() + link_ * whole).as<int>();
+    found.from = (line.as<Wide>() + link_.as<Wide>() * whole).as<int>();
     found.fraction =
         static_cast<float>(static_cast<double>(distance - whole * step) / static_cast<double>(step));
-    found.enters = facing_ < 0;
+    found.enters = side < 0;
     return found;
   }
 
-  std::array<Point, 3> corners_;
-  Vec<Wide> link_;
+  const std::array<Point, 3>& corners_;
+  const Vec<Wide>& normal_;
+  Point link_;
   int lead_;
-  Vec<Wide> normal_;
-  Wide facing_;
   std::array<double, 3> u_{};
   std::array<double, 3> v_{};
 };
@@ -151,8 +158,10 @@ std::vector<Crossing> rasterise(const Mesh& mesh, const Grid& grid, std::span<co
       }
       const std::size_t wanted = planes.links_wanted(box.low.as<int>() - Int3{1, 1, 1},
                                                      box.high.as<int>() + Int3{1, 1, 1}, links.size());
+      const Vec<Wide> normal =
+          cross((corners[1] - corners[0]).as<Wide>(), (corners[2] - corners[0]).as<Wide>());
       for (std::size_t link = 0; link < wanted; ++link) {
-        Projection(corners, links[link]).for_each_crossing([&](Crossing crossing) {
+        Projection(corners, normal, links[link]).for_each_crossing([&](Crossing crossing) {
           if (crossing.from.z >= planes.first && crossing.from.z < planes.end) {
             crossing.link = static_cast<std::uint8_t>(link);
             crossing.patch = static_cast<std::uint16_t>(mesh.labels[k]);

@@ -9,7 +9,7 @@
 namespace bruit::geometry {
 namespace {
 
-constexpr std::size_t run_length = 64;
+constexpr std::size_t run_length = 32;
 
 using Edge = std::pair<std::uint32_t, std::uint32_t>;  // the end below the plane, and the one above
 
@@ -37,15 +37,19 @@ std::vector<Slicer::Slice> Slicer::loops(const Vec3& point, const Vec3& normal) 
       k += run_length - 1;
       continue;
     }
+    const auto& corners = mesh_.triangles[k];
+    const bool is_above[] = {height(corners[0]) > 0, height(corners[1]) > 0, height(corners[2]) > 0};
+    if (is_above[0] == is_above[1] && is_above[1] == is_above[2]) {
+      continue;
+    }
     Edge rising;
     Edge falling;
     for (int corner = 0; corner < 3; ++corner) {
-      const std::uint32_t from = mesh_.triangles[k][corner];
-      const std::uint32_t to = mesh_.triangles[k][(corner + 1) % 3];
-      if (height(from) <= 0 && height(to) > 0) {
-        rising = {from, to};
-      } else if (height(from) > 0 && height(to) <= 0) {
-        falling = {to, from};
+      const int next = (corner + 1) % 3;
+      if (!is_above[corner] && is_above[next]) {
+        rising = {corners[corner], corners[next]};
+      } else if (is_above[corner] && !is_above[next]) {
+        falling = {corners[next], corners[corner]};
       }
     }
     if (rising != falling) {
