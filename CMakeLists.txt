@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 set(CMAKE_BUILD_TYPE Release CACHE STRING "")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "")
-project(bruit VERSION 0.1.0 LANGUAGES C CXX)
+project(bruit VERSION 0.2.0 LANGUAGES C CXX)
 
 option(BRUIT_CUDA "Use CUDA when nvcc is found" ON)
 option(BRUIT_TESTS "Build the tests and the papers' benchmarks" ON)

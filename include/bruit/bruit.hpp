@@ -21,7 +21,7 @@
 
 namespace bruit::inline v1 {
 
-// Such as "0.1.0".
+// Such as "0.2.0".
 std::string version();
 
 // A case of any model whose keys have been checked. It never changes, and copies are cheap.

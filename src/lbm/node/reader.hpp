@@ -1,5 +1,5 @@
-// Looks at the flow between two steps. Tasks built on this run seldom or on few nodes, so each is
-// compiled once and finds its lattice and precision as it runs.
+// Looks at the flow between two steps. Tasks built on this run seldom or on few nodes, so each finds its
+// lattice and precision as it runs. Only the default method has forms of its own, in gpu/usual_form.cuh.
 #pragma once
 
 #include "compute/launch.hpp"

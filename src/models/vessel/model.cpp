@@ -12,6 +12,7 @@
 #include "models/vessel/findings/region_measures.hpp"
 #include "models/vessel/findings/wall_motion_output.hpp"
 #include "models/vessel/least_errors.hpp"
+#include "models/vessel/next_levels.hpp"
 #include "run/json.hpp"
 #include "run/page.hpp"
 
@@ -45,7 +46,7 @@ std::string Model::plan_text() const {
 // solution takes about as many steps on any grid.
 double Model::cost_of_next_grid() const {
   const auto updates = [&](const lattice::Ladder& ladder) {
-    return grid_size(plan_.vessel.lines().stations, levels_of(ladder, plan_.vessel), 4);
+    return step_work(plan_.vessel.lines().stations, levels_of(ladder, plan_.vessel), ladder.in_lockstep);
   };
   return lattice::Model::cost_of_next_grid() *
          (summary_.next ? updates(*summary_.next) / updates(*setup().ladder) : 1) *
@@ -195,28 +196,11 @@ const Summary& Model::finish(const Performance& performance) {
   summarise(
       summary_, performance, [&] { solver_->finish(); }, [&](double flow) { gather_findings(flow); });
   if (summary_.next && summary_.believable() && may_have_levels(setup())) {
-    place_next_levels(*summary_.next);
+    place_next_levels(
+        *summary_.next, next_refinement(), plan_,
+        {findings_.value().wall_pieces, peak_speeds_ ? peak_speeds_->read() : std::vector<double>(), room()});
   }
   return summary_;
-}
-
-// No place loses its level. A user's regions would grow with the levels around them, past the memory that is
-// counted here.
-void Model::place_next_levels(lattice::Ladder& next) const {
-  // The other parts of the bar take the rest of the tolerance.
-  constexpr double share_of_layers = 0.8;
-  const Vessel& vessel = plan_.vessel;
-  const lattice::WallValues& wall = findings_.value().wall_pieces;
-  std::vector<int> levels = levels_of(next, vessel);
-  const NextGrid aim = {share_of_layers * summary_.tolerance, next_refinement(), room()};
-  if (setup().regions.empty() && error_of(wall_layers(plan_, wall), aim.ratio) > aim.error) {
-    levels = refine_layers(vessel.lines().stations, levels, station_layers(plan_, wall), aim);
-  }
-  if (peak_speeds_) {
-    const Placement found = place_levels(vessel, plan_.forecast, summary_.tolerance, peak_speeds_->read());
-    std::ranges::transform(levels, found.levels, levels.begin(), std::ranges::max);
-  }
-  set_levels(next, vessel, levels);
 }
 
 void Model::gather_findings(double flow) {

@@ -39,7 +39,6 @@ class Model : public lattice::ModelOf<Plan, Solver, Summary> {
  private:
   lattice::Convergence convergence() const override;
   void list_figures(lattice::FigureList& list) const override;
-  void place_next_levels(lattice::Ladder& next) const;
   void gather_findings(double flow);
   void gather_motion();
   void gather_measures();

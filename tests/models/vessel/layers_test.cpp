@@ -9,7 +9,7 @@ using testing::Each;
 
 constexpr int count = 200;
 const std::vector<int> one_level(count);
-constexpr NextGrid roomy = {.error = 0.04, .ratio = 1.5, .room = 100};
+constexpr NextGrid usual = {.error = 0.04, .ratio = 1.5};
 
 // Its stations are a tenth of its width apart.
 std::vector<geometry::Station> pipe() {
@@ -35,22 +35,19 @@ TEST(Layers, TheErrorFallsWithTheSquareOfTheSpacingOnceTheGridHoldsThem) {
 }
 
 TEST(Layers, AThinOneGetsALevelOfItsOwn) {
-  const std::vector<int> levels = refine_layers(pipe(), one_level, thin_between(90, 105), roomy);
-  EXPECT_THAT(std::span(levels).subspan(92, 11), Each(1));
-  EXPECT_THAT(std::span(levels).first(84), Each(0));
-  EXPECT_THAT(std::span(levels).subspan(111), Each(0));
+  const std::vector<bool> chosen = layers_to_refine(pipe(), one_level, thin_between(90, 105), usual);
+  EXPECT_TRUE(chosen[97]);
+  EXPECT_THAT(std::vector(chosen.begin(), chosen.begin() + 83), Each(false));
+  EXPECT_THAT(std::vector(chosen.begin() + 112, chosen.end()), Each(false));
 }
 
 TEST(Layers, OneThatIsAsThinEverywhereGetsNone) {
-  EXPECT_EQ(refine_layers(pipe(), one_level, std::vector(count, Layer{0.12 / count, 9}), roomy), one_level);
-}
-
-TEST(Layers, ALevelThatWouldNotFitIsLeftOut) {
-  EXPECT_EQ(refine_layers(pipe(), one_level, thin_between(90, 105), {0.04, 1.5, 1.5}), one_level);
+  EXPECT_THAT(layers_to_refine(pipe(), one_level, std::vector(count, Layer{0.12 / count, 9}), usual),
+              Each(false));
 }
 
 TEST(Layers, NoLevelIsAddedIfTheNextGridIsEnough) {
-  EXPECT_EQ(refine_layers(pipe(), one_level, thin_between(90, 105), {0.13, 1.5, 100}), one_level);
+  EXPECT_THAT(layers_to_refine(pipe(), one_level, thin_between(90, 105), {0.13, 1.5}), Each(false));
 }
 
 }  // namespace

@@ -171,6 +171,24 @@ TEST(Levels, TheCoarsestGivesWayIfItsWallNeedsTheNext) {
   expect_identical(work.attempt(fast_trunk, {}, Launch().resumed()), dropped);
 }
 
+TEST(Levels, AThinLayerThatAUniformGridFindsGetsOne) {
+  const std::string throat = R"(geometry.unit = "mm"
+      geometry.tubes.pipe.points = [[0, 0, 0], [1, 2, 4], [1.5, 3, 6], [2, 4, 8], [8, 16, 32]]
+      geometry.tubes.pipe.radius = ["2 mm", "2 mm", "1.3 mm", "2 mm", "2 mm"]
+      inlets.pipe_start.flow = "4 mL/s"
+      outlets.pipe_end.pressure = "0 Pa"
+      grid.tolerance = 0.01
+      output.report = false
+      time.duration = "40 ms")";
+  const Workspace work;
+  const Result layered = work.attempt(throat);
+  const Result plain = Workspace().attempt(throat, {"output.wall=false"});
+  ASSERT_FALSE(plain.summary.has("/grid/levels/1/spacing_m"));
+  EXPECT_EQ(layered.summary.number("/grid/levels/0/spacing_m"), plain.summary.number("/grid/spacing_m"));
+  EXPECT_EQ(layered.summary.number("/grid/spacing_m"), plain.summary.number("/grid/spacing_m") / 2);
+  expect_identical(work.attempt(throat, {}, parts(3).resumed()), layered);
+}
+
 TEST(Levels, InLockstepTheyReachTheSameSteadyFlow) {
   // A run that is resumed with a number of steps ends on its first grid.
   const auto first_grid = [](const std::string& more, const std::string& steps) {

@@ -1,7 +1,6 @@
 #include "models/vessel/circulation/layers.hpp"
 
 #include <cmath>
-#include <functional>
 
 #include "core/bisect.hpp"
 
@@ -10,8 +9,8 @@ namespace {
 
 using geometry::Station;
 
-double size_of(const Station& station, int level, int power) {
-  return std::ldexp(station.area * station.length, power * level);
+double work_of(const Station& station, int level, bool in_lockstep) {
+  return std::ldexp(station.area * station.length, (in_lockstep ? 3 : 4) * level);
 }
 
 // The ratio of the spacings at which the layers leave no more than that error.
@@ -19,21 +18,15 @@ double needed_ratio(std::span<const Layer> layers, const NextGrid& next) {
   return bisect(next.ratio, 100, [&](double ratio) { return error_of(layers, ratio) > next.error; });
 }
 
-// Each station's error for each update that it takes. Both are summed over a stretch as long as it is wide,
-// since a shorter level would be mostly border.
-std::vector<double> worths(std::span<const Station> stations, std::span<const int> levels,
-                           std::span<const Layer> layers, double ratio) {
-  std::vector<double> all;
-  for (const Station& station : stations) {
-    double error = 0;
-    double updates = 0;
-    for (std::size_t k = 0; k < stations.size(); ++k) {
-      if (station.gap_to(stations[k].position) <= 0) {
-        error += layers[k].error(ratio);
-        updates += size_of(stations[k], levels[k], 4);
+// For each station, those that its zone takes in, with the overlap beyond.
+std::vector<std::vector<std::size_t>> neighbours_of(std::span<const Station> stations) {
+  std::vector<std::vector<std::size_t>> all(stations.size());
+  for (std::size_t k = 0; k < stations.size(); ++k) {
+    for (std::size_t other = 0; other < stations.size(); ++other) {
+      if (stations[k].gap_to(stations[other].position) <= stations[k].width / 4) {
+        all[k].push_back(other);
       }
     }
-    all.push_back(updates > 0 ? error / updates : 0);
   }
   return all;
 }
@@ -53,47 +46,66 @@ double error_of(std::span<const Layer> layers, double ratio) {
   return sum;
 }
 
-double grid_size(std::span<const Station> stations, std::span<const int> levels, int power) {
+double step_work(std::span<const Station> stations, std::span<const int> levels, bool in_lockstep) {
   double sum = 0;
   for (std::size_t k = 0; k < stations.size(); ++k) {
-    sum += size_of(stations[k], levels[k], power);
+    sum += work_of(stations[k], levels[k], in_lockstep);
   }
   return sum;
 }
 
-std::vector<int> refine_layers(std::span<const Station> stations, std::span<const int> levels,
-                               std::span<const Layer> layers, const NextGrid& next) {
+std::vector<bool> layers_to_refine(std::span<const Station> stations, std::span<const int> levels,
+                                   std::span<const Layer> layers, const NextGrid& next) {
+  // On the large grids that thin layers need. Levels lack the wavefront.
+  constexpr double cost_of_levels = 1.4;
   constexpr double cost_of_border = 1.2;
   // A change of the levels shows in the next error bar, so it must be worth that.
   constexpr double least_saving = 1.25;
-  const auto cost = [&](std::span<const int> its_levels, std::span<const Layer> its_layers) {
-    const auto [coarsest, finest] = std::ranges::minmax(its_levels);
-    return grid_size(stations, its_levels, 4) * std::pow(needed_ratio(its_layers, next), 4) *
-           std::pow(cost_of_border, finest - coarsest);
-  };
-  const double most_nodes = grid_size(stations, levels, 3) * std::pow(next.room / next.ratio, 3);
-  std::vector<int> best(levels.begin(), levels.end());
-  double least_cost = cost(levels, layers) / least_saving;
-  const auto consider = [&](const std::function<bool(std::size_t)>& is_raised) {
+  const std::vector<std::vector<std::size_t>> neighbours = neighbours_of(stations);
+  const auto cost = [&](const std::vector<bool>& chosen) {
     std::vector<int> raised(levels.begin(), levels.end());
+    for (std::size_t k = 0; k < stations.size(); ++k) {
+      for (const std::size_t other : neighbours[k]) {
+        raised[other] = std::max(raised[other], chosen[k] ? levels[k] + 1 : 0);
+      }
+    }
     std::vector<Layer> finer(layers.begin(), layers.end());
-    for (std::size_t k = 0; k < raised.size(); ++k) {
-      raised[k] += is_raised(k) ? 1 : 0;
-      finer[k].coarseness /= is_raised(k) ? 4 : 1;
+    for (std::size_t k = 0; k < stations.size(); ++k) {
+      finer[k].coarseness /= std::pow(4, raised[k] - levels[k]);
     }
-    if (const double own = cost(raised, finer);
-        own < least_cost && grid_size(stations, raised, 3) <= most_nodes) {
-      least_cost = own;
-      best = raised;
-    }
+    const auto [coarsest, finest] = std::ranges::minmax(raised);
+    return step_work(stations, raised, next.in_lockstep) * std::pow(needed_ratio(finer, next), 4) *
+           (finest > coarsest ? cost_of_levels : 1) * std::pow(cost_of_border, finest - coarsest);
   };
-  const std::vector<double> worth = worths(stations, levels, layers, needed_ratio(layers, next));
+
+  const double ratio = needed_ratio(layers, next);
+  std::vector<double> worths;
+  for (const std::vector<std::size_t>& near : neighbours) {
+    double error = 0;
+    double work = 0;
+    for (const std::size_t k : near) {
+      error += layers[k].error(ratio);
+      work += work_of(stations[k], levels[k], next.in_lockstep);
+    }
+    worths.push_back(work > 0 ? error / work : 0);
+  }
+
+  std::vector<bool> best(stations.size());
+  double least_cost = cost(best) / least_saving;
   const int coarsest = std::ranges::min(levels);
   constexpr int thresholds = 32;
-  for (int step = 1; step <= thresholds; ++step) {
-    const double least = std::ranges::max(worth) * std::exp2(-step / 3.0);
-    consider([&](std::size_t k) { return worth[k] > least; });
-    consider([&](std::size_t k) { return worth[k] > least || levels[k] == coarsest; });
+  for (int step = 0; step < thresholds; ++step) {
+    const double least_worth = std::ranges::max(worths) * std::exp2(-step / 3.0);
+    for (const bool drops_coarsest : {false, true}) {
+      std::vector<bool> chosen;
+      for (std::size_t k = 0; k < stations.size(); ++k) {
+        chosen.push_back(worths[k] > least_worth || (drops_coarsest && levels[k] == coarsest));
+      }
+      if (const double own = cost(chosen); own < least_cost) {
+        least_cost = own;
+        best = chosen;
+      }
+    }
   }
   return best;
 }

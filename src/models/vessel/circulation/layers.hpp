@@ -21,19 +21,17 @@ struct Layer {
 
 double error_of(std::span<const Layer> layers, double ratio = 1);
 
-// Of each station's volume over its spacing to this power, if level 0 has a spacing of 1: 3 for the nodes,
-// and 4 for their updates.
-double grid_size(std::span<const geometry::Station> stations, std::span<const int> levels, int power);
+// In proportion to the node updates in a step of level 0, for these levels of the stations.
+double step_work(std::span<const geometry::Station> stations, std::span<const int> levels, bool in_lockstep);
 
-// What the next grid is to do.
 struct NextGrid {
   double error = 0;  // that the layers may leave in the end
   double ratio = 1;  // by which all its levels are finer
-  double room = 0;   // the largest such ratio that would fit in the memory
+  bool in_lockstep = false;
 };
 
-// The stations' levels, with one more wherever that is the cheaper way to the error than finer grids alone.
-std::vector<int> refine_layers(std::span<const geometry::Station> stations, std::span<const int> levels,
-                               std::span<const Layer> layers, const NextGrid& next);
+// The stations at which one more level is a cheaper way to that error than finer grids alone.
+std::vector<bool> layers_to_refine(std::span<const geometry::Station> stations, std::span<const int> levels,
+                                   std::span<const Layer> layers, const NextGrid& next);
 
 }  // namespace bruit::vessel
