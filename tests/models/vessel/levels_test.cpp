@@ -156,7 +156,7 @@ TEST(Levels, TheCoarsestGivesWayIfItsWallNeedsTheNext) {
   const std::string fast_trunk = R"(geometry.unit = "mm"
       geometry.tubes.trunk = { points = [[0, 0, 0], [4, 6, 18]], radius = "3 mm" }
       geometry.tubes.side = { points = [[1, 1.5, 4.5], [-4, 2.5, 4.8]], radius = "0.5 mm" }
-      inlets.trunk_start = { flow = "50 mL/s", profile = "plug" }
+      inlets.trunk_start.flow = "50 mL/s"
       outlets.trunk_end.resistance = "1e6 Pa*s/m^3"
       outlets.side.pressure = "0 Pa"
       output.report = false
