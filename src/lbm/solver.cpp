@@ -141,6 +141,14 @@ std::size_t Solver::device_bytes() const {
   return sum;
 }
 
+std::size_t Solver::halo_bytes() const {
+  std::size_t sum = 0;
+  for (int index = 0; index < levels(); ++index) {
+    sum += level(index).stepper_.halo_bytes() * steps_on(index);
+  }
+  return sum;
+}
+
 void Solver::finish_step() {
   if (walls_.are_used() && steps_ % QuadraticWalls::interval == 0) {
     walls_.queue_update(queue_, state_, steps_);

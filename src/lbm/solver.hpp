@@ -94,7 +94,7 @@ class Solver {
   std::int64_t all_nodes() const { return all_nodes_; }  // of all parts
   // Of all levels, in cells of this one. Fluid whose time passes slower holds as much as a larger volume.
   double volume() const;
-  std::size_t halo_bytes() const { return stepper_.halo_bytes(); }
+  std::size_t halo_bytes() const;
   // Of all parts.
   std::size_t device_bytes() const;
   Schedule schedule() const { return stepper_.schedule(); }

@@ -37,7 +37,7 @@ std::vector<std::shared_ptr<Resident>> make_residents(const compute::Device& dev
 std::vector<Stepper::Candidate> Stepper::wavefronts_for(const compute::Device& device) {
   const int workers = device.threads();
   if (device.is_gpu()) {
-    return {{2, 4 * workers}, {2, 6 * workers}, {4, workers},
+    return {{2, 3 * workers}, {2, 4 * workers}, {2, 6 * workers}, {4, workers},
             {4, 4 * workers}, {4, 3 * workers}, {4, 2 * workers}};
   }
   return {{2, 0, workers}, {4, 0, workers}, {4, 0, 4 * workers}};

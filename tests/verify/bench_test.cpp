@@ -36,10 +36,11 @@ TEST(Bench, ReportsEachMethodOnEachCase) {
 }
 
 TEST(Bench, TimesALadderToItsTolerance) {
-  const Outcome outcome =
-      Workspace().bruit({"bench", "stenosis", "--set", "grid.tolerance=0.5", "--json", "--device", "cpu"});
+  const Outcome outcome = Workspace().bruit(
+      {"bench", "stenosis", "--set", "grid.tolerance=0.5", "--json", "--device", "cpu,cpu"});
   const JsonFile json(outcome.out);
   EXPECT_EQ(json.number("/answers/0/grids"), 2);
+  EXPECT_GT(json.number("/answers/0/halo_bytes"), 0);
   EXPECT_GT(json.number("/answers/0/error"), 0);
   EXPECT_LT(json.number("/answers/0/error"), 0.5);
   EXPECT_LT(json.number("/answers/0/solve_s"), json.number("/answers/0/time_s"));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "models/vessel/circulation/placement.hpp"
 #include "models/vessel/least_errors.hpp"
@@ -22,8 +23,10 @@ std::vector<int> with_layers(std::vector<int> levels, const Plan& plan, const la
     present.push_back(coarsest + plan.grid.nest.level_at(station.position));
   }
   const std::vector<bool> chosen = layers_to_refine(stations, present, station_layers(plan, wall), aim);
+  std::ranges::transform(present, chosen, present.begin(), std::plus());
+  const int least = std::ranges::min(present);
   for (std::size_t k = 0; k < levels.size(); ++k) {
-    levels[k] = std::max(levels[k], chosen[k] ? present[k] + 1 : 0);
+    levels[k] = std::max(levels[k], chosen[k] ? present[k] : least);
   }
   return levels;
 }

@@ -39,7 +39,8 @@ void time_answer(Timings& table, const std::string& name, const BenchOptions& op
     model = make_next();
   }
   const double seconds = context.team.largest(watch.seconds());
-  const lattice::Summary& summary = dynamic_cast<const lattice::Model&>(*model).summary();
+  const auto& last = dynamic_cast<const lattice::Model&>(*model);
+  const lattice::Summary& summary = last.summary();
   if (summary.status != Status::converged || !summary.rung.error) {
     throw std::runtime_error(
         fmt::format("benchmark {} did not end with error bars within a tolerance", name));
@@ -52,7 +53,8 @@ void time_answer(Timings& table, const std::string& name, const BenchOptions& op
              {"error", *summary.rung.error},
              {"time_s", seconds},
              {"solve_s", solving},
-             {"mflups", mflups}},
+             {"mflups", mflups},
+             {"halo_bytes", context.team.largest(last.on_grid().solver.halo_bytes())}},
             fmt::format("{:<8}  {:>5}  {:>6}  {:>9}  {:>8.1f}%  {:>8.3g}  {:>7.0f}", name, grids,
                         summary.plan.levels.size(), summary.plan.fluid_nodes, 100 * *summary.rung.error,
                         seconds, mflups));
