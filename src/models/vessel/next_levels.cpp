@@ -19,6 +19,7 @@ std::vector<int> with_layers(std::vector<int> levels, const Plan& plan, const la
   const std::vector<geometry::Station>& stations = plan.vessel.lines().stations;
   const int coarsest = plan.resolved.ladder.value().dropped_levels + plan.emptied_levels;
   std::vector<int> present;
+  present.reserve(stations.size());
   for (const geometry::Station& station : stations) {
     present.push_back(coarsest + plan.grid.nest.level_at(station.position));
   }
@@ -50,9 +51,11 @@ void place_next_levels(lattice::Ladder& next, double ratio, const Plan& plan, co
     std::ranges::transform(levels, for_jets.levels, levels.begin(), std::ranges::max);
     set_levels(next, plan.vessel, levels);
   }
-  const NextGrid aim = {share_of_layers * tolerance, ratio, next.in_lockstep};
+  // A flow with thin layers takes a third grid for its bars in any case.
+  const double least_ratio = ratio * (next.finished.size() == 1 ? lattice::Ladder::usual_ratio : 1);
+  const NextGrid aim = {share_of_layers * tolerance, least_ratio, next.in_lockstep};
   // A user's regions would grow with the levels around them.
-  if (!plan.resolved.regions.empty() || error_of(wall_layers(plan, found.wall), ratio) <= aim.error) {
+  if (!plan.resolved.regions.empty() || error_of(wall_layers(plan, found.wall), aim.ratio) <= aim.error) {
     return;
   }
   lattice::Ladder finer = next;

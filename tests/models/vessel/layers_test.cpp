@@ -13,9 +13,9 @@ constexpr NextGrid usual = {.error = 0.04, .ratio = 1.5};
 
 // Its stations are a tenth of its width apart.
 std::vector<geometry::Station> pipe() {
-  std::vector<geometry::Station> stations;
+  std::vector<geometry::Station> stations(count);
   for (int k = 0; k < count; ++k) {
-    stations.push_back({Vec3{1, 2, 2} * (k / 30.0), 0.8, 1, k - 1, k > 0 ? 0.1 : 0});
+    stations[k] = {Vec3{1, 2, 2} * (k / 30.0), 0.8, 1, k - 1, k > 0 ? 0.1 : 0};
   }
   return stations;
 }

@@ -97,9 +97,9 @@ std::vector<bool> layers_to_refine(std::span<const Station> stations, std::span<
   for (int step = 0; step < thresholds; ++step) {
     const double least_worth = std::ranges::max(worths) * std::exp2(-step / 3.0);
     for (const bool drops_coarsest : {false, true}) {
-      std::vector<bool> chosen;
+      std::vector<bool> chosen(stations.size());
       for (std::size_t k = 0; k < stations.size(); ++k) {
-        chosen.push_back(worths[k] > least_worth || (drops_coarsest && levels[k] == coarsest));
+        chosen[k] = worths[k] > least_worth || (drops_coarsest && levels[k] == coarsest);
       }
       if (const double own = cost(chosen); own < least_cost) {
         least_cost = own;

@@ -26,7 +26,7 @@ double step_work(std::span<const geometry::Station> stations, std::span<const in
 
 struct NextGrid {
   double error = 0;  // that the layers may leave in the end
-  double ratio = 1;  // by which all its levels are finer
+  double ratio = 1;  // by which all levels will be finer at least
   bool in_lockstep = false;
 };
 
