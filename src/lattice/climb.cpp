@@ -75,9 +75,9 @@ void judge_ladder(Summary& summary, const Case& setup, const std::function<doubl
                                                     : "; a finer grid would not help, so run for longer"));
     return;
   }
-  const double ratio =
-      may_climb ? std::min(next_ratio(parts ? std::optional(parts->grid) : std::nullopt, tolerance), room())
-                : 0;
+  const double wanted = next_ratio(parts ? std::optional(parts->grid) : std::nullopt, tolerance,
+                                   summary.plan.period == 0 && !summary.fluctuates);
+  const double ratio = may_climb ? std::min(wanted, room()) : 0;
   if (ratio < Ladder::least_ratio) {
     summary.warnings.push_back(standing(summary, tolerance) +
                                (may_climb ? "; a finer grid would not fit in the memory" : ""));

@@ -72,11 +72,15 @@ void Ladder::keep(parallel::Archive& archive) {
   }
 }
 
-// A bar falls about as the spacing does, and a small ratio magnifies the noise in it.
-double next_ratio(std::optional<double> grid_error, double tolerance) {
+// A steady flow's bar falls with the square of the spacing. Any other falls only about as the spacing does,
+// and a small ratio magnifies the noise in it.
+double next_ratio(std::optional<double> grid_error, double tolerance, bool is_steady) {
+  if (!grid_error) {
+    return Ladder::usual_ratio;
+  }
   constexpr double aim = 0.75;
-  return grid_error ? std::clamp(*grid_error / (aim * tolerance), Ladder::least_ratio, Ladder::usual_ratio)
-                    : Ladder::usual_ratio;
+  const double excess = *grid_error / tolerance;
+  return std::clamp(is_steady ? std::sqrt(excess) : excess / aim, Ladder::least_ratio, Ladder::usual_ratio);
 }
 
 }  // namespace bruit::lattice

@@ -43,6 +43,6 @@ struct Ladder {
 };
 
 // The ratio that should bring the grid's error, which is relative, well within the tolerance.
-double next_ratio(std::optional<double> grid_error, double tolerance);
+double next_ratio(std::optional<double> grid_error, double tolerance, bool is_steady);
 
 }  // namespace bruit::lattice

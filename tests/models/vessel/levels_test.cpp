@@ -174,7 +174,7 @@ TEST(Levels, TheCoarsestGivesWayIfItsWallNeedsTheNext) {
 TEST(Levels, AThinLayerThatAUniformGridFindsGetsOne) {
   const std::string throat = R"(geometry.unit = "mm"
       geometry.tubes.pipe.points = [[0, 0, 0], [1, 2, 4], [1.5, 3, 6], [2, 4, 8], [8, 16, 32]]
-      geometry.tubes.pipe.radius = ["2 mm", "2 mm", "1.3 mm", "2 mm", "2 mm"]
+      geometry.tubes.pipe.radius = ["2 mm", "2 mm", "1.1 mm", "2 mm", "2 mm"]
       inlets.pipe_start.flow = "4 mL/s"
       outlets.pipe_end.pressure = "0 Pa"
       grid.tolerance = 0.01
